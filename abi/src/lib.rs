@@ -1,0 +1,181 @@
+//! The data that the compiler and the runtime agree on.
+//!
+//! Lowered objects outlive the release that made them, so these layouts only grow: a new field goes
+//! at the end and raises [`DESCRIPTOR_VERSION`]. In every array of three, index 0 is x.
+#![no_std]
+
+use core::ffi::{c_char, c_void};
+
+/// Appended to a kernel's name to give its subhandler's symbol.
+pub const SUBHANDLER_SUFFIX: &str = ".SYCLNCPU";
+/// The section in which each lowered object lists its kernels as [`ImageEntry`] values, with no
+/// terminator. A kernel that is defined in several objects is listed once for each.
+pub const KERNEL_SECTION: &str = "ncpu_kernels";
+/// Marks a subhandler that has a descriptor.
+pub const PREFIX_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0kd");
+/// The layout of [`Descriptor`], and of all that its entry takes, that this release writes.
+pub const DESCRIPTOR_VERSION: u32 = 1;
+/// The alignment of scratch memory and of local arguments: that of `double16`.
+pub const SCRATCH_ALIGN: u64 = 128;
+/// Scratch memory is sized for a multiple of this many work-items, which aligns each array in it.
+pub const SCRATCH_ITEM_MULTIPLE: u64 = 128;
+/// The most work-items in a group.
+pub const MAX_GROUP_SIZE: u64 = 8192;
+/// The most local memory of one group, globals and arguments together.
+pub const MAX_LOCAL_BYTES: u64 = 64 << 20;
+/// The most private memory of one work-item.
+pub const MAX_PRIVATE_BYTES: u64 = 16 << 20;
+/// The sizes that a kernel may require of its sub-groups.
+pub const SUB_GROUP_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
+
+/// The state of the SYCL Native CPU ABI.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct State {
+    pub global_id: [u64; 3],
+    pub global_size: [u64; 3],
+    pub local_size: [u64; 3],
+    pub group_id: [u64; 3],
+    pub local_id: [u64; 3],
+    pub group_count: [u64; 3],
+    pub global_offset: [u64; 3],
+    pub sub_group_count: u32,
+    pub sub_group_id: u32,
+    pub sub_group_local_id: u32,
+    pub sub_group_size: u32,
+}
+
+const _: () = assert!(size_of::<State>() == 184);
+
+/// `K.SYCLNCPU`: runs one work-group.
+pub type Subhandler = unsafe extern "C" fn(args: *const *mut c_void, state: *mut State);
+
+/// One kernel of a program image. An image ends at a null subhandler.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ImageEntry {
+    pub name: *const c_char,
+    pub subhandler: Option<Subhandler>,
+}
+
+/// The bytes just before a subhandler that the `ncpu` pipeline emitted.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Prefix {
+    pub magic: u64,
+    /// The descriptor's address less the subhandler's.
+    pub descriptor_offset: i64,
+}
+
+/// What is the same for all groups of a launch. Unused dimensions have size 1 and offset 0.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    pub global_size: [u64; 3],
+    pub local_size: [u64; 3],
+    pub group_count: [u64; 3],
+    pub global_offset: [u64; 3],
+    /// The bytes behind each local argument, indexed as the arguments are. Null if unknown.
+    pub local_argument_bytes: *const u64,
+    /// A launch that writes more bytes than this may write past the caches.
+    pub streaming_threshold: u64,
+    pub work_dim: u64,
+}
+
+/// The groups `first[d]..end[d]` in each dimension. Never empty.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct GroupRange {
+    pub first: [u64; 3],
+    pub end: [u64; 3],
+}
+
+/// Runs a box of groups on the calling thread.
+///
+/// `args` is as a subhandler's. `scratch` is this thread's own, of [`Descriptor::scratch_bytes`] and
+/// aligned to [`SCRATCH_ALIGN`]; its contents do not matter. A kernel that observes its group runs
+/// the groups in order, x fastest. Any other runs the box's work-items as one loop nest, whatever
+/// the local size, so a local size of 1 lets the caller cut the range anywhere.
+pub type RangeEntry = unsafe extern "C" fn(
+    args: *const *mut c_void,
+    launch: *const Launch,
+    groups: *const GroupRange,
+    scratch: *mut u8,
+);
+
+/// The values of [`Argument::kind`].
+pub mod argument_kind {
+    /// The slot points to a scalar, vector or `byval` struct, which need not be aligned.
+    pub const VALUE: u32 = 0;
+    /// The slot is a pointer to global or constant memory.
+    pub const POINTER: u32 = 1;
+    /// The slot is a pointer to the running group's local memory.
+    pub const LOCAL: u32 = 2;
+}
+
+/// One parameter of a kernel.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Argument {
+    pub kind: u32,
+    /// The bytes of a value, padding included; a pointer's size for the other kinds.
+    pub size: u32,
+}
+
+/// A SYCL `device_global` of the kernel's module.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct DeviceGlobal {
+    /// The `sycl-unique-id` by which the SYCL runtime asks for it.
+    pub name: *const c_char,
+    pub address: *mut c_void,
+    pub size: u64,
+}
+
+/// The bits of [`Descriptor::flags`].
+pub mod kernel_flag {
+    /// The kernel can tell how its work-items are grouped.
+    pub const OBSERVES_GROUP: u32 = 1;
+    /// The kernel runs with subnormals flushed to zero. Without this bit it needs them kept.
+    pub const FLUSHES_DENORMALS: u32 = 2;
+}
+
+/// All that a runtime needs to know of a kernel.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Descriptor {
+    pub version: u32,
+    pub flags: u32,
+    pub name: *const c_char,
+    pub entry: RangeEntry,
+    pub arguments: *const Argument,
+    pub argument_count: u64,
+    pub scratch_fixed: u64,
+    pub scratch_per_item: u64,
+    /// The part of `scratch_fixed` that holds the kernel's local globals.
+    pub local_bytes: u64,
+    /// All 0 where the kernel requires none.
+    pub required_local_size: [u64; 3],
+    /// The work-items in x and y of one step of the fastest loop. Cut ranges at multiples of these.
+    pub tile: [u32; 2],
+    pub sub_group_size: u32,
+    /// The sub-group size that the source asked for, or 0.
+    pub required_sub_group_size: u32,
+    /// A rough upper bound on the cycles that 64 work-items take, cache misses aside. 0 where a loop
+    /// or a call leaves it unknown.
+    pub cycles_per_64_items: u64,
+    /// The instruction set extensions that the code may use: LLVM's names, separated by commas.
+    pub cpu_features: *const c_char,
+    pub device_globals: *const DeviceGlobal,
+    pub device_global_count: u64,
+}
+
+impl Descriptor {
+    /// The scratch memory that one thread needs for groups of `items`, or `None` on overflow.
+    pub fn scratch_bytes(&self, items: u64) -> Option<u64> {
+        items
+            .checked_next_multiple_of(SCRATCH_ITEM_MULTIPLE)?
+            .checked_mul(self.scratch_per_item)?
+            .checked_add(self.scratch_fixed)
+    }
+}

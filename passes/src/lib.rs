@@ -1,0 +1,1 @@
+//! All of ncpu that reads or rewrites IR.
