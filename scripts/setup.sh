@@ -1,0 +1,150 @@
+# shellcheck shell=bash
+# The set-up that the scripts share. Each `need_` function installs what is missing, and returns at
+# once when nothing is.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/ncpu
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+
+say() { printf 'ncpu: %s\n' "$*" >&2; }
+
+die() {
+  say "error: $*"
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@")
+  if ((EUID == 0)); then
+    "${command[@]}" >&2
+  elif have sudo; then
+    sudo "${command[@]}" >&2
+  else
+    die "there is no sudo here. As root, run: apt-get $*"
+  fi
+}
+
+update_apt_lists() {
+  [[ -n ${apt_lists_updated:-} ]] || apt_get update
+  apt_lists_updated=yes
+}
+
+apt_offers() { apt-cache policy "$1" | grep 'Candidate: [0-9]' >/dev/null; }
+
+need_packages() {
+  have dpkg-query || return 0 # Elsewhere than on Debian and its kin, users install these themselves.
+  local package missing=() installed
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null) || true
+  for package; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  update_apt_lists
+  if [[ ${missing[*]} == *-22* ]] && ! apt_offers llvm-22-dev; then
+    die "this release has no LLVM 22. Add the LLVM project's apt repository for version 22, then try again."
+  fi
+  apt_get install -y --no-install-recommends "${missing[@]}"
+}
+
+workspace_value() { sed -n "s/^$1 = \"\(.*\)\"/\1/p" "$root/Cargo.toml" | head -n 1; }
+
+rust_is_recent() {
+  have cargo && printf '%s\n' "$(workspace_value rust-version)" "$(cargo --version 2>/dev/null | cut -d ' ' -f 2)" |
+    sort --version-sort --check=quiet
+}
+
+need_rust() {
+  rust_is_recent && return
+  if ! have rustup && have apt-get; then
+    update_apt_lists
+    if apt_offers rustup; then
+      need_packages rustup
+    else # Debian 12 has no rustup, but keeps a recent Rust for its browsers.
+      need_packages rustc-web cargo-web rustfmt-web rust-web-clippy
+    fi
+  fi
+  if have rustup; then
+    rustup toolchain install stable --no-self-update
+    export RUSTUP_TOOLCHAIN=stable
+  fi
+  rust_is_recent || die "Rust $(workspace_value rust-version) or later is needed. Install it with rustup."
+}
+
+need_build_tools() {
+  need_packages build-essential ca-certificates pkgconf llvm-22-dev clang-22 libclang-22-dev
+  need_rust
+}
+
+need_test_tools() {
+  need_packages python3 git llvm-22-tools libclang-rt-22-dev cmake ninja-build gdb mpich libmpich-dev
+}
+
+need_linters() {
+  need_packages shellcheck python3-venv
+  cargo fmt --version &>/dev/null || rustup component add rustfmt
+  cargo clippy --version &>/dev/null || rustup component add clippy
+  local environment=$cache/linters wanted=(ruff==0.17.8 mypy==2.5.0)
+  if [[ $(cat "$environment/wanted" 2>/dev/null) != "${wanted[*]}" ]]; then
+    say "installing ${wanted[*]} in $environment"
+    python3 -m venv "$environment"
+    "$environment/bin/pip" install --quiet --disable-pip-version-check "${wanted[@]}"
+    echo "${wanted[*]}" >"$environment/wanted"
+  fi
+  PATH=$environment/bin:$PATH
+}
+
+# conda_create FOLDER PACKAGE: fails if there is no installer.
+conda_create() {
+  local installer
+  for installer in micromamba mamba conda; do
+    have "$installer" || continue
+    say "installing $2 from conda-forge in $1"
+    "$installer" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2 && return
+    rm -rf "$1" # Half an installation would later be taken for a whole one.
+    die "$installer could not install $2"
+  done
+  say "$2 is missing. Put micromamba, mamba or conda on PATH, and it will be installed."
+  return 1
+}
+
+# Exports NCPU_DPCPP, the root of a DPC++, or fails. ncpu-cxx looks in the same places.
+find_dpcpp() {
+  if [[ -n ${NCPU_DPCPP:-} ]]; then
+    [[ -x $NCPU_DPCPP/bin/icpx || -x $NCPU_DPCPP/bin/clang++ ]] ||
+      die "NCPU_DPCPP is '$NCPU_DPCPP', which has no bin/icpx or bin/clang++"
+    NCPU_DPCPP=$(realpath "$NCPU_DPCPP")
+    return
+  fi
+  local compiler installation
+  for compiler in "$(command -v icpx)" "$(command -v clang++)" "$cache/dpcpp/bin/icpx"; do
+    [[ -x $compiler ]] || continue
+    installation=$(dirname "$(dirname "$(realpath "$compiler")")")
+    if [[ -f $installation/include/sycl/sycl.hpp ]]; then
+      export NCPU_DPCPP=$installation
+      return
+    fi
+  done
+  return 1
+}
+
+need_dpcpp() {
+  find_dpcpp && return
+  conda_create "$cache/dpcpp" dpcpp_linux-64=2025.3.2 || return
+  say "DPC++ is Intel's and is under Intel's licence, whose text is in $cache/dpcpp/licensing"
+  find_dpcpp
+}
+
+need_pocl() {
+  [[ -f $cache/pocl/etc/OpenCL/vendors/pocl.icd ]] || conda_create "$cache/pocl" pocl-cpu=7.1
+}
+
+# cargo_workspace COMMAND ARGUMENT...: always one profile and one set of packages, so that no script
+# builds again what another has built. The adapter needs DPC++'s headers.
+cargo_workspace() {
+  local packages=(--workspace)
+  [[ -n ${NCPU_DPCPP:-} ]] || packages+=(--exclude ncpu-adapter)
+  (cd "$root" && cargo "$1" --release --locked --target-dir target "${packages[@]}" "${@:2}")
+}
