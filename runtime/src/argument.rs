@@ -1,0 +1,97 @@
+//! A launch's arguments, and their check against the kernel's parameters.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use crate::Kernel;
+use crate::abi::argument_kind::{LOCAL, POINTER, VALUE};
+use crate::abi::{self, MAX_LOCAL_BYTES, SCRATCH_ALIGN};
+use crate::error::{Error, Result, error};
+
+/// What one parameter gets. It has the layout of `ncpu_argument`.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Argument {
+    pub(crate) kind: u32,
+    pub(crate) address: *const c_void,
+    pub(crate) size: usize,
+}
+
+// SAFETY: only `Kernel::launch` follows the address, and its caller answers for what lies there.
+unsafe impl Send for Argument {}
+// SAFETY: as above.
+unsafe impl Sync for Argument {}
+
+impl Argument {
+    /// A scalar, vector or struct. It is not copied: it must stay in place until the launch returns.
+    #[inline]
+    pub fn value<T: ?Sized>(value: &T) -> Self {
+        Self { kind: VALUE, address: ptr::from_ref(value).cast(), size: size_of_val(value) }
+    }
+
+    /// A pointer to global or constant memory.
+    #[inline]
+    pub fn pointer<T>(pointer: *const T) -> Self {
+        Self { kind: POINTER, address: pointer.cast(), size: 0 }
+    }
+
+    /// Local memory of this many bytes for each running group.
+    #[inline]
+    pub fn local(size: usize) -> Self {
+        Self { kind: LOCAL, address: ptr::null(), size }
+    }
+
+    /// The scratch memory that a checked local argument takes. An empty one still has its own address.
+    #[inline]
+    pub(crate) fn local_span(&self) -> usize {
+        self.size.max(1).next_multiple_of(SCRATCH_ALIGN as usize)
+    }
+}
+
+/// Checks the arguments, and gives the scratch memory that the local ones take together.
+#[inline]
+pub fn check(kernel: Kernel, arguments: &[Argument]) -> Result<usize> {
+    let parameters = kernel.parameters();
+    if arguments.len() != parameters.len() {
+        let (wanted, given) = (parameters.len(), arguments.len());
+        return Err(error!(ArgumentCount, "it takes {wanted} arguments, but got {given}"));
+    }
+    let mut local_bytes = kernel.descriptor().local_bytes;
+    let mut local_span = 0;
+    for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
+        match (parameter.kind, argument.kind) {
+            (POINTER, POINTER) => {}
+            (VALUE, VALUE) if argument.size == parameter.size as usize && !argument.address.is_null() => {}
+            (LOCAL, LOCAL) => {
+                local_bytes = local_bytes.saturating_add(argument.size as u64);
+                if local_bytes <= MAX_LOCAL_BYTES {
+                    local_span += argument.local_span();
+                }
+            }
+            _ => return Err(mismatch(index, argument, parameter)),
+        }
+    }
+    if local_bytes > MAX_LOCAL_BYTES {
+        return Err(error!(
+            LocalMemory,
+            "a group needs {local_bytes} bytes of local memory, but may have at most {MAX_LOCAL_BYTES}"
+        ));
+    }
+    Ok(local_span)
+}
+
+#[cold]
+fn mismatch(index: usize, argument: &Argument, parameter: &abi::Argument) -> Error {
+    let describe = |kind, size| match kind {
+        VALUE => format!("a value of {size} bytes"),
+        POINTER => "a pointer".to_owned(),
+        LOCAL => "local memory".to_owned(),
+        _ => format!("of unknown kind {kind}"),
+    };
+    let given = match argument.kind {
+        VALUE if argument.address.is_null() => "missing".to_owned(),
+        kind => describe(kind, argument.size),
+    };
+    let wanted = describe(parameter.kind, parameter.size as usize);
+    error!(Argument, "argument {index} is {given}, but must be {wanted}")
+}

@@ -1,0 +1,120 @@
+//! From a subhandler to a descriptor that has been checked.
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char};
+use std::ptr::NonNull;
+
+use crate::abi::{self, DESCRIPTOR_VERSION, Descriptor, PREFIX_MAGIC, Prefix, Subhandler};
+use crate::error::{Result, error};
+use crate::features;
+
+/// A kernel that this processor can run: the address of its descriptor, which lives as long as its code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Kernel<'code>(NonNull<Descriptor>, std::marker::PhantomData<&'code Descriptor>);
+
+// SAFETY: a descriptor, and all that it points to, is never written through this handle.
+unsafe impl Send for Kernel<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Kernel<'_> {}
+
+impl<'code> Kernel<'code> {
+    /// The kernel whose descriptor the subhandler's prefix leads to.
+    ///
+    /// # Safety
+    /// The subhandler's object stays loaded for `'code`.
+    pub unsafe fn from_subhandler(subhandler: Subhandler) -> Result<Self> {
+        let code = subhandler as *const u8;
+        // SAFETY: the bytes before a function are mapped: at the least they are the linker's own code.
+        let prefix = unsafe { code.cast::<Prefix>().wrapping_sub(1).read_unaligned() };
+        if prefix.magic != PREFIX_MAGIC {
+            return Err(error!(
+                KernelFormat,
+                "the subhandler has no descriptor: lower its kernel with `-passes=ncpu`, since neither \
+                 `ncpu-prepare` alone nor another compiler writes one"
+            ));
+        }
+        // SAFETY: the magic number shows that the compiler wrote this offset, and what it leads to.
+        unsafe { Self::from_descriptor(&*code.wrapping_offset(prefix.descriptor_offset as isize).cast()) }
+    }
+
+    /// # Safety
+    /// The descriptor is true to its entry, and its pointers are valid for `'code`.
+    pub unsafe fn from_descriptor(descriptor: &'code Descriptor) -> Result<Self> {
+        if !(1..=DESCRIPTOR_VERSION).contains(&descriptor.version) {
+            return Err(error!(
+                KernelFormat,
+                "the kernel's descriptor has format version {}, but this runtime reads up to \
+                 {DESCRIPTOR_VERSION}: use the runtime of the release that lowered it",
+                descriptor.version
+            ));
+        }
+        let kernel = Self(descriptor.into(), std::marker::PhantomData);
+        // SAFETY: the caller vouches for the descriptor's strings.
+        let features = unsafe { text(descriptor.cpu_features) };
+        let missing = features::missing(&features);
+        if !missing.is_empty() {
+            return Err(error!(
+                CpuFeatures,
+                "kernel {} was built for instructions that this processor lacks ({}): build it again with \
+                 a `-march` or `cpu=` that suits this machine",
+                kernel.name(),
+                missing.join(", ")
+            ));
+        }
+        Ok(kernel)
+    }
+
+    #[inline]
+    pub fn descriptor(self) -> &'code Descriptor {
+        // SAFETY: it came from a reference of this lifetime.
+        unsafe { self.0.as_ref() }
+    }
+
+    pub fn name(self) -> Cow<'code, str> {
+        // SAFETY: the constructor's caller vouched for the descriptor's pointers.
+        unsafe { text(self.descriptor().name) }
+    }
+
+    #[inline]
+    pub fn parameters(self) -> &'code [abi::Argument] {
+        // SAFETY: as in `name`.
+        unsafe { array(self.descriptor().arguments, self.descriptor().argument_count) }
+    }
+
+    /// The `device_global` variables of the kernel's module, each with its name.
+    pub fn device_globals(self) -> impl Iterator<Item = (&'code CStr, &'code abi::DeviceGlobal)> {
+        let descriptor = self.descriptor();
+        // SAFETY: as in `name`.
+        let globals = unsafe { array(descriptor.device_globals, descriptor.device_global_count) };
+        // SAFETY: as in `name`.
+        globals.iter().map(|global| (unsafe { CStr::from_ptr(global.name) }, global))
+    }
+
+    #[inline]
+    pub fn required_local_size(self) -> Option<[u64; 3]> {
+        Some(self.descriptor().required_local_size).filter(|size| size[0] != 0)
+    }
+
+    #[inline]
+    pub(crate) fn has_flag(self, flag: u32) -> bool {
+        self.descriptor().flags & flag != 0
+    }
+}
+
+/// # Safety
+/// `string` is null, or a C string that is valid for `'code`.
+unsafe fn text<'code>(string: *const c_char) -> Cow<'code, str> {
+    // SAFETY: the caller's promise.
+    if string.is_null() { "".into() } else { unsafe { CStr::from_ptr(string) }.to_string_lossy() }
+}
+
+/// A C array, whose pointer may be null when it is empty.
+///
+/// # Safety
+/// `count` elements at `first` are valid for `'array`.
+#[inline]
+pub(crate) unsafe fn array<'array, T>(first: *const T, count: u64) -> &'array [T] {
+    // SAFETY: the caller's promise.
+    if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, count as usize) } }
+}

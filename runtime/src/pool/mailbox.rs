@@ -1,0 +1,90 @@
+//! The hand-over of a job between a caller and one worker.
+//!
+//! ```text
+//!   ASLEEP <--worker-- IDLE <-------------worker--------------+
+//!      |               |  ^                        |          |
+//!      |        caller |  | caller                 |          |
+//!      |               v  |                        |          |
+//!      +---caller---> OFFERED ------worker------> BUSY --caller--> AWAITED
+//! ```
+//!
+//! Both sides spin before they sleep. The lock is touched only to sleep or to wake a sleeper.
+
+use super::sync::Ordering::{Acquire, Relaxed, Release};
+use super::sync::{AtomicPtr, AtomicU32, Condvar, Mutex, spin_until};
+
+const IDLE: u32 = 0;
+/// Idle, and the worker must be woken.
+const ASLEEP: u32 = 1;
+const OFFERED: u32 = 2;
+const BUSY: u32 = 3;
+/// Busy, and the caller must be woken.
+const AWAITED: u32 = 4;
+
+#[repr(align(128))]
+pub struct Mailbox {
+    state: AtomicU32,
+    job: AtomicPtr<()>,
+    lock: Mutex<()>,
+    changed: Condvar,
+}
+
+impl Mailbox {
+    pub fn new() -> Self {
+        Self {
+            state: AtomicU32::new(IDLE),
+            job: AtomicPtr::new(std::ptr::null_mut()),
+            lock: Mutex::new(()),
+            changed: Condvar::new(),
+        }
+    }
+
+    /// The caller's first step. It must `collect` before the next offer.
+    pub fn offer(&self, job: *const ()) {
+        self.job.store(job.cast_mut(), Relaxed);
+        if self.state.swap(OFFERED, Release) == ASLEEP {
+            self.wake();
+        }
+    }
+
+    /// Takes the offer back, or waits for the worker to finish. Afterwards the worker has let go of the
+    /// job, and all that it wrote is visible.
+    pub fn collect(&self) {
+        if self.shift(OFFERED, IDLE) || spin_until(|| self.state.load(Acquire) != BUSY) {
+            return;
+        }
+        if self.shift(BUSY, AWAITED) {
+            self.sleep_while(AWAITED);
+        }
+    }
+
+    /// The worker's side: waits for one job and runs it.
+    pub fn serve(&self, run: impl FnOnce(*const ())) {
+        while !spin_until(|| self.state.load(Relaxed) == OFFERED && self.shift(OFFERED, BUSY)) {
+            if self.shift(IDLE, ASLEEP) {
+                self.sleep_while(ASLEEP);
+            }
+        }
+        run(self.job.load(Relaxed));
+        if self.state.swap(IDLE, Release) == AWAITED {
+            self.wake();
+        }
+    }
+
+    fn shift(&self, from: u32, to: u32) -> bool {
+        self.state.compare_exchange(from, to, Acquire, Acquire).is_ok()
+    }
+
+    fn sleep_while(&self, state: u32) {
+        let mut guard = self.lock.lock().expect("nothing panics under this lock");
+        while self.state.load(Acquire) == state {
+            guard = self.changed.wait(guard).expect("nothing panics under this lock");
+        }
+    }
+
+    fn wake(&self) {
+        // With the lock free, the sleeper either waits already or has yet to look at the state.
+        drop(self.lock.lock());
+        self.changed.notify_all();
+    }
+}

@@ -1,0 +1,86 @@
+//! A set of kernels, indexed by name.
+
+use std::collections::HashMap;
+use std::ffi::CStr;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::Kernel;
+use crate::abi::{ImageEntry, Subhandler};
+use crate::error::{Error, Result, error};
+use crate::library::Library;
+
+/// The kernels of an image or a shared library. A look-up takes constant time.
+pub struct Program {
+    // 'static stands for "as long as this program": no method hands these out for longer.
+    entries: Vec<Entry>,
+    positions: HashMap<&'static CStr, usize>,
+    _library: Option<Library>,
+}
+
+struct Entry {
+    name: &'static CStr,
+    subhandler: Subhandler,
+    /// Checked at first use, so that one kernel for another processor does not spoil the rest.
+    kernel: OnceLock<Result<Kernel<'static>>>,
+}
+
+impl Program {
+    /// Indexes the entries from `first` up to `end` or a null subhandler, whichever comes first.
+    ///
+    /// # Safety
+    /// Those entries are readable, and their names and code outlive the program.
+    pub unsafe fn from_image(first: *const ImageEntry, end: *const ImageEntry) -> Self {
+        let mut program = Self { entries: Vec::new(), positions: HashMap::new(), _library: None };
+        let mut next = first;
+        while next != end {
+            // SAFETY: no terminator has been passed.
+            let ImageEntry { name, subhandler: Some(subhandler) } = (unsafe { *next }) else { break };
+            // SAFETY: the caller's promise.
+            let name = unsafe { CStr::from_ptr(name) };
+            // A kernel that several objects define is listed by each.
+            program.positions.entry(name).or_insert_with(|| {
+                program.entries.push(Entry { name, subhandler, kernel: OnceLock::new() });
+                program.entries.len() - 1
+            });
+            next = next.wrapping_add(1);
+        }
+        program
+    }
+
+    /// Loads a shared library, as `dlopen` finds it, and indexes its kernels.
+    ///
+    /// # Safety
+    /// The library's initialisers run.
+    pub unsafe fn load(path: &Path) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let library = unsafe { Library::open(path) }?;
+        let entries = library.kernel_section()?;
+        // SAFETY: the section holds entries, and the program keeps the library open.
+        let program = unsafe { Self::from_image(entries.start, entries.end) };
+        Ok(Self { _library: Some(library), ..program })
+    }
+
+    /// The kernels' names, in the image's order.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &CStr> {
+        self.entries.iter().map(|entry| entry.name)
+    }
+
+    pub fn name(&self, index: usize) -> Option<&CStr> {
+        self.entries.get(index).map(|entry| entry.name)
+    }
+
+    pub fn find(&self, name: &CStr) -> Result<Kernel<'_>> {
+        let Some(&position) = self.positions.get(name) else {
+            let count = self.entries.len();
+            return Err(error!(KernelNotFound, "no kernel is named {name:?} among the program's {count}"));
+        };
+        let entry = &self.entries[position];
+        let check = || {
+            // SAFETY: the code outlives the program, whose lifetime the result takes.
+            unsafe { Kernel::from_subhandler(entry.subhandler) }
+                .map_err(|cause| Error::new(cause.kind(), format_args!("cannot use {name:?}: {cause}")))
+        };
+        entry.kernel.get_or_init(check).clone()
+    }
+}

@@ -1,0 +1,152 @@
+//! The range that a caller asks for, and the groups that it comes to.
+
+use crate::Kernel;
+use crate::abi::MAX_GROUP_SIZE;
+use crate::abi::kernel_flag::OBSERVES_GROUP;
+use crate::error::{Result, error};
+
+/// The most work-items in a group whose size the runtime chooses.
+const CHOSEN_GROUP_SIZE: u64 = 256;
+
+/// The work-items of a launch. Index 0 is x, and only the first `dimensions` elements of each array count.
+/// It has the layout of `ncpu_range`.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Range {
+    pub dimensions: u32,
+    pub global_size: [u64; 3],
+    /// All 0 asks for the kernel's required size, or else leaves the choice to the runtime.
+    pub local_size: [u64; 3],
+    pub global_offset: [u64; 3],
+}
+
+impl Range {
+    pub fn new(global_size: &[u64]) -> Self {
+        Self { dimensions: global_size.len() as u32, global_size: padded(global_size), ..Self::default() }
+    }
+
+    pub fn with_local_size(self, local_size: &[u64]) -> Self {
+        Self { local_size: padded(local_size), ..self }
+    }
+
+    pub fn with_offset(self, global_offset: &[u64]) -> Self {
+        Self { global_offset: padded(global_offset), ..self }
+    }
+}
+
+fn padded(values: &[u64]) -> [u64; 3] {
+    std::array::from_fn(|axis| values.get(axis).copied().unwrap_or(0))
+}
+
+/// A range that is valid for its kernel and is not empty. Unused dimensions have size 1.
+#[derive(Clone, Copy)]
+pub struct Groups {
+    pub dimensions: u32,
+    pub global_size: [u64; 3],
+    pub global_offset: [u64; 3],
+    /// All 1 for a kernel that cannot observe its group, so that its range can be cut anywhere.
+    pub local_size: [u64; 3],
+    pub count: [u64; 3],
+    pub items: u64,
+}
+
+impl Groups {
+    /// Checks the range. `None` is an empty one.
+    #[inline]
+    pub fn new(kernel: Kernel, range: &Range) -> Result<Option<Self>> {
+        let dimensions = range.dimensions;
+        if !(1..=3).contains(&dimensions) {
+            return Err(error!(Dimensions, "the range has {dimensions} dimensions, but must have 1 to 3"));
+        }
+        let used = |[x, y, z]: [u64; 3], unused| {
+            [x, if dimensions > 1 { y } else { unused }, if dimensions > 2 { z } else { unused }]
+        };
+        let global_size = used(range.global_size, 1);
+        let global_offset = used(range.global_offset, 0);
+        if global_size.contains(&0) {
+            return Ok(None);
+        }
+        let Some(items) = product(global_size) else {
+            let global = Shown(global_size, dimensions);
+            return Err(error!(GlobalSize, "the global size {global} has more than 2^64 work-items"));
+        };
+        if (0..3).any(|axis| global_offset[axis].checked_add(global_size[axis]).is_none()) {
+            let (global, offset) = (Shown(global_size, dimensions), Shown(global_offset, dimensions));
+            return Err(error!(GlobalSize, "the offset {offset} plus the global size {global} overflows"));
+        }
+
+        let mut groups =
+            Self { dimensions, global_size, global_offset, local_size: [1; 3], count: global_size, items };
+        let observes_group = kernel.has_flag(OBSERVES_GROUP);
+        let required = kernel.required_local_size();
+        let [x, y, z] = used(range.local_size, 0);
+        let local_size = match required {
+            _ if x | y | z != 0 => used(range.local_size, 1),
+            Some(required) => required,
+            None if observes_group => choose_local_size(global_size),
+            None => return Ok(Some(groups)),
+        };
+        let count = groups.divide(local_size, required)?;
+        if observes_group {
+            (groups.local_size, groups.count) = (local_size, count);
+        }
+        Ok(Some(groups))
+    }
+
+    /// The number of groups of this size in each dimension, if the size is valid.
+    #[inline]
+    fn divide(&self, local_size: [u64; 3], required: Option<[u64; 3]>) -> Result<[u64; 3]> {
+        let local = || Shown(local_size, self.dimensions);
+        if let Some(required) = required.filter(|&required| required != local_size) {
+            let (local, required) = (local(), Shown(required, self.dimensions));
+            return Err(error!(LocalSize, "the local size is {local}, but the kernel requires {required}"));
+        }
+        if product(local_size).is_none_or(|items| items > MAX_GROUP_SIZE) {
+            let local = local();
+            return Err(error!(
+                LocalSize,
+                "the local size {local} has more than {MAX_GROUP_SIZE} work-items"
+            ));
+        }
+        let mut count = self.global_size;
+        for (count, size) in count.iter_mut().zip(local_size).filter(|&(_, size)| size != 1) {
+            if size == 0 || *count % size != 0 {
+                let (local, global) = (local(), Shown(self.global_size, self.dimensions));
+                return Err(error!(
+                    LocalSize,
+                    "the local size {local} does not divide the global size {global}"
+                ));
+            }
+            *count /= size;
+        }
+        Ok(count)
+    }
+}
+
+#[inline]
+fn product([x, y, z]: [u64; 3]) -> Option<u64> {
+    x.checked_mul(y)?.checked_mul(z)
+}
+
+/// Fills x first, along which the code is vectorised. The choice does not depend on the machine.
+fn choose_local_size(global_size: [u64; 3]) -> [u64; 3] {
+    let mut room = CHOSEN_GROUP_SIZE;
+    global_size.map(|extent| {
+        let size = (1..=room.min(extent)).rev().find(|size| extent % size == 0).unwrap_or(1);
+        room /= size;
+        size
+    })
+}
+
+/// Sizes in a message. The axes are named, since SYCL lists them in the opposite order.
+struct Shown([u64; 3], u32);
+
+impl std::fmt::Display for Shown {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self([x, 0 | 1, 0 | 1], 1) => write!(formatter, "{x}"),
+            Self([x, y, 0 | 1], 1 | 2) => write!(formatter, "(x={x}, y={y})"),
+            Self([x, y, z], _) => write!(formatter, "(x={x}, y={y}, z={z})"),
+        }
+    }
+}

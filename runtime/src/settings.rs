@@ -1,0 +1,48 @@
+//! What the environment and the machine say, read once.
+
+use std::sync::LazyLock;
+
+use crate::error::{Result, error};
+
+const THREADS_VARIABLE: &str = "SYCL_NATIVE_CPU_HOST_THREADS";
+const MAX_THREADS: usize = 4096;
+/// For machines that do not report their caches.
+const TYPICAL_CACHE_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most threads that one launch runs on, the caller included.
+    pub threads: usize,
+    /// The size of the last-level cache.
+    pub cache_bytes: u64,
+}
+
+/// The settings of this process, which are fixed at the first call.
+#[inline]
+pub fn settings() -> Result<Settings> {
+    static SETTINGS: LazyLock<Result<Settings>> =
+        LazyLock::new(|| Ok(Settings { threads: thread_count()?, cache_bytes: cache_bytes() }));
+    SETTINGS.clone()
+}
+
+fn thread_count() -> Result<usize> {
+    let Some(text) = std::env::var_os(THREADS_VARIABLE).filter(|text| !text.is_empty()) else {
+        // This follows both the affinity mask and the cgroup's quota.
+        return Ok(std::thread::available_parallelism().map_or(1, usize::from));
+    };
+    let count = text.to_str().and_then(|text| text.parse().ok());
+    count.filter(|count| (1..=MAX_THREADS).contains(count)).ok_or_else(|| {
+        error!(Setting, "{THREADS_VARIABLE} is {text:?}, but must be a number from 1 to {MAX_THREADS}")
+    })
+}
+
+/// Not `sysconf`, which on AMD's processors adds up caches that no one core can reach.
+fn cache_bytes() -> u64 {
+    let size = |index| {
+        let text = std::fs::read_to_string(format!("/sys/devices/system/cpu/cpu0/cache/index{index}/size"));
+        text.ok()?.trim_end().strip_suffix('K')?.parse::<u64>().ok()
+    };
+    // Indices 0 and 1 are the first level's.
+    [3, 2].into_iter().find_map(size).map_or(TYPICAL_CACHE_BYTES, |kibibytes| kibibytes << 10)
+}
