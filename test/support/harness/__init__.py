@@ -1,0 +1,1 @@
+"""Runs kernels through every configuration of ncpu and compares them with a reference."""

@@ -1,0 +1,49 @@
+"""The ways in which a test's kernels are lowered and called."""
+
+import platform
+from dataclasses import dataclass
+from pathlib import Path
+
+HOST_TRIPLE = f"{platform.machine()}-unknown-linux-gnu"
+ROUTES = ("runtime", "subhandler", "whole", "pieces")
+# How Clang compiles OpenCL C before ncpu sees it.
+INPUT_FLAGS = {"optimised": ["-O2"], "debug": ["-O0", "-g"]}
+
+
+@dataclass(frozen=True)
+class Configuration:
+    name: str
+    passes: str
+    input: str = "optimised"
+    triple: str = HOST_TRIPLE
+    # With no routes the code is only compiled.
+    routes: tuple[str, ...] = ROUTES
+    llc_level: str = "-O2"
+
+
+def foreign(name, cpu, machine, needs=""):
+    """Code for another processor, which runs only if this one has all that it needs."""
+    can_run = platform.machine() == machine and needs in Path("/proc/cpuinfo").read_text()
+    triple = f"{machine}-unknown-linux-gnu"
+    return Configuration(name, f"ncpu<cpu={cpu}>", triple=triple, routes=ROUTES if can_run else ())
+
+
+STANDARD = [
+    Configuration("default", "ncpu"),
+    Configuration("scalar", "ncpu<no-vectorize>"),
+    Configuration("O0", "ncpu<O0>", llc_level="-O0"),
+    Configuration("debug", "ncpu", input="debug"),
+    Configuration("debug-O0", "ncpu<O0>", input="debug", llc_level="-O0"),
+    *(Configuration(f"width{width}", f"ncpu<width={width}>") for width in (4, 8, 16, 32, 64)),
+    foreign("avx2", "x86-64-v3", "x86_64", needs=" avx2"),
+    foreign("sse2", "x86-64", "x86_64"),
+    foreign("neon", "neoverse-n1", "aarch64", needs=" asimddp"),
+]
+# These suit only some kernels, so a test must ask for them.
+OPTIONAL = [
+    Configuration("check", "ncpu<check>"),
+    Configuration("prepare", "ncpu-prepare", routes=("per-item",)),
+    Configuration("prepare-O2", "ncpu-prepare,default<O2>", routes=("per-item",)),
+    Configuration("debug-prepare", "ncpu-prepare", input="debug", routes=("per-item",)),
+]
+BY_NAME = {configuration.name: configuration for configuration in STANDARD + OPTIONAL}

@@ -1,0 +1,172 @@
+"""Reads the LAUNCH and EXPECT lines of a test. docs/testing.md gives their grammar."""
+
+import random
+import re
+import struct
+from array import array
+from dataclasses import dataclass, field
+
+TYPE_CODES = {
+    "char": "b",
+    "uchar": "B",
+    "short": "h",
+    "ushort": "H",
+    "int": "i",
+    "uint": "I",
+    "long": "q",
+    "ulong": "Q",
+    "float": "f",
+    "double": "d",
+}
+FLOAT_CODES = "fd"
+POINTER_BYTES = 8
+DIRECTIVE = re.compile(r"^\s*(?://|;)\s*(LAUNCH|EXPECT):((?:.*\\\n)*.*)", re.MULTILINE)
+CONTINUATION = re.compile(r"\\\n\s*(?://|;)")
+SETTING = re.compile(r"(global|local|offset|tolerance)=(\S+)")
+DATA = re.compile(
+    r"(?P<type>[a-z]+)(?P<lanes>\d*)(?:\[(?P<count>\d+(?:\*\d+)*)\])?(?:=(?P<fill>\S+))?"
+)
+
+
+@dataclass
+class Buffer:
+    initial: array
+    expected: array | None = None
+
+
+@dataclass
+class Value:
+    """A scalar, vector or struct."""
+
+    data: bytes = b""
+    alignment: int = 1
+    # The offset and the buffer of each pointer in a struct.
+    pointers: list[tuple[int, int]] = field(default_factory=list)
+
+
+@dataclass
+class Pointer:
+    buffer: int
+
+
+@dataclass
+class Local:
+    size: int
+
+
+@dataclass
+class Launch:
+    line: str
+    kernel: str
+    global_size: list[int] = field(default_factory=list)
+    local_size: list[int] = field(default_factory=list)
+    offset: list[int] = field(default_factory=list)
+    tolerance: float = 0.0
+    buffers: list[Buffer] = field(default_factory=list)
+    arguments: list[Value | Pointer | Local] = field(default_factory=list)
+
+
+def read_launches(text):
+    launches = []
+    for directive, rest in DIRECTIVE.findall(text):
+        line = " ".join(CONTINUATION.sub(" ", rest).split())
+        try:
+            if directive == "LAUNCH":
+                launches.append(parse_launch(line))
+            else:
+                add_expectation(launches[-1], line)
+        except (ValueError, LookupError, OverflowError) as error:
+            raise SystemExit(f"bad line '{directive}: {line}': {error!r}") from error
+    return launches
+
+
+def parse_launch(line):
+    kernel, *rest = re.findall(r"[{}]|[^\s{}]+", line)
+    launch = Launch(line, kernel)
+    words = iter(rest)
+    for word in words:
+        if setting := SETTING.fullmatch(word):
+            apply_setting(launch, *setting.groups())
+        else:
+            launch.arguments.append(parse_argument(launch, word, words))
+    if not launch.global_size or not launch.buffers:
+        raise ValueError("a launch needs a global size and a buffer")
+    if any(
+        whole % part for whole, part in zip(launch.global_size, launch.local_size, strict=False)
+    ):
+        raise ValueError("the local size does not divide the global size")
+    return launch
+
+
+def apply_setting(launch, name, text):
+    if name == "tolerance":
+        launch.tolerance = float(text)
+    else:
+        attribute = {"global": "global_size", "local": "local_size", "offset": "offset"}[name]
+        setattr(launch, attribute, [int(size) for size in text.split("x")])
+
+
+def parse_argument(launch, word, words):
+    if word == "{":
+        return parse_struct(launch, words)
+    if word.startswith("@"):
+        return Pointer(range(len(launch.buffers))[int(word[1:])])
+    data = DATA.fullmatch(word)
+    if not data:
+        raise ValueError(word)
+    count = 1
+    for factor in (data["count"] or "1").split("*"):
+        count *= int(factor)
+    if data["type"] == "local":
+        return Local(count)
+
+    lanes = {"": 1, "3": 4}.get(data["lanes"]) or int(data["lanes"])
+    seed = f"{launch.kernel} {len(launch.buffers)} {len(launch.arguments)}"
+    elements = fill(TYPE_CODES[data["type"]], count * lanes, data["fill"], random.Random(seed))
+    if not data["count"]:
+        return Value(elements.tobytes(), elements.itemsize * lanes)
+    launch.buffers.append(Buffer(elements))
+    return Pointer(len(launch.buffers) - 1)
+
+
+def parse_struct(launch, words):
+    """Lays the fields out as C does."""
+    result = Value()
+    while (word := next(words)) != "}":
+        member = parse_argument(launch, word, words)
+        if isinstance(member, Pointer):
+            member = Value(bytes(POINTER_BYTES), POINTER_BYTES, [(0, member.buffer)])
+        result.data += bytes(-len(result.data) % member.alignment)
+        result.pointers += [(len(result.data) + at, buffer) for at, buffer in member.pointers]
+        result.data += member.data
+        result.alignment = max(result.alignment, member.alignment)
+    result.data += bytes(-len(result.data) % result.alignment)
+    return result
+
+
+def fill(code, count, pattern, rng):
+    if pattern is None and code in FLOAT_CODES:
+        # Sixteenths, so that short sums are exact in any order.
+        return array(code, [byte / 16 for byte in array("b", rng.randbytes(count))])
+    if pattern is None:
+        return array(code, rng.randbytes(count * struct.calcsize(code)))
+    if pattern == "iota":
+        return array(code, range(count))
+    if ".." in pattern:
+        first, end = (int(bound) for bound in pattern.split(".."))
+        return array(code, rng.choices(range(first, end), k=count))
+    period = array(code, numbers(code, pattern.split(",")))
+    return (period * -(-count // len(period)))[:count]
+
+
+def numbers(code, words):
+    return [float(word) if code in FLOAT_CODES else int(word, 0) for word in words]
+
+
+def add_expectation(launch, line):
+    name, *words = line.replace(",", " ").split()
+    buffer = launch.buffers[int(name.removeprefix("@"))]
+    code = buffer.initial.typecode
+    buffer.expected = array(code, numbers(code, words))
+    if len(buffer.expected) != len(buffer.initial):
+        raise ValueError(f"{len(buffer.expected)} values for {len(buffer.initial)} elements")

@@ -1,0 +1,53 @@
+"""Builds the runner and the reference's library once for all tests."""
+
+import fcntl
+import functools
+import hashlib
+from pathlib import Path
+
+from .tools import OPENCL_FLAGS, ROOT, STAGE, SUPPORT, run
+
+C_FLAGS = ["-O1", "-g", "-fPIC", "-Wall", "-Werror", "-U_FORTIFY_SOURCE"]
+# Lowered objects are linked without libraries, which is faster, and find these in the runner.
+KERNEL_LIBRARIES = ["-Wl,--no-as-needed", "-lmvec", "-lm", "-lgcc_s"]
+
+
+def runner():
+    return folder() / "runner"
+
+
+def reference_library():
+    return folder() / "libreference.so"
+
+
+@functools.cache
+def folder():
+    inputs = [*SUPPORT.glob("runner/*"), *SUPPORT.glob("reference/*")]
+    inputs += [Path(__file__), STAGE / "include/ncpu.h"]
+    contents = bytes(STAGE) + b"".join(path.read_bytes() for path in sorted(inputs))
+    result = ROOT / "target/harness" / hashlib.sha256(contents).hexdigest()[:16]
+    result.mkdir(parents=True, exist_ok=True)
+    with open(result / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (result / "done").exists():
+            build_runner(result)
+            build_reference_library(result)
+            (result / "done").touch()
+    return result
+
+
+def build_runner(output):
+    libraries = STAGE / "lib"
+    runtime = [f"-I{STAGE / 'include'}", f"-L{libraries}", f"-Wl,-rpath,{libraries}"]
+    flags = [*C_FLAGS, "-pthread", "-rdynamic", *runtime, "-lncpu_runtime", *KERNEL_LIBRARIES]
+    run("clang", *SUPPORT.glob("runner/*.c"), *flags, "-o", output / "runner")
+
+
+def build_reference_library(output):
+    """A library of its own, so that a built-in that ncpu forgot to lower cannot bind to it."""
+    objects = []
+    for source in SUPPORT.glob("reference/*.cl"):
+        objects.append(output / f"{source.stem}.o")
+        run("clang", *C_FLAGS, *OPENCL_FLAGS, "-fwrapv", "-c", source, "-o", objects[-1])
+    inputs = [SUPPORT / "reference/scheduler.c", *objects, "-lm"]
+    run("clang", *C_FLAGS, "-shared", *inputs, "-o", output / "libreference.so")

@@ -1,0 +1,165 @@
+"""One module and its launches, tried in any number of configurations."""
+
+import functools
+import io
+from array import array
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import prebuilt
+from .compare import describe_difference
+from .configurations import INPUT_FLAGS
+from .launches import Launch
+from .plan import encode_plan
+from .reference import build_reference
+from .tools import OPENCL_FLAGS, PLUGIN, ToolError, run
+
+
+class InvalidTest(Exception):
+    """The test is wrong, whatever ncpu does."""
+
+
+@dataclass
+class Fault:
+    # What went wrong: "opt", "llc", "ld", "run" or "values".
+    stage: str
+    message: str
+    launch: Launch | None = None
+
+    def __str__(self):
+        return f"LAUNCH: {self.launch.line}\n{self.message}" if self.launch else self.message
+
+
+@dataclass
+class Trial:
+    sources: list[Path]
+    # OpenCL C that computes the same. Without any, the launches must state their results.
+    twins: list[Path]
+    launches: list[Launch]
+    folder: Path
+    # For Clang, when it compiles the sources and the twins.
+    flags: tuple[str, ...] = ()
+    # For Clang, when it compiles the sources.
+    device_flags: tuple[str, ...] = ()
+
+    def __post_init__(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / "plan").write_bytes(encode_plan(self.launches))
+        self.inputs = {}
+
+    def check(self, configuration):
+        """Returns the configuration's faults, at most one for each launch."""
+        expected = self.expected
+        try:
+            library = self.lower(configuration)
+        except ToolError as error:
+            return [Fault(error.command[0], str(error))]
+        if not configuration.routes:
+            return []
+
+        results, error = self.execute(library, configuration.routes)
+        faults = []
+        for launch, wanted in zip(self.launches, expected, strict=True):
+            messages = []
+            for route in configuration.routes:
+                buffers = read_buffers(results, launch)
+                if buffers is None:
+                    return [*faults, Fault("run", f"by route {route}: {error}", launch)]
+                if difference := describe_differences(launch, buffers, wanted):
+                    messages.append((route, difference))
+            if messages:
+                routes = ", ".join(route for route, _ in messages)
+                faults.append(Fault("values", f"by route {routes}: {messages[0][1]}", launch))
+        return [*faults, Fault("run", str(error))] if error else faults
+
+    @functools.cached_property
+    def expected(self):
+        """The buffers that each launch should leave."""
+        stated = [[stated_contents(buffer) for buffer in each.buffers] for each in self.launches]
+        if not self.twins:
+            return stated
+        try:
+            library = build_reference(self.twins, self.flags, self.folder)
+        except ToolError as error:
+            raise InvalidTest(error) from error
+        results, error = self.execute(library, ["reference"])
+        return [checked_reference(launch, results, error) for launch in self.launches]
+
+    def lower(self, configuration):
+        stem = self.folder / configuration.name
+        bitcode, code, library = (stem.with_suffix(suffix) for suffix in (".bc", ".o", ".so"))
+        source = self.device_input(configuration.input)
+        plugin = ["-load-pass-plugin", PLUGIN, f"-passes={configuration.passes}"]
+        run("opt", *plugin, f"-mtriple={configuration.triple}", source, "-o", bitcode)
+        flags = [configuration.llc_level, "-relocation-model=pic", "-filetype=obj"]
+        run("llc", *flags, bitcode, "-o", code)
+        if configuration.routes:
+            run("ld", "-shared", "-z", "text", code, "-o", library)
+        return library
+
+    def device_input(self, form):
+        if form not in self.inputs:
+            try:
+                self.inputs[form] = self.build_device_input(form)
+            except ToolError as error:
+                raise InvalidTest(error) from error
+        return self.inputs[form]
+
+    def build_device_input(self, form):
+        flags = ["--target=spir64", *OPENCL_FLAGS, *INPUT_FLAGS[form]]
+        flags += [*self.flags, *self.device_flags, "-c", "-emit-llvm"]
+        modules = list(self.sources)
+        for index, source in enumerate(self.sources):
+            if source.suffix == ".cl":
+                modules[index] = self.folder / f"input-{form}-{index}.bc"
+                run("clang", *flags, source, "-o", modules[index])
+        if len(modules) == 1:
+            return modules[0]
+        linked = self.folder / f"input-{form}.bc"
+        run("llvm-link", *modules, "-o", linked)
+        return linked
+
+    def execute(self, library, routes):
+        """Returns what the runner wrote, and its error if it failed."""
+        results = library.with_suffix(".results")
+        results.write_bytes(b"")
+        failure = None
+        try:
+            run(prebuilt.runner(), self.folder / "plan", library, results, *routes)
+        except ToolError as error:
+            failure = error
+        return io.BytesIO(results.read_bytes()), failure
+
+
+def stated_contents(buffer):
+    return buffer.initial if buffer.expected is None else buffer.expected
+
+
+def checked_reference(launch, results, error):
+    buffers = read_buffers(results, launch)
+    if buffers is None:
+        raise InvalidTest(f"LAUNCH: {launch.line}\nthe reference {error}")
+    stated = [buffer.expected or got for buffer, got in zip(launch.buffers, buffers, strict=True)]
+    if difference := describe_differences(launch, buffers, stated):
+        raise InvalidTest(f"LAUNCH: {launch.line}\nthe reference contradicts EXPECT: {difference}")
+    return buffers
+
+
+def read_buffers(results, launch):
+    """Returns None if the runner stopped before it had written them all."""
+    buffers = []
+    for buffer in launch.buffers:
+        size = len(buffer.initial) * buffer.initial.itemsize
+        data = results.read(size)
+        if len(data) < size:
+            return None
+        buffers.append(array(buffer.initial.typecode, data))
+    return buffers
+
+
+def describe_differences(launch, actual, expected):
+    for index, buffer in enumerate(launch.buffers):
+        text = describe_difference(actual[index], expected[index], buffer.initial, launch.tolerance)
+        if text:
+            return f"buffer @{index}: {text}"
+    return None
