@@ -1,0 +1,28 @@
+//! Compiles the C++ bridge to LLVM.
+
+use std::process::Command;
+
+fn llvm_config(option: &str) -> String {
+    let output = Command::new("llvm-config-22")
+        .arg(option)
+        .output()
+        .expect("llvm-config-22 must be on PATH: install llvm-22-dev, or run scripts/run");
+    String::from_utf8_lossy(&output.stdout).trim().to_owned()
+}
+
+fn main() {
+    const BRIDGE: &str = "src/llvm/bridge.cpp";
+    println!("cargo:rerun-if-changed={BRIDGE}");
+    cc::Build::new()
+        .cpp(true)
+        .std("c++17")
+        .opt_level(1)
+        .debug(false)
+        .flag("-isystem")
+        .flag(llvm_config("--includedir"))
+        .flags(["-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-DNDEBUG"])
+        .file(BRIDGE)
+        .compile("ncpu-bridge");
+    println!("cargo:rustc-link-search=native={}", llvm_config("--libdir"));
+    println!("cargo:rustc-link-lib=dylib=LLVM");
+}

@@ -1,0 +1,8 @@
+//! Resolves calls to built-in functions.
+
+use crate::error::Result;
+use crate::llvm::Module;
+
+pub fn run(_module: Module) -> Result {
+    Ok(())
+}

@@ -1,0 +1,219 @@
+// What LLVM's C API does not reach. Each function wraps one LLVM facility; decisions are made in Rust.
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+using namespace llvm;
+
+namespace llvm {
+// From VectorUtils.h, which is slow to compile.
+bool isTriviallyVectorizable(Intrinsic::ID);
+bool isVectorIntrinsicWithScalarOpAtArg(Intrinsic::ID, unsigned, const class TargetTransformInfo *);
+} // namespace llvm
+
+extern "C" {
+
+void ncpuEmitError(Module *module, const char *text, size_t size) {
+  module->getContext().emitError(StringRef(text, size));
+}
+
+bool ncpuRemarksEnabled(Module *module) {
+  LLVMContext &context = module->getContext();
+  return context.getLLVMRemarkStreamer() || context.getDiagHandlerPtr()->isAnyRemarkEnabled("ncpu");
+}
+
+void ncpuEmitRemark(Instruction *at, bool missed, const char *name, const char *text, size_t size) {
+  if (missed)
+    at->getContext().diagnose(OptimizationRemarkMissed("ncpu", name, at) << StringRef(text, size));
+  else
+    at->getContext().diagnose(OptimizationRemark("ncpu", name, at) << StringRef(text, size));
+}
+
+bool ncpuIsCpuValid(TargetMachine *machine, const char *cpu) {
+  return machine->getMCSubtargetInfo()->isCPUStringValid(cpu);
+}
+
+void ncpuEnabledFeatures(TargetMachine *machine, void *list, void (*push)(void *, const char *)) {
+  for (const SubtargetFeatureKV &feature : machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
+    push(list, feature.Key);
+}
+
+void ncpuKeepInObject(Module *module, GlobalValue *global) { appendToUsed(*module, {global}); }
+
+void ncpuTakeName(Value *to, Value *from) { to->takeName(from); }
+
+void ncpuRemoveDeadConstantUsers(Constant *constant) { constant->removeDeadConstantUsers(); }
+
+void ncpuExpandConstantUsers(Constant *constant) { convertUsersOfConstantsToInstructions({constant}); }
+
+const char *ncpuGlobalAttribute(GlobalVariable *global, const char *key, size_t *size) {
+  StringRef value = global->getAttribute(key).getValueAsString();
+  *size = value.size();
+  return value.data();
+}
+
+// `to` has the parameters of `from`, and perhaps more.
+void ncpuMoveBody(Function *to, Function *from) {
+  to->copyAttributesFrom(from);
+  to->copyMetadata(from, 0);
+  from->clearMetadata();
+  to->splice(to->end(), from);
+  for (auto [before, after] : zip(from->args(), to->args())) {
+    after.takeName(&before);
+    before.replaceAllUsesWith(&after);
+  }
+}
+
+void ncpuCopyAttributes(Value *to, Value *from) {
+  if (auto *call = dyn_cast<CallBase>(to))
+    call->setAttributes(cast<CallBase>(from)->getAttributes());
+  else
+    cast<Function>(to)->setAttributes(cast<Function>(from)->getAttributes());
+}
+
+void ncpuCopyMetadata(Instruction *to, Instruction *from) { to->copyMetadata(*from); }
+
+void ncpuCopyFlags(Value *to, Instruction *from) {
+  if (auto *instruction = dyn_cast<Instruction>(to))
+    instruction->copyIRFlags(from);
+}
+
+void ncpuDropPoisonFlags(Instruction *instruction) {
+  instruction->dropPoisonGeneratingAnnotations();
+  instruction->dropUBImplyingAttrsAndMetadata();
+}
+
+void ncpuSetType(Value *value, Type *type) { value->mutateType(type); }
+
+// Copies `blocks` into `to`, which has the same parameters as their function, and replaces each with
+// its copy. `outside[i]` becomes `inside[i]`. What refers to any other block or value is dropped from
+// phis and debug records.
+void ncpuCloneBlocks(Function *to, BasicBlock **blocks, size_t blockCount, Value **outside,
+                     Value **inside, size_t valueCount) {
+  ValueToValueMapTy map;
+  for (auto [before, after] : zip(blocks[0]->getParent()->args(), to->args()))
+    map[&before] = &after;
+  for (size_t i = 0; i < valueCount; ++i)
+    map[outside[i]] = inside[i];
+  for (BasicBlock *&block : MutableArrayRef(blocks, blockCount)) {
+    BasicBlock *copy = CloneBasicBlock(block, map, "", to);
+    map[block] = copy;
+    block = copy;
+  }
+  remapInstructionsInBlocks(ArrayRef(blocks, blockCount), map);
+  auto isForeign = [to](Value *value) {
+    auto *instruction = dyn_cast_or_null<Instruction>(value);
+    return instruction && instruction->getFunction() != to;
+  };
+  for (BasicBlock *block : ArrayRef(blocks, blockCount)) {
+    for (PHINode &phi : block->phis())
+      phi.removeIncomingValueIf([&](unsigned i) { return phi.getIncomingBlock(i)->getParent() != to; },
+                                false);
+    for (Instruction &instruction : *block)
+      for (DbgVariableRecord &record : make_early_inc_range(filterDbgVars(instruction.getDbgRecordRange())))
+        if (any_of(record.location_ops(), isForeign) || isForeign(record.getAddress()))
+          record.eraseFromParent();
+  }
+}
+
+bool ncpuInline(CallBase *call) {
+  InlineFunctionInfo info;
+  return InlineFunction(*call, info, false, nullptr, false).isSuccess();
+}
+
+BasicBlock *ncpuSplitBefore(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
+
+void ncpuRemoveUnreachableBlocks(Function *function) { EliminateUnreachableBlocks(*function); }
+
+// Gives each use that its definition does not dominate the last value defined on the way there.
+void ncpuRepairDominance(Function *function) {
+  DominatorTree tree(*function);
+  SmallVector<Instruction *> definitions(make_pointer_range(instructions(function)));
+  for (Instruction *definition : definitions) {
+    SSAUpdater updater;
+    bool started = false;
+    for (Use &use : make_early_inc_range(definition->uses())) {
+      if (tree.dominates(definition, use))
+        continue;
+      if (!std::exchange(started, true)) {
+        updater.Initialize(definition->getType(), "");
+        updater.AddAvailableValue(definition->getParent(), definition);
+      }
+      updater.RewriteUse(use);
+    }
+  }
+}
+
+// Reports each block of each natural loop with the header of its innermost loop, and for a header
+// that of the loop around it.
+void ncpuFindLoops(Function *function, void *list,
+                   void (*push)(void *, BasicBlock *block, BasicBlock *header, BasicBlock *outer)) {
+  DominatorTree tree(*function);
+  LoopInfo loops(tree);
+  for (BasicBlock &block : *function)
+    if (Loop *loop = loops.getLoopFor(&block))
+      push(list, &block, loop->getHeader(), loop->isOutermost() ? nullptr : loop->getParentLoop()->getHeader());
+}
+
+bool ncpuIsSpeculatable(Instruction *instruction) { return isSafeToSpeculativelyExecute(instruction); }
+bool ncpuMayRead(Instruction *instruction) { return instruction->mayReadFromMemory(); }
+bool ncpuMayWrite(Instruction *instruction) { return instruction->mayWriteToMemory(); }
+bool ncpuHasSideEffects(Instruction *instruction) { return instruction->mayHaveSideEffects(); }
+bool ncpuIsAtomicOrVolatile(Instruction *instruction) {
+  return instruction->isAtomic() || instruction->isVolatile();
+}
+
+void ncpuLowerAtomic(Instruction *atomic) {
+  if (auto *update = dyn_cast<AtomicRMWInst>(atomic))
+    lowerAtomicRMWInst(update);
+  else
+    lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(atomic));
+}
+
+bool ncpuIsElementwise(Function *callee) { return isTriviallyVectorizable(callee->getIntrinsicID()); }
+
+bool ncpuStaysScalar(Function *callee, unsigned argument) {
+  return isVectorIntrinsicWithScalarOpAtArg(callee->getIntrinsicID(), argument, nullptr);
+}
+
+// The overload of the intrinsic `name` that has `type`, or null.
+Function *ncpuIntrinsic(Module *module, const char *name, size_t size, FunctionType *type) {
+  Intrinsic::ID id = Intrinsic::lookupIntrinsicID(StringRef(name, size));
+  SmallVector<Type *> overloads;
+  if (!id || !Intrinsic::getIntrinsicSignature(id, type, overloads))
+    return nullptr;
+  return Intrinsic::getOrInsertDeclaration(module, id, overloads);
+}
+
+// Gives `function` a subprogram on the line of `model`, so that code with debug information can be
+// inlined into it, and returns a location there.
+DILocation *ncpuAddArtificialSubprogram(Function *function, DISubprogram *model) {
+  DIBuilder builder(*function->getParent(), true, model->getUnit());
+  DISubprogram *subprogram = builder.createFunction(
+      model->getFile(), function->getName(), "", model->getFile(), model->getLine(),
+      builder.createSubroutineType(builder.getOrCreateTypeArray({})), model->getLine(),
+      DINode::FlagArtificial, DISubprogram::toSPFlags(true, true, model->isOptimized()));
+  builder.finalizeSubprogram(subprogram);
+  function->setSubprogram(subprogram);
+  return DILocation::get(function->getContext(), 0, 0, subprogram);
+}
+
+DILocation *ncpuLocationOf(DISubprogram *subprogram) {
+  return DILocation::get(subprogram->getContext(), subprogram->getLine(), 0, subprogram);
+}
+}

@@ -1,0 +1,60 @@
+//! The declarations of `bridge.cpp`.
+
+use std::ffi::{c_char, c_void};
+
+use inkwell::llvm_sys::prelude::{
+    LLVMBasicBlockRef as Block, LLVMMetadataRef as Metadata, LLVMModuleRef as Module, LLVMTypeRef as Type,
+    LLVMValueRef as Value,
+};
+use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef as Machine;
+
+unsafe extern "C" {
+    pub fn ncpuEmitError(module: Module, text: *const c_char, size: usize);
+    pub fn ncpuRemarksEnabled(module: Module) -> bool;
+    pub fn ncpuEmitRemark(at: Value, missed: bool, name: *const c_char, text: *const c_char, size: usize);
+    pub fn ncpuIsCpuValid(machine: Machine, cpu: *const c_char) -> bool;
+    pub fn ncpuEnabledFeatures(
+        machine: Machine,
+        list: *mut c_void,
+        push: unsafe extern "C" fn(*mut c_void, *const c_char),
+    );
+    pub fn ncpuKeepInObject(module: Module, global: Value);
+    pub fn ncpuTakeName(to: Value, from: Value);
+    pub fn ncpuRemoveDeadConstantUsers(constant: Value);
+    pub fn ncpuExpandConstantUsers(constant: Value);
+    pub fn ncpuGlobalAttribute(global: Value, key: *const c_char, size: *mut usize) -> *const c_char;
+    pub fn ncpuMoveBody(to: Value, from: Value);
+    pub fn ncpuCopyAttributes(to: Value, from: Value);
+    pub fn ncpuCopyMetadata(to: Value, from: Value);
+    pub fn ncpuCopyFlags(to: Value, from: Value);
+    pub fn ncpuDropPoisonFlags(instruction: Value);
+    pub fn ncpuSetType(value: Value, ty: Type);
+    pub fn ncpuCloneBlocks(
+        to: Value,
+        blocks: *mut Block,
+        block_count: usize,
+        outside: *mut Value,
+        inside: *mut Value,
+        value_count: usize,
+    );
+    pub fn ncpuInline(call: Value) -> bool;
+    pub fn ncpuSplitBefore(first: Value) -> Block;
+    pub fn ncpuRemoveUnreachableBlocks(function: Value);
+    pub fn ncpuRepairDominance(function: Value);
+    pub fn ncpuFindLoops(
+        function: Value,
+        list: *mut c_void,
+        push: unsafe extern "C" fn(*mut c_void, Block, Block, Block),
+    );
+    pub fn ncpuIsSpeculatable(instruction: Value) -> bool;
+    pub fn ncpuMayRead(instruction: Value) -> bool;
+    pub fn ncpuMayWrite(instruction: Value) -> bool;
+    pub fn ncpuHasSideEffects(instruction: Value) -> bool;
+    pub fn ncpuIsAtomicOrVolatile(instruction: Value) -> bool;
+    pub fn ncpuLowerAtomic(atomic: Value);
+    pub fn ncpuIsElementwise(callee: Value) -> bool;
+    pub fn ncpuStaysScalar(callee: Value, argument: u32) -> bool;
+    pub fn ncpuIntrinsic(module: Module, name: *const c_char, size: usize, ty: Type) -> Value;
+    pub fn ncpuAddArtificialSubprogram(function: Value, model: Metadata) -> Metadata;
+    pub fn ncpuLocationOf(subprogram: Metadata) -> Metadata;
+}

@@ -1,0 +1,320 @@
+//! Functions, their blocks, and attributes.
+
+use std::ffi::c_void;
+use std::ops::Deref;
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::debuginfo::{LLVMGetSubprogram, LLVMSetSubprogram};
+use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::llvm_sys::{LLVMBasicBlock, LLVMValue};
+
+use super::bridge::*;
+use super::raw::{FromRaw, IntoRaw, c_string, handle, list, text};
+use super::{Metadata, Module, Opcode, Type, Value};
+
+handle!(Function, LLVMValue);
+handle!(Block, LLVMBasicBlock);
+
+impl Deref for Function {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        // SAFETY: both are transparent wrappers of the same pointer.
+        unsafe { &*std::ptr::from_ref(self).cast() }
+    }
+}
+
+/// A block of a natural loop.
+pub struct LoopMember {
+    pub block: Block,
+    /// The header of the innermost loop that holds the block.
+    pub header: Block,
+    /// The header of the loop around that one.
+    pub outer: Option<Block>,
+}
+
+impl Function {
+    bind! {
+        pub fn module(self) -> Module = LLVMGetGlobalParent(self);
+        pub fn parameter_count(self) -> usize = LLVMCountParams(self);
+        pub fn parameter(self, index: usize) -> Value = LLVMGetParam(self, index);
+        pub fn convention(self) -> u32 = LLVMGetFunctionCallConv(self);
+        pub fn set_convention(self, convention: u32) = LLVMSetFunctionCallConv(self, convention);
+        pub fn entry(self) -> Block = LLVMGetEntryBasicBlock(self);
+        fn first_block(self) -> Option<Block> = LLVMGetFirstBasicBlock(self);
+        pub fn append_block(self, name: &str) -> Block
+            = LLVMAppendBasicBlockInContext(self.ty().context(), self, &c_string(name));
+        pub fn erase_function(self) = LLVMDeleteFunction(self);
+        pub(super) fn next_function(self) -> Option<Function> = LLVMGetNextFunction(self);
+        pub fn set_prefix(self, data: Value) = LLVMSetPrefixData(self, data);
+        pub fn subprogram(self) -> Option<Metadata> = LLVMGetSubprogram(self);
+        pub fn set_subprogram(self, subprogram: Option<Metadata>) = LLVMSetSubprogram(self, subprogram);
+        /// Lets code of the subprogram `model` be inlined here. Gives a location for the calls.
+        pub fn add_artificial_subprogram(self, model: Metadata) -> Metadata
+            = ncpuAddArtificialSubprogram(self, model);
+        /// Takes the blocks, attributes and metadata of `other`, whose parameters are a prefix of ours.
+        pub fn take_body(self, other: Function) = ncpuMoveBody(self, other);
+        pub fn remove_unreachable_blocks(self) = ncpuRemoveUnreachableBlocks(self);
+        /// Inserts phis wherever a definition does not dominate a use.
+        pub fn repair_dominance(self) = ncpuRepairDominance(self);
+        fn intrinsic_id(self) -> u32 = LLVMGetIntrinsicID(self);
+        /// Whether this intrinsic has an overload that treats each lane of a vector alone.
+        pub fn is_elementwise(self) -> bool = ncpuIsElementwise(self);
+        /// Whether that overload keeps this argument scalar.
+        pub fn keeps_scalar(self, argument: usize) -> bool = ncpuStaysScalar(self, argument);
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Value> {
+        (0..self.parameter_count()).map(move |index| self.parameter(index))
+    }
+
+    pub fn blocks(self) -> std::vec::IntoIter<Block> {
+        list(self.first_block(), Block::next_block)
+    }
+
+    /// A snapshot, so the function may change during the walk.
+    pub fn instructions(self) -> std::vec::IntoIter<Value> {
+        self.blocks().flat_map(Block::instructions).collect::<Vec<_>>().into_iter()
+    }
+
+    /// The calls that have this function as their callee.
+    pub fn calls(self) -> impl Iterator<Item = Value> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.users().filter(move |&user| user.callee() == Some(self) && seen.insert(user))
+    }
+
+    pub fn is_address_taken(self) -> bool {
+        self.remove_dead_constant_users();
+        self.users().any(|user| user.callee() != Some(self) || user.arguments().contains(&self))
+    }
+
+    /// An intrinsic's name without overload suffixes.
+    pub fn intrinsic_name(self) -> Option<&'static str> {
+        let id = Some(self.intrinsic_id()).filter(|&id| id != 0)?;
+        let mut length = 0;
+        // SAFETY: the id is valid, and its name is ASCII in a static table.
+        Some(unsafe {
+            let name = LLVMIntrinsicGetName(id, &mut length);
+            std::str::from_utf8_unchecked(std::slice::from_raw_parts(name.cast(), length))
+        })
+    }
+
+    /// The operands of a metadata attachment, such as `reqd_work_group_size`, that are integers.
+    pub fn metadata_integers(self, kind: &str) -> Option<Vec<i64>> {
+        let kind = self.ty().metadata_kind(kind);
+        let mut count = 0;
+        // SAFETY: the entries are read within their count and then freed; attachments are nodes.
+        unsafe {
+            let entries = LLVMGlobalCopyAllMetadata(self.0.as_ptr(), &mut count);
+            let node = (0..count as u32)
+                .find(|&index| LLVMValueMetadataEntriesGetKind(entries, index) == kind)
+                .map(|index| LLVMValueMetadataEntriesGetMetadata(entries, index));
+            LLVMDisposeValueMetadataEntries(entries);
+            let node = LLVMMetadataAsValue(self.ty().context(), node?);
+            let mut operands: Vec<Option<Value>> = vec![None; LLVMGetMDNodeNumOperands(node) as usize];
+            LLVMGetMDNodeOperands(node, operands.as_mut_ptr().cast());
+            Some(operands.into_iter().filter_map(|operand| operand?.as_int()).collect())
+        }
+    }
+
+    /// Copies blocks of a function with the same parameters into this one, and returns the copies.
+    /// Each value of `replacements` is replaced with its partner.
+    pub fn clone_blocks(self, blocks: &[Block], replacements: &[(Value, Value)]) -> Vec<Block> {
+        let mut copies = blocks.to_vec();
+        let (outside, inside): (Vec<Value>, Vec<Value>) = replacements.iter().copied().unzip();
+        // SAFETY: each list comes with its length, and only `copies` is written.
+        unsafe {
+            ncpuCloneBlocks(
+                self.0.as_ptr(),
+                copies.as_mut_ptr().cast(),
+                copies.len(),
+                outside.as_slice().into_raw(),
+                inside.as_slice().into_raw(),
+                replacements.len(),
+            );
+        }
+        copies
+    }
+
+    pub fn loop_members(self) -> Vec<LoopMember> {
+        type Raw = LLVMBasicBlockRef;
+        unsafe extern "C" fn push(list: *mut c_void, block: Raw, header: Raw, outer: Raw) {
+            // SAFETY: `list` is the vector below.
+            unsafe { (*list.cast::<Vec<[Raw; 3]>>()).push([block, header, outer]) }
+        }
+        let mut members: Vec<[Raw; 3]> = Vec::new();
+        // SAFETY: the function has a body, and the vector outlives the call.
+        unsafe { ncpuFindLoops(self.0.as_ptr(), (&raw mut members).cast(), push) };
+        let wrap = |[block, header, outer]: [Raw; 3]| LoopMember {
+            block: Block::from_raw(block),
+            header: Block::from_raw(header),
+            outer: FromRaw::from_raw(outer),
+        };
+        members.into_iter().map(wrap).collect()
+    }
+}
+
+impl Block {
+    bind! {
+        pub fn function(self) -> Function = LLVMGetBasicBlockParent(self);
+        pub fn as_value(self) -> Value = LLVMBasicBlockAsValue(self);
+        fn next_block(self) -> Option<Block> = LLVMGetNextBasicBlock(self);
+        pub fn first(self) -> Option<Value> = LLVMGetFirstInstruction(self);
+        pub fn terminator(self) -> Value = LLVMGetBasicBlockTerminator(self);
+        pub fn move_after(self, other: Block) = LLVMMoveBasicBlockAfter(self, other);
+    }
+
+    /// A snapshot, so the block may change during the walk.
+    pub fn instructions(self) -> std::vec::IntoIter<Value> {
+        list(self.first(), Value::next)
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.first(), |value| value.next())
+            .take_while(|value| value.is(Opcode::LLVMPHI))
+    }
+
+    pub fn first_non_phi(self) -> Value {
+        let after_phis = self.phis().last().map_or(self.first(), Value::next);
+        after_phis.expect("a block ends in a terminator")
+    }
+
+    pub fn successors(self) -> Vec<Block> {
+        let terminator = self.terminator();
+        (0..terminator.successor_count()).map(|index| terminator.successor(index)).collect()
+    }
+
+    pub fn predecessors(self) -> impl Iterator<Item = Block> {
+        self.as_value().users().filter_map(Value::as_instruction).map(Value::block)
+    }
+
+    /// What the block's branch or switch decides on.
+    pub fn condition(self) -> Option<Value> {
+        let terminator = self.terminator();
+        (terminator.successor_count() > 1).then(|| terminator.operand(0))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum AttributePlace {
+    Function,
+    Parameter(usize),
+}
+
+/// The attributes at one place of a function or of a call.
+#[derive(Clone, Copy)]
+pub struct Attributed {
+    owner: LLVMValueRef,
+    is_call: bool,
+    index: u32,
+    ty: Type,
+}
+
+fn attribute_kind(name: &str) -> u32 {
+    // SAFETY: the name comes with its length.
+    let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+    assert!(kind != 0, "LLVM has no attribute {name}");
+    kind
+}
+
+impl Value {
+    /// The attributes of a function or a call.
+    pub fn attributes(self, place: AttributePlace) -> Attributed {
+        let index = match place {
+            AttributePlace::Function => u32::MAX,
+            AttributePlace::Parameter(index) => index as u32 + 1,
+        };
+        Attributed { owner: self.0.as_ptr(), is_call: self.is_instruction(), index, ty: self.ty() }
+    }
+
+    pub fn function_attributes(self) -> Attributed {
+        self.attributes(AttributePlace::Function)
+    }
+
+    pub fn parameter_attributes(self, index: usize) -> Attributed {
+        self.attributes(AttributePlace::Parameter(index))
+    }
+}
+
+impl Attributed {
+    fn get(self, name: &str) -> Option<LLVMAttributeRef> {
+        let get = if self.is_call { LLVMGetCallSiteEnumAttribute } else { LLVMGetEnumAttributeAtIndex };
+        // SAFETY: the owner is alive and of the kind that `get` takes.
+        Some(unsafe { get(self.owner, self.index, attribute_kind(name)) }).filter(|raw| !raw.is_null())
+    }
+
+    fn insert(self, attribute: LLVMAttributeRef) {
+        let add = if self.is_call { LLVMAddCallSiteAttribute } else { LLVMAddAttributeAtIndex };
+        // SAFETY: the owner is alive and of the kind that `add` takes.
+        unsafe { add(self.owner, self.index, attribute) }
+    }
+
+    pub fn has(self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
+    pub fn number(self, name: &str) -> Option<u64> {
+        // SAFETY: the attribute is alive.
+        self.get(name).map(|attribute| unsafe { LLVMGetEnumAttributeValue(attribute) })
+    }
+
+    /// The type of `byval` and its kin.
+    pub fn type_of(self, name: &str) -> Option<Type> {
+        // SAFETY: the attribute is alive and carries a type.
+        self.get(name).map(|attribute| Type::from_raw(unsafe { LLVMGetTypeAttributeValue(attribute) }))
+    }
+
+    pub fn add(self, name: &str) {
+        self.add_number(name, 0);
+    }
+
+    /// `add_number("memory", 0)` is `memory(none)`.
+    pub fn add_number(self, name: &str, value: u64) {
+        // SAFETY: the context is alive.
+        self.insert(unsafe { LLVMCreateEnumAttribute(self.ty.context(), attribute_kind(name), value) });
+    }
+
+    pub fn add_type(self, name: &str, ty: Type) {
+        // SAFETY: the context and the type are alive.
+        self.insert(unsafe { LLVMCreateTypeAttribute(ty.context(), attribute_kind(name), ty.0.as_ptr()) });
+    }
+
+    pub fn remove(self, name: &str) {
+        let remove =
+            if self.is_call { LLVMRemoveCallSiteEnumAttribute } else { LLVMRemoveEnumAttributeAtIndex };
+        // SAFETY: the owner is alive and of the kind that `remove` takes.
+        unsafe { remove(self.owner, self.index, attribute_kind(name)) }
+    }
+
+    pub fn string(self, key: &str) -> Option<String> {
+        let get = if self.is_call { LLVMGetCallSiteStringAttribute } else { LLVMGetStringAttributeAtIndex };
+        let mut length = 0;
+        // SAFETY: the owner is alive and of the kind that `get` takes; texts come with their lengths.
+        unsafe {
+            let attribute = get(self.owner, self.index, key.as_ptr().cast(), key.len() as u32);
+            (!attribute.is_null())
+                .then(|| text(LLVMGetStringAttributeValue(attribute, &mut length), length as usize))
+        }
+    }
+
+    pub fn set_string(self, key: &str, value: &str) {
+        let (key_length, value_length) = (key.len() as u32, value.len() as u32);
+        // SAFETY: the context is alive, and the texts come with their lengths.
+        self.insert(unsafe {
+            LLVMCreateStringAttribute(
+                self.ty.context(),
+                key.into_raw(),
+                key_length,
+                value.into_raw(),
+                value_length,
+            )
+        });
+    }
+
+    pub fn remove_string(self, key: &str) {
+        let remove =
+            if self.is_call { LLVMRemoveCallSiteStringAttribute } else { LLVMRemoveStringAttributeAtIndex };
+        // SAFETY: the owner is alive and of the kind that `remove` takes; the key comes with its length.
+        unsafe { remove(self.owner, self.index, key.as_ptr().cast(), key.len() as u32) }
+    }
+}

@@ -1,0 +1,76 @@
+//! The target machine, and LLVM's own passes run for it.
+
+use std::ffi::{CStr, c_char, c_void};
+
+use inkwell::OptimizationLevel;
+use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
+use inkwell::llvm_sys::transforms::pass_builder::LLVMRunPasses;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{CodeModel, RelocMode, Target, TargetData, TargetMachine, TargetTriple};
+
+use super::bridge::*;
+use super::raw::{FromRaw, c_string};
+use super::{Layout, Module};
+
+pub struct Machine {
+    machine: TargetMachine,
+    layout: TargetData,
+}
+
+impl Machine {
+    pub fn new(triple: &str, cpu: &str, features: &str) -> Result<Machine, String> {
+        let triple = TargetTriple::create(triple);
+        let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
+        let level = OptimizationLevel::Aggressive;
+        let machine = target
+            .create_target_machine(&triple, cpu, features, level, RelocMode::PIC, CodeModel::Default)
+            .ok_or("LLVM has no code generator for it")?;
+        Ok(Machine { layout: machine.get_target_data(), machine })
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout::from_raw(self.layout.as_mut_ptr())
+    }
+
+    pub fn knows_cpu(&self, cpu: &str) -> bool {
+        // SAFETY: the machine is alive, and the name outlives the call.
+        unsafe { ncpuIsCpuValid(self.machine.as_mut_ptr(), c_string(cpu).as_ptr()) }
+    }
+
+    /// Extensions and tuning flags, with all that they imply.
+    pub fn enabled_features(&self) -> Vec<String> {
+        unsafe extern "C" fn push(list: *mut c_void, name: *const c_char) {
+            // SAFETY: `list` is the vector below, and `name` is a C string.
+            unsafe { (*list.cast::<Vec<String>>()).push(CStr::from_ptr(name).to_string_lossy().into_owned()) }
+        }
+        let mut features: Vec<String> = Vec::new();
+        // SAFETY: the machine is alive, and the vector outlives the call.
+        unsafe { ncpuEnabledFeatures(self.machine.as_mut_ptr(), (&raw mut features).cast(), push) };
+        features
+    }
+
+    /// Runs a pipeline written as for `opt -passes`.
+    pub fn run_passes(&self, module: Module, pipeline: &str, vectorise: bool) -> Result<(), String> {
+        let options = PassBuilderOptions::create();
+        options.set_loop_vectorization(vectorise);
+        options.set_loop_interleaving(vectorise);
+        options.set_loop_slp_vectorization(vectorise);
+        let pipeline = c_string(pipeline);
+        // SAFETY: all four arguments outlive the call, and an error's message is ours to free.
+        unsafe {
+            let error = LLVMRunPasses(
+                module.0.as_ptr(),
+                pipeline.as_ptr(),
+                self.machine.as_mut_ptr(),
+                options.as_mut_ptr(),
+            );
+            if error.is_null() {
+                return Ok(());
+            }
+            let message = LLVMGetErrorMessage(error);
+            let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+            LLVMDisposeErrorMessage(message);
+            Err(text)
+        }
+    }
+}

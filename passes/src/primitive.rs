@@ -1,0 +1,214 @@
+//! The canonical `ncpu.*` declarations: all that needs a work-item's context, in one spelling.
+//!
+//! They survive between passes that run alone. This is the only place that reads their names.
+
+use rustc_hash::FxHashMap;
+
+use crate::llvm::{Builder, Function, Module, Value};
+
+/// A number that tells a work-item where it is. The index is the dimension; 0 is x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Id {
+    GlobalId(usize),
+    GlobalSize(usize),
+    LocalSize(usize),
+    GroupId(usize),
+    LocalId(usize),
+    GroupCount(usize),
+    GlobalOffset(usize),
+    LocalLinearId,
+    WorkDim,
+    SubGroupCount,
+    SubGroupId,
+    SubGroupLocalId,
+    SubGroupSize,
+    MaxSubGroupSize,
+}
+
+impl Id {
+    pub fn all() -> impl Iterator<Item = Id> {
+        use Id::*;
+        let by_dimension = [GlobalId, GlobalSize, LocalSize, GroupId, LocalId, GroupCount, GlobalOffset];
+        let single = [
+            LocalLinearId,
+            WorkDim,
+            SubGroupCount,
+            SubGroupId,
+            SubGroupLocalId,
+            SubGroupSize,
+            MaxSubGroupSize,
+        ];
+        by_dimension.into_iter().flat_map(|id| (0..3).map(id)).chain(single)
+    }
+
+    pub fn name(self) -> String {
+        let with = |name: &str, dimension: usize| format!("{name}.{}", ["x", "y", "z"][dimension]);
+        match self {
+            Id::GlobalId(dimension) => with("global_id", dimension),
+            Id::GlobalSize(dimension) => with("global_size", dimension),
+            Id::LocalSize(dimension) => with("local_size", dimension),
+            Id::GroupId(dimension) => with("group_id", dimension),
+            Id::LocalId(dimension) => with("local_id", dimension),
+            Id::GroupCount(dimension) => with("group_count", dimension),
+            Id::GlobalOffset(dimension) => with("global_offset", dimension),
+            Id::LocalLinearId => "local_linear_id".into(),
+            Id::WorkDim => "work_dim".into(),
+            Id::SubGroupCount => "sub_group_count".into(),
+            Id::SubGroupId => "sub_group_id".into(),
+            Id::SubGroupLocalId => "sub_group_local_id".into(),
+            Id::SubGroupSize => "sub_group_size".into(),
+            Id::MaxSubGroupSize => "max_sub_group_size".into(),
+        }
+    }
+
+    /// Reads the id, as an `i64`.
+    pub fn read(self, builder: &Builder) -> Value {
+        let module = builder.module;
+        let name = format!("ncpu.{}", self.name());
+        let function = module.function(&name).unwrap_or_else(|| {
+            let function = module.add_function(&name, module.int(64).function(&[], false));
+            for attribute in ["memory", "speculatable", "nounwind", "willreturn"] {
+                function.function_attributes().add(attribute);
+            }
+            function
+        });
+        builder.call(function, &[])
+    }
+
+    /// Whether the value depends on how work-items are grouped.
+    pub fn reveals_group(self) -> bool {
+        !matches!(
+            self,
+            Id::GlobalId(_) | Id::GlobalSize(_) | Id::GlobalOffset(_) | Id::WorkDim | Id::MaxSubGroupSize
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Group,
+    SubGroup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Mul,
+    And,
+    Or,
+    Xor,
+    SMin,
+    SMax,
+    UMin,
+    UMax,
+    FAdd,
+    FMul,
+    FMin,
+    FMax,
+}
+
+/// What the work-items of a scope do when they meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collective {
+    Barrier,
+    Reduce(Operator),
+    InclusiveScan(Operator),
+    ExclusiveScan(Operator),
+    /// Takes a value and the linear id, the same for all, of the work-item whose value all get.
+    Broadcast,
+    /// Takes a value and a lane of each work-item's own choice.
+    Shuffle,
+    Ballot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Id(Id),
+    Collective(Scope, Collective),
+    /// Gives the address space of what a generic pointer points to.
+    AddressSpace,
+}
+
+impl Primitive {
+    fn parse(name: &str) -> Option<Primitive> {
+        let name = name.strip_prefix("ncpu.")?;
+        if name == "address_space" {
+            return Some(Primitive::AddressSpace);
+        }
+        let words: Vec<&str> = name.split('.').collect();
+        let scope = match words[0] {
+            "group" => Scope::Group,
+            "sub_group" => Scope::SubGroup,
+            _ => return Id::all().find(|id| id.name() == name).map(Primitive::Id),
+        };
+        let collective = match (scope, &words[1..]) {
+            (_, ["barrier"]) => Collective::Barrier,
+            (_, ["reduce", operator, _]) => Collective::Reduce(parse_operator(operator)?),
+            (_, ["scan_inclusive", operator, _]) => Collective::InclusiveScan(parse_operator(operator)?),
+            (_, ["scan_exclusive", operator, _]) => Collective::ExclusiveScan(parse_operator(operator)?),
+            (_, ["broadcast", _]) => Collective::Broadcast,
+            (Scope::SubGroup, ["shuffle", _]) => Collective::Shuffle,
+            (Scope::SubGroup, ["ballot"]) => Collective::Ballot,
+            _ => return None,
+        };
+        Some(Primitive::Collective(scope, collective))
+    }
+}
+
+fn parse_operator(name: &str) -> Option<Operator> {
+    Some(match name {
+        "add" => Operator::Add,
+        "mul" => Operator::Mul,
+        "and" => Operator::And,
+        "or" => Operator::Or,
+        "xor" => Operator::Xor,
+        "smin" => Operator::SMin,
+        "smax" => Operator::SMax,
+        "umin" => Operator::UMin,
+        "umax" => Operator::UMax,
+        "fadd" => Operator::FAdd,
+        "fmul" => Operator::FMul,
+        "fmin" => Operator::FMin,
+        "fmax" => Operator::FMax,
+        _ => return None,
+    })
+}
+
+/// The primitives that a module declares. Stale once a declaration is added or removed.
+pub struct Primitives {
+    by_function: FxHashMap<Function, Primitive>,
+    in_order: Vec<(Function, Primitive)>,
+}
+
+impl Primitives {
+    pub fn of(module: Module) -> Primitives {
+        let in_order: Vec<_> = module
+            .functions()
+            .filter(|function| function.is_declaration())
+            .filter_map(|function| Some((function, Primitive::parse(&function.name())?)))
+            .collect();
+        Primitives { by_function: in_order.iter().copied().collect(), in_order }
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = (Function, Primitive)> {
+        self.in_order.iter().copied()
+    }
+
+    pub fn called_by(&self, instruction: Value) -> Option<Primitive> {
+        self.by_function.get(&instruction.callee()?).copied()
+    }
+
+    pub fn id(&self, instruction: Value) -> Option<Id> {
+        match self.called_by(instruction)? {
+            Primitive::Id(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn collective(&self, instruction: Value, scope: Scope) -> Option<Collective> {
+        match self.called_by(instruction)? {
+            Primitive::Collective(own, collective) if own == scope => Some(collective),
+            _ => None,
+        }
+    }
+}
