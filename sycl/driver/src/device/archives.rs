@@ -1,0 +1,87 @@
+//! Chooses the members of static libraries whose device code joins the program.
+//!
+//! A member is taken if the host link takes it, or if device code needs one of its symbols. So an
+//! unused member costs nothing, and can neither clash nor leave a symbol undefined.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Unit;
+use super::fat_object::{FatObject, linked_device_symbols};
+use crate::build::Build;
+use crate::link::Trial;
+use crate::process;
+use crate::toolchain::llvm_tool;
+
+/// Whether the link may take device code from a file that is not itself on the command line.
+/// This needs no compiled source.
+pub fn may_hold_kernels(build: &Build) -> Result<bool> {
+    if !build.invocation.may_name_libraries() || build.runner.is_dry() {
+        return Ok(false);
+    }
+    if build.invocation.sources().next().is_none() {
+        return Ok(true); // With no compilation to overlap, a first look gains nothing.
+    }
+    let trial = Trial::run(build, &[])?;
+    Ok(!trial.succeeded() || !candidates(build, &trial, &[])?.is_empty())
+}
+
+pub fn add_members(build: &Build, host_objects: &[&Path], units: &mut Vec<Unit>) -> Result<()> {
+    let trial = Trial::run(build, host_objects)?;
+    let mut candidates = candidates(build, &trial, host_objects)?;
+    if candidates.is_empty() {
+        return Ok(());
+    }
+    let mut wanted: HashSet<String> = linked_device_symbols(&trial.output)?.into_iter().collect();
+    // Of several members with the same inline kernel, prefer one that the host link has taken.
+    candidates.sort_by_key(|member| !member.symbols.iter().all(|symbol| wanted.contains(symbol)));
+
+    let mut defined = HashSet::new();
+    let mut examined = 0;
+    loop {
+        if examined < units.len() {
+            defined.extend(symbols(build, &units[examined..], "--defined-only")?);
+            wanted.extend(symbols(build, &units[examined..], "--undefined-only")?);
+            examined = units.len();
+        }
+        let taken = candidates.extract_if(.., |member| {
+            let is_needed =
+                member.symbols.iter().any(|symbol| wanted.contains(symbol) && !defined.contains(symbol));
+            if is_needed {
+                defined.extend(member.symbols.iter().cloned());
+            }
+            is_needed
+        });
+        for member in taken {
+            units.push(Unit::extract(build, member)?);
+        }
+        if examined == units.len() || candidates.is_empty() {
+            return Ok(());
+        }
+    }
+}
+
+/// The members of all archives, and any object that reached the linker by way of `-Wl,` or a script.
+fn candidates(build: &Build, trial: &Trial, host_objects: &[&Path]) -> Result<Vec<FatObject>> {
+    let named = build.invocation.linker_inputs().chain(host_objects.iter().copied());
+    let named: HashSet<_> = named.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut candidates = Vec::new();
+    for input in trial.inputs()? {
+        candidates.extend(FatObject::read_archive(&input)?);
+        if !named.contains(&input) {
+            candidates.extend(FatObject::read(&input)?);
+        }
+    }
+    Ok(candidates)
+}
+
+fn symbols(build: &Build, units: &[Unit], which: &str) -> Result<Vec<String>> {
+    let step = llvm_tool("llvm-nm")
+        .args(["--just-symbol-name", "--extern-only", "--quiet", which])
+        .args(units.iter().map(|unit| &unit.bitcode));
+    let output = build.runner.ask(&step)?;
+    process::check(&step, &output)?;
+    Ok(String::from_utf8_lossy(&output.stdout).lines().map(str::to_owned).collect())
+}

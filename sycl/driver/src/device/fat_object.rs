@@ -1,0 +1,93 @@
+//! Reads the sections that DPC++ adds to an object.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use object::read::archive::ArchiveFile;
+use object::read::elf::ElfFile64;
+use object::{Endianness, Object, ObjectKind, ObjectSection, ReadCache, ReadRef};
+
+use crate::toolchain::DEVICE_TRIPLE;
+
+/// The device's triple follows.
+const BUNDLE_PREFIX: &str = "__CLANG_OFFLOAD_BUNDLE__sycl-";
+/// Lists what the device code defines. The linker joins these sections, as it does any others.
+const SYMBOLS_SECTION: &str = ".tgtsym";
+const RECORD_SECTION: &str = ".GCC.command.line";
+
+pub struct FatObject {
+    pub bitcode: Vec<u8>,
+    pub symbols: Vec<String>,
+    /// See [`crate::lowering`].
+    pub record: String,
+}
+
+impl FatObject {
+    /// `None` for any other kind of file, and for an object without device code.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        Self::parse(&open(path)?).with_context(|| path.display().to_string())
+    }
+
+    /// The members that have device code. Empty for any other kind of file.
+    pub fn read_archive(path: &Path) -> Result<Vec<Self>> {
+        let file = open(path)?;
+        let Ok(archive) = ArchiveFile::parse(&file) else { return Ok(Vec::new()) };
+        let mut objects = Vec::new();
+        for member in archive.members() {
+            let member = member.with_context(|| path.display().to_string())?;
+            let name = String::from_utf8_lossy(member.name());
+            let (offset, size) = member.file_range();
+            objects.extend(if member.is_thin() {
+                Self::read(&path.with_file_name(&*name))?
+            } else {
+                Self::parse(file.range(offset, size))
+                    .with_context(|| format!("{}({name})", path.display()))?
+            });
+        }
+        Ok(objects)
+    }
+
+    fn parse<'data>(data: impl ReadRef<'data>) -> Result<Option<Self>> {
+        let Ok(elf) = ElfFile64::<Endianness, _>::parse(data) else { return Ok(None) };
+        if elf.kind() != ObjectKind::Relocatable || strings(&elf, SYMBOLS_SECTION)?.is_empty() {
+            return Ok(None);
+        }
+        let Some(bundle) = elf.section_by_name(&format!("{BUNDLE_PREFIX}{DEVICE_TRIPLE}")) else {
+            return match elf.sections().find_map(|section| section.name().ok()?.strip_prefix(BUNDLE_PREFIX)) {
+                Some(triple) => {
+                    bail!("its kernels were compiled for {triple}. Compile it again with ncpu-cxx.")
+                }
+                None => Ok(None),
+            };
+        };
+        let record = strings(&elf, RECORD_SECTION)?.pop().unwrap_or_default();
+        Ok(Some(Self { bitcode: bundle.data()?.to_vec(), symbols: device_symbols(&elf)?, record }))
+    }
+}
+
+/// The device symbols of all objects that went into a program or shared library.
+pub fn linked_device_symbols(path: &Path) -> Result<Vec<String>> {
+    device_symbols(&ElfFile64::parse(&open(path)?)?)
+}
+
+fn open(path: &Path) -> Result<ReadCache<File>> {
+    Ok(ReadCache::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+fn device_symbols<'data>(elf: &ElfFile64<'data, Endianness, impl ReadRef<'data>>) -> Result<Vec<String>> {
+    let prefix = format!("sycl-{DEVICE_TRIPLE}.");
+    Ok(strings(elf, SYMBOLS_SECTION)?
+        .iter()
+        .filter_map(|name| name.strip_prefix(&prefix))
+        .map(str::to_owned)
+        .collect())
+}
+
+fn strings<'data>(
+    elf: &ElfFile64<'data, Endianness, impl ReadRef<'data>>,
+    section: &str,
+) -> Result<Vec<String>> {
+    let data = elf.section_by_name(section).map(|section| section.data()).transpose()?.unwrap_or_default();
+    Ok(String::from_utf8_lossy(data).split('\0').filter(|text| !text.is_empty()).map(str::to_owned).collect())
+}

@@ -1,0 +1,184 @@
+//! Turns the device code of a link into host objects.
+//!
+//! 1. `llvm-link` joins all units, and adds what they need of DPC++'s device libraries.
+//! 2. `sycl-post-link` splits the result into *modules*, each of which becomes a program image.
+//! 3. The plugin lowers each module, and `llc` compiles it.
+//! 4. `clang-offload-wrapper` writes the code that registers the images with the SYCL library.
+//!
+//! The tools run inside the build's folder, because their tables cannot hold every path.
+
+pub mod archives;
+mod fat_object;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result};
+
+use crate::build::Build;
+use crate::lowering::Lowering;
+use crate::process::{Step, map_in_parallel, side_by_side};
+use crate::toolchain::llvm_tool;
+use fat_object::FatObject;
+
+/// DPC++'s `libsycl-*.bc` for Intel's extensions, each before those that it calls. The plugin lowers
+/// `<cmath>`, `<complex>` and `assert` itself.
+#[rustfmt::skip]
+const DEVICE_LIBRARIES: &[&str] = &[
+    "imf", "imf-fp64", "imf-bf16", "fallback-imf", "fallback-imf-fp64", "fallback-imf-bf16",
+    "itt-user-wrappers", "itt-compiler-wrappers", "itt-stubs",
+];
+const DEVICE_DEFAULTS: &str = include_str!("defaults.ll");
+const TABLE: &str = "module.table";
+const TABLE_HEADING: &str = "[Code|Properties|Symbols]";
+
+/// The device code of one source.
+pub struct Unit {
+    bitcode: PathBuf,
+    symbols: Vec<String>,
+    lowering: Lowering,
+}
+
+impl Unit {
+    /// A source of this very command line.
+    pub fn of_bitcode(build: &Build, bitcode: &Path) -> Self {
+        Self { bitcode: bitcode.to_owned(), symbols: Vec::new(), lowering: build.invocation.lowering.clone() }
+    }
+
+    pub fn of_object(build: &Build, path: &Path) -> Result<Option<Self>> {
+        FatObject::read(path)?.map(|object| Self::extract(build, object)).transpose()
+    }
+
+    fn extract(build: &Build, object: FatObject) -> Result<Self> {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let bitcode =
+            build.write(&format!("unit-{}.bc", COUNT.fetch_add(1, Ordering::Relaxed)), &object.bitcode)?;
+        Ok(Self {
+            bitcode,
+            symbols: object.symbols,
+            lowering: build.invocation.lowering.with_record(&object.record)?,
+        })
+    }
+}
+
+struct Module<'a> {
+    /// Its row of the table, which starts with its file's name.
+    row: String,
+    lowering: &'a Lowering,
+}
+
+impl Module<'_> {
+    fn file(&self, extension: &str) -> PathBuf {
+        Path::new(self.row.split('|').next().unwrap_or_default()).with_extension(extension)
+    }
+}
+
+/// Returns the objects to link: the kernels, their registration, and the choice of the default device.
+pub fn lower(build: &Build, units: &[Unit]) -> Result<Vec<PathBuf>> {
+    let modules = if units.is_empty() { Vec::new() } else { join_and_split(build, units)? };
+    let (mut objects, kernels) = side_by_side(
+        || register(build, &modules),
+        || map_in_parallel(&modules, |module| compile(build, module)),
+    )?;
+    objects.extend(kernels);
+    for module in modules.iter().filter(|module| module.lowering.dump_ir) {
+        run(build, llvm_tool("llvm-dis").arg(module.file("lowered.bc")).args(["-o", "-"]))?;
+    }
+    Ok(objects)
+}
+
+fn run(build: &Build, step: Step) -> Result<()> {
+    build.runner.run(&step.in_folder(build.folder))
+}
+
+fn join_and_split<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<'a>>> {
+    let toolchain = build.toolchain;
+    let llvm_link = || toolchain.tool("llvm-link").arg("--suppress-warnings");
+    run(build, llvm_link().args(units.iter().map(|unit| &unit.bitcode)).args(["-o", "joined.bc"]))?;
+    let libraries =
+        DEVICE_LIBRARIES.iter().map(|name| toolchain.libraries().join(format!("libsycl-{name}.bc")));
+    let libraries = libraries.filter(|library| library.exists());
+    run(build, llvm_link().args(["--only-needed", "joined.bc"]).args(libraries).args(["-o", "device.bc"]))?;
+
+    let split = match build.invocation.split.as_deref() {
+        Some("off") => None,
+        Some("per_kernel") => Some("-split=kernel"),
+        Some("per_source") => Some("-split=source"),
+        _ => Some("-split=auto"),
+    };
+    let post_link = toolchain
+        .tool("sycl-post-link")
+        .args(split)
+        .args(["-spec-const=emulation", "-device-globals", "-properties", "-symbols", "-emit-param-info"])
+        .args(["-emit-program-metadata", "-emit-only-kernels-as-entry-points", "device.bc", "-o", TABLE]);
+    run(build, post_link)?;
+    if build.runner.is_dry() {
+        return Ok(vec![Module { row: "module_0.bc".to_owned(), lowering: &units[0].lowering }]);
+    }
+    read_table(build, units)
+}
+
+/// The modules that have kernels. Each is lowered as the source of its first kernel was compiled.
+fn read_table<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<'a>>> {
+    let read = |name: &str| {
+        std::fs::read_to_string(build.folder.join(name))
+            .with_context(|| format!("sycl-post-link wrote no {name}"))
+    };
+    // The first definition of a symbol is the one that `llvm-link` keeps.
+    let lowerings: HashMap<&str, &Lowering> = units
+        .iter()
+        .rev()
+        .flat_map(|unit| unit.symbols.iter().map(|symbol| (symbol.as_str(), &unit.lowering)))
+        .collect();
+    let mut modules = Vec::new();
+    for row in read(TABLE)?.lines().skip(1) {
+        if let Some(kernel) = read(row.rsplit('|').next().unwrap_or(row))?.lines().next() {
+            let lowering = lowerings.get(kernel).copied().unwrap_or(&build.invocation.lowering);
+            modules.push(Module { row: row.to_owned(), lowering });
+        }
+    }
+    Ok(modules)
+}
+
+fn compile(build: &Build, module: &Module) -> Result<PathBuf> {
+    let lowered = module.file("lowered.bc");
+    let opt = llvm_tool("opt")
+        .arg("-load-pass-plugin")
+        .arg(&build.installation.plugin)
+        .args(module.lowering.opt_options())
+        // Stock LLVM does not know the triple in the module.
+        .arg("-mtriple=spir64")
+        .args([&module.file("bc"), Path::new("-o"), &lowered]);
+    run(build, opt)?;
+    generate_code(build, &lowered, module.lowering.level())
+}
+
+fn register(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>> {
+    let defaults = build.write("defaults.ll", DEVICE_DEFAULTS.as_bytes())?;
+    let mut objects = vec![generate_code(build, &defaults, 0)?];
+    if !modules.is_empty() {
+        let rows: Vec<&str> =
+            [TABLE_HEADING].into_iter().chain(modules.iter().map(|module| &*module.row)).collect();
+        build.write("images.table", (rows.join("\n") + "\n").as_bytes())?;
+        let wrapper = build.toolchain.tool("clang-offload-wrapper").args([
+            "-o=images.bc",
+            "-host=x86_64-unknown-linux-gnu",
+            "-target=native_cpu",
+            "-kind=sycl",
+            "-batch",
+            "images.table",
+        ]);
+        run(build, wrapper)?;
+        objects.push(generate_code(build, Path::new("images.bc"), 0)?);
+    }
+    Ok(objects)
+}
+
+/// By default `llc` contracts floating-point arithmetic only where the IR allows it.
+fn generate_code(build: &Build, ir: &Path, level: u8) -> Result<PathBuf> {
+    let object = build.folder.join(ir).with_extension("o");
+    let llc = llvm_tool("llc").arg(format!("-O{level}")).args(["-relocation-model=pic", "-filetype=obj"]);
+    run(build, llc.args([ir, Path::new("-o"), &object]))?;
+    Ok(object)
+}

@@ -1,0 +1,183 @@
+//! The options that decide how kernels are lowered.
+//!
+//! Users give them when compiling, but they act when linking. So each object carries a *record* of
+//! those that it was compiled with, written as a command line.
+
+use anyhow::{Context, Result, bail, ensure};
+
+const RECORD_MARK: &str = "ncpu-cxx";
+const DEFAULT_LEVEL: u8 = 2;
+const WIDTH_OPTION: &str = "-sycl-native-cpu-vecz-width";
+const NO_VECTORIZE_OPTION: &str = "-sycl-native-cpu-no-vecz";
+const DUMP_OPTION: &str = "-sycl-native-dump-device-ir";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lowering {
+    level: Option<u8>,
+    debug: bool,
+    cpu: Option<String>,
+    width: Option<u32>,
+    no_vectorize: bool,
+    remarks: Option<String>,
+    missed_remarks: Option<String>,
+    sanitize_address: bool,
+    pub check: bool,
+    pub dump_ir: bool,
+}
+
+impl Lowering {
+    /// Takes note of a one-word option, if it bears on lowering.
+    pub fn read_option(&mut self, option: &str) -> Result<()> {
+        let lists_address =
+            |sanitizers: &str| sanitizers.split(',').any(|name| matches!(name, "address" | "all"));
+        match option.split_once('=').unwrap_or((option, "")) {
+            ("-O0", _) => self.level = Some(0),
+            ("-O1" | "-Og", _) => self.level = Some(1),
+            ("-O2" | "-O" | "-Os" | "-Oz", _) => self.level = Some(2),
+            ("-O3" | "-O4" | "-Ofast", _) => self.level = Some(3),
+            ("-g" | "-g2" | "-g3", _) => self.debug = true,
+            _ if option.starts_with("-gdwarf") || option.starts_with("-ggdb") => self.debug = true,
+            ("-g0", _) => self.debug = false,
+            ("-march", cpu) => {
+                // The name goes into the text of a pass pipeline.
+                let is_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+                ensure!(
+                    !cpu.is_empty() && cpu.chars().all(is_name),
+                    "-march: '{cpu}' is not a processor's name"
+                );
+                self.cpu = Some(cpu.to_owned());
+            }
+            ("-Rpass", passes) => self.remarks = Some(passes.to_owned()),
+            ("-Rpass-missed", passes) => self.missed_remarks = Some(passes.to_owned()),
+            ("-fsanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = true,
+            ("-fno-sanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = false,
+            _ if option == "-fncpu-check" => self.check = true,
+            _ if option.starts_with("-fncpu-") => {
+                bail!("unknown option {option}; did you mean -fncpu-check?")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes note of the value of an `-mllvm`. Returns whether it is ours, and so not for DPC++.
+    pub fn read_llvm_option(&mut self, option: &str) -> Result<bool> {
+        let option = option.strip_prefix('-').filter(|rest| rest.starts_with('-')).unwrap_or(option);
+        let (name, value) = option.split_once('=').unwrap_or((option, ""));
+        let switch = || match value {
+            "" | "1" | "true" => Ok(true),
+            "0" | "false" => Ok(false),
+            _ => bail!("{name}: '{value}' is neither true nor false"),
+        };
+        match name {
+            WIDTH_OPTION => {
+                self.width =
+                    Some(value.parse().ok().with_context(|| format!("{name}: '{value}' is not a width"))?);
+            }
+            NO_VECTORIZE_OPTION => self.no_vectorize = switch()?,
+            DUMP_OPTION => self.dump_ir = switch()?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// As with `icpx`, `-g` alone turns optimisation off.
+    pub fn level(&self) -> u8 {
+        self.level.unwrap_or(if self.debug { 0 } else { DEFAULT_LEVEL })
+    }
+
+    pub fn to_record(&self) -> Result<String> {
+        let flag = |on: bool, option: &str| on.then(|| option.to_owned());
+        let words = [
+            Some(RECORD_MARK.to_owned()),
+            Some(format!("-O{}", self.level())),
+            self.cpu.as_ref().map(|cpu| format!("-march={cpu}")),
+            self.width.map(|width| format!("{WIDTH_OPTION}={width}")),
+            self.remarks.as_ref().map(|passes| format!("-Rpass={passes}")),
+            self.missed_remarks.as_ref().map(|passes| format!("-Rpass-missed={passes}")),
+            flag(self.no_vectorize, NO_VECTORIZE_OPTION),
+            flag(self.dump_ir, DUMP_OPTION),
+            flag(self.check, "-fncpu-check"),
+            flag(self.sanitize_address, "-fsanitize=address"),
+        ];
+        Ok(shlex::try_join(words.iter().flatten().map(String::as_str))?)
+    }
+
+    /// These options, overridden by those of an object's record. Another tool's record changes nothing.
+    pub fn with_record(&self, record: &str) -> Result<Self> {
+        let mut lowering = self.clone();
+        if let Some([RECORD_MARK, options @ ..]) = shlex::split(record)
+            .as_ref()
+            .map(|words| words.iter().map(String::as_str).collect::<Vec<_>>())
+            .as_deref()
+        {
+            for option in options {
+                if !lowering.read_llvm_option(option)? {
+                    lowering.read_option(option)?;
+                }
+            }
+        }
+        Ok(lowering)
+    }
+
+    /// The options with which `opt` runs the plugin.
+    pub fn opt_options(&self) -> Vec<String> {
+        let flag = |on: bool, parameter: &str| on.then(|| parameter.to_owned());
+        let parameters = [
+            Some(format!("O{}", self.level())),
+            self.cpu.as_ref().filter(|cpu| *cpu != "native").map(|cpu| format!("cpu={cpu}")),
+            self.width.map(|width| format!("width={width}")),
+            flag(self.no_vectorize, "no-vectorize"),
+            flag(self.check, "check"),
+            flag(self.sanitize_address, "sanitize-address"),
+        ];
+        let parameters = parameters.into_iter().flatten().collect::<Vec<_>>().join(";");
+        let options = [
+            Some(format!("-passes=ncpu<{parameters}>")),
+            self.remarks.as_ref().map(|passes| format!("-pass-remarks={passes}")),
+            self.missed_remarks.as_ref().map(|passes| format!("-pass-remarks-missed={passes}")),
+        ];
+        options.into_iter().flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lowering(options: &[&str]) -> Lowering {
+        let mut lowering = Lowering::default();
+        for option in options {
+            if !lowering.read_llvm_option(option).unwrap() {
+                lowering.read_option(option).unwrap();
+            }
+        }
+        lowering
+    }
+
+    #[test]
+    fn a_record_keeps_every_option() {
+        let compiled = lowering(&[
+            "-O3",
+            "-march=haswell",
+            "--sycl-native-cpu-vecz-width=4",
+            NO_VECTORIZE_OPTION,
+            DUMP_OPTION,
+            "-Rpass=ncpu|it's in",
+            "-Rpass-missed=ncpu",
+            "-fncpu-check",
+            "-fsanitize=undefined,address",
+        ]);
+        assert_eq!(Lowering::default().with_record(&compiled.to_record().unwrap()).unwrap(), compiled);
+    }
+
+    #[test]
+    fn the_link_line_fills_in_what_a_record_leaves_open() {
+        let linked = lowering(&["-g", "-march=znver4", "-fncpu-check"]);
+        let options =
+            |compiled| linked.with_record(&lowering(compiled).to_record().unwrap()).unwrap().opt_options();
+        assert_eq!(options(&[]), ["-passes=ncpu<O2;cpu=znver4;check>"]);
+        assert_eq!(options(&["-g", "-march=native"]), ["-passes=ncpu<O0;check>"]);
+        assert_eq!(linked.with_record("/usr/bin/icpx -O3").unwrap(), linked);
+    }
+}

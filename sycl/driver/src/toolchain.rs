@@ -1,0 +1,109 @@
+//! Finds the user's DPC++, and the rest of ncpu.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::process::Step;
+
+/// The device target that sources are compiled for. With plain `spir64`, specialisation constants
+/// would be left for a JIT compiler.
+pub const DEVICE_TRIPLE: &str = "spir64_x86_64-unknown-unknown";
+pub const ADAPTER: &str = "libur_adapter_native_cpu.so.0";
+
+const COMPILERS: [&str; 2] = ["icpx", "clang++"];
+/// The adapter is written for this version of the Unified Runtime, whose API changes between releases.
+const SUPPORTED_LOADER: &str = "libur_loader.so.0.12.0";
+const REMEDY: &str = "Set NCPU_DPCPP to the root of DPC++ 2025.3, put its icpx on PATH, \
+    or run ncpu's `scripts/install --with-dpcpp PREFIX`.";
+
+pub struct Toolchain {
+    root: PathBuf,
+    compiler: PathBuf,
+    tools: PathBuf,
+}
+
+impl Toolchain {
+    /// `scripts/setup.sh` looks in the same places.
+    pub fn find() -> Result<Self> {
+        if let Some(root) = variable("NCPU_DPCPP") {
+            let root = Path::new(&root);
+            let compiler = COMPILERS.iter().find_map(|name| Self::of_compiler(&root.join("bin").join(name)));
+            let missing = || format!("NCPU_DPCPP is '{}', which holds no DPC++. {REMEDY}", root.display());
+            return compiler.with_context(missing)?.checked();
+        }
+        let path = variable("PATH").unwrap_or_default();
+        let on_path =
+            COMPILERS.iter().flat_map(|name| env::split_paths(&path).map(move |folder| folder.join(name)));
+        let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+        let mut candidates = on_path.chain(cache.map(|cache| cache.join("ncpu/dpcpp/bin/icpx")));
+        match candidates.find_map(|compiler| Self::of_compiler(&compiler)) {
+            Some(toolchain) => toolchain.checked(),
+            None => bail!("cannot find DPC++. {REMEDY}"),
+        }
+    }
+
+    fn of_compiler(compiler: &Path) -> Option<Self> {
+        let bin = compiler.canonicalize().ok()?.parent()?.to_owned();
+        let root = bin.parent()?.to_owned();
+        // Clang takes its mode from its name, so that link must not be followed.
+        let compiler = bin.join(compiler.file_name()?);
+        // Intel's release keeps its tools in a folder of their own.
+        let tools = Some(bin.join("compiler")).filter(|folder| folder.is_dir()).unwrap_or(bin);
+        root.join("include/sycl/sycl.hpp").exists().then_some(Self { root, compiler, tools })
+    }
+
+    fn checked(self) -> Result<Self> {
+        let tools =
+            ["llvm-link", "sycl-post-link", "clang-offload-wrapper"].map(|name| self.tools.join(name));
+        for file in [self.libraries().join(SUPPORTED_LOADER)].iter().chain(&tools) {
+            let (root, name) = (self.root.display(), file.display());
+            ensure!(file.exists(), "the DPC++ in {root} is not supported, since it has no {name}. {REMEDY}");
+        }
+        Ok(self)
+    }
+
+    pub fn compiler(&self) -> Step {
+        Step::new(&self.compiler)
+    }
+
+    pub fn tool(&self, name: &str) -> Step {
+        Step::new(self.tools.join(name))
+    }
+
+    pub fn libraries(&self) -> PathBuf {
+        self.root.join("lib")
+    }
+}
+
+/// A tool of the LLVM that the plugin is built for, which is not DPC++'s.
+pub fn llvm_tool(name: &str) -> Step {
+    Step::new(format!("{name}-22"))
+}
+
+/// The files of the installation that this program is part of, wherever that has been moved.
+pub struct Installation {
+    pub libraries: PathBuf,
+    pub plugin: PathBuf,
+}
+
+impl Installation {
+    pub fn find() -> Result<Self> {
+        let program = env::current_exe().context("cannot tell where ncpu-cxx is installed")?;
+        let libraries = program.ancestors().nth(2).unwrap_or(Path::new("/")).join("lib");
+        let plugin = libraries.join("libncpu.so");
+        for file in [&plugin, &libraries.join(ADAPTER)] {
+            let name = file.display();
+            ensure!(
+                file.exists(),
+                "{name} is missing. Run ncpu's scripts/install again, with DPC++ at hand."
+            );
+        }
+        Ok(Self { libraries, plugin })
+    }
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
