@@ -1,0 +1,98 @@
+"""The command line of scripts/bench."""
+
+import argparse
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import chart
+import compile_time
+import startup
+import throughput
+from report import Report
+from runtimes import BenchError, build
+from table import Table
+
+PEERS = ["intel", "pocl"]
+
+
+def list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
+    def names(text: str) -> list[str]:
+        chosen = [] if text == "none" else list(dict.fromkeys(text.split(",")))
+        if not set(chosen) <= set(choices):
+            raise argparse.ArgumentTypeError(f"expected some of {','.join(choices)}, or none")
+        return chosen
+
+    return names
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("expected at least 1")
+    return int(text)
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description="Measures ncpu against other CPU runtimes.")
+    commands = parser.add_subparsers(dest="command")
+    kernels = commands.add_parser("kernels", help="the speed of kernels (the default)")
+    commands.add_parser("launch", help="the cost of a launch")
+    start = commands.add_parser("startup", help="a whole small process")
+    compiling = commands.add_parser("compile", help="the time and memory of compiling")
+
+    kernels.add_argument("names", nargs="*", metavar="NAME", help="only the kernels whose names contain one of these")
+    kernels.add_argument("--rounds", type=positive, default=5, help="turns for each runtime (default: 5)")
+    kernels.add_argument("--link-flags", type=shlex.split, default=[], help="for ncpu-cxx: --link-flags=-Rpass=ncpu")
+    kernels.add_argument("--svg", type=Path, metavar="FILE", help="draw a chart against the first peer")
+    for command, peers in [(kernels, PEERS), (start, PEERS[:1])]:
+        command.add_argument("--peers", type=list_of(PEERS), default=peers, help=f"default: {','.join(peers)}; or none")
+    parts = list(compile_time.PARTS)
+    compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
+    for command in (kernels, start, compiling):
+        command.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table there")
+
+    named = bool(words) and words[0] in [*commands.choices, "-h", "--help"]
+    options = parser.parse_args(words if named else ["kernels", *words])
+    if options.command == "kernels" and options.svg and not options.peers:
+        parser.error("--svg needs a peer")
+    return options
+
+
+def save(tables: Sequence[Table], path: Path | None) -> None:
+    if path:
+        path.write_text("".join(f"{line}\n" for table in tables for line in table.lines), encoding="utf-8")
+
+
+def run_kernels(options: argparse.Namespace) -> None:
+    programs = [build(runtime, "kernels", throughput.SOURCE, options.link_flags) for runtime in ["ncpu", *options.peers]]
+    peak = throughput.measure_peak()
+    with throughput.serving(programs) as servers:
+        kernels = throughput.choose(servers["ncpu"].ask("list").split(), options.names)
+        report = Report(options.peers, peak)
+        for kernel in kernels:
+            report.add(throughput.measure(kernel, servers, options.rounds))
+    report.finish()
+    save([report.table], options.markdown)
+    if options.svg:
+        options.svg.write_text(chart.draw(report.measurements, options.peers[0]), encoding="utf-8")
+    if any("ncpu" in measurement.faults for measurement in report.measurements):
+        raise BenchError("ncpu failed on a kernel")
+
+
+def main() -> None:
+    options = parse(sys.argv[1:])
+    try:
+        if options.command == "kernels":
+            run_kernels(options)
+        elif options.command == "startup":
+            save([startup.run(options.peers)], options.markdown)
+        else:
+            save(compile_time.run(options.parts), options.markdown)
+    except (BenchError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"ncpu: error: {error}")
+
+
+if __name__ == "__main__":
+    main()
