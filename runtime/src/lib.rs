@@ -6,7 +6,6 @@
 //! waits for no lock.
 
 mod argument;
-#[cfg(feature = "c-api")]
 mod c_api;
 mod error;
 mod features;

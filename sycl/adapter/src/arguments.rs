@@ -1,0 +1,80 @@
+//! The arguments that have been set on a kernel, kept in the form that a launch takes.
+
+use ncpu_runtime::Argument;
+use ncpu_runtime::abi::{self, argument_kind};
+
+use crate::ffi::{Result, failure};
+use crate::ur::*;
+
+pub struct Arguments {
+    list: Box<[Argument]>,
+    slots: Box<[Slot]>,
+}
+
+struct Slot {
+    kind: u32,
+    /// A value parameter's bytes, to which its entry in the list points.
+    value: Box<[u8]>,
+    is_set: bool,
+}
+
+impl Arguments {
+    pub fn new(parameters: &[abi::Argument]) -> Self {
+        let slot = |parameter: &abi::Argument| {
+            let size = if parameter.kind == argument_kind::VALUE { parameter.size as usize } else { 0 };
+            Slot { kind: parameter.kind, value: vec![0; size].into(), is_set: false }
+        };
+        Self {
+            list: vec![Argument::local(0); parameters.len()].into(),
+            slots: parameters.iter().map(slot).collect(),
+        }
+    }
+
+    /// The launch checks that the argument suits its parameter.
+    pub fn set(&mut self, index: u32, argument: Argument) -> Result {
+        self.slot(index)?.is_set = true;
+        self.list[index as usize] = argument;
+        Ok(())
+    }
+
+    pub fn set_value(&mut self, index: u32, bytes: &[u8]) -> Result {
+        let slot = self.slot(index)?;
+        let argument = match (slot.kind, bytes.try_into()) {
+            (argument_kind::VALUE, _) if bytes.len() == slot.value.len() => {
+                slot.value.copy_from_slice(bytes);
+                Argument::value(&*slot.value)
+            }
+            // The SYCL library passes some pointers by value.
+            (argument_kind::POINTER, Ok(address)) => {
+                Argument::pointer(std::ptr::with_exposed_provenance::<u8>(usize::from_ne_bytes(address)))
+            }
+            _ => {
+                let size = bytes.len();
+                return Err(failure!(
+                    UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
+                    "the kernel's parameter {index} does not take a value of {size} bytes"
+                ));
+            }
+        };
+        self.set(index, argument)
+    }
+
+    pub fn all(&self) -> Result<&[Argument]> {
+        match self.slots.iter().position(|slot| !slot.is_set) {
+            None => Ok(&self.list),
+            Some(index) => {
+                Err(failure!(UR_RESULT_ERROR_INVALID_ARGUMENT, "the kernel's argument {index} is not set"))
+            }
+        }
+    }
+
+    fn slot(&mut self, index: u32) -> Result<&mut Slot> {
+        let count = self.slots.len();
+        self.slots.get_mut(index as usize).ok_or_else(|| {
+            failure!(
+                UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
+                "the kernel has {count} parameters, so none has index {index}"
+            )
+        })
+    }
+}

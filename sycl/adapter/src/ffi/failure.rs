@@ -1,0 +1,77 @@
+//! How a call fails.
+//!
+//! The SYCL library asks for our message only after `UR_RESULT_ERROR_ADAPTER_SPECIFIC`. So a failure that
+//! it must recognise is a bare code, and one that a person must understand is a message.
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::ur::*;
+
+#[derive(Debug)]
+pub enum Failure {
+    Code(ur_result_t),
+    /// The code that comes closest, and what to tell the user.
+    Explained(ur_result_t, String),
+}
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// Builds a [`Failure`] from a code and, if it is to be explained, a format string.
+macro_rules! failure {
+    ($code:expr) => { $crate::ffi::Failure::Code($code) };
+    ($code:expr, $($message:tt)+) => { $crate::ffi::Failure::Explained($code, format!($($message)+)) };
+}
+pub(crate) use failure;
+
+impl From<ncpu_runtime::Error> for Failure {
+    fn from(error: ncpu_runtime::Error) -> Self {
+        use ncpu_runtime::ErrorKind::*;
+        let code = match error.kind() {
+            KernelNotFound => UR_RESULT_ERROR_INVALID_KERNEL_NAME,
+            Library | KernelFormat | CpuFeatures => UR_RESULT_ERROR_INVALID_BINARY,
+            ArgumentCount | Argument => UR_RESULT_ERROR_INVALID_ARGUMENT,
+            Dimensions => UR_RESULT_ERROR_INVALID_WORK_DIMENSION,
+            GlobalSize => UR_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION,
+            LocalSize => UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE,
+            LocalMemory => UR_RESULT_ERROR_OUT_OF_RESOURCES,
+            OutOfMemory => UR_RESULT_ERROR_OUT_OF_HOST_MEMORY,
+            InvalidValue | Setting => UR_RESULT_ERROR_INVALID_VALUE,
+        };
+        failure!(code, "{error}")
+    }
+}
+
+thread_local! {
+    static LAST: RefCell<(ur_result_t, CString)> = RefCell::default();
+}
+
+/// Runs the body of an API function.
+#[inline]
+pub fn boundary(body: impl FnOnce() -> Result) -> ur_result_t {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => UR_RESULT_SUCCESS,
+        Ok(Err(failure)) => report(failure),
+        // The panic has printed its own message.
+        Err(_) => UR_RESULT_ERROR_UNKNOWN,
+    }
+}
+
+#[cold]
+fn report(failure: Failure) -> ur_result_t {
+    match failure {
+        Failure::Code(code) => code,
+        Failure::Explained(code, message) => {
+            // The SYCL library goes on with its own text on the same line.
+            let message = CString::new(format!("ncpu: {message}\n")).unwrap_or_default();
+            let kept = LAST.try_with(|last| last.replace((code, message)));
+            kept.map_or(code, |_| UR_RESULT_ERROR_ADAPTER_SPECIFIC)
+        }
+    }
+}
+
+/// This thread's latest explained failure. The message lasts until the next.
+pub fn last_failure() -> (ur_result_t, *const c_char) {
+    LAST.with_borrow(|(code, message)| (*code, message.as_ptr()))
+}

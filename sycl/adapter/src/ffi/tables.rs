@@ -1,0 +1,67 @@
+//! The exported functions, with which the loader fills its tables.
+//!
+//! The loader keeps one adapter's tables end to end, that of `Adapter` first, and dispatches through that
+//! layout. Handles point at its copy, so nothing here depends on the tables' sizes, which differ from
+//! build to build.
+
+use std::ffi::c_void;
+use std::io::Write;
+
+use super::handle::set_tables;
+use crate::ur::{self, ur_api_version_t, ur_result_t};
+
+/// Defines one table's getter. Each name in the list first means `unsupported`, unless the imports of the
+/// inner block give it a definition.
+macro_rules! table {
+    ($getter:ident: $($function:ident)*) => {
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $getter(version: ur_api_version_t, table: *mut *const c_void) -> ur_result_t {
+            #![allow(unused_imports)]
+            $(use self::unsupported as $function;)*
+            {
+                use crate::memory::{buffer::*, context::*, usm::*};
+                use crate::{device::*, event::*, kernel::*, platform::*, program::*, queue::*};
+                // SAFETY: the loader of this version passes a table with a slot for each of these.
+                unsafe { fill(stringify!($getter), version, table, &[$($function as *const c_void),*]) }
+            }
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+/// Stands in for a function of any signature: in the C convention the caller cleans up its arguments.
+extern "C" fn unsupported() -> ur_result_t {
+    ur::UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+}
+
+/// # Safety
+/// For the version that we were built for, `table` is null or has room for `functions`.
+unsafe fn fill(
+    getter: &str,
+    version: ur_api_version_t,
+    table: *mut *const c_void,
+    functions: &[*const c_void],
+) -> ur_result_t {
+    if version != ur::UR_API_VERSION_CURRENT {
+        // The loader drops an adapter at its first refusal, and says nothing.
+        let shown = |version: u32| format!("{}.{}", version >> 16, version & 0xffff);
+        let _ = writeln!(
+            std::io::stderr(),
+            "ncpu: this SYCL library uses Unified Runtime {}, but the adapter was built for {}: \
+             use the DPC++ with which ncpu was installed",
+            shown(version),
+            shown(ur::UR_API_VERSION_CURRENT)
+        );
+        return ur::UR_RESULT_ERROR_UNSUPPORTED_VERSION;
+    }
+    if table.is_null() {
+        return ur::UR_RESULT_ERROR_INVALID_NULL_POINTER;
+    }
+    if getter == "urGetAdapterProcAddrTable" {
+        set_tables(table.cast());
+    }
+    // SAFETY: the caller's promise.
+    unsafe { table.copy_from_nonoverlapping(functions.as_ptr(), functions.len()) };
+    ur::UR_RESULT_SUCCESS
+}

@@ -1,0 +1,215 @@
+//! Kernels: their arguments, their properties and their launch.
+
+use std::ffi::c_void;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ncpu_runtime::abi::MAX_GROUP_SIZE;
+use ncpu_runtime::{Argument, ErrorKind, Range};
+
+use crate::arguments::Arguments;
+use crate::ffi::{
+    Failure, Handle, Object, Out, Result, Text, UrType, array, commands, failure, functions, queries,
+};
+use crate::memory::buffer::Buffer;
+use crate::program::Program;
+use crate::ur::*;
+
+pub struct Kernel {
+    /// 'static stands for "as long as `program`".
+    code: ncpu_runtime::Kernel<'static>,
+    program: Arc<Object<Program>>,
+    arguments: Mutex<Arguments>,
+}
+
+impl UrType for Kernel {
+    type Opaque = ur_kernel_handle_t_;
+}
+
+impl Kernel {
+    fn arguments(&self) -> MutexGuard<'_, Arguments> {
+        self.arguments.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The most work-items in a group of this kernel.
+    fn max_group_size(&self) -> u64 {
+        self.code.required_local_size().map_or(MAX_GROUP_SIZE, |size| size.iter().product())
+    }
+
+    /// SYCL's `errc::nd_range` comes only with the SYCL library's own text. That text is good for a size
+    /// above the limit in some dimension or other than the required one, but else it lacks the numbers.
+    #[cold]
+    fn launch_failure(&self, error: ncpu_runtime::Error, range: &Range) -> Failure {
+        let asked = range.local_size.iter().take(range.dimensions as usize);
+        let required = self.code.descriptor().required_local_size;
+        let library_explains = asked.zip(required).any(|(&asked, required)| {
+            asked > MAX_GROUP_SIZE || asked != 0 && required != 0 && asked != required
+        });
+        match error.kind() {
+            ErrorKind::LocalSize if library_explains => failure!(UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE),
+            _ => error.into(),
+        }
+    }
+}
+
+functions!(
+    fn urKernelCreate(program: Handle<Program>, name: Text, kernel: Out<ur_kernel_handle_t>) -> Result {
+        // SAFETY: the kernel keeps its program.
+        let code = unsafe {
+            std::mem::transmute::<ncpu_runtime::Kernel, ncpu_runtime::Kernel>(program.find(&name)?)
+        };
+        let arguments = Mutex::new(Arguments::new(code.parameters()));
+        kernel.set(|| Object::create(Kernel { code, program: program.share(), arguments }))
+    }
+
+    fn urKernelRetain(kernel: Handle<Kernel>) -> Result {
+        kernel.retain()
+    }
+
+    fn urKernelRelease(kernel: Handle<Kernel>) -> Result {
+        kernel.release()
+    }
+
+    fn urKernelSetArgValue(
+        kernel: Handle<Kernel>,
+        index: u32,
+        size: usize,
+        _properties: *const ur_kernel_arg_value_properties_t,
+        value: *const c_void,
+    ) -> Result {
+        // SAFETY: the API's caller passes this many bytes.
+        kernel.arguments().set_value(index, unsafe { array(value.cast(), size) }?)
+    }
+
+    fn urKernelSetArgPointer(
+        kernel: Handle<Kernel>,
+        index: u32,
+        _properties: *const ur_kernel_arg_pointer_properties_t,
+        pointer: *const c_void,
+    ) -> Result {
+        kernel.arguments().set(index, Argument::pointer(pointer))
+    }
+
+    fn urKernelSetArgMemObj(
+        kernel: Handle<Kernel>,
+        index: u32,
+        _properties: *const ur_kernel_arg_mem_obj_properties_t,
+        buffer: Option<Handle<Buffer>>,
+    ) -> Result {
+        let address = buffer.map_or(std::ptr::null_mut(), |buffer| buffer.span.address());
+        kernel.arguments().set(index, Argument::pointer(address))
+    }
+
+    fn urKernelSetArgLocal(
+        kernel: Handle<Kernel>,
+        index: u32,
+        size: usize,
+        _properties: *const ur_kernel_arg_local_properties_t,
+    ) -> Result {
+        kernel.arguments().set(index, Argument::local(size))
+    }
+
+    /// These settings grant access to memory, which a kernel has anyway, or are hints.
+    fn urKernelSetExecInfo(
+        _kernel: Handle<Kernel>,
+        _name: ur_kernel_exec_info_t,
+        _size: usize,
+        _properties: *const ur_kernel_exec_info_properties_t,
+        _value: *const c_void,
+    ) -> Result {
+        Ok(())
+    }
+);
+
+commands!(
+    #[command(UR_COMMAND_KERNEL_LAUNCH)]
+    fn urEnqueueKernelLaunch(
+        kernel: Handle<Kernel>,
+        dimensions: u32,
+        global_offset: *const usize,
+        global_size: *const usize,
+        local_size: *const usize,
+        property_count: u32,
+        properties: *const ur_kernel_launch_property_t,
+    ) -> Result {
+        // SAFETY: the API's caller passes this many.
+        unsafe { array(properties, property_count as usize) }?.iter().try_for_each(check_launch_property)?;
+        if global_size.is_null() {
+            return Err(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER));
+        }
+        let [global_size, local_size, global_offset] =
+            [global_size, local_size, global_offset].map(|sizes| {
+                let given = |axis| !sizes.is_null() && axis < dimensions as usize;
+                // SAFETY: the API's caller passes null, or a size for each dimension.
+                std::array::from_fn(|axis| if given(axis) { (unsafe { *sizes.add(axis) }) as u64 } else { 0 })
+            });
+        let range = Range { dimensions, global_size, local_size, global_offset };
+        // SAFETY: the SYCL program answers for the memory that its kernel touches.
+        let result = unsafe { kernel.code.launch(kernel.arguments().all()?, &range) };
+        result.map_err(|error| kernel.launch_failure(error, &range))
+    }
+);
+
+fn check_launch_property(property: &ur_kernel_launch_property_t) -> Result {
+    let unsupported = |what| Err(failure!(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "{what} is unsupported"));
+    match property.id {
+        // Work-group scratch memory also arrives as a local argument.
+        UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY
+        | UR_KERNEL_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE
+        | UR_KERNEL_LAUNCH_PROPERTY_ID_IGNORE => Ok(()),
+        // SAFETY: the id says which member is set.
+        UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE if unsafe { property.value.cooperative } == 0 => Ok(()),
+        UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => unsupported("a launch that synchronises its root group"),
+        _ => unsupported("a launch with this property"),
+    }
+}
+
+queries!(
+    fn urKernelGetInfo(reply: Reply, kernel: Handle<Kernel>, name: ur_kernel_info_t) -> Result {
+        match name {
+            UR_KERNEL_INFO_FUNCTION_NAME => reply.text(&*kernel.code.name()),
+            UR_KERNEL_INFO_NUM_ARGS => reply.value(kernel.code.parameters().len() as u32),
+            UR_KERNEL_INFO_REFERENCE_COUNT => reply.value(kernel.reference_count()),
+            UR_KERNEL_INFO_CONTEXT => reply.value(kernel.program.context.raw()),
+            UR_KERNEL_INFO_PROGRAM => reply.value(kernel.program.raw()),
+            UR_KERNEL_INFO_ATTRIBUTES => reply.text(""),
+            _ => reply.unsupported(),
+        }
+    }
+
+    fn urKernelGetGroupInfo(
+        reply: Reply,
+        kernel: Handle<Kernel>,
+        _device: ur_device_handle_t,
+        name: ur_kernel_group_info_t,
+    ) -> Result {
+        let descriptor = kernel.code.descriptor();
+        match name {
+            UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE => reply.value(kernel.max_group_size()),
+            UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE => reply.value(descriptor.required_local_size),
+            UR_KERNEL_GROUP_INFO_LOCAL_MEM_SIZE => reply.value(descriptor.local_bytes),
+            UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE => reply.value(descriptor.scratch_per_item),
+            UR_KERNEL_GROUP_INFO_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
+                reply.value(descriptor.tile[0].max(descriptor.sub_group_size) as usize)
+            }
+            _ => reply.unsupported(),
+        }
+    }
+
+    fn urKernelGetSubGroupInfo(
+        reply: Reply,
+        kernel: Handle<Kernel>,
+        _device: ur_device_handle_t,
+        name: ur_kernel_sub_group_info_t,
+    ) -> Result {
+        let descriptor = kernel.code.descriptor();
+        match name {
+            UR_KERNEL_SUB_GROUP_INFO_MAX_SUB_GROUP_SIZE => reply.value(descriptor.sub_group_size),
+            UR_KERNEL_SUB_GROUP_INFO_MAX_NUM_SUB_GROUPS => {
+                reply.value((kernel.max_group_size() as u32).div_ceil(descriptor.sub_group_size))
+            }
+            UR_KERNEL_SUB_GROUP_INFO_COMPILE_NUM_SUB_GROUPS => reply.value(0u32),
+            UR_KERNEL_SUB_GROUP_INFO_SUB_GROUP_SIZE_INTEL => reply.value(descriptor.required_sub_group_size),
+            _ => reply.unsupported(),
+        }
+    }
+);

@@ -1,0 +1,75 @@
+//! Contexts, which own USM allocations.
+
+use std::ffi::c_void;
+use std::sync::{Mutex, PoisonError};
+
+use super::usm::Allocations;
+use crate::device::device;
+use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
+use crate::ur::*;
+
+#[derive(Default)]
+pub struct Context {
+    pub(super) allocations: Allocations,
+    deleters: Mutex<Vec<Deleter>>,
+}
+
+impl UrType for Context {
+    type Opaque = ur_context_handle_t_;
+}
+
+/// A call that the user wants when the context goes.
+struct Deleter(unsafe extern "C" fn(*mut c_void), *mut c_void);
+
+// SAFETY: the API lets any thread make the call.
+unsafe impl Send for Deleter {}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        for Deleter(function, data) in self.deleters.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            // SAFETY: the user gave the two together.
+            unsafe { function(*data) };
+        }
+    }
+}
+
+functions!(
+    fn urContextCreate(
+        _device_count: u32,
+        _devices: *const ur_device_handle_t,
+        _properties: *const ur_context_properties_t,
+        context: Out<ur_context_handle_t>,
+    ) -> Result {
+        context.set(|| Object::create(Context::default()))
+    }
+
+    fn urContextRetain(context: Handle<Context>) -> Result {
+        context.retain()
+    }
+
+    fn urContextRelease(context: Handle<Context>) -> Result {
+        context.release()
+    }
+
+    fn urContextSetExtendedDeleter(
+        context: Handle<Context>,
+        function: ur_context_extended_deleter_t,
+        data: *mut c_void,
+    ) -> Result {
+        let function = function.ok_or(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER))?;
+        context.deleters.lock().unwrap_or_else(PoisonError::into_inner).push(Deleter(function, data));
+        Ok(())
+    }
+);
+
+queries!(
+    fn urContextGetInfo(reply: Reply, context: Handle<Context>, name: ur_context_info_t) -> Result {
+        match name {
+            UR_CONTEXT_INFO_NUM_DEVICES => reply.value(1u32),
+            UR_CONTEXT_INFO_DEVICES => reply.value(device()),
+            UR_CONTEXT_INFO_REFERENCE_COUNT => reply.value(context.reference_count()),
+            UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT | UR_CONTEXT_INFO_USM_FILL2D_SUPPORT => reply.value(true),
+            _ => reply.unsupported(),
+        }
+    }
+);

@@ -1,0 +1,215 @@
+//! Programs: images that were linked into the process, so building one has nothing left to do.
+
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::ptr;
+use std::sync::{Arc, OnceLock};
+
+use ncpu_runtime::{ErrorKind, Kernel};
+
+use crate::device::device;
+use crate::ffi::{
+    Handle, Object, Out, Parameter, Result, Text, UrType, array, commands, failure, functions, queries,
+};
+use crate::memory::context::Context;
+use crate::memory::transfer::{Span, copy};
+use crate::ur::*;
+
+pub struct Program {
+    pub context: Arc<Object<Context>>,
+    /// More than one after linking.
+    images: Vec<Arc<ncpu_runtime::Program>>,
+    device_globals: OnceLock<HashMap<CString, Span>>,
+}
+
+impl UrType for Program {
+    type Opaque = ur_program_handle_t_;
+}
+
+impl Program {
+    fn create(context: &Handle<Context>, images: Vec<Arc<ncpu_runtime::Program>>) -> ur_program_handle_t {
+        Object::create(Self { context: context.share(), images, device_globals: OnceLock::new() })
+    }
+
+    pub fn find(&self, name: &CStr) -> Result<Kernel<'_>> {
+        let mut results = self.images.iter().map(|image| image.find(name));
+        let found =
+            results.find(|result| !matches!(result, Err(error) if error.kind() == ErrorKind::KernelNotFound));
+        Ok(found.ok_or(failure!(UR_RESULT_ERROR_INVALID_KERNEL_NAME))??)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &CStr> {
+        self.images.iter().flat_map(|image| image.names())
+    }
+
+    fn device_global(&self, name: &CStr) -> Result<Span> {
+        let globals = match self.device_globals.get() {
+            Some(globals) => globals,
+            None => {
+                let globals = self.index_device_globals()?;
+                self.device_globals.get_or_init(|| globals)
+            }
+        };
+        let missing =
+            || failure!(UR_RESULT_ERROR_INVALID_GLOBAL_NAME, "the program has no device_global {name:?}");
+        globals.get(name).copied().ok_or_else(missing)
+    }
+
+    fn index_device_globals(&self) -> Result<HashMap<CString, Span>> {
+        let mut globals = HashMap::new();
+        // An image is one module, and each of its kernels lists all the module's globals.
+        for image in &self.images {
+            let Some(kernel) = image.name(0) else { continue };
+            for (name, global) in image.find(kernel)?.device_globals() {
+                // SAFETY: the variable lives as long as the image's code.
+                globals.insert(name.to_owned(), unsafe { Span::new(global.address, global.size as usize) }?);
+            }
+        }
+        Ok(globals)
+    }
+}
+
+functions!(
+    fn urProgramCreateWithBinary(
+        context: Handle<Context>,
+        device_count: u32,
+        _devices: *mut ur_device_handle_t,
+        _lengths: *mut usize,
+        binaries: *mut *const u8,
+        _properties: *const ur_program_properties_t,
+        program: Out<ur_program_handle_t>,
+    ) -> Result {
+        // SAFETY: the API's caller passes a binary for each device.
+        let image =
+            unsafe { array(binaries, device_count as usize) }?.first().filter(|image| !image.is_null());
+        let image = image.ok_or(failure!(UR_RESULT_ERROR_INVALID_BINARY))?;
+        // SAFETY: for the target that `urDeviceSelectBinary` picks, a binary is a terminated image. The SYCL
+        // library drops its programs when their library is unloaded.
+        let image = unsafe { ncpu_runtime::Program::from_image(image.cast(), ptr::null()) };
+        program.set(|| Program::create(&context, vec![Arc::new(image)]))
+    }
+
+    fn urProgramCreateWithIL(
+        _context: Handle<Context>,
+        _code: *const c_void,
+        _length: usize,
+        _properties: *const ur_program_properties_t,
+        _program: Out<ur_program_handle_t>,
+    ) -> Result {
+        Err(failure!(
+            UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
+            "kernels cannot be compiled at run time: build the program with ncpu-cxx"
+        ))
+    }
+
+    fn urProgramBuild(
+        _context: Handle<Context>,
+        _program: Handle<Program>,
+        _options: *const c_char,
+    ) -> Result {
+        Ok(())
+    }
+
+    fn urProgramCompile(
+        _context: Handle<Context>,
+        _program: Handle<Program>,
+        _options: *const c_char,
+    ) -> Result {
+        Ok(())
+    }
+
+    fn urProgramLink(
+        context: Handle<Context>,
+        count: u32,
+        parts: *const ur_program_handle_t,
+        _options: *const c_char,
+        program: Out<ur_program_handle_t>,
+    ) -> Result {
+        let mut images = Vec::new();
+        // SAFETY: the API's caller passes this many.
+        for &part in unsafe { array(parts, count as usize) }? {
+            // SAFETY: and they are valid handles.
+            images.extend_from_slice(&unsafe { Handle::<Program>::from_raw(part) }?.images);
+        }
+        program.set(|| Program::create(&context, images))
+    }
+
+    fn urProgramRetain(program: Handle<Program>) -> Result {
+        program.retain()
+    }
+
+    fn urProgramRelease(program: Handle<Program>) -> Result {
+        program.release()
+    }
+
+    fn urProgramGetGlobalVariablePointer(
+        _device: ur_device_handle_t,
+        program: Handle<Program>,
+        name: Text,
+        size: Out<usize>,
+        address: Out<*mut c_void>,
+    ) -> Result {
+        let global = program.device_global(&name)?;
+        size.offer(|| global.size());
+        address.set(|| global.address())
+    }
+);
+
+commands!(
+    #[command(UR_COMMAND_DEVICE_GLOBAL_VARIABLE_WRITE)]
+    fn urEnqueueDeviceGlobalVariableWrite(
+        program: Handle<Program>,
+        name: Text,
+        _blocking: bool,
+        size: usize,
+        offset: usize,
+        source: *const c_void,
+    ) -> Result {
+        // SAFETY: the API's caller passes this many bytes.
+        copy(program.device_global(&name)?.part(offset, size)?, unsafe { Span::new(source, size) }?)
+    }
+
+    #[command(UR_COMMAND_DEVICE_GLOBAL_VARIABLE_READ)]
+    fn urEnqueueDeviceGlobalVariableRead(
+        program: Handle<Program>,
+        name: Text,
+        _blocking: bool,
+        size: usize,
+        offset: usize,
+        target: *mut c_void,
+    ) -> Result {
+        // SAFETY: the API's caller passes this many bytes.
+        copy(unsafe { Span::new(target, size) }?, program.device_global(&name)?.part(offset, size)?)
+    }
+);
+
+queries!(
+    fn urProgramGetInfo(reply: Reply, program: Handle<Program>, name: ur_program_info_t) -> Result {
+        match name {
+            UR_PROGRAM_INFO_REFERENCE_COUNT => reply.value(program.reference_count()),
+            UR_PROGRAM_INFO_CONTEXT => reply.value(program.context.raw()),
+            UR_PROGRAM_INFO_NUM_DEVICES => reply.value(1u32),
+            UR_PROGRAM_INFO_DEVICES => reply.value(device()),
+            UR_PROGRAM_INFO_NUM_KERNELS => reply.value(program.names().count()),
+            UR_PROGRAM_INFO_KERNEL_NAMES => {
+                reply.text(Vec::from_iter(program.names().map(CStr::to_bytes)).join(&b';'))
+            }
+            // Not the binaries: they hold addresses, which mean nothing to another process.
+            _ => reply.unsupported(),
+        }
+    }
+
+    fn urProgramGetBuildInfo(
+        reply: Reply,
+        _program: Handle<Program>,
+        _device: ur_device_handle_t,
+        name: ur_program_build_info_t,
+    ) -> Result {
+        match name {
+            UR_PROGRAM_BUILD_INFO_STATUS => reply.value(UR_PROGRAM_BUILD_STATUS_SUCCESS),
+            UR_PROGRAM_BUILD_INFO_OPTIONS | UR_PROGRAM_BUILD_INFO_LOG => reply.text(""),
+            UR_PROGRAM_BUILD_INFO_BINARY_TYPE => reply.value(UR_PROGRAM_BINARY_TYPE_EXECUTABLE),
+            _ => reply.unsupported(),
+        }
+    }
+);
