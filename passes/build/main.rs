@@ -1,5 +1,7 @@
 //! Compiles the C++ bridge to LLVM.
 
+mod library;
+
 use std::process::Command;
 
 fn llvm_config(option: &str) -> String {
@@ -11,6 +13,7 @@ fn llvm_config(option: &str) -> String {
 }
 
 fn main() {
+    library::build();
     const BRIDGE: &str = "src/llvm/bridge.cpp";
     println!("cargo:rerun-if-changed={BRIDGE}");
     cc::Build::new()

@@ -1,8 +1,104 @@
 //! Resolves calls to built-in functions.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-builtins`
+//!
+//! 1. `decode` reads the name of each declaration in use, once, and gives a dialect-free `Builtin`.
+//! 2. `lower` replaces each call with straight-line code: instructions, intrinsics, `ncpu.*`
+//!    primitives, and calls to glibc's math functions and to the routines of `library`.
+//! 3. `library` links the routines that were called.
+//!
+//! Id and size queries are left to `ids`, and a name that is no built-in's to the linker.
 
-use crate::error::Result;
-use crate::llvm::Module;
+mod builtin;
+mod decode;
+mod library;
+mod lower;
+pub mod mangling;
+pub mod vector_math;
 
-pub fn run(_module: Module) -> Result {
-    Ok(())
+use self::builtin::Decoded;
+use self::library::Library;
+use crate::error::{Error, ErrorKind, Result, all_of};
+use crate::ids;
+use crate::llvm::{Function, Module};
+
+/// Why a call cannot be lowered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Refusal {
+    Unknown,
+    WrongSignature,
+    /// Holds the feature, in words.
+    Unsupported(&'static str),
+    /// Holds the argument, in words.
+    NeedsConstant(&'static str),
+}
+
+impl Refusal {
+    fn to_error(self, name: &str, declaration: Function) -> Error {
+        let shown =
+            mangling::identifier(name).map_or(format!("'{name}'"), |short| format!("'{short}' ({name})"));
+        match self {
+            Self::Unknown => Error::new(ErrorKind::Unsupported, format!("the unknown built-in {shown}")),
+            Self::WrongSignature => {
+                let cause =
+                    format!("the built-in {shown} has no overload of type {}", declaration.value_type());
+                Error::new(ErrorKind::Invalid, cause)
+            }
+            Self::Unsupported(feature) => Error::new(ErrorKind::Unsupported, format!("{feature}: {shown}")),
+            Self::NeedsConstant(argument) => {
+                Error::new(ErrorKind::Invalid, format!("the {argument} of {shown} must be a valid constant"))
+            }
+        }
+    }
+}
+
+pub fn run(module: Module) -> Result {
+    let library = Library::new(module);
+    let mut errors = Vec::new();
+    let mut builtins = Vec::new();
+    for declaration in module.functions().filter(|function| function.is_declaration() && function.is_used()) {
+        let name = declaration.name();
+        if ids::is_query(&name) {
+            continue;
+        }
+        log::trace!("decoding {name}");
+        match decode::declaration(&name, declaration, &library)
+            .and_then(|found| check_uses(found, declaration))
+        {
+            Ok(Some(decoded)) => builtins.push((declaration, name, decoded)),
+            Ok(None) => {}
+            Err(refusal) => {
+                let place = declaration.users().find(|user| user.is_instruction()).unwrap_or(*declaration);
+                errors.push(refusal.to_error(&name, declaration).at(place));
+            }
+        }
+    }
+    // A lowering may call the host's function of the same name, such as `__muldc3`.
+    for (declaration, ..) in &builtins {
+        declaration.set_name("");
+    }
+    for (declaration, name, decoded) in &builtins {
+        let failure = |call| lower::call(call, decoded, &library).err().map(|refusal| (call, refusal));
+        match declaration.calls().find_map(failure) {
+            Some((call, refusal)) => errors.push(refusal.to_error(name, *declaration).at(call)),
+            None => declaration.erase_function(),
+        }
+    }
+    all_of(errors)?;
+    library.link()
+}
+
+fn check_uses(
+    decoded: Option<Decoded>,
+    declaration: Function,
+) -> std::result::Result<Option<Decoded>, Refusal> {
+    if decoded.is_none() {
+        Ok(None)
+    } else if declaration.is_address_taken() {
+        Err(Refusal::Unsupported("a pointer to a built-in"))
+    } else if declaration.calls().any(|call| call.called_type() != declaration.value_type()) {
+        Err(Refusal::WrongSignature)
+    } else {
+        Ok(decoded)
+    }
 }

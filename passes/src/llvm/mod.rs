@@ -26,6 +26,7 @@ mod bridge;
 mod builder;
 mod function;
 mod instruction;
+mod link;
 mod machine;
 mod module;
 mod raw;
@@ -40,6 +41,7 @@ pub use inkwell::llvm_sys::{
     LLVMTypeKind as TypeKind,
 };
 pub use instruction::{Metadata, fast_math};
+pub use link::LazyModule;
 pub use machine::Machine;
 pub use module::{Layout, Module};
 pub use types::Type;

@@ -1,0 +1,40 @@
+// The geometric functions. A call with fast math gets the `fast_` form.
+
+#define DEFINE(T, U)                                                                               \
+  ROUTINE T dot(T p, T q) { return p * q; }                                                        \
+  ROUTINE T dot(T##2 p, T##2 q) { return p.x * q.x + p.y * q.y; }                                  \
+  ROUTINE T dot(T##3 p, T##3 q) { return p.z * q.z + dot(p.xy, q.xy); }                            \
+  ROUTINE T dot(T##4 p, T##4 q) { return p.w * q.w + dot(p.xyz, q.xyz); }                          \
+  ROUTINE T##3 cross(T##3 p, T##3 q) { return p.yzx * q.zxy - p.zxy * q.yzx; }                     \
+  ROUTINE T##4 cross(T##4 p, T##4 q) { return (T##4)(cross(p.xyz, q.xyz), 0); }
+EACH_WIDE_FLOAT(DEFINE)
+#undef DEFINE
+
+// A power of two that brings a vector with this sum of squares to where the sum is exact enough.
+HELPER float safe_scale(float squares) {
+  return squares == INFINITY ? 0x1p-70f : squares < 0x1p-100f ? 0x1p100f : 1;
+}
+HELPER double safe_scale(double squares) {
+  return squares == INFINITY ? 0x1p-600 : squares < 0x1p-900 ? 0x1p600 : 1;
+}
+
+#define DEFINE(T, V)                                                                               \
+  ROUTINE T fast_length(V p) { return SQRT(dot(p, p)); }                                           \
+  ROUTINE T fast_distance(V p, V q) { return fast_length(p - q); }                                 \
+  ROUTINE V fast_normalize(V p) {                                                                  \
+    T size = fast_length(p);                                                                       \
+    return p * (1 / (size == 0 ? 1 : size));                                                       \
+  }                                                                                                \
+  ROUTINE T length(V p) {                                                                          \
+    T scale = safe_scale(dot(p, p));                                                               \
+    return fast_length(p * scale) / scale;                                                         \
+  }                                                                                                \
+  ROUTINE T distance(V p, V q) { return length(p - q); }                                           \
+  ROUTINE V normalize(V p) {                                                                       \
+    V scaled = p * safe_scale(dot(p, p));                                                          \
+    V infinities = FABS(p) == (V)INFINITY ? COPYSIGN((V)1, p) : p * 0;                             \
+    return fast_normalize(dot(scaled, scaled) == INFINITY ? infinities : scaled);                  \
+  }
+#define DEFINE_FOR_EACH_LENGTH(T, U) DEFINE(T, T) DEFINE(T, T##2) DEFINE(T, T##3) DEFINE(T, T##4)
+EACH_WIDE_FLOAT(DEFINE_FOR_EACH_LENGTH)
+#undef DEFINE

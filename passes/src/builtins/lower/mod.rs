@@ -1,0 +1,58 @@
+//! Replaces one call to a built-in. Each family has a file; `site` holds what they share.
+//!
+//! A lowering checks the types that it is given before it builds on them, since a declaration may
+//! have any. It makes no blocks: what needs a branch or a loop is a routine of the library.
+
+mod atomic;
+mod collective;
+mod complex;
+mod conversion;
+mod function;
+mod memory;
+mod printf;
+mod site;
+mod vector;
+
+pub use self::function::is_math;
+pub use self::site::is_scalar_of;
+use self::site::{Lowered, Site, require};
+use super::Refusal;
+use super::builtin::{Builtin, Decoded};
+use super::library::Library;
+use crate::llvm::Value;
+
+pub fn call(call: Value, decoded: &Decoded, library: &Library) -> Result<(), Refusal> {
+    let mut site = Site::new(call, decoded, library)?;
+    let value = lower(&mut site, &decoded.builtin)?;
+    if call.ty().is_void() {
+        call.erase();
+    } else {
+        require(value.ty() == call.ty())?;
+        call.replace_and_erase(value);
+    }
+    Ok(())
+}
+
+/// Gives the call's result, or any value where it has none.
+fn lower(site: &mut Site, builtin: &Builtin) -> Lowered {
+    match *builtin {
+        Builtin::Function(ref name) => function::plain(site, name),
+        Builtin::Approximate(ref name) => function::approximate(site, name),
+        Builtin::WithMaxError(ref name) => function::with_max_error(site, name),
+        Builtin::Predicate(ref name) => vector::predicate(site, name),
+        Builtin::Select => vector::select(site),
+        Builtin::TestElements { all, by_sign } => vector::test_elements(site, all, by_sign),
+        Builtin::Permute => vector::permute(site),
+        Builtin::Convert { to, saturates, rounding } => conversion::convert(site, to, saturates, rounding),
+        Builtin::Load(access) => memory::load(site, access),
+        Builtin::Store(access, rounding) => memory::store(site, access, rounding),
+        Builtin::Bfloat16InMemory { narrows, length } => memory::bfloat16(site, narrows, length),
+        Builtin::Atomic(atomic, dialect) => atomic::lower(site, atomic, dialect),
+        Builtin::ControlBarrier => collective::control_barrier(site),
+        Builtin::Collective(scope, collective) => collective::lower(site, scope, collective),
+        Builtin::Complex { name, is_float } => complex::lower(site, name, is_float),
+        Builtin::Printf => printf::lower(site),
+        Builtin::Libc(name) => Ok(site.builder.call_named(name, site.result, &site.call.arguments())),
+        Builtin::Nothing => require(site.result.is_void()).map(|()| site.call),
+    }
+}
