@@ -1,6 +1,6 @@
 //! Has DPC++ compile sources.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
@@ -14,9 +14,12 @@ use crate::toolchain::{DEVICE_TRIPLE, Toolchain};
 /// The command that does all of an invocation that has no SYCL link in it.
 pub fn whole_invocation(invocation: &Invocation, toolchain: &Toolchain) -> Result<Step> {
     let mut step = with_sycl_options(invocation, toolchain)?;
+    let mut language = &None;
     for word in &invocation.words {
         step = match word {
-            Word::Source(source) => with_source(step, source),
+            Word::Source(source) => {
+                with_source(step, source, std::mem::replace(&mut language, &source.language))
+            }
             Word::Option(word)
             | Word::CompileOption(word)
             | Word::LinkOption(word)
@@ -28,7 +31,7 @@ pub fn whole_invocation(invocation: &Invocation, toolchain: &Toolchain) -> Resul
 
 fn with_sycl_options(invocation: &Invocation, toolchain: &Toolchain) -> Result<Step> {
     let step = toolchain.compiler();
-    if invocation.without_sycl || invocation.sources().next().is_none() {
+    if invocation.sources().next().is_none() {
         return Ok(step);
     }
     Ok(step
@@ -43,11 +46,11 @@ fn with_sycl_options(invocation: &Invocation, toolchain: &Toolchain) -> Result<S
         .arg("--end-no-unused-arguments"))
 }
 
-fn with_source(step: Step, source: &Source) -> Step {
-    match &source.language {
-        Some(language) => step.arg("-x").args([language, &source.path]),
-        None => step.arg(&source.path),
+fn with_source(mut step: Step, source: &Source, language_in_force: &Option<OsString>) -> Step {
+    if source.language != *language_in_force {
+        step = step.arg("-x").arg(source.language.as_deref().unwrap_or("none".as_ref()));
     }
+    step.arg(&source.path)
 }
 
 /// The compilation of one source of a link, in two halves, so that the kernels can be lowered
@@ -117,7 +120,7 @@ fn single_source(build: &Build, source: &Source, object: &Path) -> Result<Step> 
             step = step.arg("-MQ").arg(target);
         }
     }
-    Ok(with_source(step, source).args(["-c", "-o"]).arg(object))
+    Ok(with_source(step, source, &None).args(["-c", "-o"]).arg(object))
 }
 
 struct JobList {
@@ -147,5 +150,5 @@ fn list_jobs(build: &Build, compilation: &Step) -> Result<Option<JobList>> {
 
 fn output_of(job: &Step) -> Option<&Path> {
     let mut from_option = job.arguments().iter().skip_while(|word| word.as_bytes() != b"-o");
-    from_option.nth(1).map(|path| Path::new(OsStr::new(path)))
+    from_option.nth(1).map(Path::new)
 }

@@ -16,7 +16,7 @@ use crate::process::Echo;
 pub enum Goal {
     Help,
     Version,
-    /// Anything that DPC++ can do alone: compiling, preprocessing or answering a question.
+    /// Anything that DPC++ can do alone: compiling, preprocessing, a question, or plain C++.
     Compile,
     #[default]
     Link,
@@ -53,15 +53,25 @@ pub struct Invocation {
     pub save_temps: bool,
     /// The value of `-fsycl-device-code-split`.
     pub split: Option<String>,
-    /// `-fno-sycl`: this is plain C++.
-    pub without_sycl: bool,
     language: Option<OsString>,
 }
 
 impl Invocation {
     pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Self> {
         let mut invocation = Self::default();
-        let mut words = response_file::expand(words)?.into_iter();
+        let words = response_file::expand(words)?;
+        if words
+            .iter()
+            .rfind(|word| *word == "-fsycl" || *word == "-fno-sycl")
+            .is_some_and(|word| word != "-fsycl")
+        {
+            return Ok(Self {
+                goal: Goal::Compile,
+                words: words.into_iter().map(Word::Option).collect(),
+                ..invocation
+            });
+        }
+        let mut words = words.into_iter();
         while let Some(word) = words.next() {
             let text = word.to_string_lossy().into_owned();
             if !text.starts_with('-') || text == "-" {
@@ -73,7 +83,7 @@ impl Invocation {
                 invocation.add_option(&text, word)?;
             }
         }
-        if invocation.goal == Goal::Link && (invocation.without_sycl || !invocation.has_inputs()) {
+        if invocation.goal == Goal::Link && !invocation.has_inputs() {
             invocation.goal = Goal::Compile;
         }
         if invocation.goal == Goal::Link {
@@ -190,8 +200,7 @@ impl Invocation {
             }
             ("-v" | "--verbose", _) => self.echo = self.echo.max(Echo::PrintAndRun),
             ("-###", _) => self.echo = Echo::PrintOnly,
-            ("-fsycl", _) => self.without_sycl = false,
-            ("-fno-sycl", _) => self.without_sycl = true,
+            ("-fsycl" | "-fno-sycl", _) => {}
             ("-fsycl-targets", targets) => check_targets(targets)?,
             ("-fsycl-link", _) => bail!("{text} is not supported: ncpu-cxx lowers kernels in the final link"),
             ("-fsycl-device-code-split", mode) => self.split = Some(mode.to_owned()),
@@ -201,7 +210,7 @@ impl Invocation {
             }
             // DPC++ would instrument the kernels for Intel's runtime.
             ("-fsanitize" | "-fno-sanitize", _) => {
-                self.words.extend(["-Xarch_host".into(), word].map(Word::Option));
+                self.words.extend([Word::CompileOption("-Xarch_host".into()), Word::Option(word)]);
             }
             // A fat object is then no ELF file, and only DPC++'s own SYCL link can read it.
             ("-flto" | "-ipo", _) => {}
