@@ -59,6 +59,8 @@ config.substitutions += [
     ("%ncpu-cflags", command(f"-I{stage / 'include'}")),
     ("%ncpu-libs", command(*link_flags)),
     ("%run-kernels", command(sys.executable, ROOT / "test/support/run_kernels.py")),
+    ("%refuses", command(sys.executable, ROOT / "test/support/refuses.py")),
+    ("%aborts", command(sys.executable, ROOT / "test/support/aborts.py")),
     ("%plugin", command(plugin)),
     ("%stage", command(stage)),
     ("%python", command(sys.executable)),

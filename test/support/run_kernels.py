@@ -7,17 +7,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from harness.configurations import BY_NAME, STANDARD
+from harness.configurations import BY_NAME, STANDARD, configuration_list
 from harness.launches import read_launches
 from harness.tools import PLUGIN, ROOT, STAGE
 from harness.trial import InvalidTest, Trial, describe_differences
-
-
-def configuration_list(text):
-    try:
-        return [BY_NAME[name] for name in text.split(",") if name]
-    except KeyError as error:
-        raise argparse.ArgumentTypeError(f"{error} is not one of {', '.join(BY_NAME)}") from error
 
 
 def parse_options():

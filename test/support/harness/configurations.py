@@ -1,5 +1,6 @@
 """The ways in which a test's kernels are lowered and called."""
 
+import argparse
 import platform
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,3 +48,10 @@ OPTIONAL = [
     Configuration("debug-prepare", "ncpu-prepare", input="debug", routes=("per-item",)),
 ]
 BY_NAME = {configuration.name: configuration for configuration in STANDARD + OPTIONAL}
+
+
+def configuration_list(text):
+    try:
+        return [BY_NAME[name] for name in text.split(",") if name]
+    except KeyError as error:
+        raise argparse.ArgumentTypeError(f"{error} is not one of {', '.join(BY_NAME)}") from error

@@ -33,7 +33,7 @@ def build_reference(sources, flags, folder):
         objects.append(path.with_suffix(".o"))
         run("llc", "-O0", "-relocation-model=pic", "-filetype=obj", path, "-o", objects[-1])
     library = folder / "reference.so"
-    run("ld", "-shared", *objects, prebuilt.reference_library(), "-o", library)
+    run("ld", "-shared", "-Bsymbolic", *objects, prebuilt.reference_library(), "-o", library)
     return library
 
 
