@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Compares ncpu with the reference on generated kernels. A seed always gives the same kernel."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
+
+from generator.kernel import generate
+from harness.configurations import BY_NAME, STANDARD, configuration_list
+from harness.launches import read_launches
+from harness.trial import InvalidTest, Trial
+from reducer import reduce_kernel
+
+
+def trial_of(text, folder):
+    source = folder / "kernels.cl"
+    source.write_text(text)
+    return Trial([source], [source], read_launches(text), folder)
+
+
+def find_faults(kernels, configurations, folder):
+    """Yields the seed, the configuration and the fault of each kernel that fails in any."""
+    trial = trial_of("\n".join(kernels.values()), folder)
+    for index, configuration in enumerate(configurations):
+        faults = trial.check(configuration)
+        if not faults:
+            continue
+        named = {f"seed{seed}": seed for seed in kernels}
+        found = {named[fault.launch.kernel]: fault for fault in faults if fault.launch}
+        if len(kernels) == 1:
+            found = dict.fromkeys(kernels, faults[0])
+        yield from ((seed, configuration, fault) for seed, fault in found.items())
+
+        rest = [(seed, text) for seed, text in kernels.items() if seed not in found]
+        # A failed compilation names no launch, so halves are tried until one kernel is left.
+        parts = [rest] if found else [rest[: len(rest) // 2], rest[len(rest) // 2 :]]
+        count = 0
+        for part in filter(None, parts):
+            for result in find_faults(dict(part), configurations[index:], folder):
+                count += 1
+                yield result
+        if not found and not count:
+            yield min(kernels), configuration, faults[0]
+        return
+
+
+def configurations_of_batch(options, number):
+    """With --rotate, each batch takes the next few configurations in turn."""
+    count = options.rotate or len(options.only)
+    return [options.only[(number * count + k) % len(options.only)] for k in range(count)]
+
+
+def run_campaign(options, folder):
+    seeds = range(options.first, options.first + options.count)
+    done = failed = 0
+    for start in range(0, len(seeds), options.batch):
+        kernels = {seed: str(generate(seed)) for seed in seeds[start : start + options.batch]}
+        configurations = configurations_of_batch(options, seeds[start] // options.batch)
+        for seed, configuration, fault in find_faults(kernels, configurations, folder):
+            failed += 1
+            print(f"FAULT seed {seed} in {configuration.name} ({fault.stage})")
+            print("\n".join(f"  {line}" for line in fault.message.splitlines()[:8]))
+            print(f"  reduce: {sys.argv[0]} reduce {seed} {configuration.name}")
+        done += len(kernels)
+        print(f"{done} kernels, {failed} with faults", flush=True)
+        if failed >= options.stop_after:
+            break
+    return failed > 0
+
+
+def run_reducer(options, folder):
+    kernel, configuration = generate(options.seed), BY_NAME[options.configuration]
+
+    def failing_stage(text):
+        faults = trial_of(text, folder).check(configuration)
+        return faults[0].stage if faults else None
+
+    stage = failing_stage(str(kernel))
+    if not stage:
+        return f"seed {options.seed} does not fail in {configuration.name}"
+    text = reduce_kernel(kernel, lambda text: failing_stage(text) == stage)
+    print(f"// Fails in {configuration.name} ({stage}).\n// RUN: %run-kernels %s\n\n{text}", end="")
+    return None
+
+
+def show(options, _folder):
+    print("\n".join(str(generate(seed)) for seed in options.seeds), end="")
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+
+    run = commands.add_parser("run", help="test a range of seeds")
+    run.set_defaults(action=run_campaign)
+    run.add_argument("--first", type=int, default=0, help="the first seed")
+    run.add_argument("--count", type=int, default=100, help="how many kernels")
+    run.add_argument("--batch", type=int, default=25, help="kernels in one module")
+    run.add_argument("--only", type=configuration_list, default=STANDARD, metavar="A,B")
+    run.add_argument("--rotate", type=int, metavar="N", help="only N configurations for a batch")
+    run.add_argument("--stop-after", type=int, default=20, metavar="FAULTS")
+
+    reduce = commands.add_parser("reduce", help="print a failing kernel, made small, as a test")
+    reduce.set_defaults(action=run_reducer)
+    reduce.add_argument("seed", type=int)
+    reduce.add_argument("configuration", choices=BY_NAME)
+
+    source = commands.add_parser("show", help="print kernels")
+    source.set_defaults(action=show)
+    source.add_argument("seeds", type=int, nargs="+")
+    return parser.parse_args()
+
+
+def main():
+    options = parse_options()
+    with tempfile.TemporaryDirectory(prefix="ncpu-differential-") as folder:
+        try:
+            return options.action(options, Path(folder))
+        except InvalidTest as error:
+            return f"the generator wrote an invalid kernel: {error}"
+
+
+if __name__ == "__main__":
+    sys.exit(main())

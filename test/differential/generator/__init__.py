@@ -1,0 +1,10 @@
+"""Writes a random OpenCL C kernel, with its LAUNCH line, from a seed.
+
+Every kernel is deterministic by construction, and stays so under each step of reduction:
+
+- Arithmetic is unsigned or guarded, and each index is within a buffer that was sized for it.
+- A work-item writes only cells that it owns. Atomics on shared cells commute.
+- Local memory is written only between two barriers.
+- Each expression and each point of control has a `Level`. A barrier or collective appears only
+  where all who must take part arrive together.
+"""

@@ -1,0 +1,196 @@
+"""Expressions without side effects or undefined behaviour."""
+
+import re
+
+from . import memory
+from .code import Code, Level, fill
+
+INTEGERS = ["uchar", "ushort", "uint", "ulong"]
+FLOATS = ["float", "double"]
+VECTORS = ["uint2", "uint3", "uint4", "uchar8", "ushort4", "float2", "float4"]
+CONSTANTS = [0, 1, 2, 3, 5, 8, 31, 100, 255, 0x8000, 0x7FFFFFFF, 0xFFFFFFFF, 0x9E3779B9]
+COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
+MAX_PARAMETERS = 20
+
+
+def split_vector(kind):
+    """The element type and the lanes: 1 for a scalar."""
+    element, lanes = re.fullmatch(r"([a-z]+)(\d*)", kind).groups()
+    return element, int(lanes or 1)
+
+
+def scalar_types(scope):
+    return [kind for kind in scope.program.types if kind not in VECTORS]
+
+
+def expression(scope, kind, level, depth=2):
+    if depth == 0 or scope.rng.random() < 0.2:
+        result = leaf(scope, kind, level)
+    else:
+        family = vector if kind in VECTORS else real if kind in FLOATS else integer
+        template, *holes = family(scope, kind, level, depth - 1)
+        # A hole that is given as a type is an operand still to be made.
+        operands = [
+            expression(scope, hole, level, depth - 1) if isinstance(hole, str) else hole
+            for hole in holes
+        ]
+        alike = [operand for operand, hole in zip(operands, holes, strict=True) if hole == kind]
+        result = fill(template, *operands, simpler=alike)
+    result.simpler.insert(0, f"({kind})1")
+    return result
+
+
+def integer(scope, kind, level, depth):
+    rng, signed = scope.rng, kind[1:]
+    # Narrow operands would be promoted to int, which may not overflow.
+    wide = "(uint)" if kind in ("uchar", "ushort") else ""
+    form = scope.pick({"plain": 10, "signed": 2, "divide": 1, "choose": 2, "order": 2, "bits": 1})
+    if form == "plain":
+        return f"({kind})({wide}$ {rng.choice([*'++--**^^&|', '>>', '<<'])} $)", kind, kind
+    if form == "signed":
+        operation = rng.choice([">> $", "/ (int)($ % 61 + 2)", "% (int)($ % 61 + 2)"])
+        return f"({kind})(({signed})$ {operation})", kind, "uint"
+    if form == "divide":
+        return f"({kind})($ {rng.choice('/%')} ($ | 1))", kind, kind
+    if form == "choose":
+        return f"({kind})($ ? $ : $)", condition(scope, level, depth), kind, kind
+    if form == "order":
+        view = rng.choice([kind, signed])
+        return f"({kind}){rng.choice(['min', 'max'])}(({view})$, ({view})$)", kind, kind
+    if rng.random() < 0.4:
+        return f"({kind}){rng.choice(['popcount', 'clz'])}($)", "uint"
+    return f"({kind}){rng.choice(['mul_hi', 'rotate', 'add_sat'])}($, $)", "uint", "uint"
+
+
+def real(scope, kind, level, depth):
+    if scope.rng.random() < 0.15:
+        return "($ ? $ : $)", condition(scope, level, depth), kind, kind
+    return f"($ {scope.rng.choice('++-*')} $)", kind, kind
+
+
+def vector(scope, kind, level, depth):
+    rng, (element, lanes) = scope.rng, split_vector(kind)
+    form = scope.pick({"plain": 5, "swizzle": 2, "select": 1, "choose": 1, "build": lanes <= 4})
+    if form == "plain":
+        return f"($ {rng.choice('+-*' if element in FLOATS else '+-*^&')} $)", kind, kind
+    if form == "swizzle":
+        return f"($).s{''.join(str(rng.randrange(lanes)) for _ in range(lanes))}", kind
+    if form == "select":
+        return "($ < $ ? $ : $)", kind, kind, kind, kind
+    if form == "choose":
+        return "($ ? $ : $)", condition(scope, level, depth), kind, kind
+    return f"({kind})({', '.join('$' * lanes)})", *[element] * lanes
+
+
+def leaf(scope, kind, level):
+    rng, program = scope.rng, scope.program
+    variables = [variable for variable in scope.variables if variable.level <= level]
+    has_room = len(program.parameters) < MAX_PARAMETERS
+    is_varying = level == Level.ITEM
+    weights = {"variable": 8 * bool(variables), "id": 4, "constant": 1}
+    weights["load"] = (6 if is_varying else 1) * has_room
+    weights |= {"tile": 3 * scope.reads_tile, "own": is_varying and bool(program.outputs)}
+    weights["array"] = 2 * (is_varying and scope.array_length > 0)
+
+    def make_index():
+        return expression(scope, "uint", level, 0)
+
+    match scope.pick(weights):
+        case "variable":
+            variable = rng.choice(variables)
+            return convert(scope, variable.name, variable.type, kind)
+        case "id":
+            return convert(scope, rng.choice(id_names(scope, level)), None, kind)
+        case "constant":
+            return convert(scope, f"{rng.choice(CONSTANTS)}u", "uint", kind)
+        case "load":
+            element = kind if rng.random() < 0.7 else rng.choice(scalar_types(scope))
+            return convert(scope, memory.load(scope, element, level, make_index), element, kind)
+        case "tile":
+            places = ["lid", "size - 1 - lid", "(lid + 1) % size", "lid / 2"] * is_varying
+            place = rng.choice([*places, None])
+            return convert(
+                scope, fill("tile[$]", place or fill("$ % size", make_index())), "uint", kind
+            )
+        case "own":
+            output = rng.choice(program.outputs)
+            return convert(scope, output.cell(scope), output.element, kind)
+        case "array":
+            return convert(scope, array_element(scope), "uint", kind)
+
+
+def id_names(scope, level):
+    features = scope.features
+    names = ["a", "b", "w", "h"]
+    names += [loop.counter for loop in scope.loops if loop.level <= level] * 3
+    if features.group_ids:
+        names += ["get_group_id(0)", "get_group_id(1)", "get_num_groups(0)", "size"]
+    if features.sub_group_size and level >= Level.SUB_GROUP:
+        names += ["get_sub_group_id()", "get_sub_group_id()", "get_sub_group_size()"]
+    if level == Level.ITEM:
+        names += ["x", "x", "x", "y", "y", "z", "i", "i", "get_global_id(0)", "get_global_id(1)"]
+        names += ["lid", "lid", "get_local_id(0)", "get_local_id(1)"] * features.group_ids
+        names += ["get_sub_group_local_id()"] * 2 * bool(features.sub_group_size)
+    return names
+
+
+def array_element(scope):
+    index = expression(scope, "uint", scope.rng.choice([Level.GROUP, Level.ITEM]), 0)
+    return fill(f"own[$ % {scope.array_length}]", index)
+
+
+def convert(scope, value, source, kind):
+    """`source` is None for an integer of unknown type."""
+    if source == kind:
+        return Code(value)
+    if source in VECTORS:
+        element, lanes = split_vector(source)
+        return convert(scope, fill(f"($).s{scope.rng.randrange(lanes)}", value), element, kind)
+    if kind in VECTORS:
+        return fill(f"(({kind})($))", convert(scope, value, source, split_vector(kind)[0]))
+    if source in FLOATS and kind not in FLOATS:
+        return fill(f"({kind})(int)fmin(fmax((float)$ * 16, -1e9f), 1e9f)", value)
+    if kind in FLOATS and source not in FLOATS:
+        return fill(f"({kind})(char)$", value)
+    extension = f"({source[1:]})" if source in INTEGERS and scope.rng.random() < 0.3 else ""
+    return fill(f"({kind}){extension}$", value)
+
+
+def condition(scope, level, depth=1):
+    rng = scope.rng
+    weights = {"compare": 3, "bit": 4, "guard": 3 * (level == Level.ITEM), "both": depth > 0}
+    match scope.pick(weights):
+        case "compare":
+            kind = rng.choice(scalar_types(scope))
+            view = f"({kind[1:]})" if kind in INTEGERS and rng.random() < 0.4 else ""
+            operands = [expression(scope, kind, level, depth) for _ in range(2)]
+            result = fill(f"({view}$ {rng.choice(COMPARISONS[:4])} {view}$)", *operands)
+        case "bit":
+            test = rng.choice(["% 2 == 0", "% 3 != 0", "% 4 == 1", "% 37 == 5", "% 41 != 5"])
+            result = fill(f"($ {test})", expression(scope, "uint", level, depth))
+        case "guard":
+            result = guard(scope)
+        case "both":
+            operands = [condition(scope, level, depth - 1) for _ in range(2)]
+            result = fill(f"($ {rng.choice(['&&', '||'])} $)", *operands, simpler=operands)
+    result.simpler[:0] = ["(1)", "(0)"]
+    return result
+
+
+def guard(scope):
+    """Compares an id with a bound, which a vectoriser may decide for a whole tile."""
+    rng, geometry = scope.rng, scope.program.geometry
+    width, height, _ = geometry.extent
+    ranges = [("x", width)] * 4 + [("y", height)] * 2 + [("i", geometry.items)]
+    ranges += [("x + y", width + height), ("w - x", width), ("x * 3", 3 * width), ("x - y", width)]
+    ranges += [("(uint)x - 9", width), ("(uchar)(x + a)", 256), ("(char)(x * 5)", 128)]
+    ranges += [("(int)get_global_id(0)", width), ("(uint)get_global_id(0)", width)]
+    ranges += [(f"x + {loop.counter}", width) for loop in scope.loops]
+    if scope.features.group_ids:
+        ranges += [("lid", geometry.group_size), ("get_local_id(0)", geometry.local_size[0])] * 3
+    value, end = rng.choice(ranges)
+    bound = rng.choice([0, end - 1, end // 16 * 8, rng.randrange(end), rng.randrange(end)])
+    if rng.random() < 0.6 and len(scope.program.parameters) < MAX_PARAMETERS:
+        bound = scope.program.add_parameter("bound", "int ", f"int={bound}")
+    sides = rng.sample([value, bound], 2)
+    return Code(f"({sides[0]} {rng.choice(COMPARISONS[:4] + COMPARISONS)} {sides[1]})")

@@ -1,0 +1,127 @@
+"""Statements in which work-items cooperate."""
+
+from .code import Level, statement
+from .expressions import condition, expression
+
+BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
+FOLDS = ["add", "add", "min", "max"]
+
+
+def target(scope, level):
+    """A uint variable that may be given a value of that level here."""
+    level = max(level, scope.control)
+    variables = [each for each in scope.variables if each.level >= level and each.type == "uint"]
+    return scope.rng.choice(variables).name
+
+
+def plain_barrier(scope):
+    return statement(BARRIER)
+
+
+def tile_update(scope):
+    """The tile is written only between two barriers, so any other code may read it."""
+    rng = scope.rng
+    atomic = rng.choice(["add", "xor", "min", "max"])
+    update = rng.choice(
+        [
+            "tile[lid] = sent;",
+            "tile[size - 1 - lid] += sent;",
+            "if (sent % 3 == 0) tile[lid] ^= sent;",
+            "if (lid == 0) tile[sent % size] = sent;",
+            "if (lid < size / 2) tile[lid] += tile[lid + size / 2] + sent;",
+            f"atomic_{atomic}(&tile[sent % size], sent + lid);",
+        ]
+    )
+    read = f"{target(scope, Level.ITEM)} += tile[(lid + 1) % size];"
+    lines = ["{", "uint sent = $;", BARRIER, update, BARRIER, read, "}"]
+    return statement("\n".join(lines), expression(scope, "uint", Level.ITEM, 1))
+
+
+def tree_reduction(scope):
+    lines = [
+        "for (int stride = 128; stride > 0; stride /= 2) {",
+        BARRIER,
+        "if (lid < stride && lid + stride < size) tile[lid] += tile[lid + stride];",
+        "}",
+        BARRIER,
+        f"{target(scope, Level.GROUP)} ^= tile[0];",
+    ]
+    return statement("\n".join(lines))
+
+
+def collective(scope, call, result_level, *operands):
+    return statement(f"{target(scope, result_level)} += {call};", *operands)
+
+
+def shared_collective(scope, prefix, level):
+    """The operations that groups and sub-groups both have."""
+    rng = scope.rng
+    # A signed sum may not overflow.
+    fold = rng.choice(FOLDS)
+    kind = rng.choice(["uint", "uint", "ulong"] + ["int"] * (fold != "add"))
+    value = expression(scope, "uint", rng.choice([Level.GROUP, *[Level.ITEM] * 4]), 1)
+    match rng.choice(["reduce", "reduce", "scan_inclusive", "scan_exclusive", "vote"]):
+        case "reduce":
+            return collective(scope, f"{prefix}_reduce_{fold}(({kind})$)", level, value)
+        case "vote":
+            call = f"{prefix}_{rng.choice(['any', 'all'])}($) != 0"
+            return collective(scope, call, level, condition(scope, Level.ITEM, 0))
+        case scan:
+            return collective(scope, f"{prefix}_{scan}_{fold}(({kind})$)", Level.ITEM, value)
+
+
+def group_collective(scope):
+    if scope.rng.random() < 0.8:
+        return shared_collective(scope, "work_group", Level.GROUP)
+    sizes = scope.program.geometry.local_size
+    call = f"work_group_broadcast($, {', '.join(f'$ % {size}' for size in sizes)})"
+    ids = [expression(scope, "uint", Level.GROUP, 0) for _ in sizes]
+    return collective(scope, call, Level.GROUP, expression(scope, "uint", Level.ITEM, 1), *ids)
+
+
+def sub_group_collective(scope):
+    rng = scope.rng
+    if rng.random() < 0.55:
+        return shared_collective(scope, "sub_group", Level.SUB_GROUP)
+    value = expression(scope, rng.choice(["uint", "uint", "uchar", "ulong"]), Level.ITEM, 1)
+    name, level = rng.choice([("broadcast", Level.SUB_GROUP), *[("shuffle", Level.ITEM)] * 2])
+    if rng.random() < 0.6:
+        call = f"sub_group_{name}($, $ % get_sub_group_size())"
+        return collective(scope, call, level, value, expression(scope, "uint", level, 0))
+    delta, lane = rng.randint(1, 3), "get_sub_group_local_id()"
+    name, exists = rng.choice(
+        [
+            ("up", f"{lane} >= {delta}"),
+            ("down", f"{lane} + {delta} < get_sub_group_size()"),
+            ("xor", f"({lane} ^ {delta}) < get_sub_group_size()"),
+        ]
+    )
+    use = f"if ({exists}) {target(scope, Level.ITEM)} += got;"
+    return statement(f"{{\nuint got = sub_group_shuffle_{name}($, {delta});\n{use}\n}}", value)
+
+
+def non_uniform_collective(scope):
+    rng = scope.rng
+    fold = rng.choice([*FOLDS, "mul", "and", "or", "xor"])
+    operation = rng.choice(["reduce", "scan_inclusive", "scan_exclusive"])
+    calls = [f"sub_group_non_uniform_{operation}_{fold}($)"] * 3
+    calls += ["sub_group_broadcast_first($)", "sub_group_ballot($ & 1).x"]
+    calls += ["(sub_group_elect() != 0) * $"]
+    return collective(
+        scope, rng.choice(calls), Level.ITEM, expression(scope, "uint", Level.ITEM, 1)
+    )
+
+
+def cooperation_weights(scope):
+    features, is_together = scope.features, scope.control == Level.GROUP
+    has_barriers = features.barriers and is_together
+    has_sub_groups = features.sub_group_size > 0
+    is_non_uniform = has_sub_groups and scope.control == Level.ITEM and scope.has_known_company
+    return {
+        plain_barrier: 3 * has_barriers,
+        tile_update: 7 * has_barriers,
+        tree_reduction: 1 * has_barriers,
+        group_collective: 7 * (features.group_collectives and is_together),
+        sub_group_collective: 10 * (has_sub_groups and scope.control <= Level.SUB_GROUP),
+        non_uniform_collective: 10 * is_non_uniform,
+    }
