@@ -1,6 +1,6 @@
 //! The one adapter and its one platform.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 
 use crate::ffi::{Out, Result, Singleton, Text, failure, functions, last_failure, queries};
 use crate::ur::*;
@@ -26,6 +26,20 @@ functions!(
     }
 
     fn urAdapterRelease(_adapter: ur_adapter_handle_t) -> Result {
+        Ok(())
+    }
+
+    /// The adapter has nothing to log: each failure goes to its caller.
+    fn urAdapterSetLoggerCallback(
+        _adapter: ur_adapter_handle_t,
+        _callback: ur_logger_callback_t,
+        _data: *mut c_void,
+        _level: ur_logger_level_t,
+    ) -> Result {
+        Ok(())
+    }
+
+    fn urAdapterSetLoggerCallbackLevel(_adapter: ur_adapter_handle_t, _level: ur_logger_level_t) -> Result {
         Ok(())
     }
 

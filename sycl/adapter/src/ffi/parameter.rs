@@ -33,6 +33,7 @@ passed_as_is! {
     for ur_rect_offset_t;
     for ur_rect_region_t;
     for ur_event_callback_t;
+    for ur_logger_callback_t;
     for ur_context_extended_deleter_t;
     <T> for *const T;
     <T> for *mut T;
