@@ -9,6 +9,8 @@ use crate::ur::*;
 
 /// A queue stops watching an event that is still held when it has this many others.
 const MAX_WATCHED_EVENTS: usize = 256;
+/// More than one, so that a few events that are held for long cause no allocation.
+const TRIES_TO_REUSE: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Event {
@@ -38,7 +40,8 @@ pub struct EventPool(VecDeque<Arc<Object<Event>>>);
 
 impl EventPool {
     pub fn issue(&mut self, event: Event) -> Arc<Object<Event>> {
-        let issued = self.reuse_oldest(event).unwrap_or_else(|| Object::new(event));
+        let reused = (0..TRIES_TO_REUSE).find_map(|_| self.reuse_oldest(event));
+        let issued = reused.unwrap_or_else(|| Object::new(event));
         self.0.push_back(Arc::clone(&issued));
         issued
     }
