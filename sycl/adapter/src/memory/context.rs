@@ -68,7 +68,9 @@ queries!(
             UR_CONTEXT_INFO_NUM_DEVICES => reply.value(1u32),
             UR_CONTEXT_INFO_DEVICES => reply.value(device()),
             UR_CONTEXT_INFO_REFERENCE_COUNT => reply.value(context.reference_count()),
-            UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT | UR_CONTEXT_INFO_USM_FILL2D_SUPPORT => reply.value(true),
+            UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT => reply.value(true),
+            // The SYCL library would give the width in elements, where the API has bytes. It uses a kernel instead.
+            UR_CONTEXT_INFO_USM_FILL2D_SUPPORT => reply.value(false),
             _ => reply.unsupported(),
         }
     }

@@ -81,31 +81,21 @@ impl Placement {
 impl Rectangle {
     /// The two have the same region.
     pub fn copy_from(&self, source: &Self) -> Result {
-        self.for_each_row(|row| transfer::copy(self.row(row)?, source.row(row)?))
-    }
-
-    pub fn fill(&self, pattern: &[u8]) -> Result {
-        self.for_each_row(|row| transfer::fill(self.row(row)?, pattern))
+        if self.1.size() > 0 {
+            let ur_rect_region_t { width, height, depth } = self.0.region;
+            let threads = (width * height * depth) as usize / BYTES_PER_THREAD;
+            let copy_row = |index| transfer::copy(self.row(index)?, source.row(index)?);
+            share_out(height * depth, threads, |mut rows| {
+                rows.try_for_each(copy_row).expect("each row lies in its box")
+            });
+        }
+        Ok(())
     }
 
     fn row(&self, index: u64) -> Result<Span> {
         let Self(Placement { region, row_pitch, slice_pitch, .. }, span) = self;
         let (y, z) = ((index % region.height) as usize, (index / region.height) as usize);
         span.part(y * row_pitch + z * slice_pitch, region.width as usize)
-    }
-
-    fn for_each_row(&self, work: impl Fn(u64) -> Result + Sync) -> Result {
-        if self.1.size() == 0 {
-            return Ok(());
-        }
-        let ur_rect_region_t { width, height, depth } = self.0.region;
-        // The rows are alike, so if the first succeeds they all do.
-        work(0)?;
-        let rest = height * depth - 1;
-        share_out(rest, (rest * width) as usize / BYTES_PER_THREAD, |rows| {
-            rows.for_each(|row| _ = work(row + 1))
-        });
-        Ok(())
     }
 }
 

@@ -157,21 +157,6 @@ commands!(
         // SAFETY: the API's caller passes these rows.
         unsafe { rows(target_pitch)?.at(target)?.copy_from(&rows(source_pitch)?.at(source)?) }
     }
-
-    #[command(UR_COMMAND_USM_FILL_2D)]
-    fn urEnqueueUSMFill2D(
-        target: *mut c_void,
-        pitch: usize,
-        pattern_size: usize,
-        pattern: *const c_void,
-        width: usize,
-        height: usize,
-    ) -> Result {
-        // SAFETY: the API's caller passes these rows and this pattern.
-        unsafe {
-            Placement::of_rows(width, height, pitch)?.at(target)?.fill(array(pattern.cast(), pattern_size)?)
-        }
-    }
 );
 
 queries!(
