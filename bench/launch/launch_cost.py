@@ -1,0 +1,87 @@
+"""Prints what a launch costs through the C API and through SYCL."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from runtimes import (
+    OUTPUT,
+    PLUGIN,
+    STAGE,
+    BenchError,
+    Program,
+    build,
+    environment,
+    make,
+)
+from table import Table
+
+HERE = Path(__file__).resolve().parent
+ROUNDS = 3
+
+
+def medians(programs: Sequence[Program]) -> list[dict[str, float]]:
+    """Runs the programs in turns, and gives each one's median nanoseconds by the measure's name."""
+    samples: list[dict[str, list[float]]] = [defaultdict(list) for _ in programs]
+    for _ in range(ROUNDS):
+        for program, own in zip(programs, samples, strict=True):
+            output = subprocess.check_output([program.path], env=program.environment, text=True)
+            for name, value in map(str.split, output.splitlines()):
+                own[name].append(float(value))
+    return [{name: statistics.median(values) for name, values in own.items()} for own in samples]
+
+
+def build_c_program() -> Program:
+    source, kernel, libraries = HERE / "c_api.c", HERE / "empty.cl", STAGE / "lib"
+    device = make(OUTPUT / "empty.bc", ["clang-22", "--target=spir64", "-O2", "-emit-llvm", "-c", kernel], [kernel])
+    lower: list[str | Path] = ["opt-22", "-load-pass-plugin", PLUGIN, "-passes=ncpu", device]
+    host = make(OUTPUT / "empty.host.bc", lower, [PLUGIN, device])
+    flags = ["-O2", f"-I{STAGE / 'include'}", f"-L{libraries}", "-Xlinker", f"-rpath={libraries}"]
+    path = make(OUTPUT / "launch-c", ["clang-22", *flags, source, host, "-lncpu_runtime"], [source, host])
+    return Program("ncpu", path, environment("ncpu"))
+
+
+def c_api() -> None:
+    [times] = medians([build_c_program()])
+    table = Table(["C API", "ns", "Indirect calls"], first_width=32)
+    for name, title in [
+        ("indirect", "An indirect call"),
+        ("handle", "A read through a kernel's handle"),
+        ("launch", "A launch of one empty group"),
+        ("few", "A look-up among 10 kernels"),
+        ("many", "A look-up among 10,000 kernels"),
+    ]:
+        table.add([title, f"{times[name]:.1f}", f"{times[name] / times['indirect']:.1f}"])
+
+
+def through_sycl(with_intel: bool) -> None:
+    runtimes = ["ncpu", "intel"] if with_intel else ["ncpu"]
+    ours, *peers = medians([build(runtime, "launch", HERE / "through_sycl.cpp") for runtime in runtimes])
+    peer_headings = ["Intel, ns", "Intel / ncpu"] if with_intel else []
+    table = Table(["SYCL, 256 items", "ncpu, ns", "Floor, ns", "ncpu / floor", *peer_headings])
+    for name, title in [("wait", "Launch and wait"), ("stream", "Back to back")]:
+        floor = ours[f"{name}-floor"]
+        cells = [title, f"{ours[name]:.0f}", f"{floor:.0f}", f"{ours[name] / floor:.2f}"]
+        for peer in peers:
+            cells += [f"{peer[name]:.0f}", f"{peer[name] / ours[name]:.1f}"]
+        table.add(cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench launch", description=__doc__)
+    parser.add_argument("--peers", choices=["intel", "none"], default="intel")
+    options = parser.parse_args()
+    try:
+        c_api()
+        print()
+        through_sycl(options.peers == "intel")
+    except (BenchError, subprocess.CalledProcessError) as error:
+        sys.exit(f"ncpu: error: {error}")
+
+
+if __name__ == "__main__":
+    main()
