@@ -1,0 +1,21 @@
+//! The parser of `ncpu<...>` takes any text, and gives only options that the pipeline can obey.
+#![no_main]
+
+#[allow(dead_code)]
+#[path = "../../passes/src/options.rs"]
+mod options;
+
+use options::Options;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let parsed = text.parse::<Options>();
+    let each_is_valid = text.split(';').all(|parameter| parameter.parse::<Options>().is_ok());
+    assert_eq!(parsed.is_ok(), each_is_valid);
+
+    let Ok(options) = parsed else { return };
+    assert!(options.level <= 3);
+    assert!(options.width.is_none_or(|width| [1, 2, 4, 8, 16, 32, 64].contains(&width)));
+    assert!(options.cpu.as_ref().is_none_or(|cpu| !cpu.is_empty() && !cpu.contains('\0')));
+    assert!(!format!("no-vectorize;{text}").parse::<Options>().unwrap().vectorises());
+    assert_eq!(format!("{text};{text}").parse(), Ok(options));
+});
