@@ -42,11 +42,12 @@ impl Error {
         self.kernel = kernel_that_reaches(function).map(|kernel| kernel.name());
         self
     }
+}
 
-    pub fn in_kernel(mut self, name: &[u8]) -> Error {
-        self.kernel = Some(String::from_utf8_lossy(name).into_owned());
-        self
-    }
+/// Names the kernel, for errors that arise once its function is gone.
+pub fn in_kernel(mut errors: Vec<Error>, name: &[u8]) -> Vec<Error> {
+    errors.iter_mut().for_each(|error| error.kernel = Some(String::from_utf8_lossy(name).into_owned()));
+    errors
 }
 
 impl From<Error> for Vec<Error> {

@@ -190,6 +190,11 @@ impl Primitives {
         Primitives { by_function: in_order.iter().copied().collect(), in_order }
     }
 
+    /// The name of a group's bitwise or of an integer of this many bits.
+    pub fn group_or_name(bits: u32) -> String {
+        format!("ncpu.group.reduce.or.i{bits}")
+    }
+
     pub fn declarations(&self) -> impl Iterator<Item = (Function, Primitive)> {
         self.in_order.iter().copied()
     }

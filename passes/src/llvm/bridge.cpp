@@ -131,9 +131,39 @@ void ncpuCloneBlocks(Function *to, BasicBlock **blocks, size_t blockCount, Value
   }
 }
 
-bool ncpuInline(CallBase *call) {
+bool ncpuInline(CallBase *call, void *newCalls, void (*push)(void *, Value *)) {
   InlineFunctionInfo info;
-  return InlineFunction(*call, info, false, nullptr, false).isSuccess();
+  if (!InlineFunction(*call, info, false, nullptr, false).isSuccess())
+    return false;
+  for (CallBase *inlined : info.InlinedCallSites)
+    push(newCalls, inlined);
+  return true;
+}
+
+void ncpuReplaceInitializer(GlobalVariable *global, Constant *value) { global->replaceInitializer(value); }
+
+Constant *ncpuWithOperands(ConstantExpr *expression, Constant **operands) {
+  return expression->getWithOperands(ArrayRef(operands, expression->getNumOperands()));
+}
+
+void ncpuCopyAttachments(Function *to, Function *from) { to->copyMetadata(from, 0); }
+
+void ncpuCopyParameterAttributes(CallBase *call, Function *callee) {
+  call->setAttributes(callee->getAttributes().removeFnAttributes(call->getContext()));
+}
+
+void ncpuForbidUnrolling(Instruction *latch) {
+  LLVMContext &context = latch->getContext();
+  MDNode *loop = MDNode::getDistinct(
+      context, {nullptr, MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+  loop->replaceOperandWith(0, loop);
+  latch->setMetadata(LLVMContext::MD_loop, loop);
+}
+
+// `index` is 0 for the result, and counts parameters from 1.
+void ncpuSetRange(Function *function, unsigned index, uint64_t first, uint64_t end) {
+  ConstantRange range(APInt(64, first), APInt(64, end));
+  function->addAttributeAtIndex(index, Attribute::get(function->getContext(), Attribute::Range, range));
 }
 
 BasicBlock *ncpuSplitBefore(Instruction *first) { return first->getParent()->splitBasicBlock(first); }

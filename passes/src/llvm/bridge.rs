@@ -37,7 +37,17 @@ unsafe extern "C" {
         inside: *mut Value,
         value_count: usize,
     );
-    pub fn ncpuInline(call: Value) -> bool;
+    pub fn ncpuInline(
+        call: Value,
+        new_calls: *mut c_void,
+        push: unsafe extern "C" fn(*mut c_void, Value),
+    ) -> bool;
+    pub fn ncpuReplaceInitializer(global: Value, value: Value);
+    pub fn ncpuWithOperands(expression: Value, operands: *mut Value) -> Value;
+    pub fn ncpuCopyAttachments(to: Value, from: Value);
+    pub fn ncpuCopyParameterAttributes(call: Value, callee: Value);
+    pub fn ncpuForbidUnrolling(latch: Value);
+    pub fn ncpuSetRange(function: Value, index: u32, first: u64, end: u64);
     pub fn ncpuSplitBefore(first: Value) -> Block;
     pub fn ncpuRemoveUnreachableBlocks(function: Value);
     pub fn ncpuRepairDominance(function: Value);

@@ -54,6 +54,10 @@ impl Function {
             = ncpuAddArtificialSubprogram(self, model);
         /// Takes the blocks, attributes and metadata of `other`, whose parameters are a prefix of ours.
         pub fn take_body(self, other: Function) = ncpuMoveBody(self, other);
+        pub fn copy_attachments_from(self, other: Function) = ncpuCopyAttachments(self, other);
+        /// Says that an `i64` result lies in `first..end`.
+        pub fn set_result_range(self, first: u64, end: u64) = ncpuSetRange(self, 0u32, first, end);
+        pub fn set_parameter_range(self, index: usize, first: u64, end: u64) = ncpuSetRange(self, index + 1, first, end);
         pub fn remove_unreachable_blocks(self) = ncpuRemoveUnreachableBlocks(self);
         /// Inserts phis wherever a definition does not dominate a use.
         pub fn repair_dominance(self) = ncpuRepairDominance(self);

@@ -1,13 +1,14 @@
 //! The methods of values that are instructions.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 
 use inkwell::llvm_sys::LLVMOpaqueMetadata;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
+use inkwell::llvm_sys::prelude::LLVMValueRef;
 
 use super::bridge::*;
-use super::raw::{handle, text};
+use super::raw::{FromRaw, handle, text};
 use super::{AtomicOp, Block, Function, Opcode, Ordering, Predicate, Type, Value};
 
 handle!(
@@ -42,6 +43,9 @@ impl Value {
         pub fn set_type(self, ty: Type) = ncpuSetType(self, ty);
         /// Moves this instruction and all after it to a new block, to which the old one branches.
         pub fn split_block_before(self) -> Block = ncpuSplitBefore(self);
+
+        /// For the branch back to a loop's header.
+        pub fn forbid_unrolling(self) = ncpuForbidUnrolling(self);
 
         pub fn location(self) -> Option<Metadata> = LLVMInstructionGetDebugLoc(self);
         pub fn set_location(self, location: Option<Metadata>) = LLVMInstructionSetDebugLoc(self, location);
@@ -93,8 +97,7 @@ impl Value {
         pub fn set_call_convention(self, convention: u32) = LLVMSetInstructionCallConv(self, convention);
         /// Between two calls or two functions.
         pub fn copy_attributes_from(self, other: Value) = ncpuCopyAttributes(self, other);
-        /// Replaces a call with its callee's body, if LLVM can.
-        pub fn inline(self) -> bool = ncpuInline(self);
+        pub fn copy_parameter_attributes_from(self, callee: Function) = ncpuCopyParameterAttributes(self, callee);
         pub fn remark(self, missed: bool, name: &'static CStr, message: &str)
             = ncpuEmitRemark(self, missed, name, message, message.len());
     }
@@ -125,6 +128,18 @@ impl Value {
     /// The name, without overload suffixes, of the intrinsic that this value calls.
     pub fn intrinsic(self) -> Option<&'static str> {
         self.callee()?.intrinsic_name()
+    }
+
+    /// Replaces a call with its callee's body, if LLVM can, and returns the calls that came with it.
+    pub fn inline(self) -> Option<Vec<Value>> {
+        unsafe extern "C" fn push(list: *mut c_void, call: LLVMValueRef) {
+            // SAFETY: `list` is the vector below.
+            unsafe { (*list.cast::<Vec<LLVMValueRef>>()).push(call) }
+        }
+        let mut calls: Vec<LLVMValueRef> = Vec::new();
+        // SAFETY: this is a live call, and the vector outlives the bridge's use of it.
+        let inlined = unsafe { ncpuInline(self.0.as_ptr(), (&raw mut calls).cast(), push) };
+        inlined.then(|| calls.into_iter().map(Value::from_raw).collect())
     }
 
     pub fn arguments(self) -> Vec<Value> {

@@ -34,7 +34,7 @@ mod types;
 mod value;
 
 pub use builder::Builder;
-pub use function::{AttributePlace, Attributed, Block, Function};
+pub use function::{Block, Function};
 pub use inkwell::llvm_sys::{
     LLVMAtomicOrdering as Ordering, LLVMAtomicRMWBinOp as AtomicOp, LLVMIntPredicate as Predicate,
     LLVMLinkage as Linkage, LLVMOpcode as Opcode, LLVMRealPredicate as FloatPredicate,

@@ -36,6 +36,8 @@ impl Module {
             = LLVMAddGlobalInAddressSpace(self, ty, &c_string(name), address_space);
         /// The overload of an intrinsic that has this signature.
         pub fn intrinsic(self, name: &str, ty: Type) -> Option<Function> = ncpuIntrinsic(self, name, name.len(), ty);
+        fn add_alias(self, target: Value) -> Value
+            = LLVMAddAlias2(self, target.value_type(), 0u32, target, c"ncpu.own");
         /// Keeps a global from being removed, even by the linker.
         pub fn keep_in_object(self, global: Value) = ncpuKeepInObject(self, global);
         /// Under `opt`, this ends the process.
@@ -97,6 +99,13 @@ impl Module {
         constant.set_constant_variable(true);
         constant.set_linkage(Linkage::LLVMPrivateLinkage);
         constant
+    }
+
+    /// A name for this object's own definition of a function, which the linker cannot replace.
+    pub fn add_private_alias(self, function: Function) -> Value {
+        let alias = self.add_alias(*function);
+        alias.set_linkage(Linkage::LLVMPrivateLinkage);
+        alias
     }
 
     pub fn add_string(self, bytes: &[u8]) -> Value {

@@ -9,7 +9,7 @@ use inkwell::llvm_sys::{LLVMUnnamedAddr, LLVMUse, LLVMValue, LLVMVisibility};
 
 use super::bridge::*;
 use super::raw::{bytes, c_string, handle, list, take_message, text};
-use super::{Function, Linkage, Type};
+use super::{Function, Linkage, Opcode, Type};
 
 handle!(Value, LLVMValue);
 handle!(Use, LLVMUse);
@@ -49,6 +49,13 @@ impl Value {
         pub fn const_address(self, ty: Type) -> Value = LLVMConstPtrToInt(self, ty);
         pub fn const_sub(self, other: Value) -> Value = LLVMConstSub(self, other);
         pub fn const_pointer_cast(self, ty: Type) -> Value = LLVMConstPointerCast(self, ty);
+        pub fn const_offset(self, bytes: Value) -> Value = LLVMConstGEP2(self.ty().int_of(8), self, [bytes].as_slice(), 1u32);
+        pub fn constant_opcode(self) -> Opcode = LLVMGetConstOpcode(self);
+        /// A constant expression like this one, with as many other operands.
+        pub fn with_constant_operands(self, operands: &[Value]) -> Value = ncpuWithOperands(self, operands);
+        fn as_assembly(self) -> Option<Value> = LLVMIsAInlineAsm(self);
+        /// As `set_initializer`, but the type may change.
+        pub fn replace_initializer(self, value: Value) = ncpuReplaceInitializer(self, value);
         pub fn remove_dead_constant_users(self) = ncpuRemoveDeadConstantUsers(self);
         /// Turns the constant expressions through which functions use this constant into instructions.
         pub fn expand_constant_users(self) = ncpuExpandConstantUsers(self);
@@ -127,6 +134,10 @@ impl Value {
         for index in (0..self.operand_count()).filter(|&index| self.operand(index) == old) {
             self.set_operand(index, new);
         }
+    }
+
+    pub fn is_assembly(self) -> bool {
+        self.as_assembly().is_some()
     }
 
     pub fn is_instruction(self) -> bool {

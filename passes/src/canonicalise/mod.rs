@@ -1,0 +1,103 @@
+//! `ncpu-canonicalize`: brings each kernel into one function, in the form that the analyses expect.
+//!
+//! LLVM's own passes do most of it. They see one work-item's program, so here they are told what the
+//! other work-items may do: a barrier changes any memory, and is never duplicated.
+
+mod by_value;
+mod inline;
+
+use ncpu_abi::MAX_GROUP_SIZE;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::kernel::{self, Requirements};
+use crate::llvm::{Function, Module};
+use crate::primitive::{Id, Primitive, Primitives, Scope};
+
+const SHRINK: &str = "function(sroa,early-cse,simplifycfg)";
+/// Only small loops are unrolled, and wholly, which turns private arrays into values.
+const SIMPLIFY: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
+    loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),\
+    sroa,gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+
+pub fn run(context: &Context) -> Result {
+    let module = context.module;
+    let optimises = context.options.optimises();
+    describe_primitives(module);
+    let synchronising = inline::required_helpers(module);
+    synchronising.iter().copied().for_each(forget_exclusive_access);
+    if optimises {
+        module.definitions().for_each(allow_optimisation);
+        context.run_llvm(SHRINK)?;
+    }
+    inline::run(context)?;
+    if optimises {
+        context.run_llvm(SHRINK)?;
+    }
+
+    let primitives = Primitives::of(module);
+    for kernel in kernel::kernels(module) {
+        fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
+        by_value::copy_if_written(kernel);
+    }
+    if optimises {
+        context.run_llvm(SIMPLIFY)?;
+    }
+    Ok(())
+}
+
+fn describe_primitives(module: Module) {
+    for (declaration, primitive) in Primitives::of(module).declarations() {
+        let attributes = declaration.function_attributes();
+        match primitive {
+            Primitive::Id(Id::LocalId(_) | Id::LocalLinearId | Id::SubGroupId | Id::SubGroupLocalId) => {
+                declaration.set_result_range(0, MAX_GROUP_SIZE);
+            }
+            Primitive::Id(Id::LocalSize(_) | Id::SubGroupCount | Id::SubGroupSize) => {
+                declaration.set_result_range(1, MAX_GROUP_SIZE + 1);
+            }
+            Primitive::Collective(scope, _) => {
+                for name in ["memory", "nosync", "nocallback", "speculatable"] {
+                    attributes.remove(name);
+                    declaration.calls().for_each(|call| call.function_attributes().remove(name));
+                }
+                attributes.add("convergent");
+                attributes.add("nounwind");
+                if scope == Scope::Group {
+                    attributes.add("noduplicate");
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// `restrict` would let LLVM keep a value in a register while another work-item changes it.
+fn forget_exclusive_access(function: Function) {
+    (0..function.parameter_count()).for_each(|index| function.parameter_attributes(index).remove("noalias"));
+    for instruction in function.instructions() {
+        instruction.set_metadata("alias.scope", None);
+        instruction.set_metadata("noalias", None);
+    }
+}
+
+/// The level that we are given counts, not the one that the front end had.
+fn allow_optimisation(function: Function) {
+    let attributes = function.function_attributes();
+    if attributes.has("optnone") {
+        attributes.remove("optnone");
+        attributes.remove("noinline");
+    }
+}
+
+fn fold_known_sizes(kernel: Function, requirements: Requirements, primitives: &Primitives) {
+    for call in kernel.instructions() {
+        let known = match (primitives.id(call), requirements.local_size) {
+            (Some(Id::MaxSubGroupSize), _) => requirements.sub_group_size.into(),
+            (Some(Id::LocalSize(dimension)), Some(sizes)) => sizes[dimension],
+            (Some(Id::LocalId(dimension)), Some(sizes)) if sizes[dimension] == 1 => 0,
+            _ => continue,
+        };
+        call.replace_and_erase(kernel.module().i64(known));
+    }
+}

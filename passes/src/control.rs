@@ -1,0 +1,146 @@
+//! Structured control flow for a [`Builder`] that stands at the end of an unfinished block.
+
+use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
+
+impl Builder {
+    pub fn function(&self) -> Function {
+        self.block().function()
+    }
+
+    pub fn new_block(&self, name: &str) -> Block {
+        let block = self.function().append_block(name);
+        block.move_after(self.block());
+        block
+    }
+
+    /// A stack slot, for `mem2reg` to promote.
+    pub fn variable(&self, ty: Type) -> Value {
+        Builder::at_start(self.function()).alloca(ty)
+    }
+
+    /// Lets `emit` put control flow just before `instruction`.
+    pub fn detour<T>(instruction: Value, emit: impl FnOnce(&Builder) -> T) -> T {
+        let before = instruction.block();
+        let after = instruction.split_block_before();
+        before.terminator().erase();
+        let builder = Builder::at_end(before);
+        builder.set_location(instruction.location());
+        let result = emit(&builder);
+        builder.jump(after);
+        result
+    }
+
+    pub fn when(&self, condition: Value, body: impl FnOnce()) {
+        let then = || {
+            body();
+            Vec::new()
+        };
+        self.choose(condition, None, then, Vec::new);
+    }
+
+    /// Runs one of two bodies, and merges their values. `odds` are those in favour of the first.
+    pub fn choose(
+        &self,
+        condition: Value,
+        odds: Option<u32>,
+        yes: impl FnOnce() -> Vec<Value>,
+        no: impl FnOnce() -> Vec<Value>,
+    ) -> Vec<Value> {
+        if let Some(known) = condition.as_int() {
+            return if known != 0 { yes() } else { no() };
+        }
+        let [done, no_block, yes_block] = ["merge", "else", "then"].map(|name| self.new_block(name));
+        let branch = self.branch(condition, yes_block, no_block);
+        branch.set_metadata("prof", odds.map(|odds| self.module.branch_weights(odds, 1)));
+        self.move_to(yes_block);
+        let (yes_values, yes_end) = (yes(), self.jump(done).block());
+        self.move_to(no_block);
+        let (no_values, no_end) = (no(), self.jump(done).block());
+        self.move_to(done);
+        let merge = |(yes, no): (Value, Value)| {
+            let phi = self.phi(yes.ty());
+            phi.add_incoming(yes, yes_end);
+            phi.add_incoming(no, no_end);
+            phi
+        };
+        yes_values.into_iter().zip(no_values).map(merge).collect()
+    }
+
+    /// Runs `body` for `first`, `first + step`, ... below `end`, which is above `first`, passing
+    /// `carried` from each run to the next.
+    pub fn fold(
+        &self,
+        (first, end): (Value, Value),
+        step: u32,
+        carried: &[Value],
+        body: impl FnOnce(Value, &[Value]) -> Vec<Value>,
+    ) -> Vec<Value> {
+        let header = self.new_block("loop");
+        let before = self.jump(header).block();
+        self.move_to(header);
+        let start = |&value: &Value| {
+            let phi = self.phi(value.ty());
+            phi.add_incoming(value, before);
+            phi
+        };
+        let counter = start(&first);
+        let phis: Vec<Value> = carried.iter().map(start).collect();
+        let results = body(counter, &phis);
+
+        let step = first.ty().int(step.into());
+        // Comparing what is left, not the next counter, is right even at the top of the type's range.
+        let goes_on = self.compare(Predicate::LLVMIntUGT, self.sub(end, counter), step);
+        counter.add_incoming(self.add(counter, step), self.block());
+        phis.iter().zip(&results).for_each(|(phi, &result)| phi.add_incoming(result, self.block()));
+        let done = self.new_block("done");
+        self.branch(goes_on, header, done).forbid_unrolling();
+        self.move_to(done);
+        results
+    }
+
+    /// As [`Builder::fold`], with nothing carried.
+    pub fn repeat(&self, range: (Value, Value), step: u32, body: impl FnOnce(Value)) {
+        self.fold(range, step, &[], |counter, _| {
+            body(counter);
+            Vec::new()
+        });
+    }
+
+    /// `first && second`, which is false when `first` is, even if `second` is poison.
+    pub fn both(&self, first: Value, second: Value) -> Value {
+        match (first.as_int(), second.as_int()) {
+            (Some(-1), _) => second,
+            (_, Some(-1)) => first,
+            _ => self.select(first, second, first.ty().zero()),
+        }
+    }
+
+    pub fn min(&self, first: Value, second: Value) -> Value {
+        self.intrinsic("llvm.umin", first.ty(), &[first, second])
+    }
+
+    /// The next multiple of a power of two.
+    pub fn round_up(&self, value: Value, multiple: u64) -> Value {
+        let ty = value.ty();
+        self.and(self.add(value, ty.int(multiple as i64 - 1)), ty.int(-(multiple as i64)))
+    }
+
+    pub fn align_up(&self, pointer: Value, alignment: u64) -> Value {
+        let address = self.pointer_cast(pointer, self.module.int(64));
+        self.offset(pointer, self.sub(self.round_up(address, alignment), address))
+    }
+}
+
+/// Leaves `function` with at most one `ret`.
+pub fn merge_returns(function: Function) {
+    let returns: Vec<Value> =
+        function.blocks().map(Block::terminator).filter(|last| last.is(Opcode::LLVMRet)).collect();
+    if returns.len() > 1 {
+        let exit = function.append_block("exit");
+        Builder::at_end(exit).ret_void();
+        for old in returns {
+            Builder::before(old).jump(exit);
+            old.erase();
+        }
+    }
+}

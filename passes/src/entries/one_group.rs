@@ -1,0 +1,84 @@
+//! The subhandler of a lowered kernel: runs one group through the range entry, from upstream's state.
+
+use std::mem::offset_of;
+
+use ncpu_abi::{GroupRange, Launch, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
+
+use super::frame::ScratchLayout;
+use crate::llvm::{Builder, Function, Predicate, Value};
+use crate::primitive::Id;
+use crate::regions::Kernel;
+use crate::{report, state, subhandler};
+
+/// More scratch memory than this comes from the heap.
+const MAX_ON_STACK: u64 = 64 << 10;
+
+pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) -> Function {
+    let module = entry.module();
+    let function = subhandler::declare(module, &kernel.name, kernel.linkage);
+    subhandler::copy_target(function, entry);
+    function.function_attributes().add_number("uwtable", 2);
+    let builder = Builder::at_end(function.append_block("entry"));
+    let id = |id| state::load_id(&builder, function.parameter(1), id);
+
+    let [launch, groups] = [size_of::<Launch>(), size_of::<GroupRange>()]
+        .map(|size| builder.alloca(module.int(64).array(size as u64 / 8)));
+    let set = |record, offset: usize, value| builder.store(value, builder.offset_by(record, offset as u64));
+    for (dimension, within) in [(0, 0), (1, 8), (2, 16)] {
+        set(launch, offset_of!(Launch, global_size) + within, id(Id::GlobalSize(dimension)));
+        set(launch, offset_of!(Launch, local_size) + within, id(Id::LocalSize(dimension)));
+        set(launch, offset_of!(Launch, group_count) + within, id(Id::GroupCount(dimension)));
+        set(launch, offset_of!(Launch, global_offset) + within, id(Id::GlobalOffset(dimension)));
+        set(groups, offset_of!(GroupRange, first) + within, id(Id::GroupId(dimension)));
+        set(
+            groups,
+            offset_of!(GroupRange, end) + within,
+            builder.add(id(Id::GroupId(dimension)), module.i64(1)),
+        );
+    }
+    set(launch, offset_of!(Launch, local_argument_bytes), module.pointer().zero());
+    set(launch, offset_of!(Launch, streaming_threshold), module.i64(u64::MAX));
+    set(launch, offset_of!(Launch, work_dim), id(Id::WorkDim));
+
+    let run = |memory: Value| {
+        builder.call(entry, &[function.parameter(0), launch, groups, memory]);
+        Vec::new()
+    };
+    let mut bytes = module.i64(scratch.group_storage);
+    if kernel.group_bytes_per_item > 0 {
+        let items = (1..3)
+            .fold(id(Id::LocalSize(0)), |items, dimension| builder.mul(items, id(Id::LocalSize(dimension))));
+        let capacity = builder.round_up(items, SCRATCH_ITEM_MULTIPLE);
+        bytes = builder.add(builder.mul(capacity, module.i64(kernel.group_bytes_per_item)), bytes);
+    }
+    let on_stack = || {
+        let memory = builder.alloca(module.int(8));
+        memory.set_operand(0, bytes);
+        memory.set_alignment(SCRATCH_ALIGN as u32);
+        run(memory)
+    };
+    let on_heap = || {
+        let memory =
+            builder.call_named("aligned_alloc", module.pointer(), &[module.i64(SCRATCH_ALIGN), bytes]);
+        builder.when(builder.compare(Predicate::LLVMIntEQ, memory, memory.ty().zero()), || {
+            report::abort(
+                &builder,
+                &kernel.name,
+                None,
+                "no memory for the %lu bytes that a group needs",
+                &[bytes],
+            );
+        });
+        run(memory);
+        builder.call_named("free", module.void(), &[memory]);
+        Vec::new()
+    };
+    builder.choose(
+        builder.compare(Predicate::LLVMIntULE, bytes, module.i64(MAX_ON_STACK)),
+        None,
+        on_stack,
+        on_heap,
+    );
+    builder.ret_void();
+    function
+}

@@ -1,0 +1,28 @@
+//! `ncpu-optimize`: LLVM's default pipeline for the target, and AddressSanitizer if it is asked for.
+
+use crate::address;
+use crate::context::Context;
+use crate::error::Result;
+use crate::llvm::{Builder, Function, Opcode};
+
+pub fn run(context: &Context) -> Result {
+    if context.options.optimises() {
+        context.run_llvm(&format!("default<O{}>", context.options.level))?;
+    }
+    if context.options.sanitize_address {
+        context.module.definitions().for_each(expose_to_sanitiser);
+        context.run_llvm("asan")?;
+    }
+    Ok(())
+}
+
+/// The sanitiser passes over all address spaces but the default one.
+fn expose_to_sanitiser(function: Function) {
+    function.function_attributes().add("sanitize_address");
+    for access in function.instructions() {
+        if let Some(pointer) = address::accessed_pointer(access) {
+            let plain = Builder::before(access).pointer_cast(pointer, function.module().pointer());
+            access.set_operand(usize::from(access.is(Opcode::LLVMStore)), plain);
+        }
+    }
+}

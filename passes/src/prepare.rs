@@ -1,0 +1,45 @@
+//! `ncpu-prepare`: the state parameter and the subhandlers alone.
+//!
+//! ```text
+//! spir_kernel void @K(ptr addrspace(1) %p, i32 %n)
+//!     becomes   internal void @K.NativeCPUKernel(ptr addrspace(1) %p, i32 %n, ptr %state)
+//!     and       void @K.SYCLNCPU(ptr %args, ptr %state)
+//! ```
+//!
+//! There are no work-item loops: the caller fills in every id and calls once for each work-item.
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::kernel::{self, BODY_SUFFIX, KERNEL_ATTRIBUTE};
+use crate::llvm::{Builder, Function};
+use crate::state::{self, Kernels};
+use crate::{ids, isolate, subhandler};
+
+pub fn run(context: &Context) -> Result {
+    let module = context.module;
+    isolate::run(context)?;
+    ids::run(module)?;
+    let bodies = state::run(module, kernel::kernels(module), Kernels::TakeState)?;
+    log::debug!("cloned {} kernels", bodies.len());
+    bodies.into_iter().for_each(add_subhandler);
+    Ok(())
+}
+
+fn add_subhandler(body: Function) {
+    let name = body.name_bytes();
+    let subhandler = subhandler::declare(body.module(), &name, body.linkage());
+    subhandler::copy_target(subhandler, body);
+    body.set_name_bytes(&[&name, BODY_SUFFIX.as_bytes()].concat());
+    body.function_attributes().remove_string(KERNEL_ATTRIBUTE);
+    body.internalise();
+
+    let builder = Builder::at_end(subhandler.append_block("entry"));
+    let count = body.parameter_count() - 1;
+    let load = |index| {
+        subhandler::load_argument(&builder, subhandler.parameter(0), index, body.parameter(index).ty())
+    };
+    let arguments: Vec<_> = (0..count).map(load).chain([subhandler.parameter(1)]).collect();
+    // With `byval` on the call, each work-item gets a copy that it may write.
+    builder.call(body, &arguments).copy_parameter_attributes_from(body);
+    builder.ret_void();
+}

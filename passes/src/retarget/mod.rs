@@ -1,0 +1,27 @@
+//! `ncpu-retarget`: gives a device module the triple, layout, conventions and features of a CPU.
+//!
+//! Address spaces stay. The CPU back ends treat them all alike, and they tell us what is local.
+
+mod layout;
+
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::{isolate, kernel};
+
+pub fn run(context: &Context) -> Result {
+    let module = context.module;
+    let triple = module.triple();
+    if module.layout().pointer_size() != 8 || matches!(triple.split('-').next(), Some("spir" | "spirv32")) {
+        let cause = format!("32-bit device code (triple '{triple}'); compile it for spir64");
+        let error = Error::new(ErrorKind::Unsupported, cause);
+        return Err(kernel::kernels(module)
+            .first()
+            .map_or(error.clone(), |kernel| error.at(**kernel))
+            .into());
+    }
+    isolate::run(context)?;
+    layout::change(module, context.target.machine.layout())?;
+    module.set_triple(&context.target.triple);
+    module.definitions().for_each(|function| context.target.stamp(function));
+    Ok(())
+}

@@ -1,0 +1,271 @@
+//! How each value differs between the work-items of a *tile*, which run in step.
+//!
+//! A tile has a width in x and rows in y. Along each, a value has a [`Step`]. Shapes and the [`Flow`]
+//! depend on each other, since a varying condition makes a branch divergent and a join makes a phi
+//! vary, so both rise together to a fixed point.
+//!
+//! Soundness: a shape speaks of the work-items that are active at the definition. A value that leaves
+//! a loop does so through a phi (LCSSA), which is a join if work-items can leave at different times.
+//! A load from one address is uniform because a valid kernel has no races.
+//!
+//! A guessed stride (see [`strides`]) that can be tested before the function has done anything may
+//! be *assumed*: the caller tests it, and runs other code where it fails.
+
+mod flow;
+mod order;
+pub mod strides;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use flow::Flow;
+pub use order::{Node, Order};
+use strides::Derived;
+
+use crate::address;
+use crate::llvm::{Block, Function, Layout, Opcode, Value};
+use crate::primitive::{Collective, Primitive, Primitives, Scope};
+
+/// The difference between a work-item's value and its neighbour's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Fixed(i64),
+    /// Usually this; a test at run time tells.
+    Likely(i64),
+    Varying,
+}
+
+pub const UNIFORM: Step = Step::Fixed(0);
+
+impl Step {
+    pub fn stride(self) -> Option<i64> {
+        match self {
+            Step::Fixed(stride) | Step::Likely(stride) => Some(stride),
+            Step::Varying => None,
+        }
+    }
+
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Step::Fixed(_))
+    }
+
+    fn join(self, other: Step) -> Step {
+        match self.stride() {
+            _ if self == other => self,
+            Some(stride) if other.stride() == Some(stride) => Step::Likely(stride),
+            _ => Step::Varying,
+        }
+    }
+
+    fn uniform_if(condition: bool) -> Step {
+        if condition { UNIFORM } else { Step::Varying }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub x: Step,
+    /// Never `Likely`.
+    pub y: Step,
+}
+
+impl Shape {
+    pub const UNIFORM: Shape = Shape { x: UNIFORM, y: UNIFORM };
+    pub const VARYING: Shape = Shape { x: Step::Varying, y: Step::Varying };
+
+    fn join(self, other: Shape) -> Shape {
+        Shape { x: self.x.join(other.x), y: self.y.join(other.y) }
+    }
+}
+
+pub struct Question<'a> {
+    pub function: Function,
+    pub parameters: Vec<Shape>,
+    pub primitives: &'a Primitives,
+    /// The collectives of this scope span exactly the tile.
+    pub scope: Scope,
+    pub width: u32,
+    pub rows: u32,
+    pub may_assume: bool,
+}
+
+/// The axes on which an instruction's stride is a guess.
+#[derive(Clone, Copy, Default)]
+pub struct Guessed {
+    pub x: bool,
+    pub y: bool,
+}
+
+pub struct Shapes {
+    pub flow: Flow,
+    values: FxHashMap<Value, Shape>,
+    guesses: FxHashMap<Value, Guessed>,
+}
+
+impl Shapes {
+    pub fn find(question: &Question) -> Shapes {
+        let order = Order::of(question.function);
+        let assumable = if question.may_assume { assumable(&order) } else { FxHashSet::default() };
+        let values = question.function.parameters().zip(question.parameters.iter().copied()).collect();
+        let mut shapes = Shapes { flow: Flow::new(order), values, guesses: FxHashMap::default() };
+        let layout = question.function.module().layout();
+        loop {
+            for position in 0..shapes.flow.order.nodes.len() {
+                let mut is_divergent = false;
+                if let Node::Block(block) = shapes.flow.order.nodes[position] {
+                    for instruction in block.instructions() {
+                        let mut shape = if instruction.is(Opcode::LLVMPHI) {
+                            shapes.of_phi(instruction, position)
+                        } else {
+                            shapes.derive(instruction, question, assumable.contains(&instruction), layout)
+                        };
+                        if question.rows == 1 {
+                            shape.y = UNIFORM;
+                        }
+                        let old = shapes.values.get(&instruction).copied();
+                        let new = old.map_or(shape, |old| old.join(shape));
+                        shapes.flow.changed |= old != Some(new);
+                        shapes.values.insert(instruction, new);
+                    }
+                    is_divergent = shapes.is_divergent(block);
+                }
+                shapes.flow.leave(position, is_divergent);
+            }
+            if !std::mem::take(&mut shapes.flow.changed) {
+                return shapes;
+            }
+        }
+    }
+
+    pub fn of(&self, value: Value) -> Shape {
+        self.values.get(&value).copied().unwrap_or(Shape::UNIFORM)
+    }
+
+    pub fn guessed(&self, instruction: Value) -> Guessed {
+        self.guesses.get(&instruction).copied().unwrap_or_default()
+    }
+
+    /// The instructions whose guessed strides were taken as fixed.
+    pub fn assumptions(&self) -> impl Iterator<Item = Value> {
+        self.flow.order.blocks().flat_map(|(_, block)| block.instructions()).filter(|&instruction| {
+            let guessed = self.guessed(instruction);
+            self.of(instruction).x.is_fixed() && (guessed.x || guessed.y)
+        })
+    }
+
+    pub fn is_divergent(&self, block: Block) -> bool {
+        block.condition().is_some_and(|condition| self.of(condition) != Shape::UNIFORM)
+    }
+
+    fn of_phi(&self, phi: Value, position: usize) -> Shape {
+        // A value that a back edge brings has no shape in the first round.
+        let known = phi.operands().filter(|value| !value.is_instruction() || self.values.contains_key(value));
+        let shape = known.map(|value| self.of(value)).reduce(Shape::join).unwrap_or(Shape::UNIFORM);
+        if self.flow.mixes_edges(position) {
+            Shape { x: Step::Varying, y: Step::uniform_if(shape.y == UNIFORM) }
+        } else {
+            shape
+        }
+    }
+
+    fn derive(&mut self, instruction: Value, question: &Question, assumable: bool, layout: Layout) -> Shape {
+        let (xs, ys): (Vec<Step>, Vec<Step>) =
+            instruction.operands().map(|operand| self.of(operand)).map(|shape| (shape.x, shape.y)).unzip();
+        let is_uniform = |steps: &[Step]| Step::uniform_if(steps.iter().all(|&step| step == UNIFORM));
+        if let Some(Primitive::Collective(scope, collective)) = question.primitives.called_by(instruction) {
+            let is_shared = match collective {
+                Collective::InclusiveScan(_) | Collective::ExclusiveScan(_) => false,
+                Collective::Shuffle => xs[1] == UNIFORM,
+                _ => true,
+            };
+            return if is_shared && scope == question.scope { Shape::UNIFORM } else { Shape::VARYING };
+        }
+        if runs_for_each_item(instruction) {
+            return Shape::VARYING;
+        }
+        if instruction.may_read() || instruction.ty().is_void() {
+            return Shape { x: is_uniform(&xs), y: is_uniform(&ys) };
+        }
+
+        let along = |steps: &[Step], count: u32| {
+            let strides: Vec<i64> = steps.iter().map(|step| step.stride()).collect::<Option<_>>()?;
+            if strides.iter().all(|&stride| stride == 0) {
+                Some(Derived::Exact(0))
+            } else {
+                strides::derive(instruction, &strides, count, layout)
+            }
+        };
+        let is_certain = xs.iter().all(|step| step.is_fixed());
+        let assumable = assumable && is_certain;
+        // A likely value is worked out for a lane that may be inactive, and only addresses gain by it.
+        let may_be_likely = || {
+            instruction.ty().is_pointer() || (instruction.ty().is_int() && instruction.ty().int_bits() > 1)
+        };
+        let (along_x, along_y) = (along(&xs, question.width), along(&ys, question.rows));
+        let x = match along_x {
+            Some(Derived::Exact(stride)) if is_certain => Step::Fixed(stride),
+            Some(Derived::Exact(stride)) if may_be_likely() && instruction.is_speculatable() => {
+                Step::Likely(stride)
+            }
+            Some(Derived::Guess(stride)) if assumable => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if may_be_likely() => Step::Likely(stride),
+            _ => Step::Varying,
+        };
+        let y = match along_y {
+            Some(Derived::Exact(stride)) => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if assumable && x.is_fixed() => Step::Fixed(stride),
+            _ => Step::Varying,
+        };
+        let is_guess = |derived, step| matches!(derived, Some(Derived::Guess(_))) && step != Step::Varying;
+        self.guesses.insert(instruction, Guessed { x: is_guess(along_x, x), y: is_guess(along_y, y) });
+        Shape { x, y }
+    }
+}
+
+/// Whether work-items cannot share one run of an instruction, even with the same operands.
+pub fn runs_for_each_item(instruction: Value) -> bool {
+    match instruction.opcode() {
+        Some(Opcode::LLVMAlloca) => true,
+        Some(Opcode::LLVMFence) => false,
+        Some(Opcode::LLVMCall) => instruction.has_side_effects(),
+        _ => instruction.is_atomic_or_volatile(),
+    }
+}
+
+/// Whether this loads from memory that stays the same while the function runs.
+pub fn is_constant_load(instruction: Value) -> bool {
+    if !instruction.is(Opcode::LLVMLoad) || !instruction.is_speculatable() {
+        return false;
+    }
+    let (base, function) = (address::base(instruction.operand(0)), instruction.function());
+    let index =
+        base.as_parameter().and_then(|_| function.parameters().position(|parameter| parameter == base));
+    index.is_some_and(|index| {
+        ["noalias", "readonly"].iter().all(|name| function.parameter_attributes(index).has(name))
+    })
+}
+
+/// The instructions that decide an address or a branch, and can be worked out from the parameters.
+fn assumable(order: &Order) -> FxHashSet<Value> {
+    let mut computable = FxHashSet::default();
+    let mut deciding = Vec::new();
+    for (_, block) in order.blocks() {
+        deciding.extend(block.condition());
+        for instruction in block.instructions() {
+            deciding.extend(address::accessed_pointer(instruction));
+            let is_harmless = (instruction.is_speculatable() && !instruction.may_read())
+                || strides::is_division(instruction)
+                || is_constant_load(instruction);
+            let is_ready = |operand: Value| !operand.is_instruction() || computable.contains(&operand);
+            if is_harmless && instruction.operands().all(is_ready) {
+                computable.insert(instruction);
+            }
+        }
+    }
+    let mut relevant = FxHashSet::default();
+    while let Some(value) = deciding.pop() {
+        if value.is_instruction() && !value.ty().is_float() && !value.may_read() && relevant.insert(value) {
+            deciding.extend(value.operands());
+        }
+    }
+    &computable & &relevant
+}

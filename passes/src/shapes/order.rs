@@ -1,0 +1,123 @@
+//! An order of blocks in which only a loop's back edge goes backwards, and each loop is contiguous.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::llvm::{Block, Function, Opcode};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Node {
+    Block(Block),
+    /// Follows a loop's last block. Work-items wait here for the next iteration.
+    LoopEnd {
+        header: usize,
+    },
+}
+
+pub struct Order {
+    pub nodes: Vec<Node>,
+    /// For each node, the headers of the loops around it, outermost first.
+    pub loops: Vec<Vec<usize>>,
+    positions: FxHashMap<Block, usize>,
+    loop_ends: FxHashMap<usize, usize>,
+}
+
+impl Order {
+    pub fn of(function: Function) -> Order {
+        let members: FxHashMap<Block, _> =
+            function.loop_members().into_iter().map(|member| (member.block, member)).collect();
+        // The blocks directly in each loop, with an inner loop standing as its header.
+        let mut children: FxHashMap<Option<Block>, Vec<Block>> = FxHashMap::default();
+        for block in reverse_postorder(function) {
+            let parent = members
+                .get(&block)
+                .and_then(|member| if member.header == block { member.outer } else { Some(member.header) });
+            children.entry(parent).or_default().push(block);
+        }
+        let mut top = children.remove(&None).unwrap_or_default();
+        top.sort_by_key(|block| block.terminator().is(Opcode::LLVMRet));
+
+        let mut order = Order {
+            nodes: Vec::new(),
+            loops: Vec::new(),
+            positions: Default::default(),
+            loop_ends: Default::default(),
+        };
+        let (mut open, mut headers) = (vec![top.into_iter()], Vec::new());
+        while let Some(blocks) = open.last_mut() {
+            let position = order.nodes.len();
+            if let Some(block) = blocks.next() {
+                if members.get(&block).is_some_and(|member| member.header == block) {
+                    headers.push(position);
+                    open.push(children.remove(&Some(block)).unwrap_or_default().into_iter());
+                }
+                order.positions.insert(block, position);
+                order.nodes.push(Node::Block(block));
+                order.loops.push(headers.clone());
+            } else {
+                open.pop();
+                if let Some(&header) = headers.last() {
+                    order.loop_ends.insert(header, position);
+                    order.nodes.push(Node::LoopEnd { header });
+                    order.loops.push(headers.clone());
+                    headers.pop();
+                }
+            }
+        }
+        order
+    }
+
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (usize, Block)> {
+        self.nodes.iter().enumerate().filter_map(|(position, node)| match node {
+            Node::Block(block) => Some((position, *block)),
+            Node::LoopEnd { .. } => None,
+        })
+    }
+
+    pub fn position(&self, block: Block) -> usize {
+        self.positions[&block]
+    }
+
+    /// Where the loop ends, if `position` is that of a header.
+    pub fn loop_end(&self, position: usize) -> Option<usize> {
+        self.loop_ends.get(&position).copied()
+    }
+
+    pub fn has_loops(&self) -> bool {
+        !self.loop_ends.is_empty()
+    }
+
+    pub fn depth(&self, block: Block) -> usize {
+        self.loops[self.position(block)].len()
+    }
+
+    /// The node that an edge from the node `from` leads to.
+    pub fn edge_target(&self, from: usize, to: Block) -> usize {
+        let position = self.position(to);
+        self.loop_end(position).filter(|_| position <= from).unwrap_or(position)
+    }
+}
+
+fn reverse_postorder(function: Function) -> Vec<Block> {
+    // Successors are taken from the back. A dead end is visited last, so that it comes first and no
+    // work-item has to wait for it.
+    let successors = |block: Block| {
+        let mut successors = block.successors();
+        successors.sort_by_key(|successor| !successor.terminator().is(Opcode::LLVMUnreachable));
+        successors
+    };
+    let entry = function.entry();
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([entry]));
+    let mut path = vec![(entry, successors(entry))];
+    while let Some((block, remaining)) = path.last_mut() {
+        match remaining.pop() {
+            Some(next) if seen.insert(next) => path.push((next, successors(next))),
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}

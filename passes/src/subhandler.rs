@@ -1,0 +1,39 @@
+//! What every subhandler has in common: its symbol, and the form of its argument list.
+
+use ncpu_abi::SUBHANDLER_SUFFIX;
+
+use crate::llvm::{Builder, Function, Linkage, Module, Type, Value};
+
+/// Adds `void NAME.SYCLNCPU(ptr args, ptr state)`, still without a body.
+pub fn declare(module: Module, kernel_name: &[u8], linkage: Linkage) -> Function {
+    let name = [kernel_name, SUBHANDLER_SUFFIX.as_bytes()].concat();
+    let subhandler = module.add_function("", module.void().function(&[module.pointer(); 2], false));
+    if let Some(reference) = str::from_utf8(&name).ok().and_then(|name| module.function(name)) {
+        reference.replace_uses_with(*subhandler);
+        reference.erase_function();
+    }
+    subhandler.set_name_bytes(&name);
+    subhandler.set_linkage(linkage);
+    subhandler.parameter(0).set_name("args");
+    subhandler.parameter(1).set_name("state");
+    subhandler
+}
+
+/// Gives `to` the processor of `from`, so that both pass vectors in the same registers.
+pub fn copy_target(to: Function, from: Function) {
+    for key in ["target-cpu", "target-features", "min-legal-vector-width", "prefer-vector-width"] {
+        if let Some(value) = from.function_attributes().string(key) {
+            to.function_attributes().set_string(key, &value);
+        }
+    }
+}
+
+/// The argument `index`. A pointer is its slot; any other value is behind it, at any alignment.
+pub fn load_argument(builder: &Builder, args: Value, index: usize, ty: Type) -> Value {
+    let slot = builder.offset_by(args, 8 * index as u64);
+    if ty.is_pointer() {
+        builder.load(ty, slot)
+    } else {
+        builder.load_aligned(ty, builder.load(builder.module.pointer(), slot), 1)
+    }
+}

@@ -1,0 +1,248 @@
+//! Estimates the time that a work-item takes, to choose between tiles and scalar code.
+//!
+//! The unit is one simple instruction, of which a core does about [`ISSUE_WIDTH`] a cycle. A loop is
+//! taken to run [`TRIPS`] times, and takes at least as long as its longest chain of dependencies.
+
+use rustc_hash::FxHashMap;
+
+use super::Tile;
+use super::memory::{self, Pattern};
+use super::operations::{self, Method};
+use crate::address;
+use crate::llvm::{Block, Layout, Opcode, Type, Value};
+use crate::primitive::{Primitives, Scope};
+use crate::shapes::{self, Node, Order, Shapes, Step, UNIFORM, strides};
+use crate::target::VectorIsa;
+
+pub const ISSUE_WIDTH: f64 = 3.0;
+const TRIPS: f64 = 32.0;
+/// Ids, tests and the loop around a tile.
+const TILE_OVERHEAD: f64 = 12.0;
+const MATH_CALL: f64 = 40.0;
+const GATHER_PER_LANE: f64 = 4.0;
+/// Lanes leave a divergent loop at different times, and the last one sets the pace.
+const DIVERGENCE_PER_DOUBLING: f64 = 0.05;
+
+/// Whether an instruction is a call whose cost we cannot see.
+pub fn is_opaque_call(instruction: Value) -> bool {
+    instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none()
+}
+
+pub fn scalar_cost(instruction: Value) -> f64 {
+    use Opcode::*;
+    match instruction.opcode() {
+        Some(LLVMPHI | LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMIntToPtr | LLVMPtrToInt) => {
+            0.0
+        }
+        Some(
+            LLVMFreeze | LLVMTrunc | LLVMExtractElement | LLVMInsertElement | LLVMExtractValue | LLVMRet,
+        ) => 0.0,
+        Some(LLVMFDiv) => 10.0,
+        _ if super::atomics::is_unshared(instruction) => 3.0,
+        Some(LLVMAtomicRMW | LLVMAtomicCmpXchg) => 20.0,
+        _ if strides::is_division(instruction) && !instruction.is_speculatable() => 15.0,
+        _ if instruction.intrinsic() == Some("llvm.sqrt") => 12.0,
+        _ if is_opaque_call(instruction) => MATH_CALL,
+        _ => 1.0,
+    }
+}
+
+fn latency(instruction: Value) -> f64 {
+    match scalar_cost(instruction) {
+        _ if instruction.is(Opcode::LLVMLoad) => 5.0,
+        1.0 if instruction.ty().is_float() || instruction.is(Opcode::LLVMFCmp) => 4.0,
+        cost => cost,
+    }
+}
+
+/// Adds up the blocks' costs, with each loop's multiplied and bounded below by its chain.
+fn total(order: &Order, block_cost: impl Fn(Block) -> f64, loop_factor: impl Fn(usize) -> f64) -> f64 {
+    let mut sums = vec![0.0];
+    for (position, node) in order.nodes.iter().enumerate() {
+        let cost = match *node {
+            Node::Block(block) => {
+                sums.extend(order.loop_end(position).map(|_| 0.0));
+                block_cost(block)
+            }
+            Node::LoopEnd { header } => {
+                let body: f64 = sums.pop().expect("the header pushed it");
+                let is_innermost =
+                    order.loops[header..position].iter().all(|loops| loops.last() == Some(&header));
+                let chain = if is_innermost { longest_chain(order, header, position) } else { 0.0 };
+                TRIPS * body.max(chain * ISSUE_WIDTH) * loop_factor(header)
+            }
+        };
+        *sums.last_mut().expect("the function has a sum") += cost;
+    }
+    sums[0]
+}
+
+/// The cycles from a phi of a loop to its next value, at most.
+fn longest_chain(order: &Order, header: usize, end: usize) -> f64 {
+    let blocks = || {
+        order.nodes[header..end]
+            .iter()
+            .filter_map(|node| if let Node::Block(block) = node { Some(*block) } else { None })
+    };
+    let phis: Vec<Value> = blocks().take(1).flat_map(Block::phis).take(8).collect();
+    let chain = |&phi: &Value| {
+        let mut ready = FxHashMap::from_iter([(phi, 0.0)]);
+        for instruction in blocks().flat_map(Block::instructions).filter(|&instruction| instruction != phi) {
+            let start =
+                instruction.operands().filter_map(|operand| ready.get(&operand).copied()).reduce(f64::max);
+            ready.extend(start.map(|start| (instruction, start + latency(instruction))));
+        }
+        phi.operands().filter_map(|next| ready.get(&next).copied()).fold(0.0, f64::max)
+    };
+    phis.iter().map(chain).fold(0.0, f64::max)
+}
+
+pub fn of_scalar(order: &Order) -> f64 {
+    total(order, |block| block.instructions().map(scalar_cost).sum(), |_| 1.0) + 2.0
+}
+
+pub struct Estimator<'a> {
+    pub shapes: &'a Shapes,
+    pub primitives: &'a Primitives,
+    pub tile: Tile,
+    pub isa: VectorIsa,
+    pub layout: Layout,
+}
+
+impl Estimator<'_> {
+    pub fn per_item(&self) -> f64 {
+        let flow = &self.shapes.flow;
+        let pressure = self.pressure();
+        let available = f64::from(self.isa.register_count() - 3);
+        let block_cost = |block: Block| {
+            let position = flow.order.position(block);
+            let masks =
+                if flow.arrivals[position].is_complete() { 0.0 } else { 2.0 * f64::from(self.tile.columns) };
+            let cost = |instruction: Value| {
+                let live = pressure[&instruction];
+                // A call keeps no vector in a register.
+                let saved =
+                    if is_opaque_call(instruction) { live * f64::from(self.tile.columns) / 4.0 } else { 0.0 };
+                self.instruction(instruction) * (1.0 + 3.0 * (live - available).max(0.0) / live.max(1.0))
+                    + saved
+            };
+            masks + block.instructions().map(cost).sum::<f64>()
+        };
+        let loop_factor = |header: usize| {
+            let end = flow.order.loop_end(header).unwrap_or(header);
+            let is_divergent = flow.arrivals[end].skip().is_some();
+            if is_divergent {
+                1.0 + DIVERGENCE_PER_DOUBLING * f64::from(self.tile.width().ilog2())
+            } else {
+                1.0
+            }
+        };
+        (total(&flow.order, block_cost, loop_factor) + TILE_OVERHEAD) / f64::from(self.tile.items())
+    }
+
+    fn rows(&self, value: Value) -> f64 {
+        if self.shapes.of(value).y == UNIFORM { 1.0 } else { self.tile.rows.into() }
+    }
+
+    /// The registers that one row of `ty` fills.
+    fn registers(&self, ty: Type) -> f64 {
+        let bits = if ty.is_sized() { self.layout.bits(ty) } else { 0 };
+        f64::from(self.tile.columns)
+            * (bits * u64::from(self.tile.lanes)).div_ceil(self.isa.register_bits().into()).max(1) as f64
+    }
+
+    /// The vector registers that are in use at each instruction.
+    fn pressure(&self) -> FxHashMap<Value, f64> {
+        let order = &self.shapes.flow.order;
+        let instructions: Vec<Value> = order.blocks().flat_map(|(_, block)| block.instructions()).collect();
+        let times: FxHashMap<Value, usize> = instructions.iter().copied().zip(0..).collect();
+        let mut changes = vec![0.0; instructions.len() + 1];
+        for (time, &value) in instructions.iter().enumerate() {
+            let is_mask = value.ty().is_int() && value.ty().int_bits() == 1;
+            if self.shapes.of(value).x == Step::Varying && !is_mask {
+                // A value that goes round a loop shares its register with the phi.
+                let last = value.users().filter_map(|user| times.get(&user).copied()).max().unwrap_or(time);
+                let last = if last < time { times[&value.block().terminator()] } else { last };
+                let weight = self.rows(value) * self.registers(value.ty());
+                changes[time] += weight;
+                changes[last] -= weight;
+            }
+        }
+        let live = changes.into_iter().scan(0.0, |live, change| {
+            *live += change;
+            Some(*live)
+        });
+        instructions.into_iter().zip(live).collect()
+    }
+
+    fn instruction(&self, instruction: Value) -> f64 {
+        let (own, width) = (scalar_cost(instruction), f64::from(self.tile.width()));
+        let lane_by_lane = width * (own + instruction.operand_count() as f64);
+        let per_row = match self.shapes.of(instruction).x {
+            _ if self.primitives.collective(instruction, Scope::SubGroup).is_some() => 8.0,
+            // Index arithmetic mostly folds into addresses, or leaves the loop.
+            Step::Fixed(_) if instruction.ty().is_int() && own == 1.0 => 0.3,
+            Step::Fixed(_) => own,
+            Step::Likely(_) => own + 2.0,
+            Step::Varying if shapes::runs_for_each_item(instruction) => lane_by_lane,
+            Step::Varying if address::accessed_pointer(instruction).is_some() => self.access(instruction),
+            Step::Varying => {
+                let is_uniform = |operand| self.shapes.of(operand).x == UNIFORM;
+                let widest = instruction.operands().chain([instruction]).filter(|value| !value.is_constant());
+                let registers = widest.map(|value| self.registers(value.ty())).fold(0.0, f64::max);
+                match operations::method(instruction, self.isa, self.tile.lanes, is_uniform) {
+                    _ if instruction.is(Opcode::LLVMPHI) || instruction.is(Opcode::LLVMBr) => 0.0,
+                    Method::LaneByLane => lane_by_lane,
+                    Method::Regroup => 0.0,
+                    Method::Division if instruction.ty().int_bits() > 32 => lane_by_lane,
+                    Method::Division => 3.0 * own * registers,
+                    _ if instruction.is(Opcode::LLVMGetElementPtr) => registers / 2.0,
+                    _ => own * registers,
+                }
+            }
+        };
+        self.rows(instruction) * per_row
+    }
+
+    fn access(&self, access: Value) -> f64 {
+        let ty = address::accessed_value(access).ty();
+        let registers = self.registers(ty);
+        let elements = if ty.is_vector() { f64::from(ty.lanes()) } else { 1.0 };
+        // Bandwidth between the caches is scarcer than arithmetic.
+        2.0 * match self.pattern(access) {
+            Access::Transposed => {
+                registers * f64::from(1 + self.tile.rows.ilog2()) / 2.0
+                    + f64::from(self.tile.width() / self.tile.rows)
+            }
+            Access::Along(Pattern::Same) => 1.0,
+            Access::Along(Pattern::Contiguous) => registers * (1.0 + elements.log2() / 2.0),
+            Access::Along(Pattern::Reversed) => registers * 1.5,
+            Access::Along(Pattern::Spaced(spacing)) => registers * f64::from(spacing),
+            Access::Along(Pattern::Scattered) => {
+                elements * f64::from(self.tile.width()) * GATHER_PER_LANE / 2.0
+            }
+        }
+    }
+
+    pub fn pattern(&self, access: Value) -> Access {
+        let pointer = self.shapes.of(address::accessed_pointer(access).expect("this is an access"));
+        let ty = address::accessed_value(access).ty();
+        let flow = &self.shapes.flow;
+        let is_unmasked = flow.arrivals[flow.order.position(access.block())].is_complete();
+        if is_unmasked && memory::is_transposed(pointer, ty, self.tile, self.layout) {
+            return Access::Transposed;
+        }
+        Access::Along(match pointer.x.stride() {
+            _ if !memory::is_regular(ty, self.layout) => Pattern::Scattered,
+            Some(0) if access.is(Opcode::LLVMStore) => Pattern::Scattered,
+            Some(stride) if stride == self.layout.store_size(ty) as i64 => Pattern::Contiguous,
+            stride => Pattern::of(stride, self.layout.size(ty.scalar()), self.isa),
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Along(Pattern),
+    Transposed,
+}

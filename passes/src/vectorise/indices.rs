@@ -1,0 +1,64 @@
+//! Moves extensions of indices towards the ids, where the flags allow.
+//!
+//! `sext(row + x)` has a stride only if the sum does not wrap, which would have to be tested at each
+//! access. Where the sum is `nsw` it is `sext(row) + sext(x)`, and only `x` is left to test, once.
+
+use rustc_hash::FxHashMap;
+
+use crate::llvm::{Builder, Function, Opcode, Value};
+
+const MAX_DEPTH: u32 = 8;
+
+pub fn extend_early(function: Function) {
+    let mut extended = FxHashMap::default();
+    for instruction in function.instructions() {
+        let is_extension = instruction.is(Opcode::LLVMSExt) || instruction.is(Opcode::LLVMZExt);
+        let is_index = instruction.ty() == function.module().int(64)
+            && instruction.users().any(|user| user.is(Opcode::LLVMGetElementPtr));
+        if !is_extension || !is_index {
+            continue;
+        }
+        let narrow = instruction.operand(0);
+        let may_be_signed = instruction.is(Opcode::LLVMSExt) || instruction.is_non_negative();
+        let is_signed = may_be_signed && distributes(narrow, true);
+        if is_signed || (instruction.is(Opcode::LLVMZExt) && distributes(narrow, false)) {
+            instruction.replace_uses_with(extend(narrow, is_signed, MAX_DEPTH, &mut extended));
+        }
+    }
+}
+
+fn distributes(value: Value, is_signed: bool) -> bool {
+    use Opcode::*;
+    match value.opcode() {
+        Some(LLVMOr) => value.is_disjoint(),
+        Some(LLVMShl) if !value.operand(1).is_constant() => false,
+        Some(LLVMAdd | LLVMSub | LLVMMul | LLVMShl) if is_signed => value.has_no_signed_wrap(),
+        Some(LLVMAdd | LLVMSub | LLVMMul | LLVMShl) => value.has_no_unsigned_wrap(),
+        _ => false,
+    }
+}
+
+/// `value` is an instruction for which [`distributes`] holds. The wide form goes just after it.
+fn extend(
+    value: Value,
+    is_signed: bool,
+    depth: u32,
+    extended: &mut FxHashMap<(Value, bool), Value>,
+) -> Value {
+    if let Some(&known) = extended.get(&(value, is_signed)) {
+        return known;
+    }
+    let builder = Builder::after(value);
+    let word = builder.module.int(64);
+    let [left, right] = [0, 1].map(|index| match value.operand(index) {
+        operand if depth > 0 && distributes(operand, is_signed) => {
+            extend(operand, is_signed, depth - 1, extended)
+        }
+        operand if is_signed => builder.resize_signed(operand, word),
+        operand => builder.resize(operand, word),
+    });
+    let opcode = value.opcode().filter(|&opcode| opcode != Opcode::LLVMOr).unwrap_or(Opcode::LLVMAdd);
+    let wide = builder.binary(opcode, left, right);
+    extended.insert((value, is_signed), wide);
+    wide
+}

@@ -1,0 +1,168 @@
+//! Chooses the tiles in which a region runs.
+
+use super::cost::{self, Access, Estimator};
+use super::memory::{CACHE_LINE, Pattern};
+use super::{Form, Tile};
+use crate::address;
+use crate::context::Context;
+use crate::llvm::{Function, Opcode, Value};
+use crate::primitive::{Id, Primitives, Scope};
+use crate::regions::inputs::{self, INPUTS, Input};
+use crate::regions::{Kernel, Traversal};
+use crate::shapes::{Order, Question, Shape, Shapes, Step, UNIFORM};
+
+/// The most instructions that a tile's copies of a region may come to.
+const MAX_TILE_SIZE: usize = 3_000;
+/// A larger tile leaves more work-items over, so it must gain at least this.
+const WORTHWHILE: f64 = 0.97;
+
+pub struct Planner<'a> {
+    pub context: &'a Context,
+    pub kernel: &'a Kernel,
+    pub function: Function,
+    pub primitives: &'a Primitives,
+}
+
+pub struct Candidate {
+    pub form: Form,
+    pub shapes: Shapes,
+    pub cost: f64,
+}
+
+impl Planner<'_> {
+    /// The forms, fastest first, of which the last takes any work-items. `None` if scalar is faster.
+    pub fn plan(&self) -> Option<Vec<Candidate>> {
+        let lanes = self.lanes();
+        let single = Tile { lanes, columns: 1, rows: 1 };
+        let mut best: Option<Candidate> = None;
+        for candidate in
+            self.tiles(lanes).into_iter().filter_map(|tile| self.try_form(Form { tile, is_partial: false }))
+        {
+            if best.as_ref().is_none_or(|best| candidate.cost < best.cost * WORTHWHILE) {
+                best = Some(candidate);
+            }
+        }
+        let best = best?;
+        let is_chosen = self.context.options.width.is_some() || self.kernel.traversal == Traversal::SubGroups;
+        if !is_chosen && best.cost > cost::of_scalar(&best.shapes.flow.order) {
+            return None;
+        }
+        Some(vec![best, self.try_form(Form { tile: single, is_partial: true })?])
+    }
+
+    fn lanes(&self) -> u32 {
+        if self.kernel.traversal == Traversal::SubGroups {
+            return self.kernel.requirements.sub_group_size;
+        }
+        let layout = self.function.module().layout();
+        // Narrow elements fill a register with more work-items. Wide ones take several registers.
+        let accessed = self.function.instructions().filter(|&access| {
+            address::accessed_pointer(access).is_some() && !crate::shapes::is_constant_load(access)
+        });
+        let widest =
+            accessed.map(|access| layout.bits(address::accessed_value(access).ty())).max().unwrap_or(32);
+        let bits = if self.kernel.traversal == Traversal::Rows {
+            widest.next_power_of_two().clamp(8, 32)
+        } else {
+            32
+        };
+        self.context.options.width.unwrap_or(self.context.target.isa.register_bits() / bits as u32)
+    }
+
+    /// Smallest first.
+    fn tiles(&self, lanes: u32) -> Vec<Tile> {
+        const SIZES: [(u32, u32); 12] =
+            [(1, 1), (2, 1), (1, 2), (4, 1), (2, 2), (1, 4), (4, 2), (2, 4), (1, 8), (4, 4), (2, 8), (1, 16)];
+        let has_rows =
+            [Id::GlobalId(1), Id::LocalId(1)].iter().any(|&id| Input::Id(id).of(self.function).is_used());
+        let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.requirements.local_size) {
+            (Traversal::SubGroups, _) => [0, 1],
+            (Traversal::Rows, _) => [u64::MAX; 2],
+            (Traversal::Groups, Some([x, y, _])) => [x, y],
+            // What groups commonly have room for.
+            (Traversal::Groups, None) if self.kernel.has_rows => [16, 8],
+            (Traversal::Groups, None) => [64, 1],
+        };
+        let size = self.function.instructions().len();
+        let fits = |tile: &Tile| {
+            let parts = tile.columns * tile.rows;
+            let has_room =
+                u64::from(tile.width()) <= most_width.max(lanes.into()) && u64::from(tile.rows) <= most_rows;
+            parts == 1
+                || (has_room
+                    && (tile.rows == 1 || has_rows)
+                    && size * parts as usize <= MAX_TILE_SIZE
+                    && tile.width() <= 128)
+        };
+        SIZES.into_iter().map(|(columns, rows)| Tile { lanes, columns, rows }).filter(fits).collect()
+    }
+
+    fn try_form(&self, form: Form) -> Option<Candidate> {
+        let tile = form.tile;
+        let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
+        let shapes = Shapes::find(&Question {
+            function: self.function,
+            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, tile))).collect(),
+            primitives: self.primitives,
+            scope: Scope::SubGroup,
+            width: tile.width(),
+            rows: tile.rows,
+            may_assume: !form.is_partial,
+        });
+        // All rows share their masks.
+        let rows_agree = shapes
+            .flow
+            .order
+            .blocks()
+            .filter_map(|(_, block)| block.condition())
+            .all(|condition| shapes.of(condition).y == UNIFORM);
+        let cost = rows_agree.then(|| self.estimator(&shapes, tile).per_item())?;
+        log::trace!("{}: tile {tile} costs {cost:.2}", self.function.name());
+        Some(Candidate { form, shapes, cost })
+    }
+
+    pub fn estimator<'a>(&'a self, shapes: &'a Shapes, tile: Tile) -> Estimator<'a> {
+        Estimator {
+            shapes,
+            primitives: self.primitives,
+            tile,
+            isa: self.context.target.isa,
+            layout: self.function.module().layout(),
+        }
+    }
+
+    /// The stores that write whole cache lines of a buffer that the region does not read.
+    pub fn streamable_stores(&self, candidate: &Candidate) -> Vec<Value> {
+        let (function, tile) = (self.function, candidate.form.tile);
+        let order: &Order = &candidate.shapes.flow.order;
+        let loads = function.instructions().filter(|load| load.is(Opcode::LLVMLoad));
+        let mut excluded: rustc_hash::FxHashSet<Value> =
+            loads.flat_map(|load| address::bases(load.operand(0))).collect();
+        excluded.extend(INPUTS.iter().map(|input| input.of(function)));
+        let estimator = self.estimator(&candidate.shapes, tile);
+        let is_streamable = |&store: &Value| {
+            let (ty, pointer) = (store.operand(0).ty(), store.operand(1));
+            let bytes = estimator.layout.store_size(ty);
+            order.depth(store.block()) == 0
+                && candidate.shapes.of(pointer).x == Step::Fixed(bytes as i64)
+                && estimator.pattern(store) == Access::Along(Pattern::Contiguous)
+                && bytes.is_power_of_two()
+                && (bytes * u64::from(tile.width())).is_multiple_of(CACHE_LINE)
+                && address::bases(pointer).iter().all(|base| {
+                    !excluded.contains(base) && base.ty().address_space() != crate::kernel::LOCAL_SPACE
+                })
+        };
+        function.instructions().filter(|store| store.is(Opcode::LLVMStore)).filter(is_streamable).collect()
+    }
+}
+
+fn input_shape(input: Input, tile: Tile) -> Shape {
+    let (x, y) = match input {
+        Input::Id(Id::GlobalId(0) | Id::LocalId(0) | Id::SubGroupLocalId) => (1, UNIFORM),
+        Input::Id(Id::GlobalId(1) | Id::LocalId(1)) => (0, Step::Fixed(1)),
+        Input::Id(Id::LocalLinearId) => (1, Step::Varying),
+        Input::TileSlot => (1, Step::Fixed(tile.width().into())),
+        _ => (0, UNIFORM),
+    };
+    Shape { x: Step::Fixed(x), y: if tile.rows == 1 { UNIFORM } else { y } }
+}

@@ -1,0 +1,153 @@
+//! Values of any type with a lane for each work-item.
+//!
+//! A scalar becomes a vector. A vector, an array or a struct becomes an aggregate of its widened
+//! members, so `<4 x float>` is four vectors, one for each component.
+
+use crate::llvm::{Builder, Module, Type, Value};
+
+/// The most scalars in a value that is widened.
+const MAX_MEMBERS: u64 = 64;
+
+fn scalar_count(ty: Type) -> Option<u64> {
+    match () {
+        () if ty.is_scalar() => Some(1),
+        () if ty.is_array() => scalar_count(ty.element())?.checked_mul(ty.array_length()),
+        () if ty.is_vector() || ty.is_struct() => ty.members().into_iter().map(scalar_count).sum(),
+        () => None,
+    }
+}
+
+pub fn can_widen(ty: Type) -> bool {
+    ty.is_void() || scalar_count(ty).is_some_and(|count| count <= MAX_MEMBERS)
+}
+
+pub fn type_of(module: Module, ty: Type, lanes: u32) -> Type {
+    if ty.is_scalar() {
+        return ty.vector(lanes);
+    }
+    module.struct_of(
+        &ty.members().into_iter().map(|member| type_of(module, member, lanes)).collect::<Vec<_>>(),
+        false,
+    )
+}
+
+pub fn assemble(builder: &Builder, members: &[Value]) -> Value {
+    let ty = builder.module.struct_of(&members.iter().map(|member| member.ty()).collect::<Vec<_>>(), false);
+    (0..).zip(members).fold(ty.poison(), |whole, (index, &member)| builder.with_member(whole, member, index))
+}
+
+pub fn members(builder: &Builder, wide: Value) -> Vec<Value> {
+    (0..wide.ty().field_count()).map(|index| builder.member(wide, index)).collect()
+}
+
+fn narrow_member(builder: &Builder, value: Value, index: u32) -> Value {
+    if value.ty().is_vector() {
+        builder.extract(value, builder.module.i32(index))
+    } else {
+        builder.member(value, index)
+    }
+}
+
+pub fn splat(builder: &Builder, value: Value, lanes: u32) -> Value {
+    if value.ty().is_scalar() {
+        return builder.splat(value, lanes);
+    }
+    let count = value.ty().members().len() as u32;
+    let members: Vec<Value> =
+        (0..count).map(|index| splat(builder, narrow_member(builder, value, index), lanes)).collect();
+    assemble(builder, &members)
+}
+
+/// One work-item's value, of type `ty`.
+pub fn lane(builder: &Builder, wide: Value, ty: Type, index: Value) -> Value {
+    if ty.is_scalar() {
+        return builder.extract(wide, index);
+    }
+    (0..).zip(ty.members()).fold(ty.poison(), |whole, (position, member)| {
+        let member = lane(builder, builder.member(wide, position), member, index);
+        if ty.is_vector() {
+            builder.insert_lane(whole, member, builder.module.i32(position))
+        } else {
+            builder.with_member(whole, member, position)
+        }
+    })
+}
+
+pub fn with_lane(builder: &Builder, wide: Value, value: Value, index: Value) -> Value {
+    if value.ty().is_scalar() {
+        return builder.insert_lane(wide, value, index);
+    }
+    let update =
+        |(position, member)| with_lane(builder, member, narrow_member(builder, value, position), index);
+    assemble(builder, &(0..).zip(members(builder, wide)).map(update).collect::<Vec<_>>())
+}
+
+pub fn blend(builder: &Builder, mask: Value, yes: Value, no: Value) -> Value {
+    if yes.ty().is_vector() {
+        return builder.select(mask, yes, no);
+    }
+    let pairs = members(builder, yes).into_iter().zip(members(builder, no));
+    assemble(builder, &pairs.map(|(yes, no)| blend(builder, mask, yes, no)).collect::<Vec<_>>())
+}
+
+pub fn slice(builder: &Builder, vector: Value, first: u32, count: u32) -> Value {
+    if count == vector.ty().lanes() { vector } else { builder.permute(vector, first..first + count) }
+}
+
+/// Vectors of one type, end to end.
+pub fn concatenate(builder: &Builder, parts: &[Value]) -> Value {
+    let total = parts[0].ty().lanes() * parts.len() as u32;
+    let mut level = parts.to_vec();
+    while level.len() > 1 {
+        let join = |pair: &[Value]| {
+            let second = pair.get(1).copied().unwrap_or(pair[0].ty().poison());
+            builder.shuffle(pair[0], second, 0..2 * pair[0].ty().lanes())
+        };
+        level = level.chunks(2).map(join).collect();
+    }
+    slice(builder, level[0], 0, total)
+}
+
+/// Lane 0 of each part, then lane 1 of each, and so on, in as many vectors as there were parts.
+pub fn interleave(builder: &Builder, parts: &[Value]) -> Vec<Value> {
+    let (count, lanes) = (parts.len() as u32, parts[0].ty().lanes());
+    if !count.is_power_of_two() {
+        let all = concatenate(builder, parts);
+        let source = |index: u32| index % count * lanes + index / count;
+        return (0..count)
+            .map(|part| builder.permute(all, (part * lanes..(part + 1) * lanes).map(source)))
+            .collect();
+    }
+    // Rounds of perfect shuffles, each of which is one instruction for a register.
+    (0..count.ilog2()).fold(parts.to_vec(), |parts, _| {
+        let (low, high) = parts.split_at(parts.len() / 2);
+        let zip = |(&low, &high), first: u32| {
+            builder.shuffle(low, high, (0..lanes).map(|lane| first + lane / 2 + lane % 2 * lanes))
+        };
+        low.iter().zip(high).flat_map(|pair| [zip(pair, 0), zip(pair, lanes / 2)]).collect()
+    })
+}
+
+/// The inverse of [`interleave`].
+pub fn deinterleave(builder: &Builder, parts: &[Value]) -> Vec<Value> {
+    let (count, lanes) = (parts.len() as u32, parts[0].ty().lanes());
+    if !count.is_power_of_two() {
+        let all = concatenate(builder, parts);
+        return (0..count)
+            .map(|part| builder.permute(all, (0..lanes).map(|lane| lane * count + part)))
+            .collect();
+    }
+    (0..count.ilog2()).fold(parts.to_vec(), |parts, _| {
+        let every_other = |first: u32| {
+            parts
+                .chunks(2)
+                .map(move |pair| builder.shuffle(pair[0], pair[1], (0..lanes).map(|lane| 2 * lane + first)))
+        };
+        every_other(0).chain(every_other(1)).collect()
+    })
+}
+
+/// Cuts a vector into vectors of `lanes`.
+pub fn pieces(builder: &Builder, vector: Value, lanes: u32) -> Vec<Value> {
+    (0..vector.ty().lanes() / lanes).map(|piece| slice(builder, vector, piece * lanes, lanes)).collect()
+}
