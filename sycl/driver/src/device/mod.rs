@@ -30,6 +30,7 @@ const DEVICE_LIBRARIES: &[&str] = &[
     "itt-user-wrappers", "itt-compiler-wrappers", "itt-stubs",
 ];
 const DEVICE_DEFAULTS: &str = include_str!("defaults.ll");
+const HOST_TRIPLE: &str = "x86_64-unknown-linux-gnu";
 const TABLE: &str = "module.table";
 const TABLE_HEADING: &str = "[Code|Properties|Symbols]";
 
@@ -148,7 +149,7 @@ fn compile(build: &Build, module: &Module) -> Result<PathBuf> {
         .arg(&build.installation.plugin)
         .args(module.lowering.opt_options())
         // Stock LLVM does not know the triple in the module.
-        .arg("-mtriple=spir64")
+        .arg(format!("-mtriple={HOST_TRIPLE}"))
         .args([&module.file("bc"), Path::new("-o"), &lowered]);
     run(build, opt)?;
     generate_code(build, &lowered, module.lowering.level())
@@ -163,7 +164,7 @@ fn register(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>> {
         build.write("images.table", (rows.join("\n") + "\n").as_bytes())?;
         let wrapper = build.toolchain.tool("clang-offload-wrapper").args([
             "-o=images.bc",
-            "-host=x86_64-unknown-linux-gnu",
+            &format!("-host={HOST_TRIPLE}"),
             "-target=native_cpu",
             "-kind=sycl",
             "-batch",

@@ -1,0 +1,70 @@
+// A program builds in one step, wherever its files are, and finds the device with nothing set.
+//
+// RUN: rm -rf %t && mkdir -p "%t/a café, 2|b/tmp" && cd "%t/a café, 2|b" && cp %s "my program.cpp"
+// RUN: %python -c "open('flags', 'wb').write(b'\xef\xbb\xbf-fsycl -fsycl-targets=native_cpu\r\n\x22my program.cpp\x22\r\n')"
+// RUN: env "TMPDIR=%t/a café, 2|b/tmp" %ncpu-cxx @flags -Werror -Wall -O2 -MMD -lm -o "my program" \
+// RUN:   -Rpass=ncpu -Rpass-missed=ncpu 2>&1 | FileCheck %s --check-prefix=REMARK
+// RUN: rmdir tmp
+// RUN: FileCheck %s --check-prefix=DEPENDS --input-file="my program.d"
+// DEPENDS: my\ program: my\ program.cpp
+//
+// RUN: env -i "./my program" | FileCheck %s --check-prefixes=CHECK,DEFAULTS
+// CHECK:         back end: ext_oneapi_native_cpu
+// CHECK-NEXT:    wrong values: 0
+// DEFAULTS-NEXT: selector: native_cpu:cpu
+// DEFAULTS-NEXT: allow list: BackendName:native_cpu
+//
+// What the user has set stays.
+// RUN: env -i SYCL_DEVICE_ALLOWLIST=BackendName:native_cpu "./my program" | FileCheck %s --check-prefixes=CHECK,LIST
+// LIST-NEXT: selector: unset
+// RUN: env -i ONEAPI_DEVICE_SELECTOR=native_cpu:0 "./my program" | FileCheck %s --check-prefixes=CHECK,SELECTOR
+// SELECTOR-NEXT: selector: native_cpu:0
+// RUN: not --crash env -i ONEAPI_DEVICE_SELECTOR=cuda:gpu "./my program" 2>&1 | FileCheck %s --check-prefix=OTHER
+// OTHER: No device of requested type
+//
+// Profilers and debuggers see each kernel by name.
+// RUN: llvm-nm "my program" | FileCheck %s --check-prefix=SYMBOLS --implicit-check-not=RoundedRange
+// SYMBOLS-DAG: _ZTS5Scale.SYCLNCPU
+// SYMBOLS-DAG: _ZTS7Reverse.SYCLNCPU
+
+#include <cstdlib>
+#include <iostream>
+#include <sycl/sycl.hpp>
+
+class Scale;
+class Reverse;
+
+constexpr sycl::specialization_id<int> factor(1);
+
+// Made before main, and so before anything that main could set.
+sycl::queue queue;
+
+const char *setting(const char *name) { return std::getenv(name) ? std::getenv(name) : "unset"; }
+
+int main() {
+  constexpr int group = 24, count = 43 * group;
+  int *values = sycl::malloc_shared<int>(count, queue);
+  queue.submit([&](sycl::handler &handler) {
+    handler.set_specialization_constant<factor>(7);
+    handler.parallel_for<Scale>(count, [=](sycl::item<1> item, sycl::kernel_handler constants) {
+      values[item] = item[0] * constants.get_specialization_constant<factor>();
+    });
+  }).wait();
+  // REMARK: remark: {{.*}}:{{[1-9][0-9]*}}:{{.*}}Scale
+  queue.submit([&](sycl::handler &handler) {
+    sycl::local_accessor<int> tile(group, handler);
+    handler.parallel_for<Reverse>(sycl::nd_range<1>(count, group), [=](sycl::nd_item<1> item) {
+      tile[item.get_local_id(0)] = values[item.get_global_id(0)];
+      sycl::group_barrier(item.get_group());
+      values[item.get_global_id(0)] = tile[group - 1 - item.get_local_id(0)];
+    });
+  }).wait();
+
+  int wrong = 0;
+  for (int i = 0; i < count; i++)
+    wrong += values[i] != 7 * (i / group * group + group - 1 - i % group);
+  std::cout << "back end: " << queue.get_backend() << "\nwrong values: " << wrong
+            << "\nselector: " << setting("ONEAPI_DEVICE_SELECTOR")
+            << "\nallow list: " << setting("SYCL_DEVICE_ALLOWLIST") << '\n';
+  sycl::free(values, queue);
+}
