@@ -1,0 +1,159 @@
+// What the device and its kernels say of themselves, kernel bundles, and refusals.
+// REQUIRES: dpcpp
+// RUN: %ncpu-cxx -fsycl -O1 -fsycl-range-rounding=disable -Wno-deprecated-declarations %s -o %t
+// RUN: env SYCL_NATIVE_CPU_HOST_THREADS=5 %t 2>&1 | count 0
+// RUN: env SYCL_NATIVE_CPU_HOST_THREADS=many not %t ranges_of_any_size | FileCheck %s
+// CHECK: SYCL_NATIVE_CPU_HOST_THREADS is "many", but must be a number
+
+#include "Inputs/cases.hpp"
+
+#include <fstream>
+#include <sstream>
+#include <unistd.h>
+
+namespace info = sycl::info;
+using sycl::aspect;
+
+CASE(device_facts) {
+  sycl::device device;
+  std::stringstream cpuinfo;
+  cpuinfo << std::ifstream("/proc/cpuinfo").rdbuf();
+  auto mentions = [&](const std::string &text) { return cpuinfo.str().find(text) != std::string::npos; };
+  EXPECT(device.is_cpu() && mentions(device.get_info<info::device::name>()));
+  EXPECT(mentions("GenuineIntel") == (device.get_info<info::device::vendor_id>() == 0x8086));
+  EXPECT(device.get_info<info::device::max_compute_units>() == 5);
+  EXPECT(device.get_info<info::device::global_mem_size>() == uint64_t(sysconf(_SC_PHYS_PAGES)) * getpagesize());
+  EXPECT(device.get_info<info::device::sub_group_sizes>() == std::vector<size_t>{4, 8, 16, 32, 64});
+  EXPECT(device.get_platform().get_info<info::platform::name>() == "ncpu");
+  for (aspect each : {aspect::fp16, aspect::fp64, aspect::atomic64, aspect::queue_profiling})
+    EXPECT(device.has(each));
+  for (aspect each : {aspect::gpu, aspect::image, aspect::ext_intel_legacy_image, aspect::ext_oneapi_graph,
+                      aspect::ext_oneapi_bindless_images, aspect::ext_oneapi_virtual_mem, aspect::ext_intel_esimd})
+    EXPECT(!device.has(each));
+}
+
+template <typename... Descriptors> void ask(const sycl::device &device) { (device.get_info<Descriptors>(), ...); }
+
+CASE(every_standard_query_has_an_answer) {
+  using namespace info::device;
+  ask<device_type, max_work_item_dimensions, max_work_item_sizes<3>, max_num_sub_groups, max_clock_frequency,
+      preferred_vector_width_char, preferred_vector_width_half, native_vector_width_float, native_vector_width_long,
+      address_bits, max_mem_alloc_size, image_support, max_read_image_args, max_write_image_args, image2d_max_width,
+      image3d_max_depth, image_max_buffer_size, max_samplers, max_parameter_size, mem_base_addr_align, half_fp_config,
+      single_fp_config, double_fp_config, global_mem_cache_type, global_mem_cache_line_size, global_mem_cache_size,
+      max_constant_buffer_size, max_constant_args, local_mem_type, error_correction_support, host_unified_memory,
+      atomic_memory_order_capabilities, atomic_fence_order_capabilities, atomic_memory_scope_capabilities,
+      atomic_fence_scope_capabilities, profiling_timer_resolution, is_endian_little, is_available,
+      is_compiler_available, is_linker_available, queue_profiling, built_in_kernel_ids, platform, vendor,
+      driver_version, version, backend_version, aspects, extensions, printf_buffer_size, partition_max_sub_devices,
+      partition_properties, partition_affinity_domains, partition_type_property, partition_type_affinity_domain,
+      sub_group_independent_forward_progress>(sycl::device());
+}
+
+CASE(ranges_of_any_size) {
+  sycl::queue queue;
+  for (sycl::range<3> range : {sycl::range(1, 1, 100003), sycl::range(1, 1009, 7), sycl::range(13, 17, 19),
+                               sycl::range(1, 1, 1), sycl::range(4, 0, 4)}) {
+    Shared<size_t> seen(range.size() + 1, 0, queue);
+    size_t *out = seen.data();
+    queue.parallel_for(range, [=](sycl::item<3> item) { out[item.get_linear_id()] += item.get_linear_id() + 1; }).wait();
+    EXPECT(all_equal(seen, seen.size(), [&](size_t i) { return i < range.size() ? i + 1 : 0; }));
+  }
+}
+
+template <int Size> class RequiresSubGroup;
+class TakesAnySubGroup;
+
+static void note_sub_group(sycl::nd_item<1> item, unsigned *out) {
+  if (item.get_local_id(0) == 0) {
+    out[0] = item.get_sub_group().get_max_local_range()[0];
+    out[1] = item.get_sub_group().get_group_range()[0];
+  }
+}
+
+template <typename Name, typename Body> void check_sub_group_queries(unsigned required, unsigned *seen, Body body) {
+  using namespace info::kernel_device_specific;
+  sycl::queue queue;
+  sycl::device device = queue.get_device();
+  auto bundle = sycl::get_kernel_bundle<Name, sycl::bundle_state::executable>(queue.get_context());
+  sycl::kernel kernel = bundle.template get_kernel<Name>();
+  size_t largest = kernel.get_info<work_group_size>(device);
+  queue.parallel_for<Name>(sycl::nd_range<1>(largest, largest), body).wait();
+  EXPECT(kernel.get_info<compile_sub_group_size>(device) == required && (required == 0 || seen[0] == required));
+  EXPECT(kernel.get_info<max_sub_group_size>(device) == seen[0]);
+  EXPECT(kernel.get_info<max_num_sub_groups>(device) == seen[1]);
+}
+
+CASE(sub_group_queries_agree_with_kernels) {
+  Shared<unsigned> seen(2, 0, sycl::queue());
+  unsigned *out = seen.data();
+  using Item = sycl::nd_item<1>;
+  check_sub_group_queries<TakesAnySubGroup>(0, out, [=](Item item) { note_sub_group(item, out); });
+  check_sub_group_queries<RequiresSubGroup<4>>(
+      4, out, [=](Item item) [[sycl::reqd_sub_group_size(4)]] { note_sub_group(item, out); });
+  check_sub_group_queries<RequiresSubGroup<64>>(
+      64, out, [=](Item item) [[sycl::reqd_sub_group_size(64)]] { note_sub_group(item, out); });
+}
+
+class FixedGroup;
+
+static void launch_fixed(sycl::handler &handler, sycl::range<2> local, int *out) {
+  handler.parallel_for<FixedGroup>(sycl::nd_range<2>({8, 16}, local),
+                                   [=](sycl::nd_item<2> item) [[sycl::reqd_work_group_size(2, 8)]] {
+                                     out[item.get_global_linear_id()] = item.get_group_linear_id();
+                                   });
+}
+
+CASE(bundles_pass_through_their_states) {
+  using namespace info::kernel_device_specific;
+  sycl::queue queue;
+  auto input = sycl::get_kernel_bundle<FixedGroup, sycl::bundle_state::input>(queue.get_context());
+  for (const auto &bundle : {sycl::build(input), sycl::link(sycl::compile(input))}) {
+    Shared<int> groups(8 * 16, -1, queue);
+    queue.submit([&](sycl::handler &handler) {
+      handler.use_kernel_bundle(bundle);
+      launch_fixed(handler, {2, 8}, groups.data());
+    }).wait();
+    EXPECT(all_equal(groups, 8 * 16, [](int i) { return i / 32 * 2 + i % 16 / 8; }));
+    sycl::kernel kernel = bundle.get_kernel<FixedGroup>();
+    EXPECT(kernel.get_info<work_group_size>(queue.get_device()) == 16);
+    EXPECT(kernel.get_info<compile_work_group_size>(queue.get_device()).size() == 16);
+    EXPECT(kernel.get_info<preferred_work_group_size_multiple>(queue.get_device()) > 0);
+  }
+}
+
+CASE(invalid_launches_say_why_and_run_nothing) {
+  sycl::queue queue;
+  Shared<int> ran(8 * 16, 0, queue);
+  auto launch = [&, out = ran.data()](sycl::range<2> global, sycl::range<2> local, size_t local_bytes) {
+    queue.submit([&](sycl::handler &handler) {
+      sycl::local_accessor<char> shared(local_bytes, handler);
+      handler.parallel_for(sycl::nd_range<2>(global, local), [=](sycl::nd_item<2> item) {
+        if (item.get_global_linear_id() == 0)
+          shared[local_bytes - 1] = 1;
+        sycl::group_barrier(item.get_group());
+        out[item.get_local_id(1)] = shared[local_bytes - 1];
+      });
+    }).wait();
+  };
+  size_t local_limit = queue.get_device().get_info<info::device::local_mem_size>();
+  expect_exception("(x=7, y=1) does not divide the global size (x=100, y=3)", [&] { launch({3, 100}, {1, 7}, 1); });
+  expect_exception("(x=128, y=128) has more than 8192", [&] { launch({128, 128}, {128, 128}, 1); });
+  expect_exception("needs 67108865 bytes of local memory", [&] { launch({1, 1}, {1, 1}, local_limit + 1); });
+  EXPECT(expect_exception("8192", [&] { launch({1, 16384}, {1, 16384}, 1); }) == sycl::errc::nd_range);
+  auto launch_other_size = [&] { queue.submit([&](sycl::handler &handler) { launch_fixed(handler, {4, 4}, ran.data()); }); };
+  EXPECT(expect_exception("required work-group size", launch_other_size) == sycl::errc::nd_range);
+  EXPECT(std::count(ran.begin(), ran.end(), 0) == 8 * 16);
+  launch({1, 1}, {1, 1}, local_limit);
+  EXPECT(ran[0] == 1);
+}
+
+CASE(what_is_missing_throws) {
+  sycl::device device;
+  auto partition = [&] { device.create_sub_devices<info::partition_property::partition_equally>(1); };
+  EXPECT(expect_exception("", partition) == sycl::errc::feature_not_supported);
+  const sycl::ext::oneapi::experimental::properties root_sync{sycl::ext::oneapi::experimental::use_root_sync};
+  expect_exception("synchronises its root group is unsupported", [&] {
+    sycl::queue().parallel_for(sycl::nd_range<1>(4, 1), root_sync, [](sycl::nd_item<1>) {});
+  });
+}
