@@ -13,11 +13,11 @@ use crate::error::Result;
 use crate::kernel::{self, BODY_SUFFIX, KERNEL_ATTRIBUTE};
 use crate::llvm::{Builder, Function};
 use crate::state::{self, Kernels};
-use crate::{ids, isolate, subhandler};
+use crate::{ids, retarget, subhandler};
 
 pub fn run(context: &Context) -> Result {
     let module = context.module;
-    isolate::run(context)?;
+    retarget::to_host(context)?;
     ids::run(module)?;
     let bodies = state::run(module, kernel::kernels(module), Kernels::TakeState)?;
     log::debug!("cloned {} kernels", bodies.len());

@@ -90,7 +90,6 @@ impl Builder {
         fn mul(left: Value, right: Value) -> Value = LLVMBuildMul(left, right, c"");
         fn udiv(left: Value, right: Value) -> Value = LLVMBuildUDiv(left, right, c"");
         fn urem(left: Value, right: Value) -> Value = LLVMBuildURem(left, right, c"");
-        fn shl(left: Value, right: Value) -> Value = LLVMBuildShl(left, right, c"");
         fn lshr(left: Value, right: Value) -> Value = LLVMBuildLShr(left, right, c"");
         fn and(left: Value, right: Value) -> Value = LLVMBuildAnd(left, right, c"");
         fn or(left: Value, right: Value) -> Value = LLVMBuildOr(left, right, c"");
@@ -116,8 +115,6 @@ impl Builder {
             = LLVMBuildGEP2(ty, pointer, indices, indices.len(), c"");
         fn copy_memory(to: Value, to_alignment: u32, from: Value, from_alignment: u32, size: Value) -> Value
             = LLVMBuildMemCpy(to, to_alignment, from, from_alignment, size);
-        fn fill_memory(to: Value, byte: Value, size: Value, alignment: u32) -> Value
-            = LLVMBuildMemSet(to, byte, size, alignment);
         fn atomic(op: AtomicOp, pointer: Value, value: Value, ordering: Ordering) -> Value
             = LLVMBuildAtomicRMW(op, pointer, value, ordering, false);
         fn fence(ordering: Ordering) -> Value = LLVMBuildFence(ordering, false, c"");

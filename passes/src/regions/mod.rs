@@ -134,6 +134,7 @@ fn bind_kernel(context: &Context, original: Function, primitives: &Primitives) -
         group_bytes_per_item: 0,
     };
     let function = bind::work_item_function(original, &kernel.parameters, primitives);
+    let local_globals = bind::local_globals(function);
     for call in function.instructions() {
         match primitives.called_by(call) {
             Some(Primitive::AddressSpace) => spaces::resolve(call, &kernel),
@@ -146,6 +147,8 @@ fn bind_kernel(context: &Context, original: Function, primitives: &Primitives) -
     if context.options.check {
         bounds::check_local_accesses(function, &kernel);
     }
+    // The comparisons above have folded into constant expressions.
+    local_globals.into_iter().for_each(Value::expand_constant_users);
     kernel.local_bytes = bind::place_local_globals(function)?;
     if kernel.traversal == Traversal::SubGroups {
         bind::derive_ids_from_linear(function, kernel.requirements.local_size);

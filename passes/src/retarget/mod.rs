@@ -9,6 +9,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::{isolate, kernel};
 
 pub fn run(context: &Context) -> Result {
+    to_host(context)?;
+    context.module.definitions().for_each(|function| context.target.stamp(function));
+    Ok(())
+}
+
+/// All but the choice of processor. Without this `llc` would swap the layout, and so move fields.
+pub fn to_host(context: &Context) -> Result {
     let module = context.module;
     let triple = module.triple();
     if module.layout().pointer_size() != 8 || matches!(triple.split('-').next(), Some("spir" | "spirv32")) {
@@ -22,6 +29,5 @@ pub fn run(context: &Context) -> Result {
     isolate::run(context)?;
     layout::change(module, context.target.machine.layout())?;
     module.set_triple(&context.target.triple);
-    module.definitions().for_each(|function| context.target.stamp(function));
     Ok(())
 }
