@@ -13,10 +13,10 @@ use crate::ur::*;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// Blocks from this size on ask for huge pages, which spare kernels most misses of the TLB.
 const LARGE_BYTES: usize = 2 * HUGE_PAGE_BYTES;
-/// Large blocks start this far apart within their first page. Else the same index of every array would
-/// fall in the same cache set.
-const STAGGER_BYTES: usize = 5 << 12;
-const STAGGER_STEPS: usize = 16;
+/// Large blocks start this far apart within their first huge page. Else the same index of every array would
+/// fall in the same set of each cache.
+const STAGGER_BYTES: usize = 4096 + 128;
+const STAGGER_STEPS: usize = 32;
 
 /// It comes from `malloc`'s heap and ends where its allocation does, so sanitizers see an overrun.
 pub struct Block {
