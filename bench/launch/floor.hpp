@@ -2,6 +2,7 @@
 // launch calls. They pass each call on, or, while `at_floor` is set, return at once.
 #pragma once
 
+#include <cstring>
 #include <dlfcn.h>
 #include <ur_api.h>
 
@@ -20,6 +21,14 @@ ur_result_t urKernelSetArgValue(ur_kernel_handle_t kernel, uint32_t index, size_
 ur_result_t urKernelSetArgPointer(ur_kernel_handle_t kernel, uint32_t index,
                                   const ur_kernel_arg_pointer_properties_t *properties, const void *value) {
   PASS_ON_UNLESS(at_floor, urKernelSetArgPointer, kernel, index, properties, value);
+}
+
+// Each launch asks for the required local size. All 0 means none.
+ur_result_t urKernelGetGroupInfo(ur_kernel_handle_t kernel, ur_device_handle_t device, ur_kernel_group_info_t name,
+                                 size_t capacity, void *value, size_t *size) {
+  if (at_floor)
+    std::memset(value, 0, capacity);
+  PASS_ON_UNLESS(at_floor, urKernelGetGroupInfo, kernel, device, name, capacity, value, size);
 }
 
 ur_result_t urEnqueueKernelLaunch(ur_queue_handle_t queue, ur_kernel_handle_t kernel, uint32_t dimensions,
