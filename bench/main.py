@@ -12,10 +12,10 @@ import compile_time
 import startup
 import throughput
 from report import Report
-from runtimes import BenchError, build
+from runtimes import TITLES, BenchError, build
 from table import Table
 
-PEERS = ["intel", "pocl"]
+PEERS = [runtime for runtime in TITLES if runtime != "ncpu"]
 
 
 def list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
@@ -46,8 +46,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     kernels.add_argument("--rounds", type=positive, default=5, help="turns for each runtime (default: 5)")
     kernels.add_argument("--link-flags", type=shlex.split, default=[], help="for ncpu-cxx: --link-flags=-Rpass=ncpu")
     kernels.add_argument("--svg", type=Path, metavar="FILE", help="draw a chart against the first peer")
-    for command, peers in [(kernels, PEERS), (start, PEERS[:1])]:
-        command.add_argument("--peers", type=list_of(PEERS), default=peers, help=f"default: {','.join(peers)}; or none")
+    for command, peers in [(kernels, "intel,pocl"), (start, "intel")]:
+        choices = f"some of {','.join(PEERS)}, or none (default: {peers})"
+        command.add_argument("--peers", type=list_of(PEERS), default=peers, help=choices)
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
     for command in (kernels, start, compiling):

@@ -16,7 +16,9 @@ NCPU_CXX = STAGE / "bin/ncpu-cxx"
 THREADS = len(os.sched_getaffinity(0))
 # Every runtime gets these, and with them icpx's default floating-point model.
 FLAGS = ["-fsycl", "-O2", "-std=c++20"]
-TITLES = {"ncpu": "ncpu", "intel": "Intel", "pocl": "PoCL"}
+# By default DPC++ rounds a range up and wraps the kernel in a loop. That rescues Intel's runtime on
+# a prime range, but slows it on some others, so it can also be measured without.
+TITLES = {"ncpu": "ncpu", "intel": "Intel", "pocl": "PoCL", "intel-unrounded": "Intel unrounded"}
 
 Command = Sequence[str | Path]
 
@@ -72,10 +74,12 @@ def environment(runtime: str) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(selecting)}
     if runtime == "ncpu":
         return inherited | {"SYCL_NATIVE_CPU_HOST_THREADS": str(THREADS)}
-    root, pattern = (dpcpp(), "libintelocl.so") if runtime == "intel" else (Path(os.environ["POCL"]), "libpocl.so.*")
+    root, pattern = (Path(os.environ["POCL"]), "libpocl.so.*") if runtime == "pocl" else (dpcpp(), "libintelocl.so")
     driver = next((root / "lib").rglob(pattern), None)
     if driver is None:
         raise BenchError(f"there is no {pattern} in {root}; leave that runtime out with --peers")
+    if runtime == "intel-unrounded":
+        inherited["SYCL_DISABLE_PARALLEL_FOR_RANGE_ROUNDING"] = "1"
     return inherited | {
         "ONEAPI_DEVICE_SELECTOR": "opencl:cpu",
         "SYCL_DEVICE_ALLOWLIST": "DeviceType:cpu",
