@@ -34,7 +34,7 @@ impl Lowering {
             ("-O0", _) => self.level = Some(0),
             ("-O1" | "-Og", _) => self.level = Some(1),
             ("-O2" | "-O" | "-Os" | "-Oz", _) => self.level = Some(2),
-            ("-O3" | "-O4" | "-Ofast", _) => self.level = Some(3),
+            ("-O3" | "-O4" | "-Ofast" | "-fast", _) => self.level = Some(3),
             ("-g" | "-g2" | "-g3", _) => self.debug = true,
             _ if option.starts_with("-gdwarf") || option.starts_with("-ggdb") => self.debug = true,
             ("-g0", _) => self.debug = false,

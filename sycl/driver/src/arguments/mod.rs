@@ -214,6 +214,7 @@ impl Invocation {
             }
             // A fat object is then no ELF file, and only DPC++'s own SYCL link can read it.
             ("-flto" | "-ipo", _) => {}
+            ("-fast", _) => self.words.extend([word, "-fno-lto".into()].map(Word::CompileOption)),
             ("--output", _) => self.output = Some(after("--output=").into()),
             _ if text.starts_with("-fncpu-") => {}
             _ if text.starts_with("-o") => self.output = Some(after("-o").into()),
