@@ -53,12 +53,23 @@ def configurations_of_batch(options, number):
     return [options.only[(number * count + k) % len(options.only)] for k in range(count)]
 
 
+def sources(seeds, configurations):
+    """The checked mode rightly refuses an early return, so such kernels are left out of it."""
+    kernels = {seed: generate(seed) for seed in seeds}
+    is_checked = BY_NAME["check"] in configurations
+    return {
+        seed: str(kernel)
+        for seed, kernel in kernels.items()
+        if not (is_checked and kernel.program.features.early_returns)
+    }
+
+
 def run_campaign(options, folder):
     seeds = range(options.first, options.first + options.count)
     done = failed = 0
     for start in range(0, len(seeds), options.batch):
-        kernels = {seed: str(generate(seed)) for seed in seeds[start : start + options.batch]}
         configurations = configurations_of_batch(options, seeds[start] // options.batch)
+        kernels = sources(seeds[start : start + options.batch], configurations)
         for seed, configuration, fault in find_faults(kernels, configurations, folder):
             failed += 1
             print(f"FAULT seed {seed} in {configuration.name} ({fault.stage})")

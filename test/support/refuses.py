@@ -4,6 +4,7 @@
 Usage: refuses.py FILE [-passes=PASSES] [CLANG_FLAG...]
 """
 
+import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 from harness.tools import OPENCL_FLAGS, PLUGIN, ToolError, run
 
 # Far above what a refusal takes, and far below what expanding the input would.
-CAPS = ["prlimit", f"--as={2 << 30}", "--cpu=20"]
+CAPS = {resource.RLIMIT_AS: 2 << 30, resource.RLIMIT_CPU: 20}
 CRASH_MARKS = ["Stack dump", "panicked", "internal error", "LLVM ERROR", "out of memory"]
 
 
@@ -24,7 +25,7 @@ def refusal(source, arguments, folder):
         source = folder / "input.bc"
     try:
         plugin = ["-load-pass-plugin", PLUGIN, *(passes or ["-passes=ncpu"])]
-        run(*CAPS, "opt", *plugin, "-disable-output", source)
+        run("opt", *plugin, "-disable-output", source, caps=CAPS)
     except ToolError as error:
         if error.status != 1 or any(mark in error.output for mark in CRASH_MARKS):
             sys.exit(f"not a clean refusal: {error}")

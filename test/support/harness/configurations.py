@@ -7,6 +7,8 @@ from pathlib import Path
 
 HOST_TRIPLE = f"{platform.machine()}-unknown-linux-gnu"
 ROUTES = ("runtime", "subhandler", "whole", "pieces")
+WIDTHS = (4, 8, 16, 32, 64)
+FRONT_STAGES = "ncpu-retarget,ncpu-builtins,ncpu-canonicalize,ncpu-state"
 # How Clang compiles OpenCL C before ncpu sees it.
 INPUT_FLAGS = {"optimised": ["-O2"], "debug": ["-O0", "-g"]}
 
@@ -35,10 +37,15 @@ STANDARD = [
     Configuration("O0", "ncpu<O0>", llc_level="-O0"),
     Configuration("debug", "ncpu", input="debug"),
     Configuration("debug-O0", "ncpu<O0>", input="debug", llc_level="-O0"),
-    *(Configuration(f"width{width}", f"ncpu<width={width}>") for width in (4, 8, 16, 32, 64)),
+    *(Configuration(f"width{width}", f"ncpu<width={width}>") for width in WIDTHS),
     foreign("avx2", "x86-64-v3", "x86_64", needs=" avx2"),
     foreign("sse2", "x86-64", "x86_64"),
     foreign("neon", "neoverse-n1", "aarch64", needs=" asimddp"),
+]
+# Without LLVM's optimisers these cost a third, but cannot expose a false flag or attribute.
+LEAN = [
+    Configuration(f"lean{width}", f"{FRONT_STAGES},ncpu-entries{parameters}", llc_level="-O0")
+    for width, parameters in [("", ""), *((n, f"<width={n}>") for n in (1, *WIDTHS))]
 ]
 # These suit only some kernels, so a test must ask for them.
 OPTIONAL = [
@@ -47,7 +54,7 @@ OPTIONAL = [
     Configuration("prepare-O2", "ncpu-prepare,default<O2>", routes=("per-item",)),
     Configuration("debug-prepare", "ncpu-prepare", input="debug", routes=("per-item",)),
 ]
-BY_NAME = {configuration.name: configuration for configuration in STANDARD + OPTIONAL}
+BY_NAME = {configuration.name: configuration for configuration in STANDARD + LEAN + OPTIONAL}
 
 
 def configuration_list(text):

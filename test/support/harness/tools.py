@@ -17,7 +17,8 @@ ENVIRONMENT = os.environ | {
 }
 # Without contraction, floating-point results are the same bits on every processor.
 OPENCL_FLAGS = ["-cl-std=CL3.0", "-ffp-contract=off", "-Wno-psabi"]
-RUNAWAY_SECONDS = 120
+# They turn a runaway tool into a failure.
+CAPS = {resource.RLIMIT_CPU: 120}
 
 
 class ToolError(Exception):
@@ -34,12 +35,13 @@ def describe_status(status):
     return f"died of {signal.Signals(-status).name}" if status < 0 else f"exited with {status}"
 
 
-def run(*words):
+def run(*words, caps=CAPS):
     """Returns the command's standard output."""
     command = [str(word) for word in words]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, env=ENVIRONMENT, text=True, errors="replace", **pipes) as child:
-        resource.prlimit(child.pid, resource.RLIMIT_CPU, (RUNAWAY_SECONDS, RUNAWAY_SECONDS + 1))
+        for kind, cap in caps.items():
+            resource.prlimit(child.pid, kind, (cap, resource.getrlimit(kind)[1]))
         output, errors = child.communicate()
     if child.returncode:
         raise ToolError(command, child.returncode, errors)
