@@ -1,0 +1,6 @@
+// RUN: %refuses %s | FileCheck %s
+
+// CHECK: images.cl:{{.*}} in kernel 'blur': unsupported: {{.*}}image
+kernel void blur(read_only image2d_t picture, sampler_t sampler, global float4 *out) {
+  out[get_global_id(0)] = read_imagef(picture, sampler, (int2)(get_global_id(0), 0));
+}
