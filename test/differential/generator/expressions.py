@@ -2,7 +2,7 @@
 
 import re
 
-from . import memory
+from . import indices, memory
 from .code import Code, Level, fill
 
 INTEGERS = ["uchar", "ushort", "uint", "ulong"]
@@ -10,7 +10,6 @@ FLOATS = ["float", "double"]
 VECTORS = ["uint2", "uint3", "uint4", "uchar8", "ushort4", "float2", "float4"]
 CONSTANTS = [0, 1, 2, 3, 5, 8, 31, 100, 255, 0x8000, 0x7FFFFFFF, 0xFFFFFFFF, 0x9E3779B9]
 COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
-MAX_PARAMETERS = 20
 
 
 def split_vector(kind):
@@ -57,6 +56,9 @@ def integer(scope, kind, level, depth):
     if form == "order":
         view = rng.choice([kind, signed])
         return f"({kind}){rng.choice(['min', 'max'])}(({view})$, ({view})$)", kind, kind
+    if rng.random() < 0.3:
+        cast = rng.choice(["as_uint(as_uchar4($).yxwz)", "as_ushort2($).y", "as_ulong((uint2)($))"])
+        return f"({kind}){cast}", "uint"
     if rng.random() < 0.4:
         return f"({kind}){rng.choice(['popcount', 'clz'])}($)", "uint"
     return f"({kind}){rng.choice(['mul_hi', 'rotate', 'add_sat'])}($, $)", "uint", "uint"
@@ -65,6 +67,8 @@ def integer(scope, kind, level, depth):
 def real(scope, kind, level, depth):
     if scope.rng.random() < 0.15:
         return "($ ? $ : $)", condition(scope, level, depth), kind, kind
+    if scope.rng.random() < 0.1:
+        return f"{scope.rng.choice(['fabs', 'floor'])}($)", kind
     return f"($ {scope.rng.choice('++-*')} $)", kind, kind
 
 
@@ -85,11 +89,11 @@ def vector(scope, kind, level, depth):
 def leaf(scope, kind, level):
     rng, program = scope.rng, scope.program
     variables = [variable for variable in scope.variables if variable.level <= level]
-    has_room = len(program.parameters) < MAX_PARAMETERS
     is_varying = level == Level.ITEM
     weights = {"variable": 8 * bool(variables), "id": 4, "constant": 1}
-    weights["load"] = (6 if is_varying else 1) * has_room
+    weights["load"] = (6 if is_varying else 1) * program.has_room
     weights |= {"tile": 3 * scope.reads_tile, "own": is_varying and bool(program.outputs)}
+    weights["index"] = is_varying
     weights["array"] = 2 * (is_varying and scope.array_length > 0)
 
     def make_index():
@@ -115,8 +119,10 @@ def leaf(scope, kind, level):
         case "own":
             output = rng.choice(program.outputs)
             return convert(scope, output.cell(scope), output.element, kind)
+        case "index":
+            return convert(scope, indices.piecewise_linear(scope, 2).text, None, kind)
         case "array":
-            return convert(scope, array_element(scope), "uint", kind)
+            return convert(scope, array_element(scope), None, kind)
 
 
 def id_names(scope, level):
@@ -136,7 +142,8 @@ def id_names(scope, level):
 
 def array_element(scope):
     index = expression(scope, "uint", scope.rng.choice([Level.GROUP, Level.ITEM]), 0)
-    return fill(f"own[$ % {scope.array_length}]", index)
+    arrays = ["own", "own", "own", "chosen", "record.bytes", "record.longs", "backup.bytes"]
+    return fill(f"{scope.rng.choice(arrays)}[$ % {scope.array_length}]", index)
 
 
 def convert(scope, value, source, kind):
@@ -179,18 +186,7 @@ def condition(scope, level, depth=1):
 
 def guard(scope):
     """Compares an id with a bound, which a vectoriser may decide for a whole tile."""
-    rng, geometry = scope.rng, scope.program.geometry
-    width, height, _ = geometry.extent
-    ranges = [("x", width)] * 4 + [("y", height)] * 2 + [("i", geometry.items)]
-    ranges += [("x + y", width + height), ("w - x", width), ("x * 3", 3 * width), ("x - y", width)]
-    ranges += [("(uint)x - 9", width), ("(uchar)(x + a)", 256), ("(char)(x * 5)", 128)]
-    ranges += [("(int)get_global_id(0)", width), ("(uint)get_global_id(0)", width)]
-    ranges += [(f"x + {loop.counter}", width) for loop in scope.loops]
-    if scope.features.group_ids:
-        ranges += [("lid", geometry.group_size), ("get_local_id(0)", geometry.local_size[0])] * 3
-    value, end = rng.choice(ranges)
-    bound = rng.choice([0, end - 1, end // 16 * 8, rng.randrange(end), rng.randrange(end)])
-    if rng.random() < 0.6 and len(scope.program.parameters) < MAX_PARAMETERS:
-        bound = scope.program.add_parameter("bound", "int ", f"int={bound}")
-    sides = rng.sample([value, bound], 2)
-    return Code(f"({sides[0]} {rng.choice(COMPARISONS[:4] + COMPARISONS)} {sides[1]})")
+    if scope.rng.random() < 0.9:
+        return Code(indices.comparison(scope))
+    value = f"({scope.rng.choice(['int', 'uint'])})get_global_id({scope.rng.choice('001')})"
+    return Code(f"({value} {scope.rng.choice(COMPARISONS)} {indices.uniform_number(scope, 19)})")

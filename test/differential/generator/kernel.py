@@ -12,7 +12,7 @@ from .scope import Features, Parameter, Program, Scope, Variable
 from .statements import ARGUMENTS, PARAMETERS, block, fold_into_result
 
 NAME = re.compile(r"\w+")
-DECLARATION = re.compile(r"(?:\w+ )+(\w+)(?:\[\d+\])?(?: = .*)?;|(\w+):;")
+DECLARATION = re.compile(r"(?:\w+ )+\*?(\w+)(?:\[\d+\])?(?: = .*)?;|(\w+):;")
 
 
 @dataclass
@@ -40,8 +40,11 @@ class Kernel:
         declarations = ", ".join(each.declaration for each in used)
         text = text.replace(PARAMETERS, declarations).replace("%kernel_parameters", declarations)
         text = text.replace(ARGUMENTS, ", ".join(each.name for each in used))
+        structs = [
+            f"{name} {members};\n" for name, members in program.structs.items() if name in text
+        ]
         words = [program.name, *program.geometry.settings(), *(each.argument for each in used)]
-        return f"// LAUNCH: {' '.join(words)}\n{indented(text)}"
+        return f"// LAUNCH: {' '.join(words)}\n{''.join(structs)}{indented(text)}"
 
 
 def without_unused(function):
@@ -104,6 +107,7 @@ def new_program(seed):
     types += rng.sample(VECTORS, rng.random() < 0.2)
     index_type = rng.choice(["int", "int", "uint", "size_t", "long"])
     program = Program(f"seed{seed}", rng, features, geometry, types, index_type, rng.randint(2, 9))
+    program.structs[f"struct {program.name}_box"] = "{ char tag; int value; }"
     values = {"a": rng.choice([0, 1, 200, 250, rng.getrandbits(8)]), "b": rng.getrandbits(32)}
     values |= {f"extent_{name}": size for name, size in zip("whd", geometry.extent, strict=True)}
     for name, value in values.items():
@@ -135,7 +139,11 @@ def declare_variables(scope):
         scope = replace(scope, variables=(*scope.variables, variable))
     if program.features.extras and rng.random() < 0.5:
         scope = replace(scope, array_length=rng.choice([2, 3, 5, 8]))
-        lines.append(f"uint own[{scope.array_length}] = {{a, i}};\n")
+        length, record = scope.array_length, f"struct {program.name}_record"
+        program.structs[record] = f"{{ uchar bytes[{length}]; ulong longs[{length}]; }}"
+        lines += [f"uint own[{length}] = {{a, i}};\n", f"uint spare[{length}] = {{x}};\n"]
+        lines.append("uint *chosen = x % 3 ? own : spare;\n")
+        lines += [f"{record} record = {{{{x}}, {{y, b}}}};\n", f"{record} backup = {{}};\n"]
     return Code(*lines), scope
 
 
@@ -163,6 +171,8 @@ def generate(seed):
 
     required = f"__attribute__((intel_reqd_sub_group_size({features.sub_group_size})))\n"
     head = required * (features.sub_group_size > 0)
+    if program.geometry.local_size and program.rng.random() < 0.2:
+        head += f"__attribute__((reqd_work_group_size{(*program.geometry.local_size, 1, 1)[:3]}))\n"
     head += f"kernel void {program.name}(%kernel_parameters) {{\n%ids\n"
     ending = f"{result.cell(scope)} = result;\n}}\n"
     parts = [head, prologue, declarations, work, "done:;\nuint result = 0;\n", *folds, ending]

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from . import indices
 from .code import Level, fill
 
 MAX_OUTPUTS = 3
-# A row for each work-item is kept only for ranges of at most this many elements.
 MAX_ELEMENTS = 20000
 
 
@@ -19,7 +19,10 @@ def load(scope, element, level, make_index):
     """Reads a new input buffer. `make_index` gives any uint of the level."""
     rng = scope.rng
     loops = [loop for loop in scope.loops if loop.level <= level]
-    if level == Level.ITEM and scope.loops and rng.random() < 0.6:
+    if level == Level.ITEM and rng.random() < 0.35:
+        subscript, count = indices.subscript(scope)
+        template = f"@[{subscript}]"
+    elif level == Level.ITEM and scope.loops and rng.random() < 0.6:
         template, count = rng.choice(loop_patterns(scope, rng.choice(scope.loops)))
     elif loops and rng.random() < 0.5:
         loop = rng.choice(loops)
@@ -78,13 +81,13 @@ def loop_patterns(scope, loop):
         (f"@[{k} * w + x]", limit * width),
         (f"@[y * {limit} + {k}]", height * limit),
         (f"@[x * {limit} + {k}]", width * limit),
+        (f"@[i * {limit} + {k}]", items * limit),
+        (f"@[{k} * n + i]", items * limit),
         (f"@[i + {k}]", items + limit - 1),
         (f"@[y * w + min((int)(x + {k}), (int)w - 1)]", width * height),
         (f"@[(uchar)(x + {k} + a)]", 256),
     ]
-    if items * limit <= MAX_ELEMENTS:
-        patterns += [(f"@[i * {limit} + {k}]", items * limit), (f"@[{k} * n + i]", items * limit)]
-    return patterns
+    return [(template, count) for template, count in patterns if count <= MAX_ELEMENTS]
 
 
 @dataclass

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field, replace
 from .code import Code, Level
 from .geometry import Geometry
 
+MAX_PARAMETERS = 20
+
 
 @dataclass(frozen=True)
 class Features:
@@ -66,7 +68,12 @@ class Program:
     parameters: list[Parameter] = field(default_factory=list)
     outputs: list = field(default_factory=list)
     helpers: dict[str, Code] = field(default_factory=dict)
+    structs: dict[str, str] = field(default_factory=dict)
     numbers: itertools.count = field(default_factory=itertools.count)
+
+    @property
+    def has_room(self):
+        return len(self.parameters) < MAX_PARAMETERS
 
     def fresh(self, prefix):
         return f"{prefix}{next(self.numbers)}"
@@ -87,6 +94,7 @@ class Scope:
     # Who may leave the function while the others stay.
     leaving: Level = Level.GROUP
     depth: int = 0
+    # Of the private arrays, if there are any.
     array_length: int = 0
     reads_tile: bool = False
     in_helper: bool = False

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from . import memory
+from . import indices, memory
 from .code import Code, Level, fill, statement
 from .expressions import (
     FLOATS,
-    MAX_PARAMETERS,
     VECTORS,
     array_element,
     condition,
@@ -35,17 +34,18 @@ def any_statement(scope):
     program, features = scope.program, scope.features
     program.statements_left -= 1
     may_nest = scope.depth < MAX_DEPTH and program.statements_left > 0
-    has_room = len(program.parameters) < MAX_PARAMETERS
     weights = {
         assignment: 8,
         store: 4,
         guarded_division: 1,
         branch: 7 * may_nest,
+        repeated_branch: 2 * may_nest,
         switch: 1 * may_nest,
         loop: 7 * (may_nest and len(scope.loops) < 2),
+        strided_loop: 1 * (may_nest and not scope.loops and program.has_room),
         jump: (8 if scope.loops else 1) * (scope.depth > 0),
         array_store: 4 * (scope.array_length > 0),
-        atomic: 2 * (features.extras and has_room),
+        shared_write: 2 * (features.extras and program.has_room),
         call: 2 * (features.extras and may_nest and not scope.in_helper),
     }
     return scope.pick(weights | cooperation_weights(scope))(scope)
@@ -83,15 +83,20 @@ def guarded_division(scope):
 
 
 def array_store(scope):
+    if scope.rng.random() < 0.25:
+        return statement(
+            scope.rng.choice(["backup = record;", "record = backup;", "chosen = own;"])
+        )
     value = expression(scope, "uint", Level.ITEM, 1)
     return statement(f"$ {scope.rng.choice(['=', '+='])} $;", array_element(scope), value)
 
 
-def atomic(scope):
+def shared_write(scope):
+    """A write to what other work-items may write too, with the same result in any order."""
     rng, program = scope.rng, scope.program
     operation = rng.choice(["add", "add", "sub", "xor", "or", "min", "max"])
     place, value = (expression(scope, "uint", rng.choice(list(Level)), 0) for _ in range(2))
-    match rng.choice(["shared", "shared", "own", "ticket", "single"]):
+    match rng.choice(["shared", "shared", "own", "ticket", "single", "flag"]):
         case "shared":
             cells = memory.add_buffer(program, "cells", "uint", 5)
             return statement(f"atomic_{operation}(&{cells}[$ % 5], $);", place, value)
@@ -105,6 +110,8 @@ def atomic(scope):
         case "single":
             cell = memory.add_buffer(program, "cell", "uint", 1)
             return statement(f"if (i == a % n) *{cell} = $;", value)
+        case "flag":
+            return statement(f"*{memory.add_buffer(program, 'flag', 'uint', 1)} = b;")
 
 
 def branch(scope):
@@ -116,6 +123,15 @@ def branch(scope):
     arms = [block(scope.nested(level)) for _ in range(scope.rng.choice([1, 1, 2]))]
     template = "if $ {\n$}" + " else {\n$}" * (len(arms) - 1)
     return statement(template, test, *arms, simpler=arms)
+
+
+def repeated_branch(scope):
+    """Tempts an optimiser to copy what lies between two tests of one condition."""
+    level = choose_level(scope)
+    name, inner = scope.program.fresh("test"), scope.nested(level)
+    parts = [store(inner), block(scope.nested(scope.control), 1), store(inner)]
+    template = f"{{\nbool {name} = $;\nif ({name}) {{\n$}}\n$if ({name}) {{\n$}}\n}}"
+    return statement(template, condition(scope, level, 0), *parts, simpler=parts)
 
 
 def switch(scope):
@@ -145,10 +161,40 @@ def loop(scope):
         case "computed":
             end = fill(f"(int)($ % {limit + 1})", expression(scope, "uint", bound_level, 1))
     loops = (*scope.loops, Loop(counter, limit, level))
-    body = block(scope.nested(level, loops=loops, has_known_company=False))
+    inner = scope.nested(level, loops=loops, has_known_company=False)
+    body = block(inner)
+    if rng.random() < 0.12:
+        return irreducible_loop(scope, inner, body)
     step = rng.choice([1, 1, 1, 2])
     head = f"for ({program.index_type} {counter} = $; {counter} < $; {counter} += {step})"
     return statement(f"{head} {{\n$}}\nafter_{counter}:;", start, end, body)
+
+
+def irreducible_loop(scope, inner, first_half):
+    own = inner.loops[-1]
+    k = own.counter
+    lines = ["{", f"{scope.program.index_type} {k} = 0;", f"if $ goto inside_{k};"]
+    lines += [
+        f"for (; {k} < {min(own.limit, 3)}; {k}++) {{",
+        f"$inside_{k}:;",
+        "$}",
+        f"after_{k}:;",
+    ]
+    test = condition(scope, choose_level(scope, most=own.level))
+    return statement("\n".join([*lines, "}"]), test, first_half, block(inner, 1))
+
+
+def strided_loop(scope):
+    """The counter starts at an id, so it has a stride while work-items leave one by one."""
+    rng, program = scope.rng, scope.program
+    width = program.geometry.extent[0]
+    own = Loop(program.fresh("k"), 2 * width + rng.randint(1, 20), Level.ITEM)
+    k, table = own.counter, memory.add_buffer(program, "in", "uint", own.limit, "const ")
+    body = block(scope.nested(Level.ITEM, loops=(own,), has_known_company=False), 1)
+    end = indices.uniform_number(scope, own.limit)
+    head = f"for ({program.index_type} {k} = x; {k} < {end}; {k} += max((int)w, 8)) {{"
+    read = f"{target(scope, Level.ITEM)} += {table}[{k}];"
+    return statement(f"{head}\n{read}\n$}}\nafter_{k}:;", body)
 
 
 def jump(scope):

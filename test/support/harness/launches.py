@@ -31,7 +31,14 @@ DATA = re.compile(
 @dataclass
 class Buffer:
     initial: array
+    holds_triples: bool = False
     expected: array | None = None
+
+    def without_padding(self, elements):
+        """A store of a three-element vector may write anything to the fourth."""
+        if self.holds_triples:
+            elements[3::4] = self.initial[3::4]
+        return elements
 
 
 @dataclass
@@ -125,7 +132,7 @@ def parse_argument(launch, word, words):
     elements = fill(TYPE_CODES[data["type"]], count * lanes, data["fill"], random.Random(seed))
     if not data["count"]:
         return Value(elements.tobytes(), elements.itemsize * lanes)
-    launch.buffers.append(Buffer(elements))
+    launch.buffers.append(Buffer(elements, holds_triples=data["lanes"] == "3"))
     return Pointer(len(launch.buffers) - 1)
 
 

@@ -153,7 +153,7 @@ def read_buffers(results, launch):
         data = results.read(size)
         if len(data) < size:
             return None
-        buffers.append(array(buffer.initial.typecode, data))
+        buffers.append(buffer.without_padding(array(buffer.initial.typecode, data)))
     return buffers
 
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MAX_ARGUMENTS = 64, MAX_BUFFERS = 32 };
+enum { MAX_ARGUMENTS = 64, MAX_BUFFERS = 48 };
 
 typedef struct {
   uint64_t size;
