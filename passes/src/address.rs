@@ -133,3 +133,55 @@ impl Uses {
         })
     }
 }
+
+/// A pointer or an `i64` as `constant + Σ value × scale`, in wrapping arithmetic.
+pub struct Linear {
+    pub constant: i64,
+    pub terms: Vec<(Value, i64)>,
+}
+
+impl Linear {
+    pub fn of(value: Value, layout: Layout) -> Linear {
+        const MAX_STEPS: usize = 32;
+        let mut linear = Linear { constant: 0, terms: Vec::new() };
+        let mut pending = vec![(value, 1i64)];
+        let mut steps = 0;
+        while let Some((value, scale)) = pending.pop() {
+            steps += 1;
+            let is_wide = value.ty().is_pointer() || value.ty() == value.ty().int_of(64);
+            let constant = || value.operand(1).as_int();
+            let mut scaled = |operand: usize, factor: i64| {
+                pending.push((value.operand(operand), scale.wrapping_mul(factor)))
+            };
+            match value.opcode().filter(|_| is_wide && steps < MAX_STEPS) {
+                Some(Opcode::LLVMAddrSpaceCast) => scaled(0, 1),
+                Some(opcode @ (Opcode::LLVMAdd | Opcode::LLVMOr))
+                    if opcode == Opcode::LLVMAdd || value.is_disjoint() =>
+                {
+                    [0, 1].into_iter().for_each(|operand| scaled(operand, 1));
+                }
+                Some(Opcode::LLVMMul) if constant().is_some() => scaled(0, constant().unwrap_or(1)),
+                Some(Opcode::LLVMShl) if constant().is_some() => {
+                    scaled(0, 1i64.wrapping_shl(constant().unwrap_or(0) as u32))
+                }
+                Some(Opcode::LLVMGetElementPtr) => {
+                    scaled(0, 1);
+                    let offset = Offset::of(value, layout);
+                    linear.constant = linear.constant.wrapping_add(offset.constant.wrapping_mul(scale));
+                    pending.extend(
+                        offset.scaled.into_iter().map(|(index, size)| (index, size.wrapping_mul(scale))),
+                    );
+                }
+                _ => match value.as_int() {
+                    Some(constant) => {
+                        linear.constant = linear.constant.wrapping_add(constant.wrapping_mul(scale))
+                    }
+                    None => linear.terms.push((value, scale)),
+                },
+            }
+        }
+        // Any fixed order would do: the terms are only compared.
+        linear.terms.sort_unstable();
+        linear
+    }
+}

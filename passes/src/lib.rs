@@ -90,9 +90,11 @@ fn pipeline(context: &Context) -> Result {
 }
 
 fn resolve_builtins(context: &Context) -> Result {
-    builtins::run(context.module)?;
+    let resolved = builtins::run(context.module);
     context.module.definitions().for_each(|function| context.target.stamp(function));
-    ids::run(context.module)
+    error::all_of(
+        [resolved, ids::run(context.module)].into_iter().filter_map(Result::err).flatten().collect(),
+    )
 }
 
 fn pass_state_to_helpers(context: &Context) -> Result {

@@ -24,8 +24,7 @@ pub fn run(context: &Context) -> Result {
     let module = context.module;
     let optimises = context.options.optimises();
     describe_primitives(module);
-    let synchronising = inline::required_helpers(module);
-    synchronising.iter().copied().for_each(forget_exclusive_access);
+    inline::required_helpers(module).into_iter().for_each(mark_synchronising);
     if optimises {
         module.definitions().for_each(allow_optimisation);
         context.run_llvm(SHRINK)?;
@@ -72,8 +71,10 @@ fn describe_primitives(module: Module) {
     }
 }
 
-/// `restrict` would let LLVM keep a value in a register while another work-item changes it.
-fn forget_exclusive_access(function: Function) {
+/// A helper around a barrier must not be copied into the arms of a branch any more than the barrier.
+/// And `restrict` would let LLVM keep a value in a register while another work-item changes it.
+fn mark_synchronising(function: Function) {
+    function.function_attributes().add("convergent");
     (0..function.parameter_count()).for_each(|index| function.parameter_attributes(index).remove("noalias"));
     for instruction in function.instructions() {
         instruction.set_metadata("alias.scope", None);

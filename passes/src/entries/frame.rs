@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::mem::offset_of;
 
-use ncpu_abi::{GroupRange, Launch, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
+use ncpu_abi::{GroupRange, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
 
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::primitive::{Id, Scope};
@@ -39,6 +39,8 @@ pub struct Place {
     pub tile_capacity: u32,
     /// Whether `linear` is known to start a sub-group.
     pub starts_sub_group: bool,
+    /// Whether that sub-group is known to be full.
+    pub fills_sub_group: bool,
     pub sub_group_turn: Option<Value>,
 }
 
@@ -53,6 +55,7 @@ impl Place {
             tile_slot: builder.module.i64(0),
             tile_capacity,
             starts_sub_group: false,
+            fills_sub_group: false,
             sub_group_turn: None,
         }
     }
@@ -109,9 +112,16 @@ impl<'a> Frame<'a> {
         };
         let arguments = kernel.parameters.iter().enumerate().map(argument).collect();
 
+        let in_range = |size: Value| {
+            // A kernel that runs whole rows takes any local size.
+            let end = if kernel.traversal == Traversal::Rows { 0 } else { MAX_GROUP_SIZE + 1 };
+            size.set_metadata("range", Some(module.node(&[module.i64(1), module.i64(end)])));
+            size.set_metadata("noundef", Some(module.node(&[])));
+            size
+        };
         let required = kernel.requirements.local_size.filter(|_| kernel.traversal != Traversal::Rows);
         let local_size = required.map_or_else(
-            || triple(launch, offset_of!(Launch, local_size)),
+            || triple(launch, offset_of!(Launch, local_size)).map(in_range),
             |sizes| sizes.map(|size| module.i64(size)),
         );
         let product = |sizes: [Value; 3]| builder.mul(builder.mul(sizes[0], sizes[1]), sizes[2]);
@@ -216,6 +226,7 @@ impl<'a> Frame<'a> {
             Id::SubGroupCount => in_sub_groups(builder.round_up(self.group_items, sub_group_size)),
             Id::SubGroupId => in_sub_groups(place.linear),
             Id::SubGroupLocalId => lane(),
+            Id::SubGroupSize if place.fills_sub_group => module.i64(sub_group_size),
             Id::SubGroupSize => builder.min(
                 builder.sub(self.group_items, builder.sub(place.linear, lane())),
                 module.i64(sub_group_size),

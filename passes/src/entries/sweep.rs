@@ -48,6 +48,7 @@ impl Sweep<'_> {
             let place = Place {
                 remaining: columns_left,
                 starts_sub_group: true,
+                fills_sub_group: !variant.form.is_partial,
                 ..Place::at(frame, [x, y, z], tile.items())
             };
             let call = || {

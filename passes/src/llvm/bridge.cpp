@@ -5,7 +5,6 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -16,7 +15,6 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
 
@@ -152,10 +150,13 @@ void ncpuCopyParameterAttributes(CallBase *call, Function *callee) {
   call->setAttributes(callee->getAttributes().removeFnAttributes(call->getContext()));
 }
 
-void ncpuForbidUnrolling(Instruction *latch) {
+// `value` may be null.
+void ncpuSetLoopOption(Instruction *latch, const char *name, Constant *value) {
   LLVMContext &context = latch->getContext();
-  MDNode *loop = MDNode::getDistinct(
-      context, {nullptr, MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+  SmallVector<Metadata *> option{MDString::get(context, name)};
+  if (value)
+    option.push_back(ConstantAsMetadata::get(value));
+  MDNode *loop = MDNode::getDistinct(context, {nullptr, MDNode::get(context, option)});
   loop->replaceOperandWith(0, loop);
   latch->setMetadata(LLVMContext::MD_loop, loop);
 }
@@ -169,25 +170,6 @@ void ncpuSetRange(Function *function, unsigned index, uint64_t first, uint64_t e
 BasicBlock *ncpuSplitBefore(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
 
 void ncpuRemoveUnreachableBlocks(Function *function) { EliminateUnreachableBlocks(*function); }
-
-// Gives each use that its definition does not dominate the last value defined on the way there.
-void ncpuRepairDominance(Function *function) {
-  DominatorTree tree(*function);
-  SmallVector<Instruction *> definitions(make_pointer_range(instructions(function)));
-  for (Instruction *definition : definitions) {
-    SSAUpdater updater;
-    bool started = false;
-    for (Use &use : make_early_inc_range(definition->uses())) {
-      if (tree.dominates(definition, use))
-        continue;
-      if (!std::exchange(started, true)) {
-        updater.Initialize(definition->getType(), "");
-        updater.AddAvailableValue(definition->getParent(), definition);
-      }
-      updater.RewriteUse(use);
-    }
-  }
-}
 
 // Reports each block of each natural loop with the header of its innermost loop, and for a header
 // that of the loop around it.

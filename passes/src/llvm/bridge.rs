@@ -46,11 +46,11 @@ unsafe extern "C" {
     pub fn ncpuWithOperands(expression: Value, operands: *mut Value) -> Value;
     pub fn ncpuCopyAttachments(to: Value, from: Value);
     pub fn ncpuCopyParameterAttributes(call: Value, callee: Value);
-    pub fn ncpuForbidUnrolling(latch: Value);
+    pub fn ncpuSetLoopOption(latch: Value, name: *const c_char, value: Value);
     pub fn ncpuSetRange(function: Value, index: u32, first: u64, end: u64);
     pub fn ncpuSplitBefore(first: Value) -> Block;
     pub fn ncpuRemoveUnreachableBlocks(function: Value);
-    pub fn ncpuRepairDominance(function: Value);
+
     pub fn ncpuFindLoops(
         function: Value,
         list: *mut c_void,

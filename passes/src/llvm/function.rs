@@ -59,8 +59,6 @@ impl Function {
         pub fn set_result_range(self, first: u64, end: u64) = ncpuSetRange(self, 0u32, first, end);
         pub fn set_parameter_range(self, index: usize, first: u64, end: u64) = ncpuSetRange(self, index + 1, first, end);
         pub fn remove_unreachable_blocks(self) = ncpuRemoveUnreachableBlocks(self);
-        /// Inserts phis wherever a definition does not dominate a use.
-        pub fn repair_dominance(self) = ncpuRepairDominance(self);
         fn intrinsic_id(self) -> u32 = LLVMGetIntrinsicID(self);
         /// Whether this intrinsic has an overload that treats each lane of a vector alone.
         pub fn is_elementwise(self) -> bool = ncpuIsElementwise(self);

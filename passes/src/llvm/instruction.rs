@@ -19,7 +19,7 @@ handle!(
 
 /// The bits of [`Value::fast_math`].
 pub mod fast_math {
-    pub const REASSOCIATE: u32 = 1;
+
     pub const APPROXIMATE: u32 = 1 << 6;
 }
 
@@ -44,8 +44,11 @@ impl Value {
         /// Moves this instruction and all after it to a new block, to which the old one branches.
         pub fn split_block_before(self) -> Block = ncpuSplitBefore(self);
 
-        /// For the branch back to a loop's header.
-        pub fn forbid_unrolling(self) = ncpuForbidUnrolling(self);
+        /// This and the next two are for the branch back to a loop's header.
+        pub fn forbid_unrolling(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.disable", None::<Value>);
+        pub fn unroll_only_if_constant(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.runtime.disable", None::<Value>);
+        pub fn request_unrolling(self, count: u32)
+            = ncpuSetLoopOption(self, c"llvm.loop.unroll.count", self.ty().int_of(32).int(count.into()));
 
         pub fn location(self) -> Option<Metadata> = LLVMInstructionGetDebugLoc(self);
         pub fn set_location(self, location: Option<Metadata>) = LLVMInstructionSetDebugLoc(self, location);

@@ -69,7 +69,7 @@ impl IntoRaw<*const c_char> for &CString {
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident, $pointee:ty) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
         pub struct $name(pub(super) std::ptr::NonNull<$pointee>);
 

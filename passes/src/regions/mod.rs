@@ -25,7 +25,7 @@ use crate::error::{self, Error, ErrorKind, Result};
 use crate::kernel::{self, LOCAL_SPACE, Requirements};
 use crate::llvm::{Function, Linkage, Metadata, Opcode, Value};
 use crate::primitive::{Collective, Id, Primitive, Primitives, Scope};
-use crate::shapes::{Order, Question, Shape, Shapes};
+use crate::shapes::{Axes, Order, Question, Shape, Shapes};
 use inputs::{INPUTS, Input};
 use split::Splitter;
 use storage::Storage;
@@ -197,7 +197,7 @@ fn split_at_barriers(
         scope,
         width: 2,
         rows: 1,
-        may_assume: false,
+        may_assume: Axes::default(),
     });
     let flow = &shapes.flow;
     let cuts = cuts::find(&flow.order, scope, primitives, |position| flow.arrivals[position].is_complete());

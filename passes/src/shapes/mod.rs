@@ -85,12 +85,11 @@ pub struct Question<'a> {
     pub scope: Scope,
     pub width: u32,
     pub rows: u32,
-    pub may_assume: bool,
+    pub may_assume: Axes,
 }
 
-/// The axes on which an instruction's stride is a guess.
 #[derive(Clone, Copy, Default)]
-pub struct Guessed {
+pub struct Axes {
     pub x: bool,
     pub y: bool,
 }
@@ -98,13 +97,13 @@ pub struct Guessed {
 pub struct Shapes {
     pub flow: Flow,
     values: FxHashMap<Value, Shape>,
-    guesses: FxHashMap<Value, Guessed>,
+    guesses: FxHashMap<Value, Axes>,
 }
 
 impl Shapes {
     pub fn find(question: &Question) -> Shapes {
         let order = Order::of(question.function);
-        let assumable = if question.may_assume { assumable(&order) } else { FxHashSet::default() };
+        let roles = Roles::of(&order);
         let values = question.function.parameters().zip(question.parameters.iter().copied()).collect();
         let mut shapes = Shapes { flow: Flow::new(order), values, guesses: FxHashMap::default() };
         let layout = question.function.module().layout();
@@ -116,7 +115,7 @@ impl Shapes {
                         let mut shape = if instruction.is(Opcode::LLVMPHI) {
                             shapes.of_phi(instruction, position)
                         } else {
-                            shapes.derive(instruction, question, assumable.contains(&instruction), layout)
+                            shapes.derive(instruction, question, &roles, layout)
                         };
                         if question.rows == 1 {
                             shape.y = UNIFORM;
@@ -140,7 +139,8 @@ impl Shapes {
         self.values.get(&value).copied().unwrap_or(Shape::UNIFORM)
     }
 
-    pub fn guessed(&self, instruction: Value) -> Guessed {
+    /// The axes on which an instruction's stride is a guess.
+    pub fn guessed(&self, instruction: Value) -> Axes {
         self.guesses.get(&instruction).copied().unwrap_or_default()
     }
 
@@ -167,7 +167,7 @@ impl Shapes {
         }
     }
 
-    fn derive(&mut self, instruction: Value, question: &Question, assumable: bool, layout: Layout) -> Shape {
+    fn derive(&mut self, instruction: Value, question: &Question, roles: &Roles, layout: Layout) -> Shape {
         let (xs, ys): (Vec<Step>, Vec<Step>) =
             instruction.operands().map(|operand| self.of(operand)).map(|shape| (shape.x, shape.y)).unzip();
         let is_uniform = |steps: &[Step]| Step::uniform_if(steps.iter().all(|&step| step == UNIFORM));
@@ -195,28 +195,28 @@ impl Shapes {
             }
         };
         let is_certain = xs.iter().all(|step| step.is_fixed());
-        let assumable = assumable && is_certain;
-        // A likely value is worked out for a lane that may be inactive, and only addresses gain by it.
-        let may_be_likely = || {
-            instruction.ty().is_pointer() || (instruction.ty().is_int() && instruction.ty().int_bits() > 1)
-        };
+        let is_deciding = roles.deciding.contains(&instruction);
+        let assumable = is_certain && is_deciding && roles.computable.contains(&instruction);
+        let may_be_likely = || is_deciding && (instruction.ty().is_pointer() || instruction.ty().is_int());
         let (along_x, along_y) = (along(&xs, question.width), along(&ys, question.rows));
         let x = match along_x {
             Some(Derived::Exact(stride)) if is_certain => Step::Fixed(stride),
             Some(Derived::Exact(stride)) if may_be_likely() && instruction.is_speculatable() => {
                 Step::Likely(stride)
             }
-            Some(Derived::Guess(stride)) if assumable => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if assumable && question.may_assume.x => Step::Fixed(stride),
             Some(Derived::Guess(stride)) if may_be_likely() => Step::Likely(stride),
             _ => Step::Varying,
         };
         let y = match along_y {
             Some(Derived::Exact(stride)) => Step::Fixed(stride),
-            Some(Derived::Guess(stride)) if assumable && x.is_fixed() => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if assumable && question.may_assume.y && x.is_fixed() => {
+                Step::Fixed(stride)
+            }
             _ => Step::Varying,
         };
         let is_guess = |derived, step| matches!(derived, Some(Derived::Guess(_))) && step != Step::Varying;
-        self.guesses.insert(instruction, Guessed { x: is_guess(along_x, x), y: is_guess(along_y, y) });
+        self.guesses.insert(instruction, Axes { x: is_guess(along_x, x), y: is_guess(along_y, y) });
         Shape { x, y }
     }
 }
@@ -244,28 +244,40 @@ pub fn is_constant_load(instruction: Value) -> bool {
     })
 }
 
-/// The instructions that decide an address or a branch, and can be worked out from the parameters.
-fn assumable(order: &Order) -> FxHashSet<Value> {
-    let mut computable = FxHashSet::default();
-    let mut deciding = Vec::new();
-    for (_, block) in order.blocks() {
-        deciding.extend(block.condition());
-        for instruction in block.instructions() {
-            deciding.extend(address::accessed_pointer(instruction));
-            let is_harmless = (instruction.is_speculatable() && !instruction.may_read())
-                || strides::is_division(instruction)
-                || is_constant_load(instruction);
-            let is_ready = |operand: Value| !operand.is_instruction() || computable.contains(&operand);
-            if is_harmless && instruction.operands().all(is_ready) {
-                computable.insert(instruction);
+struct Roles {
+    /// The instructions that an address or a branch depends on. Only for these is a guess worth its test.
+    deciding: FxHashSet<Value>,
+    /// Those that can be worked out from the parameters, with no harm.
+    computable: FxHashSet<Value>,
+}
+
+impl Roles {
+    fn of(order: &Order) -> Roles {
+        let mut roles = Roles { deciding: FxHashSet::default(), computable: FxHashSet::default() };
+        let mut pending = Vec::new();
+        for (_, block) in order.blocks() {
+            pending.extend(block.condition());
+            for instruction in block.instructions() {
+                pending.extend(address::accessed_pointer(instruction));
+                let is_harmless = (instruction.is_speculatable() && !instruction.may_read())
+                    || strides::is_division(instruction)
+                    || is_constant_load(instruction);
+                let is_ready =
+                    |operand: Value| !operand.is_instruction() || roles.computable.contains(&operand);
+                if is_harmless && instruction.operands().all(is_ready) {
+                    roles.computable.insert(instruction);
+                }
             }
         }
-    }
-    let mut relevant = FxHashSet::default();
-    while let Some(value) = deciding.pop() {
-        if value.is_instruction() && !value.ty().is_float() && !value.may_read() && relevant.insert(value) {
-            deciding.extend(value.operands());
+        while let Some(value) = pending.pop() {
+            if value.is_instruction()
+                && !value.ty().is_float()
+                && !value.may_read()
+                && roles.deciding.insert(value)
+            {
+                pending.extend(value.operands());
+            }
         }
+        roles
     }
-    &computable & &relevant
 }

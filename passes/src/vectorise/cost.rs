@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Tile;
 use super::memory::{self, Pattern};
 use super::operations::{self, Method};
+use super::transpose::Run;
 use crate::address;
 use crate::llvm::{Block, Layout, Opcode, Type, Value};
 use crate::primitive::{Primitives, Scope};
@@ -18,6 +19,7 @@ pub const ISSUE_WIDTH: f64 = 3.0;
 const TRIPS: f64 = 32.0;
 /// Ids, tests and the loop around a tile.
 const TILE_OVERHEAD: f64 = 12.0;
+const REFETCH: f64 = 8.0;
 const MATH_CALL: f64 = 40.0;
 const GATHER_PER_LANE: f64 = 4.0;
 /// Lanes leave a divergent loop at different times, and the last one sets the pace.
@@ -110,14 +112,26 @@ pub struct Estimator<'a> {
 }
 
 impl Estimator<'_> {
+    /// What scalar code would take. Where neighbours share a cache line in a loop, each has to fetch it anew.
+    pub fn scalar_per_item(&self) -> f64 {
+        let order = &self.shapes.flow.order;
+        let cost = |instruction: Value| {
+            let is_shared = address::accessed_pointer(instruction).is_some()
+                && order.depth(instruction.block()) > 0
+                && self.pattern(instruction) == Access::Along(Pattern::Contiguous);
+            scalar_cost(instruction) + if is_shared { REFETCH } else { 0.0 }
+        };
+        total(order, |block| block.instructions().map(cost).sum(), |_| 1.0) + 2.0
+    }
+
     pub fn per_item(&self) -> f64 {
         let flow = &self.shapes.flow;
         let pressure = self.pressure();
         let available = f64::from(self.isa.register_count() - 3);
         let block_cost = |block: Block| {
-            let position = flow.order.position(block);
-            let masks =
-                if flow.arrivals[position].is_complete() { 0.0 } else { 2.0 * f64::from(self.tile.columns) };
+            let is_unpredictable =
+                block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying);
+            let masks = if is_unpredictable { 3.0 * f64::from(self.tile.columns) } else { 0.0 };
             let cost = |instruction: Value| {
                 let live = pressure[&instruction];
                 // A call keeps no vector in a register.
@@ -130,7 +144,9 @@ impl Estimator<'_> {
         };
         let loop_factor = |header: usize| {
             let end = flow.order.loop_end(header).unwrap_or(header);
-            let is_divergent = flow.arrivals[end].skip().is_some();
+            let is_unpredictable = |node: &Node| matches!(node, Node::Block(block) if block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying));
+            let is_divergent = flow.arrivals[end].skip().is_some()
+                && flow.order.nodes[header..end].iter().any(is_unpredictable);
             if is_divergent {
                 1.0 + DIVERGENCE_PER_DOUBLING * f64::from(self.tile.width().ilog2())
             } else {
@@ -177,13 +193,14 @@ impl Estimator<'_> {
 
     fn instruction(&self, instruction: Value) -> f64 {
         let (own, width) = (scalar_cost(instruction), f64::from(self.tile.width()));
-        let lane_by_lane = width * (own + instruction.operand_count() as f64);
+        let varying = instruction.operands().filter(|&operand| !self.shapes.of(operand).x.is_fixed()).count();
+        let lane_by_lane = width * (own + varying as f64 + f64::from(instruction.is_used()));
         let per_row = match self.shapes.of(instruction).x {
             _ if self.primitives.collective(instruction, Scope::SubGroup).is_some() => 8.0,
             // Index arithmetic mostly folds into addresses, or leaves the loop.
             Step::Fixed(_) if instruction.ty().is_int() && own == 1.0 => 0.3,
             Step::Fixed(_) => own,
-            Step::Likely(_) => own + 2.0,
+            Step::Likely(_) => own + 1.0,
             Step::Varying if shapes::runs_for_each_item(instruction) => lane_by_lane,
             Step::Varying if address::accessed_pointer(instruction).is_some() => self.access(instruction),
             Step::Varying => {
@@ -210,9 +227,10 @@ impl Estimator<'_> {
         let elements = if ty.is_vector() { f64::from(ty.lanes()) } else { 1.0 };
         // Bandwidth between the caches is scarcer than arithmetic.
         2.0 * match self.pattern(access) {
-            Access::Transposed => {
-                registers * f64::from(1 + self.tile.rows.ilog2()) / 2.0
-                    + f64::from(self.tile.width() / self.tile.rows)
+            Access::Transposed(run) => {
+                let (count, rows) =
+                    if run == Run::Rows { (self.tile.rows, self.tile.rows) } else { (ty.lanes(), 1) };
+                registers * f64::from(count.ilog2()) / 2.0 + f64::from(self.tile.width()) / f64::from(rows)
             }
             Access::Along(Pattern::Same) => 1.0,
             Access::Along(Pattern::Contiguous) => registers * (1.0 + elements.log2() / 2.0),
@@ -227,14 +245,12 @@ impl Estimator<'_> {
     pub fn pattern(&self, access: Value) -> Access {
         let pointer = self.shapes.of(address::accessed_pointer(access).expect("this is an access"));
         let ty = address::accessed_value(access).ty();
-        let flow = &self.shapes.flow;
-        let is_unmasked = flow.arrivals[flow.order.position(access.block())].is_complete();
-        if is_unmasked && memory::is_transposed(pointer, ty, self.tile, self.layout) {
-            return Access::Transposed;
+        if let Some(run) = Run::of(pointer, ty, self.tile, self.layout) {
+            return Access::Transposed(run);
         }
         Access::Along(match pointer.x.stride() {
             _ if !memory::is_regular(ty, self.layout) => Pattern::Scattered,
-            Some(0) if access.is(Opcode::LLVMStore) => Pattern::Scattered,
+
             Some(stride) if stride == self.layout.store_size(ty) as i64 => Pattern::Contiguous,
             stride => Pattern::of(stride, self.layout.size(ty.scalar()), self.isa),
         })
@@ -244,5 +260,5 @@ impl Estimator<'_> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Along(Pattern),
-    Transposed,
+    Transposed(Run),
 }

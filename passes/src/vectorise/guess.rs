@@ -90,6 +90,13 @@ pub fn holds(
     if instruction.is(Opcode::LLVMSExt) || instruction.is(Opcode::LLVMZExt) {
         return no_wrap;
     }
+    if matches!(instruction.opcode(), Some(Opcode::LLVMUDiv | Opcode::LLVMURem)) && spans[0] > 0 {
+        // One division gives both results, so this saves another for the far end.
+        let divisor =
+            builder.intrinsic("llvm.umax", first.ty(), &[builder.freeze(firsts[1]), first.ty().int(1)]);
+        let room = builder.sub(divisor, builder.urem(firsts[0], divisor));
+        return builder.both(no_wrap, builder.compare(Predicate::LLVMIntUGT, room, room.ty().int(spans[0])));
+    }
     let (last, _) = repeat_safely(builder, instruction, &lasts);
     builder.both(
         no_wrap,

@@ -1,16 +1,17 @@
 //! Loads and stores for a tile. Inactive lanes touch no memory.
 
-use super::widener::{Part, Row, Widener};
-use super::{Tile, guess, wide};
+use super::values::{self, Row};
+use super::widener::{Part, Widener};
+use super::{guess, wide};
 use crate::lanes;
 use crate::llvm::{Layout, Predicate, Type, Value};
 use crate::regions::inputs::Input;
-use crate::shapes::{Shape, Step};
+
 use crate::target::VectorIsa;
 
 pub const CACHE_LINE: u64 = 64;
 /// The most elements from one lane's to the next that one masked access spans.
-const MAX_SPACING: i64 = 4;
+pub const MAX_SPACING: i64 = 4;
 
 /// How the elements that neighbouring work-items access lie in memory.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,13 +50,6 @@ pub fn packs(ty: Type, layout: Layout) -> bool {
 /// Whether an access can be made for all work-items from accesses to vectors.
 pub fn is_regular(ty: Type, layout: Layout) -> bool {
     packs(ty.scalar(), layout) || (ty.is_int() && ty.int_bits() == 1)
-}
-
-/// Whether the rows of a tile access neighbouring elements, while its lanes do not.
-pub fn is_transposed(pointer: Shape, ty: Type, tile: Tile, layout: Layout) -> bool {
-    let is_scattered = pointer.x.stride().is_none_or(|stride| stride.unsigned_abs() > layout.size(ty));
-    let has_blocks = tile.rows >= 4 && tile.rows.is_power_of_two() && tile.rows <= tile.lanes;
-    packs(ty, layout) && is_scattered && has_blocks && pointer.y == Step::Fixed(layout.size(ty) as i64)
 }
 
 /// The address of each lane.
@@ -101,14 +95,14 @@ impl Widener<'_> {
 
     pub fn load(&self, load: Value) -> Vec<Row> {
         let (pointer, ty) = (load.operand(0), load.ty());
-        if self.is_unmasked() && is_transposed(self.shapes.of(pointer), ty, self.form.tile, self.layout()) {
-            return self.load_transposed(load);
+        if let Some(rows) = self.load_transposed(load) {
+            return rows;
         }
         let row = |row| {
-            Row::vectors(if is_regular(ty, self.layout()) {
+            values::vectors(if is_regular(ty, self.layout()) {
                 self.for_columns(load, pointer, row, |access, _| Some(self.read(access, ty)))
             } else {
-                self.columns().map(|column| self.irregular(load, (row, column))).collect()
+                self.columns().map(|column| self.lane_by_lane(load, (row, column))).collect()
             })
         };
         self.rows_of(load).map(row).collect()
@@ -116,14 +110,12 @@ impl Widener<'_> {
 
     pub fn store(&self, store: Value) {
         let (value, pointer) = (store.operand(0), store.operand(1));
-        if self.is_unmasked()
-            && is_transposed(self.shapes.of(pointer), value.ty(), self.form.tile, self.layout())
-        {
-            return self.store_transposed(store);
+        if self.store_transposed(store) {
+            return;
         }
         for row in self.rows_of(store) {
             if !is_regular(value.ty(), self.layout()) {
-                self.columns().for_each(|column| _ = self.irregular(store, (row, column)));
+                self.columns().for_each(|column| _ = self.lane_by_lane(store, (row, column)));
                 continue;
             }
             let values = self.vectors(value, row);
@@ -144,10 +136,6 @@ impl Widener<'_> {
                 write(false);
             }
         }
-    }
-
-    fn irregular(&self, access: Value, part: Part) -> Value {
-        self.lane_by_lane(access, part, &mut |operand| self.vector(operand, part))
     }
 
     /// A streaming store pays only if it fills whole cache lines.
@@ -239,6 +227,18 @@ impl Widener<'_> {
             return builder.resize(self.read(access, builder.module.int(8)), ty.vector(lanes));
         }
         let (pointer, mask, pattern) = self.span(access, ty);
+        if let Pattern::Spaced(spacing) = pattern
+            && lanes::is_full(access.mask)
+        {
+            // Whole vectors need no mask, if the last is moved back to end at the last element.
+            let (size, overhang) = (self.layout().size(ty), spacing - 1);
+            let start = |piece: u32| piece * lanes - if piece == spacing - 1 { overhang } else { 0 };
+            let piece =
+                |piece| load(ty, builder.offset_by(pointer, u64::from(start(piece)) * size), access.mask);
+            let all = wide::concatenate(builder, &(0..spacing).map(piece).collect::<Vec<_>>());
+            let place = |index: u32| if index < overhang * lanes { index } else { index + overhang };
+            return builder.permute(all, (0..lanes).map(|lane| place(lane * spacing)));
+        }
         let values = load(ty, pointer, mask);
         match pattern {
             Pattern::Reversed => builder.permute(values, (0..lanes).rev()),
@@ -263,6 +263,14 @@ impl Widener<'_> {
                 store.set_metadata("nontemporal", Some(builder.module.node(&[builder.module.i32(1)])));
             }
         };
+        if let Addresses::Strided { first, stride: 0 } = access.addresses {
+            // Only one work-item can be active, or all have the same value; else the kernel has a race.
+            return builder.when(lanes::any(builder, access.mask), || {
+                let lane = lanes::first_active(builder, access.mask);
+                let value = wide::lane(builder, values, access.instruction.operand(0).ty(), lane);
+                builder.store_aligned(value, first, access.alignment);
+            });
+        }
         if !values.ty().is_vector() {
             let members = wide::members(builder, values);
             let element = members[0].ty().element();
@@ -291,42 +299,5 @@ impl Widener<'_> {
     /// What an active lane's alignment says of the first lane's, which may be inactive.
     fn lane_alignment(&self, access: &Access, element: Type) -> u32 {
         access.alignment.min(self.layout().size(element) as u32)
-    }
-
-    /// The address, in the first row, of each lane of a column.
-    fn lane_addresses(&self, pointer: Value, column: usize) -> Vec<Value> {
-        let pointers = self.vector(pointer, (0, column));
-        (0..self.lanes()).map(|lane| self.builder.extract(pointers, self.builder.module.i32(lane))).collect()
-    }
-
-    /// Loads each lane's rows as one vector, and transposes the block in registers.
-    fn load_transposed(&self, load: Value) -> Vec<Row> {
-        let (builder, rows) = (&self.builder, self.form.tile.rows);
-        let block = |column| {
-            let lane = |address| builder.load_aligned(load.ty().vector(rows), address, load.alignment());
-            let runs: Vec<Value> =
-                self.lane_addresses(load.operand(0), column).into_iter().map(lane).collect();
-            let vectors: Vec<Value> = runs
-                .chunks((self.lanes() / rows) as usize)
-                .map(|runs| wide::concatenate(builder, runs))
-                .collect();
-            wide::deinterleave(builder, &vectors)
-        };
-        let blocks: Vec<Vec<Value>> = self.columns().map(block).collect();
-        (0..rows as usize).map(|row| Row::vectors(blocks.iter().map(|block| block[row]).collect())).collect()
-    }
-
-    fn store_transposed(&self, store: Value) {
-        let (builder, rows) = (&self.builder, self.form.tile.rows);
-        for column in self.columns() {
-            let block: Vec<Value> =
-                (0..rows as usize).map(|row| self.vector(store.operand(0), (row, column))).collect();
-            let runs = wide::interleave(builder, &block)
-                .into_iter()
-                .flat_map(|vector| wide::pieces(builder, vector, rows));
-            for (run, address) in runs.zip(self.lane_addresses(store.operand(1), column)) {
-                builder.store_aligned(run, address, store.alignment());
-            }
-        }
     }
 }

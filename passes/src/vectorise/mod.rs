@@ -14,12 +14,16 @@
 //! | File | Phase |
 //! |---|---|
 //! | `obstacles`, `plan`, `cost` | whether, and in which tiles |
-//! | `indices`, `guess` | making strides visible, and testing them |
+//! | `indices`, `bundles` | making patterns of access visible |
+//! | `guess` | testing strides |
 //! | `linearise` | control flow |
-//! | `widener`, `operations`, `memory`, `wide` | instructions |
+//! | `widener`, `values`, `wide` | values |
+//! | `operations`, `each_lane`, `atomics`, `memory`, `transpose` | instructions |
 
 mod atomics;
+mod bundles;
 mod cost;
+mod each_lane;
 mod guess;
 mod indices;
 mod linearise;
@@ -28,6 +32,8 @@ mod obstacles;
 mod operations;
 mod plan;
 mod remarks;
+mod transpose;
+mod values;
 mod wide;
 mod widener;
 
@@ -44,12 +50,15 @@ use crate::regions::{self, Kernel, Split};
 use crate::shapes::{Order, Shapes, Step};
 use linearise::Lineariser;
 use plan::{Candidate, Planner};
-use widener::{Row, Widener};
+use values::Values;
+use widener::Widener;
 
 const CLEAN: &str =
     "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
 /// Vector types are taken apart, since each component is vectorised across work-items.
 const SCALARISE: &str = "function(scalarizer,early-cse)";
+const UNROLL_AS_REQUESTED: &str =
+    "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>)";
 /// Private variables above this size are kept off the stack, since the caller's may be small.
 const MAX_STACK_VARIABLE: u64 = 4 << 10;
 
@@ -107,18 +116,14 @@ pub struct Body {
 }
 
 pub fn run(context: &Context, kernels: Vec<(Kernel, Split<Function>)>) -> Result<Vec<(Kernel, Split<Body>)>> {
-    let functions = || kernels.iter().flat_map(|(_, split)| &split.regions).map(|region| region.body);
     if context.options.optimises() {
         context.run_llvm(CLEAN)?;
     }
     if context.options.vectorises() {
-        context.run_llvm(SCALARISE)?;
-        for function in functions() {
-            function.remove_unreachable_blocks();
-            control::merge_returns(function);
-            indices::extend_early(function);
-        }
-        context.run_llvm(&format!("function(early-cse,loop-mssa(licm)),{}", regions::NORMALISE))?;
+        let regions = kernels
+            .iter()
+            .flat_map(|(kernel, split)| split.regions.iter().map(move |region| (kernel, region.body)));
+        expose_patterns(context, &regions.collect::<Vec<_>>())?;
     }
     let primitives = Primitives::of(context.module);
     let lower = |(kernel, split): (Kernel, Split<Function>)| {
@@ -130,6 +135,32 @@ pub fn run(context: &Context, kernels: Vec<(Kernel, Split<Function>)>) -> Result
         .map(lower)
         .map(|result: Result<_>| result.map(|(bodies, kernel)| (kernel, bodies)))
         .collect()
+}
+
+/// Rewrites the scalar regions so that their accesses show the patterns that vectors serve well.
+fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result {
+    context.run_llvm(SCALARISE)?;
+    for &(_, function) in regions {
+        function.remove_unreachable_blocks();
+        control::merge_returns(function);
+        indices::extend_early(function);
+    }
+    context.run_llvm(&format!("function(early-cse,loop-mssa(licm)),{}", regions::NORMALISE))?;
+
+    let for_each_region = |rewrite: &mut dyn FnMut(&Shapes)| {
+        let primitives = &Primitives::of(context.module);
+        for &(kernel, function) in regions.iter().filter(|(_, function)| obstacles::find(*function).is_none())
+        {
+            rewrite(&Planner { context, kernel, function, primitives }.plain_shapes());
+        }
+    };
+    let mut unrolls = false;
+    for_each_region(&mut |shapes| unrolls |= bundles::unroll_row_walks(shapes));
+    if unrolls {
+        context.run_llvm(&format!("{UNROLL_AS_REQUESTED},{}", regions::NORMALISE))?;
+    }
+    for_each_region(&mut bundles::bundle);
+    Ok(())
 }
 
 fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Primitives) -> Result<Body> {
@@ -183,9 +214,10 @@ fn emit(planner: &Planner, candidate: &Candidate, streamed: &[Value]) -> Variant
     let suffix = format!("{}{}", if form.is_partial { "partial" } else { "tile" }, form.tile);
     let function = inputs::sibling(source, &suffix, source.module().void());
     let builder = Builder::at_end(function.append_block("entry"));
-    let as_rows =
-        |(parameter, rows): (Value, Vec<Value>)| (parameter, rows.into_iter().map(Row::scalar).collect());
-    let values = parameter_rows(&builder, source, shapes, form.tile).map(as_rows).collect();
+    let mut values = Values::default();
+    for (parameter, rows) in parameter_rows(&builder, source, shapes, form.tile) {
+        values.define(parameter, rows.into_iter().map(values::scalar).collect());
+    }
     let (primitives, isa) = (planner.primitives, planner.context.target.isa);
     let streamed = if form.is_partial { &[] } else { streamed };
     Lineariser::emit(Widener { builder, shapes, primitives, isa, form, values, masks: Vec::new(), streamed });

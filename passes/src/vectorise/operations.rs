@@ -3,9 +3,9 @@
 use super::widener::{Part, Widener};
 use super::{guess, wide};
 use crate::builtins::vector_math::vector_variant;
-use crate::lanes;
-use crate::llvm::{Opcode, Predicate, Type, Value, fast_math};
-use crate::shapes::{Step, UNIFORM, strides};
+
+use crate::llvm::{Opcode, Type, Value, fast_math};
+use crate::shapes::{UNIFORM, strides};
 use crate::target::VectorIsa;
 
 /// Gives an operand's vector.
@@ -110,7 +110,7 @@ impl Widener<'_> {
             }
             Method::Regroup => self.regroup(instruction, vector),
             Method::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
-            Method::LaneByLane => self.lane_by_lane(instruction, part, vector),
+            Method::LaneByLane => self.lane_by_lane(instruction, part),
         }
     }
 
@@ -199,55 +199,5 @@ impl Widener<'_> {
         let cast = builder.bitcast(packed, to.scalar().vector(count * self.lanes()));
         let members = wide::deinterleave(builder, &wide::pieces(builder, cast, self.lanes()));
         if to.is_vector() { wide::assemble(builder, &members) } else { members[0] }
-    }
-
-    /// Runs the scalar instruction for each active lane in turn. A void one gives a dummy.
-    pub fn lane_by_lane(&self, instruction: Value, part: Part, vector: Operands) -> Value {
-        let builder = &self.builder;
-        let module = builder.module;
-        let source = |operand: Value| match self.shapes.of(operand).x {
-            Step::Fixed(stride) => (operand, Some(stride), self.first_of_column(operand, part)),
-            _ => (operand, None, vector(operand)),
-        };
-        let sources: Vec<_> = instruction.operands().map(source).collect();
-        let has_result = instruction.is_used();
-        let run = |results: Value, lane: Value| {
-            let pick = |&(operand, stride, source): &(Value, Option<i64>, Value)| {
-                let distance = |ty: Type, stride| builder.mul(builder.resize(lane, ty), ty.int(stride));
-                match stride {
-                    None => wide::lane(builder, source, operand.ty(), lane),
-                    Some(0) => source,
-                    Some(stride) if source.ty().is_pointer() => {
-                        builder.offset(source, distance(module.int(64), stride))
-                    }
-                    Some(stride) => builder.add(source, distance(source.ty(), stride)),
-                }
-            };
-            let result = guess::repeat(builder, instruction, &sources.iter().map(pick).collect::<Vec<_>>());
-            if has_result { wide::with_lane(builder, results, result, lane) } else { results }
-        };
-
-        let ty =
-            if has_result { wide::type_of(module, instruction.ty(), self.lanes()) } else { module.int(1) };
-        let mask = self.masks[part.1];
-        if lanes::is_full(mask) && (instruction.callee().is_none() || !instruction.has_side_effects()) {
-            return (0..self.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), run);
-        }
-        let all = lanes::mask_bits(builder, mask);
-        let [done, body, header] = ["lanes.done", "lane", "lanes"].map(|name| builder.new_block(name));
-        let before = builder.jump(header).block();
-        builder.move_to(header);
-        let [left, results] = [all, ty.poison()].map(|start| {
-            let phi = builder.phi(start.ty());
-            phi.add_incoming(start, before);
-            phi
-        });
-        builder.branch(builder.compare(Predicate::LLVMIntEQ, left, left.ty().zero()), done, body);
-        builder.move_to(body);
-        results.add_incoming(run(results, lanes::lowest_bit(builder, left)), body);
-        left.add_incoming(builder.and(left, builder.sub(left, left.ty().int(1))), body);
-        builder.jump(header).forbid_unrolling();
-        builder.move_to(done);
-        results
     }
 }

@@ -1,6 +1,6 @@
 //! Chooses the tiles in which a region runs.
 
-use super::cost::{self, Access, Estimator};
+use super::cost::{Access, Estimator};
 use super::memory::{CACHE_LINE, Pattern};
 use super::{Form, Tile};
 use crate::address;
@@ -9,7 +9,7 @@ use crate::llvm::{Function, Opcode, Value};
 use crate::primitive::{Id, Primitives, Scope};
 use crate::regions::inputs::{self, INPUTS, Input};
 use crate::regions::{Kernel, Traversal};
-use crate::shapes::{Order, Question, Shape, Shapes, Step, UNIFORM};
+use crate::shapes::{Axes, Order, Question, Shape, Shapes, Step, UNIFORM};
 
 /// The most instructions that a tile's copies of a region may come to.
 const MAX_TILE_SIZE: usize = 3_000;
@@ -35,8 +35,10 @@ impl Planner<'_> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
         let mut best: Option<Candidate> = None;
-        for candidate in
-            self.tiles(lanes).into_iter().filter_map(|tile| self.try_form(Form { tile, is_partial: false }))
+        for candidate in self
+            .tiles(lanes)
+            .into_iter()
+            .filter_map(|tile| self.try_form(Form { tile, is_partial: false }, true))
         {
             if best.as_ref().is_none_or(|best| candidate.cost < best.cost * WORTHWHILE) {
                 best = Some(candidate);
@@ -44,10 +46,24 @@ impl Planner<'_> {
         }
         let best = best?;
         let is_chosen = self.context.options.width.is_some() || self.kernel.traversal == Traversal::SubGroups;
-        if !is_chosen && best.cost > cost::of_scalar(&best.shapes.flow.order) {
+        if !is_chosen && best.cost > self.estimator(&best.shapes, best.form.tile).scalar_per_item() {
             return None;
         }
-        Some(vec![best, self.try_form(Form { tile: single, is_partial: true })?])
+        let tile = best.form.tile;
+        // What the best tile leaves over is worth a form of its own if it may be a whole group, or
+        // if rows share loads in a loop.
+        let middle = match () {
+            () if tile.rows > 1 && best.shapes.flow.order.has_loops() => {
+                Some(Form { tile: Tile { columns: 1, ..tile }, is_partial: true })
+            }
+            () if tile != single && self.kernel.traversal == Traversal::Groups => {
+                Some(Form { tile: single, is_partial: false })
+            }
+            () => None,
+        };
+        let middle = middle.and_then(|form| self.try_form(form, form.is_partial));
+        let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
+        Some([best].into_iter().chain(middle).chain([last]).collect())
     }
 
     fn lanes(&self) -> u32 {
@@ -59,8 +75,10 @@ impl Planner<'_> {
         let accessed = self.function.instructions().filter(|&access| {
             address::accessed_pointer(access).is_some() && !crate::shapes::is_constant_load(access)
         });
-        let widest =
-            accessed.map(|access| layout.bits(address::accessed_value(access).ty())).max().unwrap_or(32);
+        let widest = accessed
+            .map(|access| layout.bits(address::accessed_value(access).ty().scalar()))
+            .max()
+            .unwrap_or(32);
         let bits = if self.kernel.traversal == Traversal::Rows {
             widest.next_power_of_two().clamp(8, 32)
         } else {
@@ -97,18 +115,26 @@ impl Planner<'_> {
         SIZES.into_iter().map(|(columns, rows)| Tile { lanes, columns, rows }).filter(fits).collect()
     }
 
-    fn try_form(&self, form: Form) -> Option<Candidate> {
-        let tile = form.tile;
+    /// The shapes of one whole vector.
+    pub fn plain_shapes(&self) -> Shapes {
+        self.shapes(Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 1 }, is_partial: false }, true)
+    }
+
+    fn shapes(&self, form: Form, may_assume: bool) -> Shapes {
         let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
-        let shapes = Shapes::find(&Question {
+        Shapes::find(&Question {
             function: self.function,
-            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, tile))).collect(),
+            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, form.tile))).collect(),
             primitives: self.primitives,
             scope: Scope::SubGroup,
-            width: tile.width(),
-            rows: tile.rows,
-            may_assume: !form.is_partial,
-        });
+            width: form.tile.width(),
+            rows: form.tile.rows,
+            may_assume: Axes { x: may_assume && !form.is_partial, y: may_assume },
+        })
+    }
+
+    fn try_form(&self, form: Form, may_assume: bool) -> Option<Candidate> {
+        let (tile, shapes) = (form.tile, self.shapes(form, may_assume));
         // All rows share their masks.
         let rows_agree = shapes
             .flow

@@ -2,33 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::values::{self, Field, Row, Values};
 use super::{Form, guess, wide};
 use crate::lanes;
-use crate::llvm::{Builder, Opcode, Value};
+use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::primitive::Primitives;
 use crate::shapes::{self, Shapes, Step, UNIFORM};
 use crate::target::VectorIsa;
-
-/// A value in one row of the tile.
-#[derive(Clone, Default)]
-pub struct Row {
-    /// The first work-item's value, where the stride is fixed or likely.
-    pub first: Option<Value>,
-    /// Whether a likely stride holds.
-    pub holds: Option<Value>,
-    /// A vector for each column. Empty where they can be made on demand.
-    pub columns: Vec<Value>,
-}
-
-impl Row {
-    pub fn scalar(first: Value) -> Row {
-        Row { first: Some(first), ..Row::default() }
-    }
-
-    pub fn vectors(columns: Vec<Value>) -> Row {
-        Row { columns, ..Row::default() }
-    }
-}
 
 /// A row and a column of the tile.
 pub type Part = (usize, usize);
@@ -39,8 +19,7 @@ pub struct Widener<'a> {
     pub primitives: &'a Primitives,
     pub isa: VectorIsa,
     pub form: Form,
-    /// One row where the value is uniform in y.
-    pub values: FxHashMap<Value, Vec<Row>>,
+    pub values: Values,
     /// The active lanes of each column. Never all empty, and the same in every row.
     pub masks: Vec<Value>,
     /// The stores that may go past the caches.
@@ -64,16 +43,29 @@ impl Widener<'_> {
         self.masks.iter().all(|&mask| lanes::is_full(mask))
     }
 
-    fn row(&self, value: Value, row: usize) -> Option<&Row> {
-        self.values.get(&value).map(|rows| &rows[row.min(rows.len() - 1)])
+    pub fn field_type(&self, value: Value, field: Field) -> Type {
+        match field {
+            Field::First => value.ty(),
+            Field::Holds => self.builder.module.int(1),
+            Field::Column(_) => wide::type_of(self.builder.module, value.ty(), self.lanes()),
+        }
+    }
+
+    fn field(&self, value: Value, row: usize, field: Field) -> Value {
+        let row = row.min(self.rows_of(value).end - 1);
+        self.values.get(&self.builder, (value, row, field), || self.field_type(value, field))
     }
 
     pub fn first(&self, value: Value, row: usize) -> Value {
-        self.row(value, row).map_or(value, |row| row.first.expect("the value has a stride"))
+        let is_own = value.is_instruction() || value.as_parameter().is_some();
+        if is_own { self.field(value, row, Field::First) } else { value }
     }
 
     pub fn holds(&self, value: Value, row: usize) -> Value {
-        self.row(value, row).and_then(|row| row.holds).unwrap_or(self.builder.module.int(1).all_ones())
+        match self.shapes.of(value).x {
+            Step::Fixed(_) => self.builder.module.int(1).all_ones(),
+            _ => self.field(value, row, Field::Holds),
+        }
     }
 
     /// The value of a column's first work-item, supposing that the stride holds.
@@ -94,9 +86,7 @@ impl Widener<'_> {
     /// the rare path where the stride fails.
     fn vector_reusing(&self, value: Value, part: Part, made: &mut FxHashMap<Value, Value>) -> Value {
         let builder = &self.builder;
-        if let Some(&vector) =
-            self.row(value, part.0).and_then(|row| row.columns.get(part.1)).or(made.get(&value))
-        {
+        if let Some(&vector) = made.get(&value) {
             return vector;
         }
         let vector = match self.shapes.of(value).x {
@@ -109,7 +99,10 @@ impl Widener<'_> {
                 let first = builder.splat(self.first_of_column(value, part), self.lanes());
                 builder.add(first, lanes::steps(value.ty(), self.lanes(), stride))
             }
-            _ => self.operate(value, part, &mut |operand| self.vector_reusing(operand, part, made)),
+            Step::Likely(_) if !value.is(Opcode::LLVMPHI) => {
+                self.operate(value, part, &mut |operand| self.vector_reusing(operand, part, made))
+            }
+            _ => self.field(value, part.0, Field::Column(part.1)),
         };
         made.insert(value, vector);
         vector
@@ -128,9 +121,7 @@ impl Widener<'_> {
         } else if is_shared {
             self.rows_of(instruction).map(|row| self.once_for_row(instruction, row)).collect()
         } else if shapes::runs_for_each_item(instruction) {
-            self.each_row(instruction, |part| {
-                self.lane_by_lane(instruction, part, &mut |operand| self.vector(operand, part))
-            })
+            self.each_row(instruction, |part| self.lane_by_lane(instruction, part))
         } else if instruction.is(Opcode::LLVMLoad) {
             self.load(instruction)
         } else if instruction.is(Opcode::LLVMStore) {
@@ -141,11 +132,11 @@ impl Widener<'_> {
                 self.operate(instruction, part, &mut |operand| self.vector(operand, part))
             })
         };
-        self.values.insert(instruction, rows);
+        self.values.define(instruction, rows);
     }
 
-    fn each_row(&self, instruction: Value, emit: impl Fn(Part) -> Value) -> Vec<Row> {
-        let row = |row| Row::vectors(self.columns().map(|column| emit((row, column))).collect());
+    pub fn each_row(&self, instruction: Value, emit: impl Fn(Part) -> Value) -> Vec<Row> {
+        let row = |row| values::vectors(self.columns().map(|column| emit((row, column))));
         self.rows_of(instruction).map(row).collect()
     }
 
@@ -155,11 +146,11 @@ impl Widener<'_> {
         let is_fixed = self.shapes.of(instruction).x.is_fixed();
         let is_uniform = instruction.operands().all(|operand| self.shapes.of(operand).x == UNIFORM);
         if is_uniform || (is_fixed && self.is_unmasked()) {
-            return Row::scalar(guess::repeat(builder, instruction, &operands));
+            return values::scalar(guess::repeat(builder, instruction, &operands));
         }
         let (first, is_right) = guess::repeat_safely(builder, instruction, &operands);
         if is_fixed {
-            return Row::scalar(first);
+            return values::scalar(first);
         }
         let conditions = instruction.operands().map(|operand| self.holds(operand, row)).chain([is_right]);
         let mut holds =
@@ -169,7 +160,7 @@ impl Widener<'_> {
                 guess::holds(builder, self.shapes, instruction, &operands, first, self.form.tile.width());
             holds = builder.both(holds, own);
         }
-        Row { first: Some(first), holds: Some(holds), columns: Vec::new() }
+        vec![(Field::First, first), (Field::Holds, holds)]
     }
 
     /// A kernel with sub-groups has tiles of one vector, which is the sub-group.
@@ -177,7 +168,7 @@ impl Widener<'_> {
         use crate::primitive::{Collective, Scope};
         let collective = self.primitives.collective(call, Scope::SubGroup)?;
         if collective == Collective::Barrier {
-            return Some(Row::default());
+            return Some(Row::new());
         }
         let builder = &self.builder;
         let source = |&source: &Value| match self.shapes.of(source).x {
@@ -195,6 +186,6 @@ impl Widener<'_> {
             sources,
             self.masks[0],
         );
-        Some(if result.ty().is_vector() { Row::vectors(vec![result]) } else { Row::scalar(result) })
+        Some(if result.ty().is_vector() { values::vectors(vec![result]) } else { values::scalar(result) })
     }
 }

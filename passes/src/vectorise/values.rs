@@ -1,0 +1,86 @@
+//! What has been emitted for each value of the scalar function.
+//!
+//! A block may be emitted twice, with masks and without, and a later block may follow either copy. So
+//! a value from another block is read from a stack slot, which every copy of its definition writes.
+
+use std::cell::RefCell;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use crate::llvm::{Block, Builder, Type, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Field {
+    /// The first work-item's value, where the stride is fixed or likely.
+    First,
+    /// Whether a likely stride holds.
+    Holds,
+    /// A column's vector, where it cannot be made on demand.
+    Column(usize),
+}
+
+/// A value in one row of the tile.
+pub type Row = Vec<(Field, Value)>;
+
+pub fn scalar(first: Value) -> Row {
+    vec![(Field::First, first)]
+}
+
+pub fn vectors(columns: impl IntoIterator<Item = Value>) -> Row {
+    columns.into_iter().enumerate().map(|(column, vector)| (Field::Column(column), vector)).collect()
+}
+
+fn field_of(row: &Row, field: Field) -> Value {
+    row.iter().find(|(own, _)| *own == field).expect("the value's shape gives it this field").1
+}
+
+#[derive(Default)]
+pub struct Values {
+    /// The parameters, and the instructions of the block that is being emitted.
+    at_hand: FxHashMap<Value, Vec<Row>>,
+    in_block: Vec<Value>,
+    /// Each emission of an instruction, with a block at whose end it is available.
+    emitted: FxHashMap<Value, Vec<(Vec<Row>, Block)>>,
+    slots: RefCell<IndexMap<(Value, usize, Field), Value>>,
+}
+
+impl Values {
+    pub fn define(&mut self, value: Value, rows: Vec<Row>) {
+        self.at_hand.insert(value, rows);
+        self.in_block.extend(value.as_instruction());
+    }
+
+    /// `ty` gives the field's type.
+    pub fn get(
+        &self,
+        builder: &Builder,
+        (value, row, field): (Value, usize, Field),
+        ty: impl Fn() -> Type,
+    ) -> Value {
+        match self.at_hand.get(&value) {
+            Some(rows) => field_of(&rows[row], field),
+            None => {
+                let mut slots = self.slots.borrow_mut();
+                builder
+                    .load(ty(), *slots.entry((value, row, field)).or_insert_with(|| builder.variable(ty())))
+            }
+        }
+    }
+
+    /// Ends a block of the scalar function, all of whose values are available at the end of `last`.
+    pub fn end_block(&mut self, last: Block) {
+        for value in self.in_block.drain(..) {
+            let rows = self.at_hand.remove(&value).expect("it was defined");
+            self.emitted.entry(value).or_default().push((rows, last));
+        }
+    }
+
+    pub fn write_slots(self) {
+        for ((value, row, field), slot) in self.slots.into_inner() {
+            for (rows, block) in self.emitted.get(&value).into_iter().flatten() {
+                Builder::before(block.terminator()).store(field_of(&rows[row], field), slot);
+            }
+        }
+    }
+}
