@@ -17,6 +17,8 @@ const CLANG_OPTIONS: &[&str] = &[
     "-fno-slp-vectorize",
     "-fno-unroll-loops",
     "-fno-convergent-functions",
+    // A routine may be given an element that its caller never set.
+    "-Xclang=-no-enable-noundef-analysis",
     "-fno-strict-aliasing",
     "-fomit-frame-pointer",
     // LLVM inlines only this mode into kernels of every mode.

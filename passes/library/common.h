@@ -35,6 +35,7 @@ VECTORS_OF(double)
 #define NAN __builtin_nanf("")
 #define INT_MAX 0x7fffffff
 #define INT_MIN (-INT_MAX - 1)
+#define LN2 0x1.62e42fefa39efp-1
 #define PI 0x1.921fb54442d18p+1
 
 #define FABS __builtin_elementwise_abs
@@ -61,9 +62,12 @@ LIBM_UNARY(atan)
 LIBM_UNARY(cbrt)
 LIBM_UNARY(cos)
 LIBM_UNARY(exp10)
+LIBM_UNARY(exp2)
 LIBM_UNARY(lgamma)
 LIBM_UNARY(log)
+LIBM_UNARY(log10)
 LIBM_UNARY(log1p)
+LIBM_UNARY(log2)
 LIBM_UNARY(sin)
 LIBM_UNARY(tan)
 LIBM_BINARY(atan2)

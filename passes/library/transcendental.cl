@@ -1,5 +1,5 @@
 // The math functions that glibc lacks, or where it misses OpenCL's bound, built from those it has.
-// A call with fast math skips the routine if glibc has the function.
+// With fast math, a function that glibc has goes to `__ncpu_fast_NAME` if there is one, else to glibc.
 
 // libmvec's logf is off by up to 3.8 ULP, where 3 are allowed.
 ROUTINE float log(float x) {
@@ -12,8 +12,26 @@ ROUTINE float log(float x) {
   return is_regular ? regular : x == 0 ? -INFINITY : x < 0 ? NAN : x;
 }
 
-// libmvec's exp10f is off by up to 3.8 ULP, where 3 are allowed.
+// libmvec's float forms are off by 3.8, 3.3 and 2.1 ULP, where 3, 3 and 2 are allowed.
 ROUTINE float exp10(float x) { return libm_exp10((double)x); }
+ROUTINE float log10(float x) { return libm_log10((double)x); }
+ROUTINE float log1p(float x) { return libm_log1p((double)x); }
+
+// libmvec's exp is off by 3.1 ULP, where 3 are allowed. Its exp2 is both closer and faster.
+ROUTINE double exp(double x) {
+  const double log2e = 0x1.71547652b82fep+0, log2e_low = 0x1.777d0ffda0d24p-56;
+  x = x < -750 ? -750 : x;
+  x = x > 710 ? 710 : x;
+  double exponent = x * log2e, lost = FMA(x, log2e, -exponent) + x * log2e_low;
+  // Just below overflow, the exponent may round up to 1024.
+  bool is_huge = x > 709;
+  double power = libm_exp2(is_huge ? exponent - 1 : exponent);
+  power += power * (lost * LN2);
+  return is_huge ? 2 * power : power;
+}
+
+ROUTINE double __ncpu_fast_exp(double x) { return exp(x); }
+ROUTINE double __ncpu_fast_log(double x) { return libm_log2(x) * LN2; }
 
 // libmvec's cbrtf and libm's cbrt are off by 3 ULP, where 2 are allowed. One Newton step mends both.
 #define DEFINE(T, U)                                                                               \
@@ -71,10 +89,10 @@ ROUTINE float pown(float x, int n) { return pown((double)x, n); }
 ROUTINE float rootn(float x, int n) { return rootn((double)x, n); }
 
 #define DEFINE(T, U)                                                                               \
-  ROUTINE T acospi(T x) { return libm_acos(x) / (T)PI; }                                           \
-  ROUTINE T asinpi(T x) { return libm_asin(x) / (T)PI; }                                           \
-  ROUTINE T atanpi(T x) { return libm_atan(x) / (T)PI; }                                           \
-  ROUTINE T atan2pi(T y, T x) { return libm_atan2(y, x) / (T)PI; }                                 \
+  ROUTINE T acospi(T x) { return libm_acos((double)x) / PI; }                                      \
+  ROUTINE T asinpi(T x) { return libm_asin((double)x) / PI; }                                      \
+  ROUTINE T atanpi(T x) { return libm_atan((double)x) / PI; }                                      \
+  ROUTINE T atan2pi(T y, T x) { return libm_atan2((double)y, (double)x) / PI; }                    \
   ROUTINE T sincos(T x, T *cosine) {                                                               \
     *cosine = libm_cos(x);                                                                         \
     return libm_sin(x);                                                                            \

@@ -54,7 +54,7 @@ const FUNCTIONS: &[MathFunction] = &[
 ];
 
 /// The intrinsics whose vector forms miss OpenCL's bound. The library has routines in their place.
-const ONLY_APPROXIMATE: [&str; 2] = ["llvm.log.f32", "llvm.exp10.f32"];
+const ONLY_APPROXIMATE: [&str; 4] = ["llvm.exp.f64", "llvm.exp10.f32", "llvm.log.f32", "llvm.log10.f32"];
 
 pub(super) fn math_function(name: &str) -> Option<&'static MathFunction> {
     FUNCTIONS.iter().find(|function| function.name == name)

@@ -167,12 +167,12 @@ fn scalar(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
     if let Some(value) = power(site, name, operands)? {
         return Ok(value);
     }
-    // Where glibc has the function too, the routine is there only to meet OpenCL's bound.
-    if !(is_approximate(site) && math_function(name).is_some()) {
-        let pointee = second_result(site, name, operands).and_then(|ty| scalar_of(ty, false));
-        if let Some(value) = site.try_routine(name, operands, pointee.unwrap_or(Scalar::Void)) {
-            return Ok(value);
-        }
+    // Where glibc has the function too, the routine of its name is there to meet OpenCL's bound.
+    let is_fast = is_approximate(site) && math_function(name).is_some();
+    let routine = if is_fast { &format!("__ncpu_fast_{name}") } else { name };
+    let pointee = second_result(site, name, operands).and_then(|ty| scalar_of(ty, false));
+    if let Some(value) = site.try_routine(routine, operands, pointee.unwrap_or(Scalar::Void)) {
+        return Ok(value);
     }
     if let Some(&(_, intrinsic, arity)) = INTRINSICS.iter().find(|(known, ..)| *known == name) {
         let (ty, values) = uniform_floats(operands)?;
