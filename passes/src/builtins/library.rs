@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mangling;
 use crate::error::{Error, ErrorKind, Result};
-use crate::llvm::{Function, LazyModule, Linkage, Module};
+use crate::llvm::{Function, LazyModule, Linkage, Module, Value};
 
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bc"));
 
@@ -71,6 +71,11 @@ impl Library {
         }
         for routine in called.iter().filter_map(|name| self.destination.function(name)) {
             routine.internalise();
+            // Else LLVM may copy a call, and the barrier in it, into both arms of a branch.
+            let is_convergent = |callee: Function| callee.function_attributes().has("convergent");
+            if routine.instructions().filter_map(Value::callee).any(is_convergent) {
+                routine.function_attributes().add("convergent");
+            }
         }
         log::debug!("linked {} library routines", called.len());
         Ok(())
