@@ -11,9 +11,11 @@
 
 mod builtin;
 mod decode;
+mod events;
 mod library;
 mod lower;
 pub mod mangling;
+mod mask_variables;
 pub mod vector_math;
 
 use self::builtin::Decoded;
@@ -53,6 +55,7 @@ impl Refusal {
 }
 
 pub fn run(module: Module) -> Result {
+    mask_variables::replace_with_calls(module);
     let library = Library::new(module);
     let mut errors = Vec::new();
     let mut builtins = Vec::new();
@@ -85,6 +88,7 @@ pub fn run(module: Module) -> Result {
         }
     }
     all_of(errors)?;
+    events::replace_with_pointers(module);
     library.link()
 }
 
