@@ -1,0 +1,39 @@
+"""Builds the kernels and the program that measures them, and prints a table of worst errors."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from harness.configurations import BY_NAME
+from harness.tools import ENVIRONMENT, STAGE, run
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent))
+
+from survey.build import build_library
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for the generated files")
+    parser.add_argument("--samples", type=int, default=1 << 15, help="for each function and type")
+    parser.add_argument(
+        "--configurations", default="scalar,default", help="those of run_kernels.py"
+    )
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+
+    source = [f'#include "{HERE / "kernels.cl"}"']
+    libraries = [
+        build_library(options.folder / name, source, "CL3.0", BY_NAME[name].passes, "-O1")
+        for name in options.configurations.split(",")
+    ]
+    program, runtime = options.folder / "measure", STAGE / "lib"
+    linking = [f"-L{runtime}", f"-Wl,-rpath,{runtime}", "-lncpu_runtime", "-lm"]
+    run("clang", "-O2", f"-I{STAGE / 'include'}", HERE / "measure.c", *linking, "-o", program)
+    command = [program, str(options.samples), *libraries]
+    sys.exit(subprocess.run(command, env=ENVIRONMENT, check=False).returncode)
+
+
+main()

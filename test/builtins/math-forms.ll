@@ -1,0 +1,80 @@
+; Which code a math function becomes, by its flags and its constants.
+; RUN: %ncpu-opt -passes=ncpu-builtins -S %s | FileCheck %s
+
+; CHECK-LABEL: @flags_are_kept(
+; CHECK: call afn float @logf32(
+; CHECK: call nnan float @llvm.maxnum.f32(
+define float @flags_are_kept(float %x) {
+  %log = call afn float @_Z3logf(float %x)
+  %max = call nnan float @_Z16__spirv_ocl_fmaxff(float %log, float %x)
+  ret float %max
+}
+
+; CHECK-LABEL: @strict_log_is_corrected(
+; CHECK: call float @__ncpu._Z3logf(
+define float @strict_log_is_corrected(float %x) {
+  %log = call float @_Z3logf(float %x)
+  ret float %log
+}
+
+; CHECK-LABEL: @plain_names_do_not_reach_the_linker(
+; CHECK: call double @sinf64(
+; CHECK: call double @erff64(
+; CHECK: call double @tanhf64(
+define double @plain_names_do_not_reach_the_linker(double %x) {
+  %sin = call double @llvm.sin.f64(double %x)
+  %erf = call double @erf(double %sin)
+  %tanh = call double @__devicelib_tanh(double %erf)
+  ret double %tanh
+}
+
+; CHECK-LABEL: @constant_powers(
+; CHECK-NEXT: %[[SQUARE:.*]] = fmul float %x, %x
+; CHECK-NEXT: %[[STRICT:.*]] = call float @powf32(float %[[SQUARE]], float 5.0
+; CHECK-NEXT: %[[INVERSE:.*]] = fdiv afn float 1.0{{.*}}, %[[STRICT]]
+; CHECK-NEXT: %[[SECOND:.*]] = fmul afn float %[[INVERSE]], %[[INVERSE]]
+; CHECK-NEXT: %[[FOURTH:.*]] = fmul afn float %[[SECOND]], %[[SECOND]]
+; CHECK-NEXT: %[[FIFTH:.*]] = fmul afn float %[[FOURTH]], %[[INVERSE]]
+; CHECK-NEXT: ret float %[[FIFTH]]
+define float @constant_powers(float %x) {
+  %square = call float @_Z3powff(float %x, float 2.0)
+  %strict = call float @_Z3powff(float %square, float 5.0)
+  %fast = call afn float @_Z3powff(float %strict, float -5.0)
+  ret float %fast
+}
+
+; CHECK-LABEL: @max_error_is_honoured(
+; CHECK: call float @sinf32(
+; CHECK: call double @sinf64(
+; CHECK: call double @sinf32x(
+; CHECK: fdiv arcp double
+; CHECK: fdiv double
+define double @max_error_is_honoured(float %x) {
+  %loose = call float @llvm.fpbuiltin.sin.f32(float %x) "fpbuiltin-max-error"="4.0"
+  %tight = call float @llvm.fpbuiltin.sin.f32(float %loose) "fpbuiltin-max-error"="1.0"
+  %wide = fpext float %tight to double
+  %sin = call double @llvm.fpbuiltin.sin.f64(double %wide) "fpbuiltin-max-error"="1.0"
+  %rough = call arcp double @llvm.fpbuiltin.fdiv.f64(double %sin, double %wide) "fpbuiltin-max-error"="2.5"
+  %exact = call arcp double @llvm.fpbuiltin.fdiv.f64(double %rough, double %wide) "fpbuiltin-max-error"="0.5"
+  ret double %exact
+}
+
+; CHECK-LABEL: @other_functions_are_left(
+; CHECK: call float @_Z3dot4vec3S_(
+; CHECK: call float @_Z7my_sinef(
+define float @other_functions_are_left(ptr %p) {
+  %dot = call float @_Z3dot4vec3S_(ptr %p, ptr %p)
+  %sine = call float @_Z7my_sinef(float %dot)
+  ret float %sine
+}
+
+declare float @_Z3logf(float)
+declare float @_Z16__spirv_ocl_fmaxff(float, float)
+declare double @erf(double)
+declare double @__devicelib_tanh(double)
+declare float @_Z3powff(float, float)
+declare float @llvm.fpbuiltin.sin.f32(float)
+declare double @llvm.fpbuiltin.sin.f64(double)
+declare double @llvm.fpbuiltin.fdiv.f64(double, double)
+declare float @_Z3dot4vec3S_(ptr, ptr)
+declare float @_Z7my_sinef(float)
