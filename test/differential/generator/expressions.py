@@ -142,7 +142,15 @@ def id_names(scope, level):
 
 def array_element(scope):
     index = expression(scope, "uint", scope.rng.choice([Level.GROUP, Level.ITEM]), 0)
-    arrays = ["own", "own", "own", "chosen", "record.bytes", "record.longs", "backup.bytes"]
+    arrays = [
+        "own",
+        "own",
+        "chosen",
+        "record.bytes",
+        "record.bytes",
+        "record.longs",
+        "backup.bytes",
+    ]
     return fill(f"{scope.rng.choice(arrays)}[$ % {scope.array_length}]", index)
 
 

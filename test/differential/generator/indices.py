@@ -116,8 +116,12 @@ def subscript(scope):
 def comparison(scope):
     rng = scope.rng
     index = piecewise_linear(scope, rng.randint(0, 2))
+    if rng.random() < 0.15:
+        index = wrapped(scope, shifted(scope, start(scope)))
     inside = rng.randint(index.low, index.high)
-    bound = uniform_number(scope, rng.choice([index.low, index.high, inside // 8 * 8, inside]))
+    # Near an end, a comparison can agree on both sides of a wrap.
+    near_ends = [index.low + rng.choice([0, 3]), index.high - rng.choice([0, 3])]
+    bound = uniform_number(scope, rng.choice([*near_ends, inside // 8 * 8, inside]))
     if rng.random() < 0.2:
         bound = piecewise_linear(scope, 1).text
     view = rng.choice(["", "", "(uint)", "(ulong)"])

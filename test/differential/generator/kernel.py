@@ -167,7 +167,9 @@ def generate(seed):
     declarations, scope = declare_variables(Scope(program, reads_tile=features.barriers))
     work = phases(scope)
     folds = [fold_into_result(scope, variable) for variable in scope.variables]
-    folds += [statement(f"result += own[{k}] * {2 * k + 1};") for k in range(scope.array_length)]
+    if scope.array_length:
+        for array in program.rng.sample(["own", "record.bytes", "record.longs", "backup.bytes"], 2):
+            folds.append(statement(f"result = result * 33 + {array}[i % {scope.array_length}];"))
 
     required = f"__attribute__((intel_reqd_sub_group_size({features.sub_group_size})))\n"
     head = required * (features.sub_group_size > 0)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from . import indices, memory
+from . import indices, memory, runs
 from .code import Code, Level, fill, statement
 from .expressions import (
     FLOATS,
@@ -38,13 +38,17 @@ def any_statement(scope):
         assignment: 8,
         store: 4,
         guarded_division: 1,
+        runs.fields: 1.5 * program.has_room,
+        runs.row_walk: 1.5 * program.has_room,
+        runs.transposed_copy: 1.5 * (program.has_room and program.geometry.extent[1] > 1),
         branch: 7 * may_nest,
         repeated_branch: 2 * may_nest,
         switch: 1 * may_nest,
         loop: 7 * (may_nest and len(scope.loops) < 2),
         strided_loop: 1 * (may_nest and not scope.loops and program.has_room),
-        jump: (8 if scope.loops else 1) * (scope.depth > 0),
-        array_store: 4 * (scope.array_length > 0),
+        jump: (8 if scope.loops or features.early_returns else 1)
+        * (scope.depth > 0 or features.early_returns),
+        array_store: 8 * (scope.array_length > 0),
         shared_write: 2 * (features.extras and program.has_room),
         call: 2 * (features.extras and may_nest and not scope.in_helper),
     }
@@ -77,9 +81,10 @@ def store(scope):
 
 def guarded_division(scope):
     divisor = expression(scope, "uint", scope.rng.choice([Level.GROUP, Level.ITEM]), 1)
+    kind = scope.rng.choice(["uint", "ulong"])
     division = f"if (divisor != 0) {target(scope, Level.ITEM)} += $ / divisor;"
-    dividend = expression(scope, "uint", Level.ITEM, 0)
-    return statement(f"{{\nuint divisor = $ % 4;\n{division}\n}}", divisor, dividend)
+    dividend = expression(scope, kind, Level.ITEM, 0)
+    return statement(f"{{\n{kind} divisor = $ % 4;\n{division}\n}}", divisor, dividend)
 
 
 def array_store(scope):
@@ -96,7 +101,7 @@ def shared_write(scope):
     rng, program = scope.rng, scope.program
     operation = rng.choice(["add", "add", "sub", "xor", "or", "min", "max"])
     place, value = (expression(scope, "uint", rng.choice(list(Level)), 0) for _ in range(2))
-    match rng.choice(["shared", "shared", "own", "ticket", "single", "flag"]):
+    match rng.choice(["shared", "shared", "own", "ticket", "single", "flag", "counter"]):
         case "shared":
             cells = memory.add_buffer(program, "cells", "uint", 5)
             return statement(f"atomic_{operation}(&{cells}[$ % 5], $);", place, value)
@@ -110,6 +115,8 @@ def shared_write(scope):
         case "single":
             cell = memory.add_buffer(program, "cell", "uint", 1)
             return statement(f"if (i == a % n) *{cell} = $;", value)
+        case "counter":
+            return statement(f"atomic_add({memory.add_buffer(program, 'counter', 'uint', 1)}, a);")
         case "flag":
             return statement(f"*{memory.add_buffer(program, 'flag', 'uint', 1)} = b;")
 
