@@ -106,6 +106,13 @@ impl Builder {
         });
     }
 
+    /// Three loops, of which the first is the innermost.
+    pub fn repeat_nested(&self, [xs, ys, zs]: [((Value, Value), u32); 3], body: impl FnOnce([Value; 3])) {
+        self.repeat(zs.0, zs.1, |z| {
+            self.repeat(ys.0, ys.1, |y| self.repeat(xs.0, xs.1, |x| body([x, y, z])))
+        });
+    }
+
     /// `first && second`, which is false when `first` is, even if `second` is poison.
     pub fn both(&self, first: Value, second: Value) -> Value {
         match (first.as_int(), second.as_int()) {

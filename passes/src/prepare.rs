@@ -20,7 +20,7 @@ pub fn run(context: &Context) -> Result {
     retarget::to_host(context)?;
     ids::run(module)?;
     let bodies = state::run(module, kernel::kernels(module), Kernels::TakeState)?;
-    log::debug!("cloned {} kernels", bodies.len());
+
     bodies.into_iter().for_each(add_subhandler);
     Ok(())
 }

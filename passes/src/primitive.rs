@@ -8,6 +8,7 @@ use crate::llvm::{Builder, Function, Module, Value};
 
 /// A number that tells a work-item where it is. The index is the dimension; 0 is x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(clippy::enum_variant_names, reason = "these are the specifications' names")]
 pub enum Id {
     GlobalId(usize),
     GlobalSize(usize),

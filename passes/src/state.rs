@@ -109,6 +109,7 @@ pub fn run(module: Module, kernels: Vec<Function>, source: Kernels) -> Result<Ve
     for &function in &readers {
         rebuilt.insert(function, add_state_parameter(function));
     }
+    log::debug!("cloned {} functions", readers.len());
     let states: FxHashMap<Function, Value> = rebuilt
         .values()
         .map(|&function| (function, function.parameter(function.parameter_count() - 1)))

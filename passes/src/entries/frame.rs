@@ -8,20 +8,23 @@ use ncpu_abi::{GroupRange, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN, SCRATCH_ITEM_M
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::primitive::{Id, Scope};
 use crate::regions::inputs::{INPUTS, Input};
-use crate::regions::{Kernel, Traversal};
+use crate::regions::{Kernel, Traversal, sums};
 use crate::subhandler;
 
 /// The parts of scratch memory, as offsets. The group's storage comes last.
 #[derive(Clone, Copy)]
 pub struct ScratchLayout {
+    pub pending_sums: u64,
     pub tile_storage: u64,
     pub group_storage: u64,
 }
 
 impl ScratchLayout {
-    pub fn new(local_bytes: u64, tile_bytes: u64) -> ScratchLayout {
-        let tile_storage = local_bytes.next_multiple_of(SCRATCH_ALIGN);
+    pub fn new(kernel: &Kernel, tile_bytes: u64) -> ScratchLayout {
+        let pending_sums = kernel.local_bytes.next_multiple_of(SCRATCH_ALIGN);
+        let tile_storage = pending_sums + kernel.deferred_sums.map_or(0, |_| sums::TABLE_BYTES);
         ScratchLayout {
+            pending_sums,
             tile_storage,
             group_storage: (tile_storage + tile_bytes).next_multiple_of(SCRATCH_ALIGN),
         }
@@ -75,6 +78,7 @@ pub struct Frame<'a> {
     pub group_id: Option<[Value; 3]>,
     pub kept: Option<[Value; 2]>,
     pub streams: Value,
+    pub pending_sums: Value,
     /// The calls to inline once the entry is complete.
     pub calls: RefCell<Vec<Value>>,
     arguments: Vec<Value>,
@@ -132,16 +136,28 @@ impl<'a> Frame<'a> {
             written,
             word(launch, offset_of!(Launch, streaming_threshold)),
         );
+        let [first_group, end_group] =
+            [offset_of!(GroupRange, first), offset_of!(GroupRange, end)].map(|offset| triple(groups, offset));
+        let items = builder.mul(
+            product([0, 1, 2].map(|axis| builder.sub(end_group[axis], first_group[axis]))),
+            product(local_size),
+        );
+        let defers = builder.compare(Predicate::LLVMIntUGE, items, module.i64(sums::MIN_ITEMS));
         Frame {
             builder,
             kernel,
+            pending_sums: builder.select(
+                defers,
+                builder.offset_by(scratch, layout.pending_sums),
+                module.pointer().zero(),
+            ),
             local_size,
             group_items: product(local_size),
             group_capacity: builder.round_up(product(local_size), SCRATCH_ITEM_MULTIPLE),
             group_storage: builder.offset_by(scratch, layout.group_storage),
             tile_storage: builder.offset_by(scratch, layout.tile_storage),
-            first_group: triple(groups, offset_of!(GroupRange, first)),
-            end_group: triple(groups, offset_of!(GroupRange, end)),
+            first_group,
+            end_group,
             group_id: None,
             kept: None,
             streams,
@@ -189,6 +205,7 @@ impl<'a> Frame<'a> {
             Input::KeptAfter => self.kept.expect("a region that keeps values has buffers")[1],
             Input::Turn(Scope::Group) => turn.unwrap_or(module.i64(0)),
             Input::Turn(Scope::SubGroup) => place.sub_group_turn.unwrap_or(module.i64(0)),
+            Input::PendingSums => self.pending_sums,
             Input::Remaining => place.remaining,
             Input::Streams => builder.resize(self.streams, module.int(64)),
         }

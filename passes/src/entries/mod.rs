@@ -13,7 +13,7 @@ mod sweep;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::llvm::{Builder, Function, Ordering};
-use crate::regions::{Kernel, Split, Traversal};
+use crate::regions::{Kernel, Split, Traversal, sums};
 use crate::target::VectorIsa;
 use crate::vectorise::{Body, Code};
 use descriptor::Descriptors;
@@ -42,7 +42,7 @@ pub fn run(context: &Context, kernels: Vec<(Kernel, Split<Body>)>) -> Result {
                 })
         };
         let most_tile_bytes = split.regions.iter().map(|region| tile_bytes(&region.body)).max().unwrap_or(0);
-        let scratch = ScratchLayout::new(kernel.local_bytes, most_tile_bytes);
+        let scratch = ScratchLayout::new(kernel, most_tile_bytes);
         let entry = add_range_entry(context, kernel, split, scratch)?;
         let subhandler = one_group::add_subhandler(kernel, entry, scratch);
         descriptors.add(kernel, split, scratch, entry, subhandler);
@@ -94,20 +94,18 @@ fn add_range_entry(
     let streamed_bytes = split.regions.iter().map(|region| region.body.streamed_bytes).sum();
     let mut frame = Frame::new(&builder, kernel, parts[0], scratch, streamed_bytes);
     frame.kept = Some([(); 2].map(|()| builder.variable(module.int(64).array(split.kept_bytes.div_ceil(8)))));
+    kernel.deferred_sums.into_iter().for_each(|_| sums::clear(&builder, frame.pending_sums));
     if kernel.traversal == Traversal::Rows {
         Sweep { frame: &frame, turn: None }.run(&split.regions[0].body);
     } else {
-        let [xs, ys, zs] =
-            [0, 1, 2].map(|dimension| (frame.first_group[dimension], frame.end_group[dimension]));
-        builder.repeat(zs, 1, |z| {
-            builder.repeat(ys, 1, |y| {
-                builder.repeat(xs, 1, |x| {
-                    frame.group_id = Some([x, y, z]);
-                    Group { frame: &frame, split, is_checked: context.options.check }.run();
-                });
-            });
+        let groups =
+            [0, 1, 2].map(|dimension| ((frame.first_group[dimension], frame.end_group[dimension]), 1));
+        builder.repeat_nested(groups, |group_id| {
+            frame.group_id = Some(group_id);
+            Group { frame: &frame, split, is_checked: context.options.check }.run();
         });
     }
+    kernel.deferred_sums.into_iter().for_each(|ty| sums::flush(&builder, frame.pending_sums, ty));
     if streamed_bytes > 0 {
         builder.when(frame.streams, || match context.target.isa {
             VectorIsa::Neon => _ = builder.fence(Ordering::LLVMAtomicOrderingSequentiallyConsistent),

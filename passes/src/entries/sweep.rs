@@ -26,24 +26,22 @@ impl Sweep<'_> {
             Traversal::Groups => frame.local_size.map(|size| (zero, size)),
             Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
         };
-        builder.repeat(bounds[2], 1, |z| match &body.code {
-            Code::Vector(variants) => self.tiles(variants, bounds[0], bounds[1], z),
+        match &body.code {
+            Code::Vector(variants) => self.tiles(variants, bounds),
             Code::Scalar(split) if split.progress.is_some() => self.sub_groups(split),
-            Code::Scalar(split) => builder.repeat(bounds[1], 1, |y| {
-                builder.repeat(bounds[0], 1, |x| {
-                    _ = frame.call(split.regions[0].body, Place::at(frame, [x, y, z], 1), self.turn)
-                });
+            Code::Scalar(split) => builder.repeat_nested(bounds.map(|range| (range, 1)), |position| {
+                frame.call(split.regions[0].body, Place::at(frame, position, 1), self.turn);
             }),
-        });
+        }
     }
 
-    /// Covers a rectangle with the first variant's tiles, and hands each that it cannot take to the rest.
-    fn tiles(&self, variants: &[Variant], xs: (Value, Value), ys: (Value, Value), z: Value) {
+    /// Covers a box with the first variant's tiles, and hands each that it cannot take to the rest.
+    fn tiles(&self, variants: &[Variant], [xs, ys, zs]: Bounds) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let (variant, rest) = variants.split_first().expect("the last variant takes any tile");
         let tile = variant.form.tile;
         let [width, rows] = [tile.width(), tile.rows].map(|size| builder.module.i64(size.into()));
-        let step = |x: Value, y: Value| {
+        let step = |[x, y, z]: [Value; 3]| {
             let [columns_left, rows_left] = [builder.sub(xs.1, x), builder.sub(ys.1, y)];
             let place = Place {
                 remaining: columns_left,
@@ -72,11 +70,12 @@ impl Sweep<'_> {
             }
             builder.choose(fits, Some(20), call, || {
                 let up_to = |first, left, size| (first, builder.add(first, builder.min(left, size)));
-                self.tiles(rest, up_to(x, columns_left, width), up_to(y, rows_left, rows), z);
+                let plane = (z, builder.add(z, builder.module.i64(1)));
+                self.tiles(rest, [up_to(x, columns_left, width), up_to(y, rows_left, rows), plane]);
                 Vec::new()
             });
         };
-        builder.repeat(ys, tile.rows, |y| builder.repeat(xs, tile.width(), |x| step(x, y)));
+        builder.repeat_nested([(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
     }
 
     /// Runs each sub-group to the end of the region, always resuming at the earliest cut.

@@ -5,6 +5,7 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -35,11 +36,15 @@ bool ncpuRemarksEnabled(Module *module) {
   return context.getLLVMRemarkStreamer() || context.getDiagHandlerPtr()->isAnyRemarkEnabled("ncpu");
 }
 
-void ncpuEmitRemark(Instruction *at, bool missed, const char *name, const char *text, size_t size) {
+void ncpuEmitRemark(Instruction *at, bool missed, const char *name, const char *text, size_t size,
+                    DILocation *location) {
+  DiagnosticLocation where{DebugLoc(location)};
   if (missed)
-    at->getContext().diagnose(OptimizationRemarkMissed("ncpu", name, at) << StringRef(text, size));
+    at->getContext().diagnose(OptimizationRemarkMissed("ncpu", name, where, at->getParent())
+                              << StringRef(text, size));
   else
-    at->getContext().diagnose(OptimizationRemark("ncpu", name, at) << StringRef(text, size));
+    at->getContext().diagnose(OptimizationRemark("ncpu", name, where, at->getParent())
+                              << StringRef(text, size));
 }
 
 bool ncpuIsCpuValid(TargetMachine *machine, const char *cpu) {
@@ -223,6 +228,31 @@ DILocation *ncpuAddArtificialSubprogram(Function *function, DISubprogram *model)
   builder.finalizeSubprogram(subprogram);
   function->setSubprogram(subprogram);
   return DILocation::get(function->getContext(), 0, 0, subprogram);
+}
+
+// Removes the address space that Clang puts in the location of each variable of device code.
+void ncpuDropDebugAddressSpaces(Module *module) {
+  auto plain = [](DIExpression *expression) {
+    SmallVector<uint64_t> elements;
+    SmallVector<DIExpression::ExprOperand> operations(expression->expr_ops());
+    for (size_t i = 0; i < operations.size(); ++i)
+      if (i + 2 < operations.size() && operations[i + 1].getOp() == dwarf::DW_OP_swap &&
+          operations[i + 2].getOp() == dwarf::DW_OP_xderef)
+        i += 2;
+      else
+        operations[i].appendToVector(elements);
+    return DIExpression::get(expression->getContext(), elements);
+  };
+  for (Function &function : *module)
+    for (Instruction &instruction : instructions(function))
+      for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
+        record.setExpression(plain(record.getExpression()));
+  for (GlobalVariable &global : module->globals()) {
+    SmallVector<DIGlobalVariableExpression *> variables;
+    global.getDebugInfo(variables);
+    for (DIGlobalVariableExpression *variable : variables)
+      variable->replaceOperandWith(1, plain(variable->getExpression()));
+  }
 }
 
 DILocation *ncpuLocationOf(DISubprogram *subprogram) {

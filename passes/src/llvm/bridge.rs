@@ -11,7 +11,14 @@ use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef as Machine;
 unsafe extern "C" {
     pub fn ncpuEmitError(module: Module, text: *const c_char, size: usize);
     pub fn ncpuRemarksEnabled(module: Module) -> bool;
-    pub fn ncpuEmitRemark(at: Value, missed: bool, name: *const c_char, text: *const c_char, size: usize);
+    pub fn ncpuEmitRemark(
+        at: Value,
+        missed: bool,
+        name: *const c_char,
+        text: *const c_char,
+        size: usize,
+        location: Metadata,
+    );
     pub fn ncpuIsCpuValid(machine: Machine, cpu: *const c_char) -> bool;
     pub fn ncpuEnabledFeatures(
         machine: Machine,
@@ -66,5 +73,6 @@ unsafe extern "C" {
     pub fn ncpuStaysScalar(callee: Value, argument: u32) -> bool;
     pub fn ncpuIntrinsic(module: Module, name: *const c_char, size: usize, ty: Type) -> Value;
     pub fn ncpuAddArtificialSubprogram(function: Value, model: Metadata) -> Metadata;
+    pub fn ncpuDropDebugAddressSpaces(module: Module);
     pub fn ncpuLocationOf(subprogram: Metadata) -> Metadata;
 }

@@ -27,6 +27,18 @@ impl Metadata {
     bind! {
         /// The first line of a subprogram.
         pub fn first_location(self) -> Metadata = ncpuLocationOf(self);
+        fn line(self) -> u32 = LLVMDILocationGetLine(self);
+        fn scope(self) -> Metadata = LLVMDILocationGetScope(self);
+        fn inlined_at(self) -> Option<Metadata> = LLVMDILocationGetInlinedAt(self);
+        fn file(self) -> Option<Metadata> = LLVMDIScopeGetFile(self);
+    }
+
+    /// For a location.
+    fn file_name(self) -> String {
+        let Some(file) = self.scope().file() else { return String::new() };
+        let mut length = 0;
+        // SAFETY: the file is alive, and LLVM gives the name's length.
+        unsafe { text(LLVMDIFileGetFilename(file.0.as_ptr(), &mut length), length as usize) }
     }
 }
 
@@ -102,7 +114,7 @@ impl Value {
         pub fn copy_attributes_from(self, other: Value) = ncpuCopyAttributes(self, other);
         pub fn copy_parameter_attributes_from(self, callee: Function) = ncpuCopyParameterAttributes(self, callee);
         pub fn remark(self, missed: bool, name: &'static CStr, message: &str)
-            = ncpuEmitRemark(self, missed, name, message, message.len());
+            = ncpuEmitRemark(self, missed, name, message, message.len(), self.users_location());
     }
 
     /// `None` for a value that is no instruction.
@@ -182,11 +194,20 @@ impl Value {
 
     /// `file:line` of an instruction or a function that has debug information.
     pub fn source_position(self) -> Option<String> {
+        if let Some(location) = self.is_instruction().then(|| self.users_location()).flatten() {
+            return Some(format!("{}:{}", location.file_name(), location.line()));
+        }
         let line = self.line();
         let mut length = 0;
         // SAFETY: the value is alive, and LLVM gives the name's length.
         let file = unsafe { text(LLVMGetDebugLocFilename(self.0.as_ptr(), &mut length), length as usize) };
         (line != 0).then(|| format!("{file}:{line}"))
+    }
+
+    /// The innermost line outside SYCL's headers, in which every barrier and access of a SYCL kernel lies.
+    pub fn users_location(self) -> Option<Metadata> {
+        std::iter::successors(self.location(), |frame| frame.inlined_at())
+            .find(|frame| frame.line() != 0 && !frame.file_name().contains("include/sycl/"))
     }
 }
 

@@ -42,6 +42,7 @@ impl Module {
         pub fn keep_in_object(self, global: Value) = ncpuKeepInObject(self, global);
         /// Under `opt`, this ends the process.
         pub fn emit_error(self, message: &str) = ncpuEmitError(self, message, message.len());
+        pub fn drop_debug_address_spaces(self) = ncpuDropDebugAddressSpaces(self);
         pub fn remarks_enabled(self) -> bool = ncpuRemarksEnabled(self);
 
         pub fn void(self) -> Type = LLVMVoidTypeInContext(self.context());

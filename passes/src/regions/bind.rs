@@ -70,23 +70,25 @@ pub fn work_item_function(kernel: Function, parameters: &[Parameter], primitives
     for call in function.instructions() {
         if let Some(id) = primitives.id(call) {
             call.replace_and_erase(Input::Id(id).of(function));
-        } else if call.intrinsic().is_some_and(is_hint) {
-            call.erase();
         }
     }
+    remove_hints(function);
     function
 }
 
-/// Hints that no longer hold, or are in the way, once work-items run together.
-fn is_hint(intrinsic: &str) -> bool {
-    matches!(
-        intrinsic,
-        "llvm.lifetime.start"
-            | "llvm.lifetime.end"
-            | "llvm.assume"
-            | "llvm.experimental.noalias.scope.decl"
-            | "llvm.prefetch"
-    )
+/// Removes the hints that no longer hold, or are in the way, once work-items run together.
+pub fn remove_hints(function: Function) {
+    const HINTS: [&str; 5] = [
+        "llvm.lifetime.start",
+        "llvm.lifetime.end",
+        "llvm.assume",
+        "llvm.experimental.noalias.scope.decl",
+        "llvm.prefetch",
+    ];
+    function
+        .instructions()
+        .filter(|call| call.intrinsic().is_some_and(|name| HINTS.contains(&name)))
+        .for_each(Value::erase);
 }
 
 /// Says that a parameter points to `bytes` that nothing changes while the function runs.

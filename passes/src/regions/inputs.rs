@@ -31,6 +31,8 @@ pub enum Input {
     Remaining,
     /// 1 if stores should go past the caches.
     Streams,
+    /// The table in which atomic additions wait, or null.
+    PendingSums,
 }
 
 pub static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
@@ -49,6 +51,7 @@ pub static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
         Turn(Scope::SubGroup),
         Remaining,
         Streams,
+        PendingSums,
     ];
     crate::primitive::Id::all().map(Id).chain(others).collect()
 });
@@ -57,9 +60,8 @@ impl Input {
     pub fn ty(self, module: Module) -> Type {
         use Input::*;
         match self {
-            LocalMemory | LocalArgumentBytes | GroupStorage | TileStorage | KeptBefore | KeptAfter => {
-                module.pointer()
-            }
+            LocalMemory | LocalArgumentBytes | GroupStorage | TileStorage | KeptBefore | KeptAfter
+            | PendingSums => module.pointer(),
             _ => module.int(64),
         }
     }

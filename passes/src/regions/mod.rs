@@ -12,10 +12,11 @@ mod live;
 mod spaces;
 mod split;
 pub mod storage;
+pub mod sums;
 
 use ncpu_abi::{MAX_PRIVATE_BYTES, argument_kind};
 
-pub use bind::Parameter;
+pub use bind::{Parameter, remove_hints};
 pub use live::Kept;
 pub use split::{CUT_MASK, Exchange, FINISHED, Outcome, Progress, Region, Split};
 
@@ -23,7 +24,7 @@ use crate::context::Context;
 use crate::control;
 use crate::error::{self, Error, ErrorKind, Result};
 use crate::kernel::{self, LOCAL_SPACE, Requirements};
-use crate::llvm::{Function, Linkage, Metadata, Opcode, Value};
+use crate::llvm::{Function, Linkage, Metadata, Opcode, Type, Value};
 use crate::primitive::{Collective, Id, Primitive, Primitives, Scope};
 use crate::shapes::{Axes, Order, Question, Shape, Shapes};
 use inputs::{INPUTS, Input};
@@ -56,6 +57,8 @@ pub struct Kernel {
     pub has_rows: bool,
     /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
     pub may_stream: bool,
+    /// The type of its atomic additions, if they may wait until the entry returns.
+    pub deferred_sums: Option<Type>,
     pub local_bytes: u64,
     pub group_bytes_per_item: u64,
 }
@@ -130,11 +133,13 @@ fn bind_kernel(context: &Context, original: Function, primitives: &Primitives) -
             instruction.is_atomic_or_volatile()
                 || (is_unknown && instruction.may_write() && primitives.called_by(instruction).is_none())
         }),
+        deferred_sums: None,
         local_bytes: 0,
         group_bytes_per_item: 0,
     };
     let function = bind::work_item_function(original, &kernel.parameters, primitives);
     let local_globals = bind::local_globals(function);
+    let has_local_memory = has_local_memory(function, &kernel.parameters);
     for call in function.instructions() {
         match primitives.called_by(call) {
             Some(Primitive::AddressSpace) => spaces::resolve(call, &kernel),
@@ -150,16 +155,23 @@ fn bind_kernel(context: &Context, original: Function, primitives: &Primitives) -
     // The comparisons above have folded into constant expressions.
     local_globals.into_iter().for_each(Value::expand_constant_users);
     kernel.local_bytes = bind::place_local_globals(function)?;
+    if context.options.vectorises() && !has_local_memory {
+        kernel.deferred_sums = sums::deferrable(function);
+    }
     if kernel.traversal == Traversal::SubGroups {
         bind::derive_ids_from_linear(function, kernel.requirements.local_size);
     }
     Ok((kernel, function))
 }
 
+fn has_local_memory(function: Function, parameters: &[Parameter]) -> bool {
+    parameters.iter().any(|parameter| parameter.argument.kind == argument_kind::LOCAL)
+        || !bind::local_globals(function).is_empty()
+}
+
 fn traversal(kernel: Function, parameters: &[Parameter], primitives: &Primitives) -> Traversal {
-    let has_local_memory = parameters.iter().any(|parameter| parameter.argument.kind == argument_kind::LOCAL)
-        || !bind::local_globals(kernel).is_empty();
-    let mut traversal = if has_local_memory { Traversal::Groups } else { Traversal::Rows };
+    let mut traversal =
+        if has_local_memory(kernel, parameters) { Traversal::Groups } else { Traversal::Rows };
     for primitive in kernel.instructions().filter_map(|call| primitives.called_by(call)) {
         match primitive {
             Primitive::Collective(Scope::SubGroup, _)
@@ -198,6 +210,7 @@ fn split_at_barriers(
         width: 2,
         rows: 1,
         may_assume: Axes::default(),
+        may_assume_guards: false,
     });
     let flow = &shapes.flow;
     let cuts = cuts::find(&flow.order, scope, primitives, |position| flow.arrivals[position].is_complete());

@@ -28,6 +28,8 @@ pub fn to_host(context: &Context) -> Result {
     }
     isolate::run(context)?;
     layout::change(module, context.target.machine.layout())?;
+    // gdb cannot follow `DW_OP_xderef`, and would print no variable.
+    module.drop_debug_address_spaces();
     module.set_triple(&context.target.triple);
     Ok(())
 }

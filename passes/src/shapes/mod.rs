@@ -86,6 +86,8 @@ pub struct Question<'a> {
     pub width: u32,
     pub rows: u32,
     pub may_assume: Axes,
+    /// Whether a comparison may be assumed to come out the same along x.
+    pub may_assume_guards: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -198,13 +200,15 @@ impl Shapes {
         let is_deciding = roles.deciding.contains(&instruction);
         let assumable = is_certain && is_deciding && roles.computable.contains(&instruction);
         let may_be_likely = || is_deciding && (instruction.ty().is_pointer() || instruction.ty().is_int());
+        let may_assume_x =
+            question.may_assume.x && (question.may_assume_guards || !instruction.is(Opcode::LLVMICmp));
         let (along_x, along_y) = (along(&xs, question.width), along(&ys, question.rows));
         let x = match along_x {
             Some(Derived::Exact(stride)) if is_certain => Step::Fixed(stride),
             Some(Derived::Exact(stride)) if may_be_likely() && instruction.is_speculatable() => {
                 Step::Likely(stride)
             }
-            Some(Derived::Guess(stride)) if assumable && question.may_assume.x => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if assumable && may_assume_x => Step::Fixed(stride),
             Some(Derived::Guess(stride)) if may_be_likely() => Step::Likely(stride),
             _ => Step::Varying,
         };

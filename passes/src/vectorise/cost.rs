@@ -201,6 +201,7 @@ impl Estimator<'_> {
             Step::Fixed(_) if instruction.ty().is_int() && own == 1.0 => 0.3,
             Step::Fixed(_) => own,
             Step::Likely(_) => own + 1.0,
+            Step::Varying if super::atomics::combiner(instruction, self.shapes).is_some() => own + 8.0,
             Step::Varying if shapes::runs_for_each_item(instruction) => lane_by_lane,
             Step::Varying if address::accessed_pointer(instruction).is_some() => self.access(instruction),
             Step::Varying => {

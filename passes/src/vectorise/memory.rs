@@ -125,7 +125,7 @@ impl Widener<'_> {
                     None
                 })
             };
-            if self.is_unmasked() && self.streamed.contains(&store) {
+            if self.is_unmasked() && self.shapes.of(pointer).x.is_fixed() && self.streamed.contains(&store) {
                 self.builder.choose(
                     self.may_stream(self.first(pointer, row)),
                     None,

@@ -17,7 +17,7 @@
 //! | `indices`, `bundles` | making patterns of access visible |
 //! | `guess` | testing strides |
 //! | `linearise` | control flow |
-//! | `widener`, `values`, `wide` | values |
+//! | `widener`, `values`, `wide`, `pitch` | values |
 //! | `operations`, `each_lane`, `atomics`, `memory`, `transpose` | instructions |
 
 mod atomics;
@@ -30,6 +30,7 @@ mod linearise;
 mod memory;
 mod obstacles;
 mod operations;
+mod pitch;
 mod plan;
 mod remarks;
 mod transpose;
@@ -158,6 +159,7 @@ fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result
     for_each_region(&mut |shapes| unrolls |= bundles::unroll_row_walks(shapes));
     if unrolls {
         context.run_llvm(&format!("{UNROLL_AS_REQUESTED},{}", regions::NORMALISE))?;
+        regions.iter().for_each(|&(_, function)| regions::remove_hints(function));
     }
     for_each_region(&mut bundles::bundle);
     Ok(())
@@ -198,7 +200,7 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
         remarks::scalar(kernel, function, None, "gathers or lane-by-lane work would make vector code slower");
     }
 
-    atomics::unlock(function);
+    atomics::finish(function, kernel);
     let cycles = cycles(cost::of_scalar(&Order::of(function)));
     for variable in storage::variables(function) {
         if storage::variable_size(variable).is_some_and(|size| size > MAX_STACK_VARIABLE) {
@@ -221,7 +223,7 @@ fn emit(planner: &Planner, candidate: &Candidate, streamed: &[Value]) -> Variant
     let (primitives, isa) = (planner.primitives, planner.context.target.isa);
     let streamed = if form.is_partial { &[] } else { streamed };
     Lineariser::emit(Widener { builder, shapes, primitives, isa, form, values, masks: Vec::new(), streamed });
-    atomics::unlock(function);
+    atomics::finish(function, planner.kernel);
     Variant { form, function, test: guess::assumption_test(source, shapes, form.tile) }
 }
 

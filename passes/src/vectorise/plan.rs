@@ -130,6 +130,8 @@ impl Planner<'_> {
             width: form.tile.width(),
             rows: form.tile.rows,
             may_assume: Axes { x: may_assume && !form.is_partial, y: may_assume },
+            // A guard on the lane would split every sub-group.
+            may_assume_guards: self.kernel.traversal != Traversal::SubGroups,
         })
     }
 

@@ -6,12 +6,10 @@ use crate::llvm::{Function, Opcode, Value};
 use crate::regions::Kernel;
 use crate::shapes::{self, Step};
 
-/// The instruction itself, or failing a source line, the region's first that has one.
+/// The instruction itself, or failing a line of the user's, the region's first that has one.
 fn located(function: Function, instruction: Option<Value>) -> Value {
     let mut candidates = instruction.into_iter().chain(function.instructions());
-    candidates
-        .find(|candidate| candidate.source_position().is_some())
-        .unwrap_or(function.entry().terminator())
+    candidates.find(|candidate| candidate.users_location().is_some()).unwrap_or(function.entry().terminator())
 }
 
 fn subject(kernel: &Kernel) -> String {
@@ -43,6 +41,7 @@ pub fn vectorised(kernel: &Kernel, function: Function, estimator: &Estimator) {
         let is_scattered = || estimator.pattern(instruction) == Access::Along(Pattern::Scattered);
         let (name, what) = match instruction.opcode() {
             _ if estimator.primitives.called_by(instruction).is_some() => continue,
+            _ if super::atomics::combiner(instruction, estimator.shapes).is_some() => continue,
             _ if shapes::runs_for_each_item(instruction) => {
                 (c"LaneByLane", "runs an atomic or a call lane by lane")
             }

@@ -118,6 +118,10 @@ impl Widener<'_> {
         let is_shared = self.shapes.of(instruction).x != Step::Varying;
         let rows = if let Some(row) = self.collective(instruction) {
             vec![row]
+        } else if let Some(rows) =
+            self.addresses_by_pitch(instruction).or_else(|| self.combined_atomic(instruction))
+        {
+            rows
         } else if is_shared {
             self.rows_of(instruction).map(|row| self.once_for_row(instruction, row)).collect()
         } else if shapes::runs_for_each_item(instruction) {
@@ -138,6 +142,17 @@ impl Widener<'_> {
     pub fn each_row(&self, instruction: Value, emit: impl Fn(Part) -> Value) -> Vec<Row> {
         let row = |row| values::vectors(self.columns().map(|column| emit((row, column))));
         self.rows_of(instruction).map(row).collect()
+    }
+
+    fn addresses_by_pitch(&self, pointer: Value) -> Option<Vec<Row>> {
+        let shape = self.shapes.of(pointer);
+        let is_wanted =
+            pointer.is(Opcode::LLVMGetElementPtr) && shape.x.is_fixed() && shape.y == Step::Varying;
+        let pitch = (is_wanted && self.form.tile.rows > 2).then(|| self.pitch(pointer))??;
+        let operands: Vec<Value> = pointer.operands().map(|operand| self.first(operand, 0)).collect();
+        let (first, _) = guess::repeat_safely(&self.builder, pointer, &operands);
+        let rows = std::iter::successors(Some(first), |&above| Some(self.builder.offset(above, pitch)));
+        Some(rows.take(self.form.tile.rows as usize).map(values::scalar).collect())
     }
 
     fn once_for_row(&self, instruction: Value, row: usize) -> Row {

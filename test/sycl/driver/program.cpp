@@ -47,10 +47,10 @@ int main() {
   queue.submit([&](sycl::handler &handler) {
     handler.set_specialization_constant<factor>(7);
     handler.parallel_for<Scale>(count, [=](sycl::item<1> item, sycl::kernel_handler constants) {
+      // REMARK: remark: {{.*}}my program.cpp:[[@LINE+1]]:{{.*}}Scale
       values[item] = item[0] * constants.get_specialization_constant<factor>();
     });
   }).wait();
-  // REMARK: remark: {{.*}}:{{[1-9][0-9]*}}:{{.*}}Scale
   queue.submit([&](sycl::handler &handler) {
     sycl::local_accessor<int> tile(group, handler);
     handler.parallel_for<Reverse>(sycl::nd_range<1>(count, group), [=](sycl::nd_item<1> item) {
