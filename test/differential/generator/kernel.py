@@ -158,6 +158,17 @@ def phases(scope):
     return Code(together, block(apart, length=2))
 
 
+def final_histogram(program):
+    """Nothing follows these additions, so a compiler may put them off."""
+    if program.rng.random() > 0.12:
+        return ""
+    count = program.rng.choice([1, 9, 3000])
+    bins = memory.add_buffer(program, "bins", "uint", count)
+    return statement(
+        f"if (result % 5 != 1) atomic_add(&{bins}[(result + i) % {count}], result | 1);"
+    )
+
+
 def generate(seed):
     program = new_program(seed)
     features = program.features
@@ -176,6 +187,6 @@ def generate(seed):
     if program.geometry.local_size and program.rng.random() < 0.2:
         head += f"__attribute__((reqd_work_group_size{(*program.geometry.local_size, 1, 1)[:3]}))\n"
     head += f"kernel void {program.name}(%kernel_parameters) {{\n%ids\n"
-    ending = f"{result.cell(scope)} = result;\n}}\n"
+    ending = Code(f"{result.cell(scope)} = result;\n", final_histogram(program), "}\n")
     parts = [head, prologue, declarations, work, "done:;\nuint result = 0;\n", *folds, ending]
     return Kernel(program, Code(*parts))

@@ -111,7 +111,8 @@ def shared_write(scope):
             return statement(f"{target(scope, Level.ITEM)} += {update};", value)
         case "ticket":
             cells = memory.add_buffer(program, "cells", "uint", 8)
-            return statement(f"atomic_inc(&{cells}[atomic_inc(&{cells}[7]) % 7]);")
+            ticket = f"atomic_{rng.choice(['add', 'sub'])}(&{cells}[7], {rng.choice('13b')})"
+            return statement(f"atomic_inc(&{cells}[{ticket} % 7]);")
         case "single":
             cell = memory.add_buffer(program, "cell", "uint", 1)
             return statement(f"if (i == a % n) *{cell} = $;", value)
