@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 21, CALLS = 200000, FEW = 10, MANY = 10000 };
+enum { ROUNDS = 501, CALLS = 5000, FEW = 10, MANY = 10000 };
 
 void empty_subhandler(void *const *, void *) __asm__("empty.SYCLNCPU");
 

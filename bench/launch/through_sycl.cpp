@@ -7,7 +7,8 @@
 #include <chrono>
 #include <cstdio>
 
-constexpr int items = 256, rounds = 7, launches = 5000;
+// Rounds are far shorter than a time slice, so that the median leaves out those that were interrupted.
+constexpr int items = 256, rounds = 101, launches = 200;
 
 static double time_launches(sycl::queue &queue, int *data, bool wait_for_each) {
   auto start = std::chrono::steady_clock::now();
