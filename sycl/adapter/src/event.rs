@@ -12,7 +12,7 @@ const MAX_WATCHED_EVENTS: usize = 256;
 /// More than one, so that a few events that are held for long cause no allocation.
 const TRIES_TO_REUSE: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Event {
     // The handles' addresses: an event only reports them.
     pub queue: usize,
@@ -39,7 +39,16 @@ pub fn now() -> u64 {
 pub struct EventPool(VecDeque<Arc<Object<Event>>>);
 
 impl EventPool {
+    #[inline]
     pub fn issue(&mut self, event: Event) -> Arc<Object<Event>> {
+        match self.0.back() {
+            // Without times, nothing tells one finished command from the like one before.
+            Some(latest) if ***latest == event => Arc::clone(latest),
+            _ => self.issue_another(event),
+        }
+    }
+
+    fn issue_another(&mut self, event: Event) -> Arc<Object<Event>> {
         let reused = (0..TRIES_TO_REUSE).find_map(|_| self.reuse_oldest(event));
         let issued = reused.unwrap_or_else(|| Object::new(event));
         self.0.push_back(Arc::clone(&issued));
@@ -127,7 +136,9 @@ mod tests {
     fn released_events_are_used_again_beside_one_that_is_held() {
         let mut pool = EventPool::default();
         let _held = pool.issue(event(0));
-        let issued = std::collections::HashSet::<_>::from_iter((0..1000).map(|_| pool.issue(event(1)).raw()));
+        let issued = std::collections::HashSet::<_>::from_iter(
+            (1..1000).map(|command| pool.issue(event(command)).raw()),
+        );
         assert!(issued.len() <= 2);
     }
 }
