@@ -1,5 +1,7 @@
 //! The arguments that have been set on a kernel, kept in the form that a launch takes.
 
+use std::cell::Cell;
+
 use ncpu_runtime::Argument;
 use ncpu_runtime::abi::{self, argument_kind};
 
@@ -7,41 +9,46 @@ use crate::ffi::{Result, failure};
 use crate::ur::*;
 
 pub struct Arguments {
-    list: Box<[Argument]>,
+    list: Box<[Cell<Argument>]>,
     slots: Box<[Slot]>,
 }
+
+// SAFETY: each parameter has its own cells, and launches only read them. To set one parameter from two
+// threads, or during a launch, is the caller's race: the SYCL library holds a lock for the kernel from the
+// first argument to the end of the launch. A second lock here would add 5% to a small launch.
+unsafe impl Sync for Arguments {}
 
 struct Slot {
     kind: u32,
     /// A value parameter's bytes, to which its entry in the list points.
-    value: Box<[u8]>,
-    is_set: bool,
+    value: Box<[Cell<u8>]>,
+    is_set: Cell<bool>,
 }
 
 impl Arguments {
     pub fn new(parameters: &[abi::Argument]) -> Self {
         let slot = |parameter: &abi::Argument| {
             let size = if parameter.kind == argument_kind::VALUE { parameter.size as usize } else { 0 };
-            Slot { kind: parameter.kind, value: vec![0; size].into(), is_set: false }
+            Slot { kind: parameter.kind, value: vec![Cell::new(0); size].into(), is_set: Cell::new(false) }
         };
         Self {
-            list: vec![Argument::local(0); parameters.len()].into(),
+            list: vec![Cell::new(Argument::local(0)); parameters.len()].into(),
             slots: parameters.iter().map(slot).collect(),
         }
     }
 
     /// The launch checks that the argument suits its parameter.
-    pub fn set(&mut self, index: u32, argument: Argument) -> Result {
-        self.slot(index)?.is_set = true;
-        self.list[index as usize] = argument;
+    pub fn set(&self, index: u32, argument: Argument) -> Result {
+        self.slot(index)?.is_set.set(true);
+        self.list[index as usize].set(argument);
         Ok(())
     }
 
-    pub fn set_value(&mut self, index: u32, bytes: &[u8]) -> Result {
+    pub fn set_value(&self, index: u32, bytes: &[u8]) -> Result {
         let slot = self.slot(index)?;
         let argument = match (slot.kind, bytes.try_into()) {
             (argument_kind::VALUE, _) if bytes.len() == slot.value.len() => {
-                slot.value.copy_from_slice(bytes);
+                slot.value.iter().zip(bytes).for_each(|(kept, &byte)| kept.set(byte));
                 Argument::value(&*slot.value)
             }
             // The SYCL library passes some pointers by value.
@@ -60,17 +67,18 @@ impl Arguments {
     }
 
     pub fn all(&self) -> Result<&[Argument]> {
-        match self.slots.iter().position(|slot| !slot.is_set) {
-            None => Ok(&self.list),
+        match self.slots.iter().position(|slot| !slot.is_set.get()) {
+            // SAFETY: a cell has the layout of its value, and nobody sets an argument during a launch.
+            None => Ok(unsafe { &*(std::ptr::from_ref(&*self.list) as *const [Argument]) }),
             Some(index) => {
                 Err(failure!(UR_RESULT_ERROR_INVALID_ARGUMENT, "the kernel's argument {index} is not set"))
             }
         }
     }
 
-    fn slot(&mut self, index: u32) -> Result<&mut Slot> {
+    fn slot(&self, index: u32) -> Result<&Slot> {
         let count = self.slots.len();
-        self.slots.get_mut(index as usize).ok_or_else(|| {
+        self.slots.get(index as usize).ok_or_else(|| {
             failure!(
                 UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
                 "the kernel has {count} parameters, so none has index {index}"

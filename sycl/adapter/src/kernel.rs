@@ -1,7 +1,7 @@
 //! Kernels: their arguments, their properties and their launch.
 
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
 use ncpu_runtime::{Argument, ErrorKind, Range};
@@ -18,7 +18,7 @@ pub struct Kernel {
     /// 'static stands for "as long as `program`".
     code: ncpu_runtime::Kernel<'static>,
     program: Arc<Object<Program>>,
-    arguments: Mutex<Arguments>,
+    arguments: Arguments,
 }
 
 impl UrType for Kernel {
@@ -26,10 +26,6 @@ impl UrType for Kernel {
 }
 
 impl Kernel {
-    fn arguments(&self) -> MutexGuard<'_, Arguments> {
-        self.arguments.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The most work-items in a group of this kernel.
     fn max_group_size(&self) -> u64 {
         self.code.required_local_size().map_or(MAX_GROUP_SIZE, |size| size.iter().product())
@@ -57,7 +53,7 @@ functions!(
         let code = unsafe {
             std::mem::transmute::<ncpu_runtime::Kernel, ncpu_runtime::Kernel>(program.find(&name)?)
         };
-        let arguments = Mutex::new(Arguments::new(code.parameters()));
+        let arguments = Arguments::new(code.parameters());
         kernel.set(|| Object::create(Kernel { code, program: program.share(), arguments }))
     }
 
@@ -77,7 +73,7 @@ functions!(
         value: *const c_void,
     ) -> Result {
         // SAFETY: the API's caller passes this many bytes.
-        kernel.arguments().set_value(index, unsafe { array(value.cast(), size) }?)
+        kernel.arguments.set_value(index, unsafe { array(value.cast(), size) }?)
     }
 
     fn urKernelSetArgPointer(
@@ -86,7 +82,7 @@ functions!(
         _properties: *const ur_kernel_arg_pointer_properties_t,
         pointer: *const c_void,
     ) -> Result {
-        kernel.arguments().set(index, Argument::pointer(pointer))
+        kernel.arguments.set(index, Argument::pointer(pointer))
     }
 
     fn urKernelSetArgMemObj(
@@ -96,7 +92,7 @@ functions!(
         buffer: Option<Handle<Buffer>>,
     ) -> Result {
         let address = buffer.map_or(std::ptr::null_mut(), |buffer| buffer.span.address());
-        kernel.arguments().set(index, Argument::pointer(address))
+        kernel.arguments.set(index, Argument::pointer(address))
     }
 
     fn urKernelSetArgLocal(
@@ -105,7 +101,7 @@ functions!(
         size: usize,
         _properties: *const ur_kernel_arg_local_properties_t,
     ) -> Result {
-        kernel.arguments().set(index, Argument::local(size))
+        kernel.arguments.set(index, Argument::local(size))
     }
 
     /// These settings grant access to memory, which a kernel has anyway, or are hints.
@@ -144,7 +140,7 @@ commands!(
             });
         let range = Range { dimensions, global_size, local_size, global_offset };
         // SAFETY: the SYCL program answers for the memory that its kernel touches.
-        let result = unsafe { kernel.code.launch(kernel.arguments().all()?, &range) };
+        let result = unsafe { kernel.code.launch(kernel.arguments.all()?, &range) };
         result.map_err(|error| kernel.launch_failure(error, &range))
     }
 );
