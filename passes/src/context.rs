@@ -24,7 +24,7 @@ impl Context {
     /// Runs LLVM's own passes. `opt`'s would know only the input's triple, and so have no cost model.
     pub fn run_llvm(&self, pipeline: &str) -> Result {
         let start = Instant::now();
-        let result = self.target.machine.run_passes(self.module, pipeline, self.options.vectorises());
+        let result = self.target.machine.run_passes(self.module, pipeline);
         self.time_in_llvm.set(self.time_in_llvm.get() + start.elapsed());
         result.map_err(|cause| Error::new(ErrorKind::Internal, cause).into())
     }

@@ -7,7 +7,11 @@ use crate::llvm::{Builder, Function, Opcode};
 
 pub fn run(context: &Context) -> Result {
     if context.options.optimises() {
+        // LLVM's vectorisers heed this attribute, and the named pipelines take no option for it.
+        let scalar = || context.module.definitions().filter(|_| !context.options.vectorises());
+        scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
         context.run_llvm(&format!("default<O{}>", context.options.level))?;
+        scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
     }
     if context.options.sanitize_address {
         context.module.definitions().for_each(expose_to_sanitiser);

@@ -34,7 +34,7 @@ impl VectorIsa {
 #[rustfmt::skip]
 const CODE_FEATURES: &[&str] = &[
     "sse3", "ssse3", "sse4.1", "sse4.2", "sse4a", "popcnt", "avx", "avx2", "fma", "f16c", "bmi", "bmi2",
-    "lzcnt", "movbe", "gfni", "avxvnni", "avxifma", "avxneconvert", "avx512f", "avx512bw", "avx512cd",
+    "lzcnt", "movbe", "tbm", "gfni", "avxvnni", "avxifma", "avxneconvert", "avx512f", "avx512bw", "avx512cd",
     "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512vnni", "avx512ifma", "avx512bitalg",
     "avx512vpopcntdq", "avx512bf16", "avx512fp16",
     "neon", "lse", "fullfp16", "dotprod", "rcpc", "bf16", "i8mm", "sve", "sve2",

@@ -2,7 +2,7 @@
 
 use super::exchange::{GROUP_LANES, Members, Turn};
 use super::frame::{Frame, Place};
-use super::sweep::Sweep;
+
 use crate::llvm::{Block, Predicate, Value};
 use crate::primitive::Id;
 use crate::regions::storage::Array;
@@ -14,13 +14,15 @@ pub struct Group<'a> {
     pub frame: &'a Frame<'a>,
     pub split: &'a Split<Body>,
     pub is_checked: bool,
+    /// Runs a region for all work-items, or for those whose turn it is.
+    pub sweep: &'a mut dyn FnMut(&Body, Option<Value>),
 }
 
 impl Group<'_> {
-    pub fn run(&self) {
+    pub fn run(&mut self) {
         let builder = self.frame.builder;
         let Some(progress) = self.split.progress else {
-            return Sweep { frame: self.frame, turn: None }.run(&self.split.regions[0].body);
+            return (self.sweep)(&self.split.regions[0].body, None);
         };
         let done = builder.new_block("group.done");
         let mut starts: Vec<Block> = self.split.regions.iter().map(|_| builder.new_block("region")).collect();
@@ -47,15 +49,15 @@ impl Group<'_> {
         self.frame.kept.expect("a kernel with barriers has buffers")
     }
 
-    fn region(&self, region: &Region<Body>, turn: Option<Turn>) {
+    fn region(&mut self, region: &Region<Body>, turn: Option<Turn>) {
         region
             .exchange
             .iter()
             .for_each(|exchange| self.members().exchange_in_group(exchange, turn, self.buffers()[0]));
-        Sweep { frame: self.frame, turn: turn.map(|(_, turn)| turn) }.run(&region.body);
+        (self.sweep)(&region.body, turn.map(|(_, turn)| turn));
     }
 
-    fn together(&self, next: Kept, starts: &[Block], done: Block) {
+    fn together(&mut self, next: Kept, starts: &[Block], done: Block) {
         let builder = self.frame.builder;
         let [before, after] = self.buffers();
         builder.jump(starts[0]);
@@ -70,7 +72,7 @@ impl Group<'_> {
     }
 
     /// Gives the turn to the least tag, which is of the earliest phase.
-    fn apart(&self, tags: Array, starts: &[Block], done: Block) {
+    fn apart(&mut self, tags: Array, starts: &[Block], done: Block) {
         let builder = self.frame.builder;
         let module = builder.module;
         let [before, after] = self.buffers();

@@ -232,6 +232,8 @@ DILocation *ncpuAddArtificialSubprogram(Function *function, DISubprogram *model)
 
 // Removes the address space that Clang puts in the location of each variable of device code.
 void ncpuDropDebugAddressSpaces(Module *module) {
+  if (module->debug_compile_units().empty())
+    return;
   auto plain = [](DIExpression *expression) {
     SmallVector<uint64_t> elements;
     SmallVector<DIExpression::ExprOperand> operations(expression->expr_ops());

@@ -50,11 +50,8 @@ impl Machine {
     }
 
     /// Runs a pipeline written as for `opt -passes`.
-    pub fn run_passes(&self, module: Module, pipeline: &str, vectorise: bool) -> Result<(), String> {
+    pub fn run_passes(&self, module: Module, pipeline: &str) -> Result<(), String> {
         let options = PassBuilderOptions::create();
-        options.set_loop_vectorization(vectorise);
-        options.set_loop_interleaving(vectorise);
-        options.set_loop_slp_vectorization(vectorise);
         let pipeline = c_string(pipeline);
         // SAFETY: all four arguments outlive the call, and an error's message is ours to free.
         unsafe {

@@ -8,7 +8,7 @@ use crate::address::Offset;
 use crate::llvm::{Opcode, Value};
 use crate::primitive::Id;
 use crate::regions::inputs::Input;
-use crate::shapes::{Step, UNIFORM};
+use crate::shapes::{Shape, Step, UNIFORM};
 
 const MAX_DEPTH: u32 = 8;
 
@@ -33,10 +33,8 @@ impl Widener<'_> {
         }
         let depth = depth.checked_sub(1)?;
         let of = |index| self.pitch_within(value.operand(index), depth);
-        let factor = |index| {
-            Some(value.operand(index))
-                .filter(|&factor| self.shapes.of(factor) == crate::shapes::Shape::UNIFORM)
-        };
+        let factor =
+            |index| Some(value.operand(index)).filter(|&factor| self.shapes.of(factor) == Shape::UNIFORM);
         match value.opcode()? {
             Opcode::LLVMAddrSpaceCast => of(0),
             Opcode::LLVMAdd => Some(builder.add(of(0)?, of(1)?)),

@@ -7,7 +7,7 @@ use super::{Form, guess, wide};
 use crate::lanes;
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::primitive::Primitives;
-use crate::shapes::{self, Shapes, Step, UNIFORM};
+use crate::shapes::{self, Shape, Shapes, Step, UNIFORM, strides};
 use crate::target::VectorIsa;
 
 /// A row and a column of the tile.
@@ -159,8 +159,13 @@ impl Widener<'_> {
         let builder = &self.builder;
         let operands: Vec<Value> = instruction.operands().map(|operand| self.first(operand, row)).collect();
         let is_fixed = self.shapes.of(instruction).x.is_fixed();
-        let is_uniform = instruction.operands().all(|operand| self.shapes.of(operand).x == UNIFORM);
-        if is_uniform || (is_fixed && self.is_unmasked()) {
+        // Others' values are derived from an index, so it must not be poison where only this work-item's is.
+        let is_index =
+            (instruction.ty().is_int() || instruction.ty().is_pointer()) && !instruction.may_read();
+        let guessed = self.shapes.guessed(instruction);
+        let is_plain_division = strides::is_division(instruction) && !guessed.x && !guessed.y;
+        let is_uniform = instruction.operands().all(|operand| self.shapes.of(operand) == Shape::UNIFORM);
+        if is_fixed && (!is_index || is_plain_division || is_uniform) {
             return values::scalar(guess::repeat(builder, instruction, &operands));
         }
         let (first, is_right) = guess::repeat_safely(builder, instruction, &operands);
@@ -170,7 +175,7 @@ impl Widener<'_> {
         let conditions = instruction.operands().map(|operand| self.holds(operand, row)).chain([is_right]);
         let mut holds =
             conditions.reduce(|so_far, next| builder.both(so_far, next)).expect("there is one at least");
-        if self.shapes.guessed(instruction).x {
+        if guessed.x {
             let own =
                 guess::holds(builder, self.shapes, instruction, &operands, first, self.form.tile.width());
             holds = builder.both(holds, own);
