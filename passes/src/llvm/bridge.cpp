@@ -3,6 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -228,6 +229,21 @@ DILocation *ncpuAddArtificialSubprogram(Function *function, DISubprogram *model)
   builder.finalizeSubprogram(subprogram);
   function->setSubprogram(subprogram);
   return DILocation::get(function->getContext(), 0, 0, subprogram);
+}
+
+bool ncpuIsDeclared(Value *variable) { return !findDVRDeclares(variable).empty(); }
+
+// Tells the debugger that the variables in `variable` are at the address that `slot` holds.
+void ncpuDeclareThrough(Value *variable, AllocaInst *slot) {
+  DIBuilder builder(*slot->getModule());
+  replaceDbgDeclare(variable, slot, builder, DIExpression::DerefBefore, 0);
+}
+
+void ncpuRepeatDeclarations(Value *slot, Instruction *before) {
+  SmallDenseSet<DebugVariable> seen;
+  for (DbgVariableRecord *record : findDVRDeclares(slot))
+    if (seen.insert(DebugVariable(record)).second)
+      before->getParent()->insertDbgRecordBefore(record->clone(), before->getIterator());
 }
 
 // Removes the address space that Clang puts in the location of each variable of device code.

@@ -74,5 +74,8 @@ unsafe extern "C" {
     pub fn ncpuIntrinsic(module: Module, name: *const c_char, size: usize, ty: Type) -> Value;
     pub fn ncpuAddArtificialSubprogram(function: Value, model: Metadata) -> Metadata;
     pub fn ncpuDropDebugAddressSpaces(module: Module);
+    pub fn ncpuIsDeclared(variable: Value) -> bool;
+    pub fn ncpuDeclareThrough(variable: Value, slot: Value);
+    pub fn ncpuRepeatDeclarations(slot: Value, before: Value);
     pub fn ncpuLocationOf(subprogram: Metadata) -> Metadata;
 }

@@ -62,6 +62,11 @@ impl Value {
         pub fn request_unrolling(self, count: u32)
             = ncpuSetLoopOption(self, c"llvm.loop.unroll.count", self.ty().int_of(32).int(count.into()));
 
+        /// Whether debug information places a variable at this address.
+        pub fn is_declared(self) -> bool = ncpuIsDeclared(self);
+        /// Tells the debugger that this `alloca` is now where `slot` points.
+        pub fn declare_through(self, slot: Value) = ncpuDeclareThrough(self, slot);
+        pub fn repeat_declarations(self, before: Value) = ncpuRepeatDeclarations(self, before);
         pub fn location(self) -> Option<Metadata> = LLVMInstructionGetDebugLoc(self);
         pub fn set_location(self, location: Option<Metadata>) = LLVMInstructionSetDebugLoc(self, location);
         fn line(self) -> u32 = LLVMGetDebugLocLine(self);

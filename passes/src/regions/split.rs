@@ -132,7 +132,11 @@ pub fn adopt_lasting_variables(
     let lasts = |variable: Value| {
         let uses = Uses::of(variable);
         let users = uses.pointers.iter().copied().chain(uses.consumers.iter().map(|&(user, _)| user));
-        !is_reducible || uses.escapes() || users.flat_map(span).collect::<FxHashSet<usize>>().len() > 1
+        let is_for_debugger = !may_interleave && variable.is_declared();
+        is_for_debugger
+            || !is_reducible
+            || uses.escapes()
+            || users.flat_map(span).collect::<FxHashSet<usize>>().len() > 1
     };
     for variable in
         storage::variables(function).into_iter().filter(|&variable| lasts(variable)).collect::<Vec<_>>()
@@ -257,6 +261,7 @@ impl Splitter<'_> {
 
     fn resume(&self, call: Value, exchange: Option<Exchange>) {
         let builder = Builder::before(call);
+        self.storage.describe_again(&builder);
         match exchange.map(|exchange| exchange.result) {
             Some(Outcome::Once(kept)) => {
                 call.replace_uses_with(kept.load(&builder, Input::KeptBefore.of(self.function)))

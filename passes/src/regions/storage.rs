@@ -26,13 +26,29 @@ pub struct Storage {
     capacity: Input,
     slot: Input,
     pub bytes_per_item: u64,
+    /// The variables that a debugger knows, each with the stack slot in which it finds their address.
+    described: Vec<(Value, Whole)>,
+}
+
+/// A variable that is one element of an array.
+#[derive(Clone, Copy)]
+struct Whole {
+    array: Array,
+    size: u64,
+    alignment: u64,
 }
 
 impl Storage {
     /// Lasts as long as the group.
     pub fn of_group() -> Storage {
         let slot = Input::Id(Id::LocalLinearId);
-        Storage { memory: Input::GroupStorage, capacity: Input::GroupCapacity, slot, bytes_per_item: 0 }
+        Storage {
+            memory: Input::GroupStorage,
+            capacity: Input::GroupCapacity,
+            slot,
+            bytes_per_item: 0,
+            described: Vec::new(),
+        }
     }
 
     /// Lasts while the work-items that run together go through one region.
@@ -42,6 +58,7 @@ impl Storage {
             capacity: Input::TileCapacity,
             slot: Input::TileSlot,
             bytes_per_item: 0,
+            described: Vec::new(),
         }
     }
 
@@ -100,12 +117,31 @@ impl Storage {
                 let alignment = u64::from(variable.alignment());
                 let slack = if alignment > SCRATCH_ALIGN { alignment } else { 0 };
                 let size = size.next_multiple_of(alignment) + slack;
-                let array = self.reserve(size, alignment.min(SCRATCH_ALIGN));
-                let element = self.element(&builder, array, size);
-                if slack > 0 { builder.align_up(element, alignment) } else { element }
+                let whole =
+                    Whole { array: self.reserve(size, alignment.min(SCRATCH_ALIGN)), size, alignment };
+                let address = self.address(&builder, whole);
+                if !may_interleave && variable.is_declared() {
+                    let slot = builder.variable(address.ty());
+                    variable.declare_through(slot);
+                    builder.store(address, slot);
+                    self.described.push((slot, whole));
+                }
+                address
             }
         };
         variable.replace_and_erase(builder.pointer_cast(place, variable.ty()));
+    }
+
+    fn address(&self, builder: &Builder, whole: Whole) -> Value {
+        let element = self.element(builder, whole.array, whole.size);
+        if whole.alignment > SCRATCH_ALIGN { builder.align_up(element, whole.alignment) } else { element }
+    }
+
+    /// Shows the debugger the variables again, where a region starts.
+    pub fn describe_again(&self, builder: &Builder) {
+        for &(slot, whole) in &self.described {
+            slot.repeat_declarations(builder.store(self.address(builder, whole), slot));
+        }
     }
 
     /// The kernel still does its address arithmetic from `start`; only the accesses are redirected.

@@ -35,6 +35,8 @@ pub enum Step {
 }
 
 pub const UNIFORM: Step = Step::Fixed(0);
+/// A likely value's vector is made anew from its operands at each use, so their chain must be short.
+const MAX_LIKELY_DEPTH: u32 = 24;
 
 impl Step {
     pub fn stride(self) -> Option<i64> {
@@ -100,6 +102,8 @@ pub struct Shapes {
     pub flow: Flow,
     values: FxHashMap<Value, Shape>,
     guesses: FxHashMap<Value, Axes>,
+    /// The longest chain of likely values that leads to each.
+    likely_depths: FxHashMap<Value, u32>,
 }
 
 impl Shapes {
@@ -107,7 +111,12 @@ impl Shapes {
         let order = Order::of(question.function);
         let roles = Roles::of(&order);
         let values = question.function.parameters().zip(question.parameters.iter().copied()).collect();
-        let mut shapes = Shapes { flow: Flow::new(order), values, guesses: FxHashMap::default() };
+        let mut shapes = Shapes {
+            flow: Flow::new(order),
+            values,
+            guesses: FxHashMap::default(),
+            likely_depths: FxHashMap::default(),
+        };
         let layout = question.function.module().layout();
         loop {
             for position in 0..shapes.flow.order.nodes.len() {
@@ -199,7 +208,16 @@ impl Shapes {
         let is_certain = xs.iter().all(|step| step.is_fixed());
         let is_deciding = roles.deciding.contains(&instruction);
         let assumable = is_certain && is_deciding && roles.computable.contains(&instruction);
-        let may_be_likely = || is_deciding && (instruction.ty().is_pointer() || instruction.ty().is_int());
+        let depth = instruction
+            .operands()
+            .filter_map(|operand| self.likely_depths.get(&operand))
+            .max()
+            .map_or(1, |depth| depth + 1);
+        let may_be_likely = || {
+            is_deciding
+                && depth <= MAX_LIKELY_DEPTH
+                && (instruction.ty().is_pointer() || instruction.ty().is_int())
+        };
         let may_assume_x =
             question.may_assume.x && (question.may_assume_guards || !instruction.is(Opcode::LLVMICmp));
         let (along_x, along_y) = (along(&xs, question.width), along(&ys, question.rows));
@@ -219,6 +237,9 @@ impl Shapes {
             }
             _ => Step::Varying,
         };
+        if matches!(x, Step::Likely(_)) {
+            self.likely_depths.insert(instruction, depth);
+        }
         let is_guess = |derived, step| matches!(derived, Some(Derived::Guess(_))) && step != Step::Varying;
         self.guesses.insert(instruction, Axes { x: is_guess(along_x, x), y: is_guess(along_y, y) });
         Shape { x, y }

@@ -134,11 +134,7 @@ impl Estimator<'_> {
             let masks = if is_unpredictable { 3.0 * f64::from(self.tile.columns) } else { 0.0 };
             let cost = |instruction: Value| {
                 let live = pressure[&instruction];
-                // A call keeps no vector in a register.
-                let saved =
-                    if is_opaque_call(instruction) { live * f64::from(self.tile.columns) / 4.0 } else { 0.0 };
                 self.instruction(instruction) * (1.0 + 3.0 * (live - available).max(0.0) / live.max(1.0))
-                    + saved
             };
             masks + block.instructions().map(cost).sum::<f64>()
         };
@@ -153,7 +149,24 @@ impl Estimator<'_> {
                 1.0
             }
         };
-        (total(&flow.order, block_cost, loop_factor) + TILE_OVERHEAD) / f64::from(self.tile.items())
+        (total(&flow.order, block_cost, loop_factor) + TILE_OVERHEAD + self.exposed_latency())
+            / f64::from(self.tile.items())
+    }
+
+    /// A core overlaps one tile's long chain with the next tile only in part.
+    fn exposed_latency(&self) -> f64 {
+        let order = &self.shapes.flow.order;
+        let mut ready: FxHashMap<Value, f64> = FxHashMap::default();
+        for instruction in order.blocks().flat_map(|(_, block)| block.instructions()) {
+            if self.shapes.of(instruction).x == Step::Varying {
+                let start = instruction
+                    .operands()
+                    .filter_map(|operand| ready.get(&operand).copied())
+                    .fold(0.0, f64::max);
+                ready.insert(instruction, start + latency(instruction));
+            }
+        }
+        ready.into_values().fold(0.0, f64::max)
     }
 
     fn rows(&self, value: Value) -> f64 {
@@ -234,7 +247,11 @@ impl Estimator<'_> {
                 registers * f64::from(count.ilog2()) / 2.0 + f64::from(self.tile.width()) / f64::from(rows)
             }
             Access::Along(Pattern::Same) => 1.0,
-            Access::Along(Pattern::Contiguous) => registers * (1.0 + elements.log2() / 2.0),
+            Access::Along(Pattern::Contiguous) => {
+                // A loop mostly walks through more than the first cache holds.
+                let in_loop = self.shapes.flow.order.depth(access.block()) > 0;
+                registers * (if in_loop { 2.5 } else { 1.0 } + elements.log2() / 2.0)
+            }
             Access::Along(Pattern::Reversed) => registers * 1.5,
             Access::Along(Pattern::Spaced(spacing)) => registers * f64::from(spacing),
             Access::Along(Pattern::Scattered) => {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::wide;
+use crate::call_graph;
 use crate::llvm::{Function, Opcode, Value};
 use crate::regions::storage;
 use crate::shapes::Order;
@@ -34,7 +35,9 @@ pub fn find(function: Function) -> Option<(Value, &'static str)> {
             return Some((instruction, "it has a value of a type that cannot be widened"));
         }
     }
-    spin(function).map(|atomic| (atomic, "it may wait in a loop for an atomic"))
+    spin(function)
+        .or_else(|| hidden_spin(function))
+        .map(|atomic| (atomic, "it may wait in a loop for an atomic"))
 }
 
 /// An atomic that decides a branch of a loop that it is in. The lane that it waits for might be one
@@ -44,15 +47,35 @@ fn spin(function: Function) -> Option<Value> {
     let in_loops = order.blocks().filter(|&(position, _)| !order.loops[position].is_empty());
     let mut seen = FxHashSet::default();
     in_loops.flat_map(|(_, block)| block.instructions()).find(|&instruction| {
-        let may_hide_atomic =
-            instruction.callee().is_some_and(|callee| !callee.is_declaration()) && instruction.may_write();
-        let mut pending =
-            Vec::from_iter((instruction.is_atomic_or_volatile() || may_hide_atomic).then_some(instruction));
+        let mut pending = Vec::from_iter(instruction.is_atomic_or_volatile().then_some(instruction));
         while let Some(value) = pending.pop() {
             if value.is(Opcode::LLVMBr) && order.depth(value.block()) > 0 {
                 return true;
             }
             pending.extend(value.users().filter(|&user| seen.insert(user)));
+        }
+        false
+    })
+}
+
+/// A call that may take a lock which only a later call releases.
+fn hidden_spin(function: Function) -> Option<Value> {
+    let may_spin =
+        |instruction: Value| instruction.is_atomic_or_volatile() || call_graph::is_indirect_call(instruction);
+    let mut seen = FxHashSet::default();
+    function.instructions().filter(|call| call.is(Opcode::LLVMCall)).find(|&call| {
+        let mut pending = vec![call];
+        while let Some(instruction) = pending.pop() {
+            if may_spin(instruction) {
+                return true;
+            }
+            pending.extend(
+                instruction
+                    .callee()
+                    .filter(|&callee| seen.insert(callee))
+                    .into_iter()
+                    .flat_map(Function::instructions),
+            );
         }
         false
     })

@@ -89,8 +89,21 @@ impl Planner<'_> {
 
     /// Smallest first.
     fn tiles(&self, lanes: u32) -> Vec<Tile> {
-        const SIZES: [(u32, u32); 12] =
-            [(1, 1), (2, 1), (1, 2), (4, 1), (2, 2), (1, 4), (4, 2), (2, 4), (1, 8), (4, 4), (2, 8), (1, 16)];
+        const SIZES: [(u32, u32); 13] = [
+            (1, 1),
+            (2, 1),
+            (1, 2),
+            (4, 1),
+            (2, 2),
+            (1, 4),
+            (4, 2),
+            (2, 4),
+            (1, 8),
+            (2, 6),
+            (4, 4),
+            (2, 8),
+            (1, 16),
+        ];
         let has_rows =
             [Id::GlobalId(1), Id::LocalId(1)].iter().any(|&id| Input::Id(id).of(self.function).is_used());
         let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.requirements.local_size) {
@@ -104,6 +117,10 @@ impl Planner<'_> {
         let size = self.function.instructions().len();
         let fits = |tile: &Tile| {
             let parts = tile.columns * tile.rows;
+            // Six rows are for where eight would not fit the registers.
+            if tile.rows == 6 && self.context.target.isa.register_count() > 16 {
+                return false;
+            }
             let has_room =
                 u64::from(tile.width()) <= most_width.max(lanes.into()) && u64::from(tile.rows) <= most_rows;
             parts == 1
