@@ -23,6 +23,18 @@ pub fn is_division(instruction: Value) -> bool {
     matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
 }
 
+/// Whether this is a bitwise operation whose other operand, known only at run time, is guessed to
+/// leave the low bits alone, as in the butterflies of a sort or a transform.
+pub fn keeps_low_bits(instruction: Value) -> bool {
+    matches!(instruction.opcode(), Some(Opcode::LLVMXor | Opcode::LLVMAnd))
+        && !instruction.operand(1).is_constant()
+}
+
+/// Whether a guess may well be wrong for a whole launch, and not only at its edges.
+pub fn is_bold_guess(instruction: Value) -> bool {
+    is_division(instruction) || is_min_or_max(instruction) || keeps_low_bits(instruction)
+}
+
 fn bits(value: Value) -> Option<u32> {
     let ty = value.ty();
     if ty.is_pointer() { Some(64) } else { ty.is_int().then(|| ty.int_bits()).filter(|&bits| bits <= 64) }
@@ -81,6 +93,9 @@ fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {
     }
     if is_min_or_max(instruction) {
         return strides[..2].contains(&0).then(|| strides[0] + strides[1]);
+    }
+    if keeps_low_bits(instruction) {
+        return (strides.contains(&0) && strides[0] + strides[1] > 0).then(|| strides[0] + strides[1]);
     }
     if strides.get(1) != Some(&0) {
         return None;

@@ -83,6 +83,15 @@ pub fn holds(
         let distance = builder.sub(firsts[1 - index], ends(index).0);
         return builder.compare(Predicate::LLVMIntUGT, distance, distance.ty().int(spans[index].abs()));
     }
+    if strides::keeps_low_bits(instruction) {
+        let index = moving.next().expect("a guess has an operand with a stride");
+        let low_bits = first.ty().int((spans[index] as u64 + 1).next_power_of_two() as i64 - 1);
+        let neutral = if instruction.is(Opcode::LLVMAnd) { low_bits } else { first.ty().zero() };
+        let is_neutral =
+            builder.compare(Predicate::LLVMIntEQ, builder.and(firsts[1 - index], low_bits), neutral);
+        let end = advance(builder, builder.and(firsts[index], low_bits), spans[index]);
+        return builder.both(is_neutral, builder.compare(Predicate::LLVMIntULE, end, low_bits));
+    }
     let below = if is_signed(instruction) { Predicate::LLVMIntSLT } else { Predicate::LLVMIntULT };
     let no_wrap = moving.map(ends).fold(builder.module.int(1).all_ones(), |so_far, (low, high)| {
         builder.both(so_far, builder.compare(below, low, high))

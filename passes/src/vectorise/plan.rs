@@ -9,7 +9,7 @@ use crate::llvm::{Function, Opcode, Value};
 use crate::primitive::{Id, Primitives, Scope};
 use crate::regions::inputs::{self, INPUTS, Input};
 use crate::regions::{Kernel, Traversal};
-use crate::shapes::{Axes, Order, Question, Shape, Shapes, Step, UNIFORM};
+use crate::shapes::{Axes, Order, Question, Shape, Shapes, Step, UNIFORM, strides};
 
 /// The most instructions that a tile's copies of a region may come to.
 const MAX_TILE_SIZE: usize = 3_000;
@@ -50,18 +50,16 @@ impl Planner<'_> {
             return None;
         }
         let tile = best.form.tile;
-        // What the best tile leaves over is worth a form of its own if it may be a whole group, or
-        // if rows share loads in a loop.
-        let middle = match () {
-            () if tile.rows > 1 && best.shapes.flow.order.has_loops() => {
-                Some(Form { tile: Tile { columns: 1, ..tile }, is_partial: true })
-            }
-            () if tile != single && self.kernel.traversal == Traversal::Groups => {
-                Some(Form { tile: single, is_partial: false })
-            }
-            () => None,
-        };
-        let middle = middle.and_then(|form| self.try_form(form, form.is_partial));
+        // What the best tile leaves over is worth a form of its own where rows share loads in a loop,
+        // and where it may be everything: a small group, or a launch for which a guess is wrong.
+        let shares_loads = tile.rows > 1 && best.shapes.flow.order.has_loops();
+        let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
+            || (self.kernel.traversal != Traversal::SubGroups
+                && best.shapes.assumptions().any(strides::is_bold_guess));
+        let edge = shares_loads
+            .then(|| self.try_form(Form { tile: Tile { columns: 1, ..tile }, is_partial: true }, true));
+        let plain = may_be_all.then(|| self.try_form(Form { tile: single, is_partial: false }, false));
+        let middle = edge.flatten().into_iter().chain(plain.flatten());
         let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
         Some([best].into_iter().chain(middle).chain([last]).collect())
     }
