@@ -13,7 +13,7 @@
 //!
 //! | File | Phase |
 //! |---|---|
-//! | `obstacles`, `plan`, `cost` | whether, and in which tiles |
+//! | `obstacles`, `plan`, `cost`, `streaming`, `remarks` | whether, in which tiles, and why |
 //! | `indices`, `bundles` | making patterns of access visible |
 //! | `guess` | testing strides |
 //! | `linearise` | control flow |
@@ -33,6 +33,7 @@ mod operations;
 mod pitch;
 mod plan;
 mod remarks;
+mod streaming;
 mod transpose;
 mod values;
 mod wide;
@@ -129,13 +130,10 @@ pub fn run(context: &Context, kernels: Vec<(Kernel, Split<Function>)>) -> Result
     let primitives = Primitives::of(context.module);
     let lower = |(kernel, split): (Kernel, Split<Function>)| {
         let bodies = split.try_map(|function| body(context, &kernel, function, &primitives));
-        Ok((bodies.map_err(|errors| error::in_kernel(errors, &kernel.name))?, kernel))
+        let bodies = bodies.map_err(|errors| error::in_kernel(errors, &kernel.name))?;
+        Ok((kernel, bodies))
     };
-    kernels
-        .into_iter()
-        .map(lower)
-        .map(|result: Result<_>| result.map(|(bodies, kernel)| (kernel, bodies)))
-        .collect()
+    kernels.into_iter().map(lower).collect()
 }
 
 /// Rewrites the scalar regions so that their accesses show the patterns that vectors serve well.
@@ -183,8 +181,10 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
         let planner = Planner { context, kernel, function, primitives };
         if let Some(candidates) = planner.plan() {
             let best = &candidates[0];
-            remarks::vectorised(kernel, function, &planner.estimator(&best.shapes, best.form.tile));
-            let streamed = if kernel.may_stream { planner.streamable_stores(best) } else { Vec::new() };
+            let estimator = planner.estimator(&best.shapes, best.form.tile);
+            remarks::vectorised(kernel, function, &estimator);
+            let streamed =
+                if kernel.may_stream { streaming::stores(function, &estimator) } else { Vec::new() };
             let layout = context.module.layout();
             let body = Body {
                 code: Code::Vector(

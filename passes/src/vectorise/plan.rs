@@ -1,20 +1,26 @@
 //! Chooses the tiles in which a region runs.
 
-use super::cost::{Access, Estimator};
-use super::memory::{CACHE_LINE, Pattern};
+use super::cost::Estimator;
 use super::{Form, Tile};
 use crate::address;
 use crate::context::Context;
-use crate::llvm::{Function, Opcode, Value};
+use crate::llvm::Function;
 use crate::primitive::{Id, Primitives, Scope};
 use crate::regions::inputs::{self, INPUTS, Input};
 use crate::regions::{Kernel, Traversal};
-use crate::shapes::{Axes, Order, Question, Shape, Shapes, Step, UNIFORM, strides};
+use crate::shapes::{self, Axes, Question, Shape, Shapes, Step, UNIFORM, strides};
 
 /// The most instructions that a tile's copies of a region may come to.
 const MAX_TILE_SIZE: usize = 3_000;
 /// A larger tile leaves more work-items over, so it must gain at least this.
 const WORTHWHILE: f64 = 0.97;
+
+/// The columns and rows of the tiles that are tried, smallest first.
+#[rustfmt::skip]
+const SIZES: [(u32, u32); 13] =
+    [(1, 1), (2, 1), (1, 2), (4, 1), (2, 2), (1, 4), (4, 2), (2, 4), (1, 8), (2, 6), (4, 4), (2, 8), (1, 16)];
+/// Wider tiles would leave too much of a typical row to the slower forms.
+const MAX_WIDTH: u32 = 128;
 
 pub struct Planner<'a> {
     pub context: &'a Context,
@@ -71,7 +77,7 @@ impl Planner<'_> {
         let layout = self.function.module().layout();
         // Narrow elements fill a register with more work-items. Wide ones take several registers.
         let accessed = self.function.instructions().filter(|&access| {
-            address::accessed_pointer(access).is_some() && !crate::shapes::is_constant_load(access)
+            address::accessed_pointer(access).is_some() && !shapes::is_constant_load(access)
         });
         let widest = accessed
             .map(|access| layout.bits(address::accessed_value(access).ty().scalar()))
@@ -85,23 +91,7 @@ impl Planner<'_> {
         self.context.options.width.unwrap_or(self.context.target.isa.register_bits() / bits as u32)
     }
 
-    /// Smallest first.
     fn tiles(&self, lanes: u32) -> Vec<Tile> {
-        const SIZES: [(u32, u32); 13] = [
-            (1, 1),
-            (2, 1),
-            (1, 2),
-            (4, 1),
-            (2, 2),
-            (1, 4),
-            (4, 2),
-            (2, 4),
-            (1, 8),
-            (2, 6),
-            (4, 4),
-            (2, 8),
-            (1, 16),
-        ];
         let has_rows =
             [Id::GlobalId(1), Id::LocalId(1)].iter().any(|&id| Input::Id(id).of(self.function).is_used());
         let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.requirements.local_size) {
@@ -125,7 +115,7 @@ impl Planner<'_> {
                 || (has_room
                     && (tile.rows == 1 || has_rows)
                     && size * parts as usize <= MAX_TILE_SIZE
-                    && tile.width() <= 128)
+                    && tile.width() <= MAX_WIDTH)
         };
         SIZES.into_iter().map(|(columns, rows)| Tile { lanes, columns, rows }).filter(fits).collect()
     }
@@ -172,30 +162,6 @@ impl Planner<'_> {
             isa: self.context.target.isa,
             layout: self.function.module().layout(),
         }
-    }
-
-    /// The stores that write whole cache lines of a buffer that the region does not read.
-    pub fn streamable_stores(&self, candidate: &Candidate) -> Vec<Value> {
-        let (function, tile) = (self.function, candidate.form.tile);
-        let order: &Order = &candidate.shapes.flow.order;
-        let loads = function.instructions().filter(|load| load.is(Opcode::LLVMLoad));
-        let mut excluded: rustc_hash::FxHashSet<Value> =
-            loads.flat_map(|load| address::bases(load.operand(0))).collect();
-        excluded.extend(INPUTS.iter().map(|input| input.of(function)));
-        let estimator = self.estimator(&candidate.shapes, tile);
-        let is_streamable = |&store: &Value| {
-            let (ty, pointer) = (store.operand(0).ty(), store.operand(1));
-            let bytes = estimator.layout.store_size(ty);
-            order.depth(store.block()) == 0
-                && candidate.shapes.of(pointer).x == Step::Fixed(bytes as i64)
-                && estimator.pattern(store) == Access::Along(Pattern::Contiguous)
-                && bytes.is_power_of_two()
-                && (bytes * u64::from(tile.width())).is_multiple_of(CACHE_LINE)
-                && address::bases(pointer).iter().all(|base| {
-                    !excluded.contains(base) && base.ty().address_space() != crate::kernel::LOCAL_SPACE
-                })
-        };
-        function.instructions().filter(|store| store.is(Opcode::LLVMStore)).filter(is_streamable).collect()
     }
 }
 
