@@ -9,7 +9,7 @@ use inkwell::llvm_sys::prelude::LLVMValueRef;
 
 use super::bridge::*;
 use super::raw::{FromRaw, handle, text};
-use super::{AtomicOp, Block, Function, Opcode, Ordering, Predicate, Type, Value};
+use super::{AtomicOp, Block, FloatPredicate, Function, Opcode, Ordering, Predicate, Type, Value};
 
 handle!(
     /// A debug location or a subprogram.
@@ -99,6 +99,7 @@ impl Value {
         pub fn lower_atomic(self) = ncpuLowerAtomic(self);
 
         pub fn predicate(self) -> Predicate = LLVMGetICmpPredicate(self);
+        pub fn float_predicate(self) -> FloatPredicate = LLVMGetFCmpPredicate(self);
         pub fn allocated_type(self) -> Type = LLVMGetAllocatedType(self);
         pub fn indexed_type(self) -> Type = LLVMGetGEPSourceElementType(self);
         fn incoming_count(self) -> u32 = LLVMCountIncoming(self);

@@ -18,7 +18,7 @@
 //! | `guess` | testing strides |
 //! | `linearise` | control flow |
 //! | `widener`, `values`, `wide`, `pitch` | values |
-//! | `operations`, `each_lane`, `atomics`, `memory`, `transpose` | instructions |
+//! | `operations`, `reciprocal_root`, `each_lane`, `atomics`, `memory`, `transpose` | instructions |
 
 mod atomics;
 mod bundles;
@@ -32,6 +32,7 @@ mod obstacles;
 mod operations;
 mod pitch;
 mod plan;
+mod reciprocal_root;
 mod remarks;
 mod streaming;
 mod transpose;
