@@ -46,8 +46,8 @@ def start(scope):
 def piecewise_linear(scope, steps):
     index = start(scope)
     for _ in range(steps):
-        step = scope.pick({shifted: 5, scaled: 2, added: 2, clamped: 2, divided: 3, wrapped: 4})
-        candidate = step(scope, index)
+        weights = {shifted: 5, scaled: 2, added: 2, clamped: 2, divided: 3, wrapped: 4, flipped: 3}
+        candidate = scope.pick(weights)(scope, index)
         if max(-candidate.low, candidate.high) <= MAX_MAGNITUDE:
             index = candidate
     return index
@@ -102,7 +102,15 @@ def wrapped(scope, index):
         kind = rng.choice(list(NARROW_TYPES))
         return Index(f"(int)({kind}){index.text}", *NARROW_TYPES[kind])
     mask = rng.choice([15, 31, 63, 127, 255, 1023, 64, 192, 126, 0x1F0, 0x17F])
-    return Index(f"({index.text} & {mask})", 0, mask)
+    return Index(f"({index.text} & {uniform_number(scope, mask)})", 0, mask)
+
+
+def flipped(scope, index):
+    bits = scope.rng.choice([0, 1, 2, 6, 8, 16, 17, 32, 64, 96, 256, -1, -2, -64])
+    end = 1 << max(-index.low, index.high, abs(bits)).bit_length()
+    low = -end if min(index.low, bits) < 0 else 0
+    operator = scope.rng.choice("^^|&")
+    return Index(f"({index.text} {operator} {uniform_number(scope, bits)})", low, end - 1)
 
 
 def subscript(scope):

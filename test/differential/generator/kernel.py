@@ -159,10 +159,10 @@ def phases(scope):
 
 
 def final_histogram(program):
-    """Nothing follows these additions, so a compiler may put them off."""
-    if program.rng.random() > 0.12:
+    """Nothing follows these additions, so a compiler may put them off in a large range."""
+    if program.rng.random() > (0.3 if program.geometry.items > 2000 else 0.05):
         return ""
-    count = program.rng.choice([1, 9, 3000])
+    count = program.rng.choice([1, 9, 3000, 3000])
     bins = memory.add_buffer(program, "bins", "uint", count)
     return statement(
         f"if (result % 5 != 1) atomic_add(&{bins}[(result + i) % {count}], result | 1);"

@@ -28,7 +28,7 @@ def fields(scope):
     count = (program.geometry.items - 1) * length + max(order) + 1
     name = memory.add_buffer(program, "records", element, count)
     own = rng.choice(["i", "i", "i", "(n - 1 - i)", "((z * w + x) * h + y)"])
-    variable, writing = target(scope, Level.ITEM), rng.choice([0, 0, 0.5, 1])
+    variable, writing = target(scope, Level.ITEM), rng.choice([0, 0, 0.5, 1, 1])
     lines = []
     for field in order:
         place = f"{name}[{own} * {length} + {field}]"
@@ -36,6 +36,14 @@ def fields(scope):
             lines.append(statement(f"{place} = $;", expression(scope, element, Level.ITEM, 0)))
         else:
             lines.append(statement(absorb(scope, variable, place, element)))
+    if rng.random() < 0.4:
+        # The compiler cannot tell which field this is, so no other access may move past it.
+        field = program.add_parameter("field", "int ", f"int={rng.choice(order)}")
+        place = f"{name}[{own} * {length} + {field}]"
+        access = (
+            f"{place} = ({element})7;" if writing < 1 else absorb(scope, variable, place, element)
+        )
+        lines.insert(rng.randint(1, len(lines) - 1), statement(access))
     return statement("{\n" + "$" * len(lines) + "}", *lines)
 
 
