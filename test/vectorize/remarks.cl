@@ -14,3 +14,11 @@ kernel void waits(global atomic_int *flags) {
   while (!atomic_load(flags + get_global_id(0))) {
   }
 }
+
+// The loop ends by its count, whatever the atomic gives.
+kernel void appends(global int *list, global int *length, int rounds) {
+  // CHECK: kernel 'appends' is vectorised
+  for (int round = 0; round < rounds; round++)
+    if (atomic_inc(length) < 100)
+      list[round] = 1;
+}

@@ -184,8 +184,11 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
             let best = &candidates[0];
             let estimator = planner.estimator(&best.shapes, best.form.tile);
             remarks::vectorised(kernel, function, &estimator);
-            let streamed =
-                if kernel.may_stream { streaming::stores(function, &estimator) } else { Vec::new() };
+            let streamed = if kernel.may_stream && !best.form.is_partial {
+                streaming::stores(function, &estimator)
+            } else {
+                Vec::new()
+            };
             let layout = context.module.layout();
             let body = Body {
                 code: Code::Vector(

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::wide;
-use crate::call_graph;
-use crate::llvm::{Function, Opcode, Value};
+use crate::llvm::{Block, Function, Opcode, Value};
 use crate::regions::storage;
-use crate::shapes::Order;
+use crate::shapes::{self, Node, Order};
+use crate::{address, call_graph};
 
 /// Above this, a tile's private memory would not stay in the caches.
 const MAX_PRIVATE_BYTES: u64 = 16 << 10;
@@ -40,22 +40,49 @@ pub fn find(function: Function) -> Option<(Value, &'static str)> {
         .map(|atomic| (atomic, "it may wait in a loop for an atomic"))
 }
 
-/// An atomic that decides a branch of a loop that it is in. The lane that it waits for might be one
-/// that cannot go on until the loop ends.
+/// An atomic that may decide when a loop around it ends. The lane that it waits for might be one that
+/// cannot go on until then.
 fn spin(function: Function) -> Option<Value> {
     let order = Order::of(function);
-    let in_loops = order.blocks().filter(|&(position, _)| !order.loops[position].is_empty());
     let mut seen = FxHashSet::default();
-    in_loops.flat_map(|(_, block)| block.instructions()).find(|&instruction| {
-        let mut pending = Vec::from_iter(instruction.is_atomic_or_volatile().then_some(instruction));
+    let mut decides_anything = |atomic: Value| {
+        let mut pending = vec![atomic];
         while let Some(value) = pending.pop() {
-            if value.is(Opcode::LLVMBr) && order.depth(value.block()) > 0 {
+            if value.is(Opcode::LLVMBr) || (value != atomic && value.is(Opcode::LLVMStore)) {
                 return true;
             }
             pending.extend(value.users().filter(|&user| seen.insert(user)));
         }
         false
+    };
+    order.blocks().find_map(|(position, block)| {
+        let mut atomics =
+            block.instructions().filter(|instruction| instruction.is_atomic_or_volatile()).peekable();
+        let may_go_on = atomics.peek().is_some()
+            && !order.loops[position].iter().all(|&header| is_counted(&order, header));
+        atomics.find(|&atomic| may_go_on && decides_anything(atomic))
     })
+}
+
+/// Whether a loop's last branch can end it by testing a counter that no atomic has a part in.
+fn is_counted(order: &Order, header: usize) -> bool {
+    let end = order.loop_end(header).expect("this is a header");
+    let is_inside = |block: Block| (header..end).contains(&order.position(block));
+    let Node::Block(latch) = order.nodes[end - 1] else { return false };
+    let exits = !latch.successors().into_iter().all(is_inside);
+    let (mut pending, mut seen) = (Vec::from_iter(latch.condition()), FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        if value.is_instruction() && is_inside(value.block()) && seen.insert(value) {
+            let is_choice = value.is(Opcode::LLVMPHI) && order.position(value.block()) != header;
+            let is_private =
+                || address::bases(value.operand(0)).iter().any(|base| base.is(Opcode::LLVMAlloca));
+            if is_choice || shapes::runs_for_each_item(value) || (value.may_read() && is_private()) {
+                return false;
+            }
+            pending.extend(value.operands());
+        }
+    }
+    exits && seen.iter().any(|value| value.is(Opcode::LLVMPHI))
 }
 
 /// A call that may take a lock which only a later call releases.

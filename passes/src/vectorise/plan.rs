@@ -12,6 +12,8 @@ use crate::shapes::{self, Axes, Question, Shape, Shapes, Step, UNIFORM, strides}
 
 /// The most instructions that a tile's copies of a region may come to.
 const MAX_TILE_SIZE: usize = 3_000;
+/// A larger region gets the masked form alone. It gains little from others, and LLVM would be slow.
+const MAX_COPIED_SIZE: usize = 5_000;
 /// A larger tile leaves more work-items over, so it must gain at least this.
 const WORTHWHILE: f64 = 0.97;
 
@@ -55,6 +57,10 @@ impl Planner<'_> {
         if !is_chosen && best.cost > self.estimator(&best.shapes, best.form.tile).scalar_per_item() {
             return None;
         }
+        let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
+        if self.function.instructions().len() > MAX_COPIED_SIZE {
+            return Some(vec![last]);
+        }
         let tile = best.form.tile;
         // What the best tile leaves over is worth a form of its own where rows share loads in a loop,
         // and where it may be everything: a small group, or a launch for which a guess is wrong.
@@ -66,7 +72,6 @@ impl Planner<'_> {
             .then(|| self.try_form(Form { tile: Tile { columns: 1, ..tile }, is_partial: true }, true));
         let plain = may_be_all.then(|| self.try_form(Form { tile: single, is_partial: false }, false));
         let middle = edge.flatten().into_iter().chain(plain.flatten());
-        let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
         Some([best].into_iter().chain(middle).chain([last]).collect())
     }
 
