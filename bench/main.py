@@ -68,10 +68,9 @@ def save(tables: Sequence[Table], path: Path | None) -> None:
 
 def run_kernels(options: argparse.Namespace) -> None:
     programs = [build(runtime, "kernels", throughput.SOURCE, options.link_flags) for runtime in ["ncpu", *options.peers]]
-    peak = throughput.measure_peak()
     with throughput.serving(programs) as servers:
         kernels = throughput.choose(servers["ncpu"].ask("list").split(), options.names)
-        report = Report(options.peers, peak)
+        report = Report(options.peers)
         for kernel in kernels:
             report.add(throughput.measure(kernel, servers, options.rounds))
     report.finish()

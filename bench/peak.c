@@ -19,6 +19,8 @@ typedef float vector __attribute__((vector_size(VECTOR_BYTES)));
 // Enough independent chains to fill the FMA pipes, and few enough for 16 registers.
 enum { CHAINS = 12, FMA_STEPS = 4000000, TRIALS = 12 };
 enum { ARRAY_BYTES = 96 << 20, ARRAY_VECTORS = ARRAY_BYTES / VECTOR_BYTES };
+// Arrays whose elements line up compete for the same cache sets and memory banks.
+enum { GAP_BYTES = 37 * 4096 + 21 * 64 };
 
 static long threads;
 static pthread_barrier_t barrier;
@@ -94,15 +96,15 @@ int main(int argc, char **argv) {
     fputs("usage: peak THREADS\n", stderr);
     return 1;
   }
-  size_t bytes = 3 * (size_t)ARRAY_BYTES;
+  size_t bytes = 3 * (size_t)(ARRAY_BYTES + GAP_BYTES);
   a = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (a == MAP_FAILED) {
     perror("peak");
     return 1;
   }
   madvise(a, bytes, MADV_HUGEPAGE);
-  b = a + ARRAY_VECTORS;
-  c = b + ARRAY_VECTORS;
+  b = a + ARRAY_VECTORS + GAP_BYTES / VECTOR_BYTES;
+  c = b + ARRAY_VECTORS + GAP_BYTES / VECTOR_BYTES;
   pthread_barrier_init(&barrier, NULL, threads);
   for (long thread = 1; thread < threads; thread++) {
     pthread_t id;

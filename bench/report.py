@@ -6,7 +6,7 @@ from pathlib import Path
 
 from runtimes import FLAGS, THREADS, TITLES
 from table import Table
-from throughput import Measurement, Peak
+from throughput import Measurement, best_peak
 
 
 def processor() -> str:
@@ -24,10 +24,9 @@ def ratio(speedup: float | None) -> str:
 
 
 class Report:
-    def __init__(self, peers: Sequence[str], peak: Peak) -> None:
+    def __init__(self, peers: Sequence[str]) -> None:
         self.peers = peers
         self.runtimes = ["ncpu", *peers]
-        self.peak = peak
         self.measurements: list[Measurement] = []
         times = [f"{TITLES[runtime]}, ms" for runtime in self.runtimes]
         speedups = [f"Speed / {TITLES[peer]}'s" for peer in peers]
@@ -43,20 +42,23 @@ class Report:
     def share_of_peak(self, measurement: Measurement) -> str:
         seconds = measurement.seconds.get("ncpu")
         if seconds and measurement.flops:
-            return f"{measurement.flops / seconds / self.peak.flops:.0%} of FMA rate"
+            return f"{measurement.flops / seconds / best_peak(measurement.peaks).flops:.0%} of FMA rate"
         if seconds and measurement.bytes:
-            return f"{measurement.bytes / seconds / self.peak.bytes:.0%} of bandwidth"
+            return f"{measurement.bytes / seconds / best_peak(measurement.peaks).bytes:.0%} of bandwidth"
         return ""
 
     def finish(self) -> None:
         if self.peers:
             means = [ratio(mean_speedup(self.measurements, peer)) for peer in self.peers]
             self.table.add(["**geometric mean**", *[""] * len(self.runtimes), *means, ""])
-        self.table.add_text(
-            f"\n{processor()}, {THREADS} threads, `{' '.join(FLAGS)}`. Each time is the fastest run's."
-            f"\nPeak: {self.peak.flops / 1e9:.0f} GFLOP/s in single precision, and {self.peak.bytes / 1e9:.1f} GB/s"
-            " in a triad from main memory, which data that fits the cache can exceed."
-        )
+        self.table.add_text(f"\n{processor()}, {THREADS} threads, `{' '.join(FLAGS)}`. Each time is the fastest run's.")
+        if peaks := [peak for measurement in self.measurements for peak in measurement.peaks]:
+            peak = best_peak(peaks)
+            self.table.add_text(
+                f"Best peak of the run: {peak.flops / 1e9:.0f} GFLOP/s in single precision, and {peak.bytes / 1e9:.1f} GB/s"
+                " in a triad from main memory.\nA share is of the peak measured beside that kernel."
+                " Data that fits the cache can exceed it."
+            )
         faults = [f"- {each.kernel}: {fault}" for each in self.measurements for fault in each.faults.values()]
         if faults:
             self.table.add_text("\n".join(["", "Left out of the means:", "", *faults]))

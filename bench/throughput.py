@@ -65,6 +65,7 @@ class Measurement:
     # By runtime. One that failed, or gave a wrong result, has a fault in place of a time.
     seconds: dict[str, float] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
+    peaks: list[Peak] = field(default_factory=list)
 
     def speedup(self, peer: str) -> float | None:
         return self.seconds[peer] / self.seconds["ncpu"] if {peer, "ncpu"} <= self.seconds.keys() else None
@@ -76,6 +77,10 @@ class Measurement:
         except BenchError as error:
             self.faults[runtime] = str(error)
             self.seconds.pop(runtime, None)
+
+
+def best_peak(peaks: Sequence[Peak]) -> Peak:
+    return Peak(max(peak.flops for peak in peaks), max(peak.bytes for peak in peaks))
 
 
 def measure_peak() -> Peak:
@@ -92,6 +97,9 @@ def measure(kernel: str, servers: dict[str, Server], rounds: int) -> Measurement
             measurement.flops, measurement.bytes = map(float, server.ask(f"prepare {kernel}").split())
             measurement.seconds[runtime] = math.inf
     for _ in range(rounds):
+        # A shared machine's peak drifts, so it takes its turns beside the kernel.
+        if measurement.flops or measurement.bytes:
+            measurement.peaks.append(measure_peak())
         for runtime, best in list(measurement.seconds.items()):
             with measurement.attempt(runtime):
                 measurement.seconds[runtime] = min(best, float(servers[runtime].ask(f"time {SECONDS_PER_TURN}")))
