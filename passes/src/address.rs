@@ -83,6 +83,10 @@ pub fn accessed_pointer(instruction: Value) -> Option<Value> {
     }
 }
 
+pub fn set_accessed_pointer(access: Value, pointer: Value) {
+    access.set_operand(usize::from(access.is(Opcode::LLVMStore)), pointer);
+}
+
 /// A value of the type that such an access reads or writes.
 pub fn accessed_value(access: Value) -> Value {
     match access.opcode() {

@@ -6,6 +6,7 @@
 
 use indexmap::IndexSet;
 
+use crate::builtins::mangling;
 use crate::error::{self, Error, ErrorKind, Result};
 use crate::llvm::{Builder, Function, Module, Predicate, Value};
 use crate::primitive::Id;
@@ -39,15 +40,8 @@ const QUERIES: &[(&str, &str, Query)] = &[
     ("sub_group_local_id", "SubgroupLocalInvocationId", Query::Single(Id::SubGroupLocalId)),
 ];
 
-/// The identifier in an Itanium name of a global function, or the whole of a C name.
-fn identifier(symbol: &str) -> Option<&str> {
-    let Some(mangled) = symbol.strip_prefix("_Z") else { return Some(symbol) };
-    let (length, rest) = mangled.split_at(mangled.find(|c: char| !c.is_ascii_digit())?);
-    rest.get(..length.parse().ok()?)
-}
-
 fn decode(symbol: &str) -> Option<Query> {
-    let name = identifier(symbol)?;
+    let name = mangling::identifier(symbol).unwrap_or(symbol);
     if let Some(name) = name.strip_prefix("__spirv_") {
         let name = name.strip_prefix("BuiltIn").unwrap_or(name);
         let (name, suffix) = name.split_once('_').map_or((name, None), |(name, suffix)| (name, Some(suffix)));

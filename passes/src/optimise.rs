@@ -3,7 +3,7 @@
 use crate::address;
 use crate::context::Context;
 use crate::error::Result;
-use crate::llvm::{Builder, Function, Opcode};
+use crate::llvm::{Builder, Function};
 
 pub fn run(context: &Context) -> Result {
     if context.options.optimises() {
@@ -26,7 +26,7 @@ fn expose_to_sanitiser(function: Function) {
     for access in function.instructions() {
         if let Some(pointer) = address::accessed_pointer(access) {
             let plain = Builder::before(access).pointer_cast(pointer, function.module().pointer());
-            access.set_operand(usize::from(access.is(Opcode::LLVMStore)), plain);
+            address::set_accessed_pointer(access, plain);
         }
     }
 }

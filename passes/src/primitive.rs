@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::llvm::{Builder, Function, Module, Value};
+use crate::llvm::{Builder, Function, Module, Opcode, Value};
 
 /// A number that tells a work-item where it is. The index is the dimension; 0 is x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -202,6 +202,12 @@ impl Primitives {
 
     pub fn called_by(&self, instruction: Value) -> Option<Primitive> {
         self.by_function.get(&instruction.callee()?).copied()
+    }
+
+    /// Whether this calls something with effects that is neither a primitive nor an intrinsic.
+    pub fn is_foreign_effect(&self, instruction: Value) -> bool {
+        let is_plain_call = instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none();
+        is_plain_call && instruction.may_write() && self.called_by(instruction).is_none()
     }
 
     pub fn id(&self, instruction: Value) -> Option<Id> {

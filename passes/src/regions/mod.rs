@@ -24,7 +24,7 @@ use crate::context::Context;
 use crate::control;
 use crate::error::{self, Error, ErrorKind, Result};
 use crate::kernel::{self, LOCAL_SPACE, Requirements};
-use crate::llvm::{Function, Linkage, Metadata, Opcode, Type, Value};
+use crate::llvm::{Function, Linkage, Metadata, Type, Value};
 use crate::primitive::{Collective, Id, Primitive, Primitives, Scope};
 use crate::shapes::{Axes, Order, Question, Shape, Shapes};
 use inputs::{INPUTS, Input};
@@ -129,9 +129,7 @@ fn bind_kernel(context: &Context, original: Function, primitives: &Primitives) -
             .instructions()
             .any(|call| matches!(primitives.id(call), Some(Id::GlobalId(1) | Id::LocalId(1)))),
         may_stream: !original.instructions().any(|instruction| {
-            let is_unknown = instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none();
-            instruction.is_atomic_or_volatile()
-                || (is_unknown && instruction.may_write() && primitives.called_by(instruction).is_none())
+            instruction.is_atomic_or_volatile() || primitives.is_foreign_effect(instruction)
         }),
         deferred_sums: None,
         local_bytes: 0,

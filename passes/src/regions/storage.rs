@@ -155,10 +155,7 @@ impl Storage {
         let within = if size == unit { module.i64(0) } else { builder.and(offset, module.i64(unit - 1)) };
         let row = builder.mul(builder.sub(offset, within), self.capacity.of(function));
         let own = builder.add(builder.mul(self.slot.of(function), module.i64(unit)), within);
-        access.set_operand(
-            usize::from(access.is(Opcode::LLVMStore)),
-            builder.offset(builder.offset(start, row), own),
-        );
+        address::set_accessed_pointer(access, builder.offset(builder.offset(start, row), own));
         access.set_alignment(size as u32);
     }
 }

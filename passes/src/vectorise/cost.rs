@@ -26,7 +26,7 @@ const GATHER_PER_LANE: f64 = 4.0;
 const DIVERGENCE_PER_DOUBLING: f64 = 0.05;
 
 /// Whether an instruction is a call whose cost we cannot see.
-pub fn is_opaque_call(instruction: Value) -> bool {
+fn is_opaque_call(instruction: Value) -> bool {
     instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none()
 }
 

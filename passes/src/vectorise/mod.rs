@@ -168,9 +168,7 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
     let mut storage = Storage::of_tile();
     atomics::mark_unshared(function);
     let is_open_ended = Order::of(function).has_loops()
-        || function.instructions().any(|call| {
-            cost::is_opaque_call(call) && call.may_write() && primitives.called_by(call).is_none()
-        });
+        || function.instructions().any(|call| primitives.is_foreign_effect(call));
     let cycles = |cost: f64| (!is_open_ended).then_some(cost / cost::ISSUE_WIDTH);
 
     if !context.options.vectorises() {

@@ -6,11 +6,11 @@ use super::memory::element_alignment;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::builtins::Refusal;
 use crate::builtins::builtin::{Collective, Operator, Scope, Source, Span};
+use crate::kernel::LOCAL_SPACE;
 use crate::llvm::{FloatPredicate, Opcode, Predicate, Type, Value};
 
 const SPIRV_GROUP: i64 = 2;
 const SPIRV_SUB_GROUP: i64 = 3;
-const LOCAL_SPACE: u32 = 3;
 const MAX_CLUSTER: i64 = 64;
 
 pub fn control_barrier(site: &Site) -> Lowered {
