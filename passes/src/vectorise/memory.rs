@@ -231,12 +231,13 @@ impl Widener<'_> {
             && lanes::is_full(access.mask)
         {
             // Whole vectors need no mask, if the last is moved back to end at the last element.
-            let (size, overhang) = (self.layout().size(ty), spacing - 1);
-            let start = |piece: u32| piece * lanes - if piece == spacing - 1 { overhang } else { 0 };
+            let (size, elements) = (self.layout().size(ty), (lanes - 1) * spacing + 1);
+            let start = |piece: u32| (piece * lanes).min(elements - lanes);
             let piece =
                 |piece| load(ty, builder.offset_by(pointer, u64::from(start(piece)) * size), access.mask);
-            let all = wide::concatenate(builder, &(0..spacing).map(piece).collect::<Vec<_>>());
-            let place = |index: u32| if index < overhang * lanes { index } else { index + overhang };
+            let pieces: Vec<Value> = (0..elements.div_ceil(lanes)).map(piece).collect();
+            let place = |index: u32| index / lanes * lanes + index - start(index / lanes);
+            let all = wide::concatenate(builder, &pieces);
             return builder.permute(all, (0..lanes).map(|lane| place(lane * spacing)));
         }
         let values = load(ty, pointer, mask);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 HOST_TRIPLE = f"{platform.machine()}-unknown-linux-gnu"
 ROUTES = ("runtime", "subhandler", "whole", "pieces")
-WIDTHS = (4, 8, 16, 32, 64)
+WIDTHS = (2, 4, 8, 16, 32, 64)
 FRONT_STAGES = "ncpu-retarget,ncpu-builtins,ncpu-canonicalize,ncpu-state"
 # How Clang compiles OpenCL C before ncpu sees it.
 INPUT_FLAGS = {"optimised": ["-O2"], "debug": ["-O0", "-g"]}
