@@ -4,6 +4,17 @@ use rustc_hash::FxHashSet;
 
 use crate::llvm::{Builder, Layout, Opcode, Value};
 
+/// SPIR's address spaces.
+pub const PRIVATE_SPACE: u32 = 0;
+pub const GLOBAL_SPACE: u32 = 1;
+pub const LOCAL_SPACE: u32 = 3;
+pub const GENERIC_SPACE: u32 = 4;
+
+/// Whether a pointer's type says that it points into the group's local memory.
+pub fn is_local(pointer: Value) -> bool {
+    pointer.ty().address_space() == LOCAL_SPACE
+}
+
 /// What a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes.
 pub struct Offset {
     pub constant: i64,

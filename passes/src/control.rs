@@ -2,6 +2,10 @@
 
 use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
 
+/// The odds of a fast path, for LLVM's choice of what to keep in line and in registers.
+pub const LIKELY: Option<u32> = Some(20);
+pub const ALMOST_SURE: Option<u32> = Some(100);
+
 impl Builder {
     pub fn function(&self) -> Function {
         self.block().function()
@@ -31,11 +35,12 @@ impl Builder {
     }
 
     pub fn when(&self, condition: Value, body: impl FnOnce()) {
-        let then = || {
-            body();
-            Vec::new()
-        };
-        self.choose(condition, None, then, Vec::new);
+        self.either(condition, None, body, || {});
+    }
+
+    /// As [`Builder::choose`], with no values.
+    pub fn either(&self, condition: Value, odds: Option<u32>, yes: impl FnOnce(), no: impl FnOnce()) {
+        self.choose(condition, odds, without_values(yes), without_values(no));
     }
 
     /// Runs one of two bodies, and merges their values. `odds` are those in favour of the first.
@@ -51,7 +56,7 @@ impl Builder {
         }
         let [done, no_block, yes_block] = ["merge", "else", "then"].map(|name| self.new_block(name));
         let branch = self.branch(condition, yes_block, no_block);
-        branch.set_metadata("prof", odds.map(|odds| self.module.branch_weights(odds, 1)));
+        branch.set_metadata("prof", odds.map(|odds| self.module.branch_odds(odds)));
         self.move_to(yes_block);
         let (yes_values, yes_end) = (yes(), self.jump(done).block());
         self.move_to(no_block);
@@ -135,6 +140,13 @@ impl Builder {
     pub fn align_up(&self, pointer: Value, alignment: u64) -> Value {
         let address = self.pointer_cast(pointer, self.module.int(64));
         self.offset(pointer, self.sub(self.round_up(address, alignment), address))
+    }
+}
+
+fn without_values(body: impl FnOnce()) -> impl FnOnce() -> Vec<Value> {
+    || {
+        body();
+        Vec::new()
     }
 }
 

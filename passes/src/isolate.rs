@@ -64,9 +64,8 @@ pub fn run(context: &Context) -> Result {
     error::all_of(errors)?;
 
     // Linkage alone keeps kernels and device globals, and these lists would take their addresses.
-    for list in ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"] {
-        module.variable(list).into_iter().for_each(Value::erase_variable);
-    }
+    let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
+    lists.into_iter().filter_map(|name| module.variable(name)).for_each(Value::erase_variable);
     for variable in module.variables().filter(|variable| !variable.is_declaration()) {
         if device_global_name(variable).is_some() {
             // The host writes it, so it stays visible until a descriptor holds its address.

@@ -10,9 +10,6 @@ pub const C_CONVENTION: u32 = 0;
 pub const SPIR_FUNCTION_CONVENTION: u32 = 75;
 pub const SPIR_KERNEL_CONVENTION: u32 = 76;
 
-pub const GLOBAL_SPACE: u32 = 1;
-pub const LOCAL_SPACE: u32 = 3;
-
 /// Appended to a kernel's name to give that of its body.
 pub const BODY_SUFFIX: &str = ".NativeCPUKernel";
 

@@ -73,7 +73,7 @@ pub fn mask_bits(builder: &Builder, mask: Value) -> Value {
 
 pub fn any(builder: &Builder, mask: Value) -> Value {
     let bits = mask_bits(builder, mask);
-    builder.compare(Predicate::LLVMIntNE, bits, bits.ty().zero())
+    builder.is_not_zero(bits)
 }
 
 /// The index of the lowest bit that is set. There is one.

@@ -27,6 +27,7 @@ mod shapes;
 mod state;
 mod subhandler;
 mod target;
+mod variables;
 mod vectorise;
 
 use std::panic::{self, AssertUnwindSafe};

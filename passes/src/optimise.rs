@@ -1,4 +1,6 @@
-//! `ncpu-optimize`: LLVM's default pipeline for the target, and AddressSanitizer if it is asked for.
+//! Runs LLVM's default pipeline for the target, and AddressSanitizer if it is asked for.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-optimize`
 
 use crate::address;
 use crate::context::Context;

@@ -1,4 +1,6 @@
-//! `ncpu-prepare`: the state parameter and the subhandlers alone.
+//! Adds the state parameter and the subhandlers alone.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-prepare`
 //!
 //! ```text
 //! spir_kernel void @K(ptr addrspace(1) %p, i32 %n)

@@ -1,10 +1,10 @@
 //! The canonical `ncpu.*` declarations: all that needs a work-item's context, in one spelling.
 //!
-//! They survive between passes that run alone. This is the only place that reads their names.
+//! They survive between passes that run alone. This is the only Rust that reads or writes their names.
 
 use rustc_hash::FxHashMap;
 
-use crate::llvm::{Builder, Function, Module, Opcode, Value};
+use crate::llvm::{Builder, Function, Module, Opcode, Type, Value};
 
 /// A number that tells a work-item where it is. The index is the dimension; 0 is x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -68,9 +68,8 @@ impl Id {
         let name = format!("ncpu.{}", self.name());
         let function = module.function(&name).unwrap_or_else(|| {
             let function = module.add_function(&name, module.int(64).function(&[], false));
-            for attribute in ["memory", "speculatable", "nounwind", "willreturn"] {
-                function.function_attributes().add(attribute);
-            }
+            function.function_attributes().add_pure();
+            function.function_attributes().add("speculatable");
             function
         });
         builder.call(function, &[])
@@ -108,6 +107,32 @@ pub enum Operator {
     FMax,
 }
 
+impl Operator {
+    const NAMES: [(Operator, &str); 13] = [
+        (Operator::Add, "add"),
+        (Operator::Mul, "mul"),
+        (Operator::And, "and"),
+        (Operator::Or, "or"),
+        (Operator::Xor, "xor"),
+        (Operator::SMin, "smin"),
+        (Operator::SMax, "smax"),
+        (Operator::UMin, "umin"),
+        (Operator::UMax, "umax"),
+        (Operator::FAdd, "fadd"),
+        (Operator::FMul, "fmul"),
+        (Operator::FMin, "fmin"),
+        (Operator::FMax, "fmax"),
+    ];
+
+    fn named(name: &str) -> Option<Operator> {
+        Self::NAMES.into_iter().find_map(|(operator, own)| (own == name).then_some(operator))
+    }
+
+    fn name(self) -> &'static str {
+        Self::NAMES.into_iter().find(|&(operator, _)| operator == self).expect("all are listed").1
+    }
+}
+
 /// What the work-items of a scope do when they meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collective {
@@ -122,6 +147,30 @@ pub enum Collective {
     Ballot,
 }
 
+impl Collective {
+    /// `ty` is the result's, which is void or one number.
+    pub fn call(self, builder: &Builder, scope: Scope, ty: Type, arguments: &[Value]) -> Value {
+        let number =
+            || format!("{}{}", if ty.is_float() { 'f' } else { 'i' }, builder.module.layout().bits(ty));
+        let combining = |kind: &str, operator: Operator| format!("{kind}.{}.{}", operator.name(), number());
+        let operation = match self {
+            Collective::Barrier => "barrier".to_owned(),
+            Collective::Reduce(operator) => combining("reduce", operator),
+            Collective::InclusiveScan(operator) => combining("scan_inclusive", operator),
+            Collective::ExclusiveScan(operator) => combining("scan_exclusive", operator),
+            Collective::Broadcast => format!("broadcast.{}", number()),
+            Collective::Shuffle => format!("shuffle.{}", number()),
+            Collective::Ballot => "ballot".to_owned(),
+        };
+        let scope = if scope == Scope::Group { "group" } else { "sub_group" };
+        let call = builder.call_named(&format!("ncpu.{scope}.{operation}"), ty, arguments);
+        for attribute in ["convergent", "nounwind"] {
+            call.called_value().function_attributes().add(attribute);
+        }
+        call
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
     Id(Id),
@@ -131,6 +180,13 @@ pub enum Primitive {
 }
 
 impl Primitive {
+    pub fn id(self) -> Option<Id> {
+        match self {
+            Primitive::Id(id) => Some(id),
+            _ => None,
+        }
+    }
+
     fn parse(name: &str) -> Option<Primitive> {
         let name = name.strip_prefix("ncpu.")?;
         if name == "address_space" {
@@ -144,9 +200,9 @@ impl Primitive {
         };
         let collective = match (scope, &words[1..]) {
             (_, ["barrier"]) => Collective::Barrier,
-            (_, ["reduce", operator, _]) => Collective::Reduce(parse_operator(operator)?),
-            (_, ["scan_inclusive", operator, _]) => Collective::InclusiveScan(parse_operator(operator)?),
-            (_, ["scan_exclusive", operator, _]) => Collective::ExclusiveScan(parse_operator(operator)?),
+            (_, ["reduce", operator, _]) => Collective::Reduce(Operator::named(operator)?),
+            (_, ["scan_inclusive", operator, _]) => Collective::InclusiveScan(Operator::named(operator)?),
+            (_, ["scan_exclusive", operator, _]) => Collective::ExclusiveScan(Operator::named(operator)?),
             (_, ["broadcast", _]) => Collective::Broadcast,
             (Scope::SubGroup, ["shuffle", _]) => Collective::Shuffle,
             (Scope::SubGroup, ["ballot"]) => Collective::Ballot,
@@ -154,25 +210,6 @@ impl Primitive {
         };
         Some(Primitive::Collective(scope, collective))
     }
-}
-
-fn parse_operator(name: &str) -> Option<Operator> {
-    Some(match name {
-        "add" => Operator::Add,
-        "mul" => Operator::Mul,
-        "and" => Operator::And,
-        "or" => Operator::Or,
-        "xor" => Operator::Xor,
-        "smin" => Operator::SMin,
-        "smax" => Operator::SMax,
-        "umin" => Operator::UMin,
-        "umax" => Operator::UMax,
-        "fadd" => Operator::FAdd,
-        "fmul" => Operator::FMul,
-        "fmin" => Operator::FMin,
-        "fmax" => Operator::FMax,
-        _ => return None,
-    })
 }
 
 /// The primitives that a module declares. Stale once a declaration is added or removed.
@@ -191,11 +228,6 @@ impl Primitives {
         Primitives { by_function: in_order.iter().copied().collect(), in_order }
     }
 
-    /// The name of a group's bitwise or of an integer of this many bits.
-    pub fn group_or_name(bits: u32) -> String {
-        format!("ncpu.group.reduce.or.i{bits}")
-    }
-
     pub fn declarations(&self) -> impl Iterator<Item = (Function, Primitive)> {
         self.in_order.iter().copied()
     }
@@ -211,10 +243,7 @@ impl Primitives {
     }
 
     pub fn id(&self, instruction: Value) -> Option<Id> {
-        match self.called_by(instruction)? {
-            Primitive::Id(id) => Some(id),
-            _ => None,
-        }
+        self.called_by(instruction)?.id()
     }
 
     pub fn collective(&self, instruction: Value, scope: Scope) -> Option<Collective> {

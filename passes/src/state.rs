@@ -1,4 +1,6 @@
-//! `ncpu-state`: passes the work-item's state to the functions that read ids, and to no others.
+//! Passes the work-item's state to the functions that read ids, and to no others.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-state`
 //!
 //! Such a function, and each that calls it, is rebuilt with a trailing state pointer; its body is
 //! moved, not copied. Its ids become loads. If one of them has its address taken, then all functions
@@ -17,7 +19,7 @@ use crate::call_graph::{self, is_indirect_call};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel;
 use crate::llvm::{Builder, Function, Module, Opcode, Predicate, Type, Value};
-use crate::primitive::{Id, Primitive, Primitives};
+use crate::primitive::{Id, Primitives};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kernels {
@@ -82,11 +84,7 @@ pub fn run(module: Module, kernels: Vec<Function>, source: Kernels) -> Result<Ve
     let primitives = Primitives::of(module);
     let id_calls: Vec<(Value, Id)> = primitives
         .declarations()
-        .filter_map(
-            |(function, primitive)| {
-                if let Primitive::Id(id) = primitive { Some((function, id)) } else { None }
-            },
-        )
+        .filter_map(|(function, primitive)| Some((function, primitive.id()?)))
         .flat_map(|(function, id)| function.calls().map(move |call| (call, id)))
         .collect();
     let mut readers: IndexSet<Function> = IndexSet::new();

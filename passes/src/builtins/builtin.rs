@@ -68,7 +68,7 @@ pub enum Builtin {
     /// SPIR-V's, whose first argument says who waits.
     ControlBarrier,
     /// Without a scope, the first argument gives it.
-    Collective(Option<Scope>, Collective),
+    GroupFunction(Option<Scope>, GroupFunction),
     /// A function of C's `<complex.h>`, by the name of its `double` form.
     Complex {
         name: &'static str,
@@ -111,6 +111,7 @@ pub enum Access {
     AlignedHalf,
 }
 
+/// As a name gives it. The operands say whether it is on signed, unsigned or floating-point numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -124,20 +125,16 @@ pub enum Operator {
 
 impl Operator {
     pub fn named(name: &str) -> Option<Operator> {
-        let all = [Self::Add, Self::Mul, Self::Min, Self::Max, Self::And, Self::Or, Self::Xor];
-        all.into_iter().find(|operator| operator.name().eq_ignore_ascii_case(name))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Add => "add",
-            Self::Mul => "mul",
-            Self::Min => "min",
-            Self::Max => "max",
-            Self::And => "and",
-            Self::Or => "or",
-            Self::Xor => "xor",
-        }
+        Some(match name.to_ascii_lowercase().as_str() {
+            "add" => Self::Add,
+            "mul" => Self::Mul,
+            "min" => Self::Min,
+            "max" => Self::Max,
+            "and" => Self::And,
+            "or" => Self::Or,
+            "xor" => Self::Xor,
+            _ => return None,
+        })
     }
 }
 
@@ -187,8 +184,9 @@ pub enum Source {
     Rotate,
 }
 
+/// What a group or a sub-group calls together. Each is lowered to the few collectives of `primitive`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Collective {
+pub enum GroupFunction {
     /// Without a span, the next argument gives it. `is_logical` combines truth values.
     Combine {
         span: Option<Span>,
@@ -210,10 +208,10 @@ pub enum Collective {
     WaitForCopies,
 }
 
-impl Collective {
+impl GroupFunction {
     /// `all` or `any`.
-    pub fn vote(all: bool) -> Collective {
+    pub fn vote(all: bool) -> GroupFunction {
         let operator = if all { Operator::And } else { Operator::Or };
-        Collective::Combine { span: Some(Span::All), operator, is_logical: true }
+        GroupFunction::Combine { span: Some(Span::All), operator, is_logical: true }
     }
 }

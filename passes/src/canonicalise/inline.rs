@@ -8,15 +8,16 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::address;
 use crate::call_graph;
 use crate::context::Context;
 use crate::error::{self, Error, ErrorKind, Result};
-use crate::kernel::{self, KERNEL_ATTRIBUTE, LOCAL_SPACE};
+use crate::kernel::{self, KERNEL_ATTRIBUTE};
 use crate::llvm::{Builder, Function, Module, Value};
 use crate::primitive::{Primitive, Primitives};
 
 /// The most instructions that inlining may add to one kernel.
-pub const MAX_GROWTH: u64 = 1_000_000;
+const MAX_GROWTH: u64 = 1_000_000;
 /// The largest helper that is copied to several places by choice.
 const MAX_OPTIONAL_SIZE: u64 = 3_000;
 /// The growth of a kernel past which only the helpers that must be are inlined.
@@ -30,10 +31,12 @@ pub fn run(context: &Context) -> Result {
 
     let mut errors = Vec::new();
     for &helper in required.iter().filter(|&&function| !kernel::is_kernel(function)) {
-        let way = match () {
-            () if graph.recursive.contains(&helper) => "recursion",
-            () if helper.is_address_taken() => "a function pointer",
-            () => continue,
+        let way = if graph.recursive.contains(&helper) {
+            "recursion"
+        } else if helper.is_address_taken() {
+            "a function pointer"
+        } else {
+            continue;
         };
         let cause = format!(
             "'{}' reaches a barrier, a collective or local memory, and is reached through {way}",
@@ -112,7 +115,7 @@ pub fn required_helpers(module: Module) -> IndexSet<Function> {
             required.extend(declaration.calls().map(Value::function));
         }
     }
-    for variable in module.variables().filter(|variable| variable.ty().address_space() == LOCAL_SPACE) {
+    for variable in module.variables().filter(|&variable| address::is_local(variable)) {
         variable.expand_constant_users();
         required.extend(variable.users().filter_map(Value::as_instruction).map(Value::function));
     }

@@ -1,4 +1,6 @@
-//! `ncpu-canonicalize`: brings each kernel into one function, in the form that the analyses expect.
+//! Brings each kernel into one function, in the form that the analyses expect.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-canonicalize`
 //!
 //! LLVM's own passes do most of it. They see one work-item's program, so here they are told what the
 //! other work-items may do: a barrier changes any memory, and is never duplicated.

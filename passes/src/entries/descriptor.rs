@@ -8,7 +8,7 @@ use super::frame::ScratchLayout;
 use crate::context::Context;
 use crate::isolate;
 use crate::llvm::{Function, Module, Value};
-use crate::regions::{Kernel, Split, Traversal};
+use crate::regions::{Kernel, Parameter, Split, Traversal};
 use crate::vectorise::{Body, Code};
 
 /// What all of a module's descriptors share, and the list of its kernels.
@@ -59,7 +59,7 @@ impl Descriptors {
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let flags = flag(kernel.traversal != Traversal::Rows, kernel_flag::OBSERVES_GROUP)
             | flag(requirements.flushes_denormals, kernel_flag::FLUSHES_DENORMALS);
-        let argument = |parameter: &crate::regions::Parameter| {
+        let argument = |parameter: &Parameter| {
             module.const_struct(
                 &[module.i32(parameter.argument.kind), module.i32(parameter.argument.size)],
                 false,

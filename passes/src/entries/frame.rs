@@ -8,7 +8,7 @@ use ncpu_abi::{GroupRange, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN, SCRATCH_ITEM_M
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::primitive::{Id, Scope};
 use crate::regions::inputs::{INPUTS, Input};
-use crate::regions::{Kernel, Traversal, sums};
+use crate::regions::{Kernel, Parameter, Traversal, sums};
 use crate::subhandler;
 
 /// The parts of scratch memory, as offsets. The group's storage comes last.
@@ -103,7 +103,7 @@ impl<'a> Frame<'a> {
         let word = |from, offset: usize| builder.load(module.int(64), builder.offset_by(from, offset as u64));
         let triple = |from, offset: usize| [0, 8, 16].map(|within| word(from, offset + within));
 
-        let argument = |(index, parameter): (usize, &crate::regions::Parameter)| {
+        let argument = |(index, parameter): (usize, &Parameter)| {
             let ty = model.parameter(index).ty();
             let value = subhandler::load_argument(builder, args, index, ty);
             let Some(alignment) = parameter.by_value else { return value };

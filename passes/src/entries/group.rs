@@ -2,7 +2,6 @@
 
 use super::exchange::{GROUP_LANES, Members, Turn};
 use super::frame::{Frame, Place};
-
 use crate::llvm::{Block, Predicate, Value};
 use crate::primitive::Id;
 use crate::regions::storage::Array;
@@ -50,10 +49,9 @@ impl Group<'_> {
     }
 
     fn region(&mut self, region: &Region<Body>, turn: Option<Turn>) {
-        region
-            .exchange
-            .iter()
-            .for_each(|exchange| self.members().exchange_in_group(exchange, turn, self.buffers()[0]));
+        if let Some(exchange) = &region.exchange {
+            self.members().exchange_in_group(exchange, turn, self.buffers()[0]);
+        }
         (self.sweep)(&region.body, turn.map(|(_, turn)| turn));
     }
 

@@ -1,6 +1,16 @@
-//! `ncpu-entries`: gives each kernel its range entry, its subhandler and its descriptor.
+//! Gives each kernel its range entry, its subhandler and its descriptor.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-entries`
 //!
 //! The range entry holds all of the kernel's code. The subhandler only calls it.
+//!
+//! ```text
+//!   K.SYCLNCPU                      one_group
+//!     K.range                       range, frame
+//!       for each group
+//!         for each region in turn   group, exchange
+//!           for each tile           sweep
+//! ```
 
 mod descriptor;
 mod exchange;

@@ -17,7 +17,7 @@ pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) 
     let module = entry.module();
     let function = subhandler::declare(module, &kernel.name, kernel.linkage);
     subhandler::copy_target(function, entry);
-    function.function_attributes().add_number("uwtable", 2);
+    function.function_attributes().add_unwind_table();
     let builder = Builder::at_end(function.append_block("entry"));
     let id = |id| state::load_id(&builder, function.parameter(1), id);
 
@@ -40,10 +40,7 @@ pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) 
     set(launch, offset_of!(Launch, streaming_threshold), module.i64(u64::MAX));
     set(launch, offset_of!(Launch, work_dim), id(Id::WorkDim));
 
-    let run = |memory: Value| {
-        builder.call(entry, &[function.parameter(0), launch, groups, memory]);
-        Vec::new()
-    };
+    let run = |memory: Value| _ = builder.call(entry, &[function.parameter(0), launch, groups, memory]);
     let mut bytes = module.i64(scratch.group_storage);
     if kernel.group_bytes_per_item > 0 {
         let items = (1..3)
@@ -60,7 +57,7 @@ pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) 
     let on_heap = || {
         let memory =
             builder.call_named("aligned_alloc", module.pointer(), &[module.i64(SCRATCH_ALIGN), bytes]);
-        builder.when(builder.compare(Predicate::LLVMIntEQ, memory, memory.ty().zero()), || {
+        builder.when(builder.is_zero(memory), || {
             report::abort(
                 &builder,
                 &kernel.name,
@@ -71,9 +68,8 @@ pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) 
         });
         run(memory);
         builder.call_named("free", module.void(), &[memory]);
-        Vec::new()
     };
-    builder.choose(
+    builder.either(
         builder.compare(Predicate::LLVMIntULE, bytes, module.i64(MAX_ON_STACK)),
         None,
         on_stack,

@@ -49,7 +49,9 @@ impl RangeEntry<'_> {
         let buffer = builder.module.int(64).array(self.split.kept_bytes.div_ceil(8));
         frame.kept = Some([builder.variable(buffer), builder.variable(buffer)]);
 
-        self.kernel.deferred_sums.into_iter().for_each(|_| sums::clear(&builder, frame.pending_sums));
+        if self.kernel.deferred_sums.is_some() {
+            sums::clear(&builder, frame.pending_sums);
+        }
         if self.kernel.traversal == Traversal::Rows {
             Sweep { frame: &frame, turn: None }.run(&self.split.regions[0].body);
         } else {
@@ -64,7 +66,9 @@ impl RangeEntry<'_> {
                     .run();
             });
         }
-        self.kernel.deferred_sums.into_iter().for_each(|ty| sums::flush(&builder, frame.pending_sums, ty));
+        if let Some(ty) = self.kernel.deferred_sums {
+            sums::flush(&builder, frame.pending_sums, ty);
+        }
         if streamed_bytes > 0 {
             builder.when(frame.streams, || match self.context.target.isa {
                 VectorIsa::Neon => _ = builder.fence(Ordering::LLVMAtomicOrderingSequentiallyConsistent),
@@ -101,18 +105,18 @@ impl RangeEntry<'_> {
         self.context.target.stamp(function);
         let attributes = function.function_attributes();
         for key in INHERITED {
-            self.model()
-                .function_attributes()
-                .string(key)
-                .into_iter()
-                .for_each(|value| attributes.set_string(key, &value));
+            if let Some(value) = self.model().function_attributes().string(key) {
+                attributes.set_string(key, &value);
+            }
         }
         attributes.add("noinline");
         attributes.add("nounwind");
-        attributes.add_number("uwtable", 2);
+        attributes.add_unwind_table();
         function.parameters().zip(PARAMETERS).for_each(|(parameter, name)| parameter.set_name(name));
         // Nothing writes the launch or the range meanwhile.
-        [1, 2].into_iter().for_each(|index| function.parameter_attributes(index).add("noalias"));
+        for index in [1, 2] {
+            function.parameter_attributes(index).add("noalias");
+        }
 
         let builder = Builder::at_end(function.append_block("entry"));
         builder.set_location(self.kernel.subprogram.map(|model| function.add_artificial_subprogram(model)));

@@ -2,6 +2,7 @@
 
 use super::exchange::Members;
 use super::frame::{Frame, Place};
+use crate::control::LIKELY;
 use crate::llvm::{Function, Predicate, Value};
 use crate::regions::{Progress, Split, Traversal};
 use crate::vectorise::{Body, Code, Variant};
@@ -49,13 +50,9 @@ impl Sweep<'_> {
                 fills_sub_group: !variant.form.is_partial,
                 ..Place::at(frame, [x, y, z], tile.items())
             };
-            let call = || {
-                frame.call(variant.function, place, self.turn);
-                Vec::new()
-            };
+            let call = || _ = frame.call(variant.function, place, self.turn);
             if rest.is_empty() {
-                call();
-                return;
+                return call();
             }
             let has = |left, needed| builder.compare(Predicate::LLVMIntUGE, left, needed);
             let mut fits = builder.module.int(1).all_ones();
@@ -68,11 +65,10 @@ impl Sweep<'_> {
             if let Some(test) = variant.test {
                 fits = builder.and(frame.call(test, place, self.turn), fits);
             }
-            builder.choose(fits, Some(20), call, || {
+            builder.either(fits, LIKELY, call, || {
                 let up_to = |first, left, size| (first, builder.add(first, builder.min(left, size)));
                 let plane = (z, builder.add(z, builder.module.i64(1)));
                 self.tiles(rest, [up_to(x, columns_left, width), up_to(y, rows_left, rows), plane]);
-                Vec::new()
             });
         };
         builder.repeat_nested([(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
@@ -117,10 +113,9 @@ impl Sweep<'_> {
             builder.switch(turn, done, starts.iter().copied());
             for (region, (turn, start)) in split.regions[1..].iter().zip(starts) {
                 builder.move_to(start);
-                region
-                    .exchange
-                    .iter()
-                    .for_each(|exchange| members.exchange_in_sub_group(exchange, (tags, turn)));
+                if let Some(exchange) = &region.exchange {
+                    members.exchange_in_sub_group(exchange, (tags, turn));
+                }
                 run(region.body, turn);
                 builder.jump(choose);
             }

@@ -96,6 +96,9 @@ impl Builder {
         fn not(value: Value) -> Value = LLVMBuildNot(value, c"");
         fn freeze(value: Value) -> Value = LLVMBuildFreeze(value, c"");
         fn compare(predicate: Predicate, left: Value, right: Value) -> Value = LLVMBuildICmp(predicate, left, right, c"");
+        /// For an integer or a pointer, or each lane of a vector of them.
+        fn is_zero(value: Value) -> Value = LLVMBuildIsNull(value, c"");
+        fn is_not_zero(value: Value) -> Value = LLVMBuildIsNotNull(value, c"");
         fn compare_floats(predicate: FloatPredicate, left: Value, right: Value) -> Value
             = LLVMBuildFCmp(predicate, left, right, c"");
         fn select(condition: Value, yes: Value, no: Value) -> Value = LLVMBuildSelect(condition, yes, no, c"");
@@ -117,6 +120,9 @@ impl Builder {
             = LLVMBuildMemCpy(to, to_alignment, from, from_alignment, size);
         fn atomic(op: AtomicOp, pointer: Value, value: Value, ordering: Ordering) -> Value
             = LLVMBuildAtomicRMW(op, pointer, value, ordering, false);
+        /// Gives the value found, and whether it was `expected`. The orders are for success and for failure.
+        fn compare_exchange(pointer: Value, expected: Value, new: Value, orders: [Ordering; 2]) -> Value
+            = LLVMBuildAtomicCmpXchg(pointer, expected, new, orders[0], orders[1], false);
         fn fence(ordering: Ordering) -> Value = LLVMBuildFence(ordering, false, c"");
 
         fn extract(vector: Value, lane: Value) -> Value = LLVMBuildExtractElement(vector, lane, c"");

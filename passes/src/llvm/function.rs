@@ -1,16 +1,16 @@
-//! Functions, their blocks, and attributes.
+//! Functions and their blocks.
 
 use std::ffi::c_void;
 use std::ops::Deref;
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::{LLVMGetSubprogram, LLVMSetSubprogram};
-use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::llvm_sys::prelude::LLVMBasicBlockRef;
 use inkwell::llvm_sys::{LLVMBasicBlock, LLVMValue};
 
 use super::bridge::*;
-use super::raw::{FromRaw, IntoRaw, c_string, handle, list, text};
-use super::{Metadata, Module, Opcode, Type, Value};
+use super::raw::{FromRaw, IntoRaw, c_string, handle, list};
+use super::{Metadata, Module, Opcode, Value};
 
 handle!(Function, LLVMValue);
 handle!(Block, LLVMBasicBlock);
@@ -194,129 +194,5 @@ impl Block {
     pub fn condition(self) -> Option<Value> {
         let terminator = self.terminator();
         (terminator.successor_count() > 1).then(|| terminator.operand(0))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum AttributePlace {
-    Function,
-    Parameter(usize),
-}
-
-/// The attributes at one place of a function or of a call.
-#[derive(Clone, Copy)]
-pub struct Attributed {
-    owner: LLVMValueRef,
-    is_call: bool,
-    index: u32,
-    ty: Type,
-}
-
-fn attribute_kind(name: &str) -> u32 {
-    // SAFETY: the name comes with its length.
-    let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
-    assert!(kind != 0, "LLVM has no attribute {name}");
-    kind
-}
-
-impl Value {
-    /// The attributes of a function or a call.
-    pub fn attributes(self, place: AttributePlace) -> Attributed {
-        let index = match place {
-            AttributePlace::Function => u32::MAX,
-            AttributePlace::Parameter(index) => index as u32 + 1,
-        };
-        Attributed { owner: self.0.as_ptr(), is_call: self.is_instruction(), index, ty: self.ty() }
-    }
-
-    pub fn function_attributes(self) -> Attributed {
-        self.attributes(AttributePlace::Function)
-    }
-
-    pub fn parameter_attributes(self, index: usize) -> Attributed {
-        self.attributes(AttributePlace::Parameter(index))
-    }
-}
-
-impl Attributed {
-    fn get(self, name: &str) -> Option<LLVMAttributeRef> {
-        let get = if self.is_call { LLVMGetCallSiteEnumAttribute } else { LLVMGetEnumAttributeAtIndex };
-        // SAFETY: the owner is alive and of the kind that `get` takes.
-        Some(unsafe { get(self.owner, self.index, attribute_kind(name)) }).filter(|raw| !raw.is_null())
-    }
-
-    fn insert(self, attribute: LLVMAttributeRef) {
-        let add = if self.is_call { LLVMAddCallSiteAttribute } else { LLVMAddAttributeAtIndex };
-        // SAFETY: the owner is alive and of the kind that `add` takes.
-        unsafe { add(self.owner, self.index, attribute) }
-    }
-
-    pub fn has(self, name: &str) -> bool {
-        self.get(name).is_some()
-    }
-
-    pub fn number(self, name: &str) -> Option<u64> {
-        // SAFETY: the attribute is alive.
-        self.get(name).map(|attribute| unsafe { LLVMGetEnumAttributeValue(attribute) })
-    }
-
-    /// The type of `byval` and its kin.
-    pub fn type_of(self, name: &str) -> Option<Type> {
-        // SAFETY: the attribute is alive and carries a type.
-        self.get(name).map(|attribute| Type::from_raw(unsafe { LLVMGetTypeAttributeValue(attribute) }))
-    }
-
-    pub fn add(self, name: &str) {
-        self.add_number(name, 0);
-    }
-
-    /// `add_number("memory", 0)` is `memory(none)`.
-    pub fn add_number(self, name: &str, value: u64) {
-        // SAFETY: the context is alive.
-        self.insert(unsafe { LLVMCreateEnumAttribute(self.ty.context(), attribute_kind(name), value) });
-    }
-
-    pub fn add_type(self, name: &str, ty: Type) {
-        // SAFETY: the context and the type are alive.
-        self.insert(unsafe { LLVMCreateTypeAttribute(ty.context(), attribute_kind(name), ty.0.as_ptr()) });
-    }
-
-    pub fn remove(self, name: &str) {
-        let remove =
-            if self.is_call { LLVMRemoveCallSiteEnumAttribute } else { LLVMRemoveEnumAttributeAtIndex };
-        // SAFETY: the owner is alive and of the kind that `remove` takes.
-        unsafe { remove(self.owner, self.index, attribute_kind(name)) }
-    }
-
-    pub fn string(self, key: &str) -> Option<String> {
-        let get = if self.is_call { LLVMGetCallSiteStringAttribute } else { LLVMGetStringAttributeAtIndex };
-        let mut length = 0;
-        // SAFETY: the owner is alive and of the kind that `get` takes; texts come with their lengths.
-        unsafe {
-            let attribute = get(self.owner, self.index, key.as_ptr().cast(), key.len() as u32);
-            (!attribute.is_null())
-                .then(|| text(LLVMGetStringAttributeValue(attribute, &mut length), length as usize))
-        }
-    }
-
-    pub fn set_string(self, key: &str, value: &str) {
-        let (key_length, value_length) = (key.len() as u32, value.len() as u32);
-        // SAFETY: the context is alive, and the texts come with their lengths.
-        self.insert(unsafe {
-            LLVMCreateStringAttribute(
-                self.ty.context(),
-                key.into_raw(),
-                key_length,
-                value.into_raw(),
-                value_length,
-            )
-        });
-    }
-
-    pub fn remove_string(self, key: &str) {
-        let remove =
-            if self.is_call { LLVMRemoveCallSiteStringAttribute } else { LLVMRemoveStringAttributeAtIndex };
-        // SAFETY: the owner is alive and of the kind that `remove` takes; the key comes with its length.
-        unsafe { remove(self.owner, self.index, key.as_ptr().cast(), key.len() as u32) }
     }
 }

@@ -12,14 +12,15 @@ use super::raw::{FromRaw, handle, text};
 use super::{AtomicOp, Block, FloatPredicate, Function, Opcode, Ordering, Predicate, Type, Value};
 
 handle!(
-    /// A debug location or a subprogram.
+    /// Any metadata. Outside this module, a debug location or a subprogram.
     Metadata,
     LLVMOpaqueMetadata
 );
 
 /// The bits of [`Value::fast_math`].
 pub mod fast_math {
-
+    pub const ALLOW_RECIPROCAL: u32 = 1 << 4;
+    pub const ALLOW_CONTRACTION: u32 = 1 << 5;
     pub const APPROXIMATE: u32 = 1 << 6;
 }
 
@@ -73,6 +74,7 @@ impl Value {
         pub fn metadata(self, kind: &str) -> Option<Value> = LLVMGetMetadata(self, self.ty().metadata_kind(kind));
         pub fn set_metadata(self, kind: &str, node: Option<Value>)
             = LLVMSetMetadata(self, self.ty().metadata_kind(kind), node);
+        pub(super) fn as_metadata(self) -> Metadata = LLVMValueAsMetadata(self);
         pub fn copy_metadata_from(self, other: Value) = ncpuCopyMetadata(self, other);
         /// Copies wrap and fast-math flags. Does nothing to a constant.
         pub fn copy_flags_from(self, other: Value) = ncpuCopyFlags(self, other);

@@ -1,11 +1,11 @@
-//! Reading bitcode lazily and linking it, and what else only the built-ins need.
+//! Reading bitcode lazily, and linking it.
 
 use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::linker::LLVMLinkModules2;
 
+use super::Module;
 use super::raw::{FromRaw, IntoRaw};
-use super::{Builder, Module, Ordering, Value};
 
 /// A module of our own, whose functions' bodies are read only when they are linked.
 pub struct LazyModule(Module);
@@ -43,35 +43,5 @@ impl Drop for LazyModule {
     fn drop(&mut self) {
         // SAFETY: the module is ours, and is not used again.
         unsafe { LLVMDisposeModule(self.0.into_raw()) }
-    }
-}
-
-impl Builder {
-    /// Gives the value found, and whether it was `expected`.
-    pub fn compare_exchange(
-        &self,
-        pointer: Value,
-        expected: Value,
-        new: Value,
-        orders: [Ordering; 2],
-    ) -> Value {
-        let (pointer, expected, new) = (pointer.into_raw(), expected.into_raw(), new.into_raw());
-        let [success, failure] = orders;
-        // SAFETY: the builder and the values are alive.
-        Value::from_raw(unsafe {
-            LLVMBuildAtomicCmpXchg(self.into_raw(), pointer, expected, new, success, failure, 0)
-        })
-    }
-}
-
-impl Value {
-    /// The value of a scalar floating-point constant.
-    pub fn as_float(self) -> Option<f64> {
-        let mut is_inexact = 0;
-        // SAFETY: the value is alive, and is read as a constant only if it is one.
-        unsafe {
-            let is_float = self.ty().is_float() && !LLVMIsAConstantFP(self.into_raw()).is_null();
-            is_float.then(|| LLVMConstRealGetDouble(self.into_raw(), &mut is_inexact))
-        }
     }
 }

@@ -22,6 +22,7 @@ macro_rules! bind {
     )*};
 }
 
+mod attributes;
 mod bridge;
 mod builder;
 mod function;

@@ -10,7 +10,7 @@ use inkwell::llvm_sys::target::*;
 
 use super::bridge::*;
 use super::raw::{FromRaw, c_string, handle, list, take_message};
-use super::{Function, Linkage, Type, Value};
+use super::{Function, Linkage, Metadata, Type, Value};
 
 handle!(Module, LLVMModule);
 handle!(Layout, LLVMOpaqueTargetData);
@@ -55,6 +55,9 @@ impl Module {
             = LLVMStructTypeInContext(self.context(), fields, fields.len(), packed);
         pub fn const_struct(self, fields: &[Value], packed: bool) -> Value
             = LLVMConstStructInContext(self.context(), fields, fields.len(), packed);
+        fn metadata_text(self, text: &str) -> Metadata = LLVMMDStringInContext2(self.context(), text, text.len());
+        fn tuple(self, items: &[Metadata]) -> Metadata = LLVMMDNodeInContext2(self.context(), items, items.len());
+        fn metadata_value(self, metadata: Metadata) -> Value = LLVMMetadataAsValue(self.context(), metadata);
         /// The bytes and a NUL.
         fn const_string(self, bytes: &[u8]) -> Value
             = LLVMConstStringInContext2(self.context(), bytes.as_ptr().cast::<std::ffi::c_char>(), bytes.len(), false);
@@ -118,31 +121,15 @@ impl Module {
 
     /// A metadata node of constants, for [`Value::set_metadata`].
     pub fn node(self, constants: &[Value]) -> Value {
-        // SAFETY: the constants and the context are alive, and the list comes with its length.
-        Value::from_raw(unsafe {
-            let mut items: Vec<_> =
-                constants.iter().map(|value| LLVMValueAsMetadata(value.0.as_ptr())).collect();
-            LLVMMetadataAsValue(
-                self.context(),
-                LLVMMDNodeInContext2(self.context(), items.as_mut_ptr(), items.len()),
-            )
-        })
+        self.metadata_value(
+            self.tuple(&constants.iter().map(|constant| constant.as_metadata()).collect::<Vec<_>>()),
+        )
     }
 
-    /// The `prof` metadata of a two-way branch.
-    pub fn branch_weights(self, taken: u32, not_taken: u32) -> Value {
-        const KIND: &str = "branch_weights";
-        // SAFETY: the context is alive, and the text and the list come with their lengths.
-        Value::from_raw(unsafe {
-            let [taken, not_taken] =
-                [taken, not_taken].map(|weight| LLVMValueAsMetadata(self.i32(weight).0.as_ptr()));
-            let mut items =
-                [LLVMMDStringInContext2(self.context(), KIND.as_ptr().cast(), KIND.len()), taken, not_taken];
-            LLVMMetadataAsValue(
-                self.context(),
-                LLVMMDNodeInContext2(self.context(), items.as_mut_ptr(), items.len()),
-            )
-        })
+    /// The `prof` metadata of a two-way branch that goes the first way `odds` times as often.
+    pub fn branch_odds(self, odds: u32) -> Value {
+        let [taken, not_taken] = [odds, 1].map(|weight| self.i32(weight).as_metadata());
+        self.metadata_value(self.tuple(&[self.metadata_text("branch_weights"), taken, not_taken]))
     }
 
     pub fn triple(self) -> String {

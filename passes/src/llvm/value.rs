@@ -39,6 +39,7 @@ impl Value {
         pub fn as_global(self) -> Option<Value> = LLVMIsAGlobalValue(self);
         pub fn as_constant_expression(self) -> Option<Value> = LLVMIsAConstantExpr(self);
         fn as_constant_int(self) -> Option<Value> = LLVMIsAConstantInt(self);
+        fn as_constant_float(self) -> Option<Value> = LLVMIsAConstantFP(self);
         pub fn is_constant(self) -> bool = LLVMIsConstant(self);
         /// Undef or poison.
         pub fn is_undefined(self) -> bool = LLVMIsUndef(self);
@@ -148,6 +149,14 @@ impl Value {
     pub fn as_int(self) -> Option<i64> {
         let constant = self.as_constant_int()?;
         (constant.ty().is_int() && constant.ty().int_bits() <= 64).then(|| constant.sign_extended())
+    }
+
+    /// The value of a scalar floating-point constant.
+    pub fn as_float(self) -> Option<f64> {
+        let constant = self.as_constant_float().filter(|constant| constant.ty().is_float())?;
+        let mut is_inexact = 0;
+        // SAFETY: the value is a live floating-point constant.
+        Some(unsafe { LLVMConstRealGetDouble(constant.0.as_ptr(), &mut is_inexact) })
     }
 
     /// Makes a global private to its object.

@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use ncpu_abi::{Argument, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, argument_kind};
 
 use super::inputs::{INPUTS, Input};
+use crate::address;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::{KERNEL_ATTRIBUTE, LOCAL_SPACE};
+use crate::kernel::KERNEL_ATTRIBUTE;
 use crate::llvm::{Builder, Function, Value};
 use crate::primitive::{Id, Primitives};
 
@@ -22,10 +23,12 @@ pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
         let attributes = kernel.parameter_attributes(index);
         let pointee = attributes.type_of("byval");
         let ty = pointee.unwrap_or(parameter.ty());
-        let kind = match () {
-            () if pointee.is_some() || !ty.is_pointer() => argument_kind::VALUE,
-            () if ty.address_space() == LOCAL_SPACE => argument_kind::LOCAL,
-            () => argument_kind::POINTER,
+        let kind = if pointee.is_some() || !ty.is_pointer() {
+            argument_kind::VALUE
+        } else if address::is_local(parameter) {
+            argument_kind::LOCAL
+        } else {
+            argument_kind::POINTER
         };
         let alignment = |ty| attributes.number("align").map_or(layout.alignment(ty), |bytes| bytes as u32);
         Parameter {
@@ -122,8 +125,7 @@ pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) 
 
 /// The local globals that a function uses.
 pub fn local_globals(function: Function) -> IndexSet<Value> {
-    let is_local =
-        |operand: &Value| operand.as_variable().is_some() && operand.ty().address_space() == LOCAL_SPACE;
+    let is_local = |&operand: &Value| operand.as_variable().is_some() && address::is_local(operand);
     function.instructions().flat_map(Value::operands).filter(is_local).collect()
 }
 
@@ -152,7 +154,9 @@ pub fn place_local_globals(function: Function) -> Result<u64> {
     }
     for instruction in function.instructions().filter(|_| !places.is_empty()) {
         for (index, operand) in instruction.operands().enumerate() {
-            places.get(&operand).into_iter().for_each(|&place| instruction.set_operand(index, place));
+            if let Some(&place) = places.get(&operand) {
+                instruction.set_operand(index, place);
+            }
         }
     }
     Ok(end)

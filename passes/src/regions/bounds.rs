@@ -3,7 +3,6 @@
 use super::inputs::Input;
 use super::{Kernel, spaces};
 use crate::address;
-use crate::kernel::LOCAL_SPACE;
 use crate::llvm::{Builder, Function, Value};
 use crate::primitive::Id;
 use crate::report;
@@ -24,8 +23,7 @@ pub fn check_local_accesses(function: Function, kernel: &Kernel) {
         };
         for (pointer, size) in ranges {
             let bases = address::bases(pointer);
-            let is_local = |pointer: &Value| pointer.ty().address_space() == LOCAL_SPACE;
-            if !is_local(&pointer) && !bases.iter().all(is_local) {
+            if !address::is_local(pointer) && !bases.iter().copied().all(address::is_local) {
                 continue;
             }
             // A pointer that came out of memory may be into any of the objects.

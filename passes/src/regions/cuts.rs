@@ -7,11 +7,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::llvm::{Builder, Opcode, Predicate, Value};
-use crate::primitive::{Collective, Id, Primitives, Scope};
-use crate::shapes::{Node, Order};
-
 use super::inputs::Input;
+use crate::llvm::{Builder, Opcode, Predicate, Value};
+use crate::primitive::{Collective, Id, Operator, Primitives, Scope};
+use crate::shapes::{Node, Order};
 
 /// The most regions that may share a block, where we can help it.
 const MAX_OVERLAP: usize = 4;
@@ -86,7 +85,7 @@ pub fn broadcast_as_reduction(call: Value) {
         builder.bitcast(call.operand(0), module.int(bits)),
         module.int(bits).zero(),
     );
-    let name = Primitives::group_or_name(bits);
-    let all = builder.call_named(&name, module.int(bits), &[builder.freeze(share)]);
+    let all =
+        Collective::Reduce(Operator::Or).call(&builder, Scope::Group, share.ty(), &[builder.freeze(share)]);
     call.replace_and_erase(builder.cast(Opcode::LLVMBitCast, all, ty));
 }

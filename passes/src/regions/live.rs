@@ -200,7 +200,9 @@ fn live_values(definitions: &[Value], cuts: &[Sides]) -> Vec<Vec<Value>> {
         let mut pending: Vec<Block> = uses(value).into_iter().map(|(_, _, block)| block).collect();
         while let Some(block) = pending.pop() {
             if seen.insert(block) {
-                resumes.get(&block).into_iter().for_each(|&cut| live[cut].push(value));
+                if let Some(&cut) = resumes.get(&block) {
+                    live[cut].push(value);
+                }
                 pending.extend(block.predecessors());
             }
         }

@@ -3,13 +3,14 @@
 //! Mostly the pointer's origin says. Otherwise it is compared with the group's local objects and the
 //! work-item's private ones, and what is in neither is global.
 
-use super::{Kernel, bind, local_arguments, storage};
-use crate::address::{self, Uses};
-use crate::kernel::{GLOBAL_SPACE, LOCAL_SPACE};
+use ncpu_abi::argument_kind;
+
+use super::inputs::Input;
+use super::{Kernel, bind};
+use crate::address::{self, GLOBAL_SPACE, LOCAL_SPACE, PRIVATE_SPACE, Uses};
 use crate::llvm::{Builder, Opcode, Predicate, Value};
 use crate::report;
-
-const PRIVATE_SPACE: u32 = 0;
+use crate::variables;
 
 pub fn resolve(call: Value, kernel: &Kernel) {
     let pointer = call.operand(0);
@@ -53,6 +54,20 @@ pub fn local_objects(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> 
     sized.chain(local_arguments(builder, kernel)).collect()
 }
 
+/// The size of each local argument, as the launch gave it, with the argument.
+fn local_arguments(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> {
+    let function = builder.function();
+    let indices = (0..kernel.parameters.len())
+        .filter(|&index| kernel.parameters[index].argument.kind == argument_kind::LOCAL);
+    let size = |index: usize| {
+        builder.load(
+            builder.module.int(64),
+            builder.offset_by(Input::LocalArgumentBytes.of(function), 8 * index as u64),
+        )
+    };
+    indices.map(|index| (function.parameter(index), size(index))).collect()
+}
+
 fn compare_with_objects(builder: &Builder, pointer: Value, kernel: &Kernel) -> Value {
     let module = builder.module;
     if let Some(&(_, bytes)) = local_arguments(builder, kernel).first() {
@@ -61,9 +76,9 @@ fn compare_with_objects(builder: &Builder, pointer: Value, kernel: &Kernel) -> V
             report::abort(builder, &kernel.name, None, cause, &[]);
         });
     }
-    let private_objects = storage::variables(builder.function()).into_iter().filter_map(|variable| {
+    let private_objects = variables::of(builder.function()).into_iter().filter_map(|variable| {
         let uses = Uses::of(variable);
-        Some((variable, module.i64(storage::variable_size(variable).filter(|_| uses.escapes())?)))
+        Some((variable, module.i64(variables::size(variable).filter(|_| uses.escapes())?)))
     });
     let private_objects: Vec<_> = private_objects.collect();
     let mut space = module.i32(GLOBAL_SPACE);

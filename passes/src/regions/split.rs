@@ -21,17 +21,18 @@
 //! count phases above the cut's number, so nobody passes a barrier before everybody has reached one.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::cuts::Cut;
 use super::inputs::{self, Input};
 use super::live::{Carrier, Kept, Sides};
-use super::storage::{self, Array, Storage};
-use crate::address::Uses;
+use super::storage::{Array, Storage};
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
 use crate::primitive::{Collective, Scope};
 use crate::shapes::Order;
+use crate::variables;
 
 /// The bits of a tag that hold a cut's number.
 pub const CUT_MASK: u64 = (1 << 24) - 1;
@@ -95,59 +96,6 @@ impl<Body> Split<Body> {
         let regions = self.regions.into_iter().map(region).collect::<Result<_>>()?;
         Ok(Split { regions, progress: self.progress, kept_bytes: self.kept_bytes })
     }
-}
-
-/// Moves the variables whose contents may have to outlast a cut into `storage`.
-pub fn adopt_lasting_variables(
-    function: Function,
-    is_cut: impl Fn(Value) -> bool,
-    storage: &mut Storage,
-    may_interleave: bool,
-) -> Result {
-    // A variable does not last if no cut lies between two of its uses. Positions along the order
-    // show that, once a use within a loop is taken to span the outermost loop.
-    let order = Order::of(function);
-    let mut cuts_before = FxHashMap::default();
-    let mut block_spans = vec![(0, 0); order.nodes.len()];
-    let mut count = 0;
-    for (position, span) in block_spans.iter_mut().enumerate() {
-        span.0 = count;
-        if let crate::shapes::Node::Block(block) = order.nodes[position] {
-            for instruction in block.instructions() {
-                count += usize::from(is_cut(instruction));
-                cuts_before.insert(instruction, count);
-            }
-        }
-        span.1 = count;
-    }
-    let is_reducible = order.blocks().all(|(position, block)| {
-        block.successors().into_iter().all(|successor| order.edge_target(position, successor) > position)
-    });
-    let span = |user: Value| match order.loops[order.position(user.block())].first() {
-        Some(&header) => {
-            [block_spans[header].0, order.loop_end(header).map_or(count, |end| block_spans[end].1)]
-        }
-        None => [cuts_before[&user]; 2],
-    };
-    let lasts = |variable: Value| {
-        let uses = Uses::of(variable);
-        let users = uses.pointers.iter().copied().chain(uses.consumers.iter().map(|&(user, _)| user));
-        let is_for_debugger = !may_interleave && variable.is_declared();
-        is_for_debugger
-            || !is_reducible
-            || uses.escapes()
-            || users.flat_map(span).collect::<FxHashSet<usize>>().len() > 1
-    };
-    for variable in
-        storage::variables(function).into_iter().filter(|&variable| lasts(variable)).collect::<Vec<_>>()
-    {
-        if storage::variable_size(variable).is_none() {
-            let cause = "a private array whose size is not constant, across a barrier or a collective";
-            return Err(Error::new(ErrorKind::Unsupported, cause).at(variable).into());
-        }
-        storage.adopt(variable, may_interleave);
-    }
-    Ok(())
 }
 
 pub struct Splitter<'a> {
@@ -316,10 +264,8 @@ impl Splitter<'_> {
 /// Leaves the entry block with the variables alone. Returns the block that has the rest.
 fn separate_variables(function: Function) -> Block {
     let entry = function.entry();
-    let variables: Vec<Value> = storage::variables(function)
-        .into_iter()
-        .filter(|&variable| storage::variable_size(variable).is_some())
-        .collect();
+    let variables: Vec<Value> =
+        variables::of(function).into_iter().filter(|&variable| variables::size(variable).is_some()).collect();
     let rest = entry.first_non_phi().split_block_before();
     let builder = Builder::before(entry.terminator());
     for variable in variables {

@@ -10,6 +10,7 @@ use super::inputs::Input;
 use crate::address::{self, Uses};
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::primitive::Id;
+use crate::variables;
 
 /// Where an array starts, in bytes for each work-item.
 #[derive(Clone, Copy)]
@@ -96,7 +97,7 @@ impl Storage {
 
     /// Replaces an `alloca` of constant size in the entry block.
     pub fn adopt(&mut self, variable: Value, may_interleave: bool) {
-        let size = variable_size(variable).expect("only variables of constant size are moved");
+        let size = variables::size(variable).expect("only variables of constant size are moved");
         let uses = Uses::of(variable);
         let builder = Builder::at_start(variable.function());
         let place = match interleaving_unit(variable, &uses).filter(|_| may_interleave) {
@@ -163,16 +164,6 @@ impl Storage {
 fn size_and_alignment(builder: &Builder, ty: Type) -> (u64, u32) {
     let layout = builder.module.layout();
     (layout.size(ty), layout.alignment(ty).min(SCRATCH_ALIGN as u32))
-}
-
-/// The bytes of an `alloca`, unless they are known only at run time.
-pub fn variable_size(variable: Value) -> Option<u64> {
-    let count = variable.operand(0).as_int().filter(|_| variable.block() == variable.function().entry())?;
-    Some(variable.function().module().layout().size(variable.allocated_type()).saturating_mul(count as u64))
-}
-
-pub fn variables(function: Function) -> Vec<Value> {
-    function.instructions().filter(|instruction| instruction.is(Opcode::LLVMAlloca)).collect()
 }
 
 /// The size of the largest access, if none can straddle two units of that size.

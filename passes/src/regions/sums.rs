@@ -9,12 +9,13 @@
 use rustc_hash::FxHashSet;
 
 use super::inputs::Input;
-
+use crate::control::LIKELY;
 use crate::llvm::{AtomicOp, Block, Builder, Function, Opcode, Ordering, Predicate, Type, Value};
 
 const ENTRIES: u64 = 1024;
 /// An address and a total.
 const ENTRY_BYTES: u64 = 16;
+const TOTAL_OFFSET: u64 = 8;
 pub const TABLE_BYTES: u64 = ENTRIES * ENTRY_BYTES;
 /// Clearing and emptying the table would outweigh the work of fewer work-items than this.
 pub const MIN_ITEMS: u64 = 2 * ENTRIES;
@@ -61,58 +62,47 @@ pub fn deferrable(function: Function) -> Option<Type> {
 pub fn defer(function: Function) {
     for atomic in function.instructions().filter(|&atomic| may_wait(atomic)) {
         Builder::detour(atomic, |builder| {
-            let (module, table) = (builder.module, Input::PendingSums.of(function));
-            let (pointer, value) =
-                (builder.pointer_cast(atomic.operand(0), module.pointer()), atomic.operand(1));
-            let at_once = || add_now(builder, pointer, value);
-            let later = || {
-                let element = builder.udiv(
-                    builder.pointer_cast(pointer, module.int(64)),
-                    module.i64(module.layout().size(value.ty())),
-                );
-                let entry = builder.offset(
-                    table,
-                    builder.mul(builder.urem(element, module.i64(ENTRIES)), module.i64(ENTRY_BYTES)),
-                );
-                let total = builder.offset_by(entry, 8);
-                let is_held =
-                    builder.compare(Predicate::LLVMIntEQ, builder.load(module.pointer(), entry), pointer);
-                let replace = || {
-                    flush_entry(builder, entry, value.ty());
-                    builder.store(pointer, entry);
-                    vec![value.ty().zero()]
-                };
-                let before =
-                    builder.choose(is_held, Some(20), || vec![builder.load(value.ty(), total)], replace)[0];
-                builder.store(builder.add(before, value), total);
-                Vec::new()
-            };
-            builder.choose(
-                builder.compare(Predicate::LLVMIntNE, table, table.ty().zero()),
-                Some(20),
-                later,
-                at_once,
-            );
+            let table = Input::PendingSums.of(function);
+            let pointer = builder.pointer_cast(atomic.operand(0), builder.module.pointer());
+            let value = atomic.operand(1);
+            let later = || add_later(builder, table, pointer, value);
+            builder.either(builder.is_not_zero(table), LIKELY, later, || add_now(builder, pointer, value));
         });
         atomic.erase();
     }
 }
 
-fn add_now(builder: &Builder, pointer: Value, value: Value) -> Vec<Value> {
+fn add_now(builder: &Builder, pointer: Value, value: Value) {
     builder.atomic(AtomicOp::LLVMAtomicRMWBinOpAdd, pointer, value, Ordering::LLVMAtomicOrderingMonotonic);
-    Vec::new()
+}
+
+fn add_later(builder: &Builder, table: Value, pointer: Value, value: Value) {
+    let (module, ty) = (builder.module, value.ty());
+    let element =
+        builder.udiv(builder.pointer_cast(pointer, module.int(64)), module.i64(module.layout().size(ty)));
+    let index = builder.urem(element, module.i64(ENTRIES));
+    let entry = builder.offset(table, builder.mul(index, module.i64(ENTRY_BYTES)));
+    let total = builder.offset_by(entry, TOTAL_OFFSET);
+    let is_held = builder.compare(Predicate::LLVMIntEQ, builder.load(module.pointer(), entry), pointer);
+    let replace = || {
+        flush_entry(builder, entry, ty);
+        builder.store(pointer, entry);
+        vec![ty.zero()]
+    };
+    let before = builder.choose(is_held, LIKELY, || vec![builder.load(ty, total)], replace)[0];
+    builder.store(builder.add(before, value), total);
 }
 
 fn flush_entry(builder: &Builder, entry: Value, ty: Type) {
     let pointer = builder.load(builder.module.pointer(), entry);
-    builder.when(builder.compare(Predicate::LLVMIntNE, pointer, pointer.ty().zero()), || {
-        add_now(builder, pointer, builder.load(ty, builder.offset_by(entry, 8)));
+    builder.when(builder.is_not_zero(pointer), || {
+        add_now(builder, pointer, builder.load(ty, builder.offset_by(entry, TOTAL_OFFSET)));
     });
 }
 
 fn for_entries(builder: &Builder, table: Value, body: impl FnOnce(Value)) {
     let module = builder.module;
-    builder.when(builder.compare(Predicate::LLVMIntNE, table, table.ty().zero()), || {
+    builder.when(builder.is_not_zero(table), || {
         builder.repeat((module.i64(0), module.i64(TABLE_BYTES)), ENTRY_BYTES as u32, |offset| {
             body(builder.offset(table, offset))
         });

@@ -1,4 +1,6 @@
-//! `ncpu-retarget`: gives a device module the triple, layout, conventions and features of a CPU.
+//! Gives a device module the triple, layout, conventions and features of a CPU.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-retarget`
 //!
 //! Address spaces stay. The CPU back ends treat them all alike, and they tell us what is local.
 

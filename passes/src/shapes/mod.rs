@@ -12,72 +12,25 @@
 //! be *assumed*: the caller tests it, and runs other code where it fails.
 
 mod flow;
+mod lattice;
 mod order;
+mod roles;
 pub mod strides;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use flow::Flow;
+pub use lattice::{Shape, Step, UNIFORM};
 pub use order::{Node, Order};
+use roles::Roles;
 use strides::Derived;
 
 use crate::address;
 use crate::llvm::{Block, Function, Layout, Opcode, Value};
 use crate::primitive::{Collective, Primitive, Primitives, Scope};
 
-/// The difference between a work-item's value and its neighbour's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Fixed(i64),
-    /// Usually this; a test at run time tells.
-    Likely(i64),
-    Varying,
-}
-
-pub const UNIFORM: Step = Step::Fixed(0);
 /// A likely value's vector is made anew from its operands at each use, so their chain must be short.
 const MAX_LIKELY_DEPTH: u32 = 24;
-
-impl Step {
-    pub fn stride(self) -> Option<i64> {
-        match self {
-            Step::Fixed(stride) | Step::Likely(stride) => Some(stride),
-            Step::Varying => None,
-        }
-    }
-
-    pub fn is_fixed(self) -> bool {
-        matches!(self, Step::Fixed(_))
-    }
-
-    fn join(self, other: Step) -> Step {
-        match self.stride() {
-            _ if self == other => self,
-            Some(stride) if other.stride() == Some(stride) => Step::Likely(stride),
-            _ => Step::Varying,
-        }
-    }
-
-    fn uniform_if(condition: bool) -> Step {
-        if condition { UNIFORM } else { Step::Varying }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub x: Step,
-    /// Never `Likely`.
-    pub y: Step,
-}
-
-impl Shape {
-    pub const UNIFORM: Shape = Shape { x: UNIFORM, y: UNIFORM };
-    pub const VARYING: Shape = Shape { x: Step::Varying, y: Step::Varying };
-
-    fn join(self, other: Shape) -> Shape {
-        Shape { x: self.x.join(other.x), y: self.y.join(other.y) }
-    }
-}
 
 pub struct Question<'a> {
     pub function: Function,
@@ -267,42 +220,4 @@ pub fn is_constant_load(instruction: Value) -> bool {
     index.is_some_and(|index| {
         ["noalias", "readonly"].iter().all(|name| function.parameter_attributes(index).has(name))
     })
-}
-
-struct Roles {
-    /// The instructions that an address or a branch depends on. Only for these is a guess worth its test.
-    deciding: FxHashSet<Value>,
-    /// Those that can be worked out from the parameters, with no harm.
-    computable: FxHashSet<Value>,
-}
-
-impl Roles {
-    fn of(order: &Order) -> Roles {
-        let mut roles = Roles { deciding: FxHashSet::default(), computable: FxHashSet::default() };
-        let mut pending = Vec::new();
-        for (_, block) in order.blocks() {
-            pending.extend(block.condition());
-            for instruction in block.instructions() {
-                pending.extend(address::accessed_pointer(instruction));
-                let is_harmless = (instruction.is_speculatable() && !instruction.may_read())
-                    || strides::is_division(instruction)
-                    || is_constant_load(instruction);
-                let is_ready =
-                    |operand: Value| !operand.is_instruction() || roles.computable.contains(&operand);
-                if is_harmless && instruction.operands().all(is_ready) {
-                    roles.computable.insert(instruction);
-                }
-            }
-        }
-        while let Some(value) = pending.pop() {
-            if value.is_instruction()
-                && !value.ty().is_float()
-                && !value.may_read()
-                && roles.deciding.insert(value)
-            {
-                pending.extend(value.operands());
-            }
-        }
-        roles
-    }
 }

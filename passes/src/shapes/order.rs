@@ -13,6 +13,15 @@ pub enum Node {
     },
 }
 
+impl Node {
+    pub fn block(self) -> Option<Block> {
+        match self {
+            Node::Block(block) => Some(block),
+            Node::LoopEnd { .. } => None,
+        }
+    }
+}
+
 pub struct Order {
     pub nodes: Vec<Node>,
     /// For each node, the headers of the loops around it, outermost first.
@@ -67,10 +76,7 @@ impl Order {
     }
 
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (usize, Block)> {
-        self.nodes.iter().enumerate().filter_map(|(position, node)| match node {
-            Node::Block(block) => Some((position, *block)),
-            Node::LoopEnd { .. } => None,
-        })
+        self.nodes.iter().enumerate().filter_map(|(position, node)| Some((position, node.block()?)))
     }
 
     pub fn position(&self, block: Block) -> usize {
@@ -84,6 +90,13 @@ impl Order {
 
     pub fn has_loops(&self) -> bool {
         !self.loop_ends.is_empty()
+    }
+
+    /// Whether every cycle is one of the loops.
+    pub fn is_reducible(&self) -> bool {
+        self.blocks().all(|(position, block)| {
+            block.successors().into_iter().all(|successor| self.edge_target(position, successor) > position)
+        })
     }
 
     pub fn depth(&self, block: Block) -> usize {

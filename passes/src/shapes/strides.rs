@@ -117,11 +117,11 @@ fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {
             let mask = constant.filter(|&mask| mask != 0)? as u64;
             let low = mask.trailing_zeros();
             let high = low + (mask >> low).trailing_ones();
-            match () {
-                () if holds_axis(1 << low) => Some(0),
-                () if high + mask.leading_zeros() != 64 => None,
-                () => (stride.trailing_zeros() >= low && holds_axis(1 << high)).then_some(stride),
+            if holds_axis(1 << low) {
+                return Some(0);
             }
+            let is_one_run = high + mask.leading_zeros() == 64;
+            (is_one_run && stride.trailing_zeros() >= low && holds_axis(1 << high)).then_some(stride)
         }
         _ => None,
     }

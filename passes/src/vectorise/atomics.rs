@@ -10,7 +10,6 @@ use super::values::{self, Row};
 use super::widener::Widener;
 use super::{guess, wide};
 use crate::address;
-use crate::kernel::LOCAL_SPACE;
 use crate::lanes;
 use crate::llvm::{AtomicOp, Function, Opcode, Value};
 use crate::primitive::{Collective, Operator};
@@ -23,11 +22,10 @@ const MARK: &str = "ncpu.unshared";
 pub fn mark_unshared(function: Function) {
     let own_memory =
         [Input::LocalMemory, Input::GroupStorage, Input::TileStorage].map(|input| input.of(function));
-    let is_own =
-        |pointer: &Value| pointer.ty().address_space() == LOCAL_SPACE || own_memory.contains(pointer);
+    let is_own = |pointer: Value| address::is_local(pointer) || own_memory.contains(&pointer);
     let is_update = |atomic: &Value| atomic.is(Opcode::LLVMAtomicRMW) || atomic.is(Opcode::LLVMAtomicCmpXchg);
     for atomic in function.instructions().filter(is_update) {
-        if is_own(&atomic.operand(0)) || address::bases(atomic.operand(0)).iter().all(is_own) {
+        if is_own(atomic.operand(0)) || address::bases(atomic.operand(0)).into_iter().all(is_own) {
             atomic.set_metadata(MARK, Some(function.module().node(&[])));
         }
     }

@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Tile;
 use super::memory::{self, Pattern};
 use super::operations::{self, Method};
 use super::transpose::Run;
+use super::{Tile, atomics};
 use crate::address;
 use crate::llvm::{Block, Layout, Opcode, Type, Value};
 use crate::primitive::{Primitives, Scope};
@@ -19,6 +19,8 @@ pub const ISSUE_WIDTH: f64 = 3.0;
 const TRIPS: f64 = 32.0;
 /// Ids, tests and the loop around a tile.
 const TILE_OVERHEAD: f64 = 12.0;
+/// The loop around a scalar work-item.
+const ITEM_OVERHEAD: f64 = 2.0;
 const REFETCH: f64 = 8.0;
 const MATH_CALL: f64 = 40.0;
 const GATHER_PER_LANE: f64 = 4.0;
@@ -40,7 +42,7 @@ pub fn scalar_cost(instruction: Value) -> f64 {
             LLVMFreeze | LLVMTrunc | LLVMExtractElement | LLVMInsertElement | LLVMExtractValue | LLVMRet,
         ) => 0.0,
         Some(LLVMFDiv) => 10.0,
-        _ if super::atomics::is_unshared(instruction) => 3.0,
+        _ if atomics::is_unshared(instruction) => 3.0,
         Some(LLVMAtomicRMW | LLVMAtomicCmpXchg) => 20.0,
         _ if strides::is_division(instruction) && !instruction.is_speculatable() => 15.0,
         _ if instruction.intrinsic() == Some("llvm.sqrt") => 12.0,
@@ -81,11 +83,7 @@ fn total(order: &Order, block_cost: impl Fn(Block) -> f64, loop_factor: impl Fn(
 
 /// The cycles from a phi of a loop to its next value, at most.
 fn longest_chain(order: &Order, header: usize, end: usize) -> f64 {
-    let blocks = || {
-        order.nodes[header..end]
-            .iter()
-            .filter_map(|node| if let Node::Block(block) = node { Some(*block) } else { None })
-    };
+    let blocks = || order.nodes[header..end].iter().filter_map(|node| node.block());
     let phis: Vec<Value> = blocks().take(1).flat_map(Block::phis).take(8).collect();
     let chain = |&phi: &Value| {
         let mut ready = FxHashMap::from_iter([(phi, 0.0)]);
@@ -100,7 +98,7 @@ fn longest_chain(order: &Order, header: usize, end: usize) -> f64 {
 }
 
 pub fn of_scalar(order: &Order) -> f64 {
-    total(order, |block| block.instructions().map(scalar_cost).sum(), |_| 1.0) + 2.0
+    total(order, |block| block.instructions().map(scalar_cost).sum(), |_| 1.0) + ITEM_OVERHEAD
 }
 
 pub struct Estimator<'a> {
@@ -121,7 +119,7 @@ impl Estimator<'_> {
                 && self.pattern(instruction) == Access::Along(Pattern::Contiguous);
             scalar_cost(instruction) + if is_shared { REFETCH } else { 0.0 }
         };
-        total(order, |block| block.instructions().map(cost).sum(), |_| 1.0) + 2.0
+        total(order, |block| block.instructions().map(cost).sum(), |_| 1.0) + ITEM_OVERHEAD
     }
 
     pub fn per_item(&self) -> f64 {
@@ -129,9 +127,7 @@ impl Estimator<'_> {
         let pressure = self.pressure();
         let available = f64::from(self.isa.register_count() - 3);
         let block_cost = |block: Block| {
-            let is_unpredictable =
-                block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying);
-            let masks = if is_unpredictable { 3.0 * f64::from(self.tile.columns) } else { 0.0 };
+            let masks = if self.is_unpredictable(block) { 3.0 * f64::from(self.tile.columns) } else { 0.0 };
             let cost = |instruction: Value| {
                 let live = pressure[&instruction];
                 self.instruction(instruction) * (1.0 + 3.0 * (live - available).max(0.0) / live.max(1.0))
@@ -140,9 +136,9 @@ impl Estimator<'_> {
         };
         let loop_factor = |header: usize| {
             let end = flow.order.loop_end(header).unwrap_or(header);
-            let is_unpredictable = |node: &Node| matches!(node, Node::Block(block) if block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying));
-            let is_divergent = flow.arrivals[end].skip().is_some()
-                && flow.order.nodes[header..end].iter().any(is_unpredictable);
+            let mut blocks = flow.order.nodes[header..end].iter().filter_map(|node| node.block());
+            let is_divergent =
+                flow.arrivals[end].skip().is_some() && blocks.any(|block| self.is_unpredictable(block));
             if is_divergent {
                 1.0 + DIVERGENCE_PER_DOUBLING * f64::from(self.tile.width().ilog2())
             } else {
@@ -151,6 +147,11 @@ impl Estimator<'_> {
         };
         (total(&flow.order, block_cost, loop_factor) + TILE_OVERHEAD + self.exposed_latency())
             / f64::from(self.tile.items())
+    }
+
+    /// Whether each lane may leave the block its own way.
+    fn is_unpredictable(&self, block: Block) -> bool {
+        block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying)
     }
 
     /// A core overlaps one tile's long chain with the next tile only in part.
@@ -214,7 +215,7 @@ impl Estimator<'_> {
             Step::Fixed(_) if instruction.ty().is_int() && own == 1.0 => 0.3,
             Step::Fixed(_) => own,
             Step::Likely(_) => own + 1.0,
-            Step::Varying if super::atomics::combiner(instruction, self.shapes).is_some() => own + 8.0,
+            Step::Varying if atomics::combiner(instruction, self.shapes).is_some() => own + 8.0,
             Step::Varying if shapes::runs_for_each_item(instruction) => lane_by_lane,
             Step::Varying if address::accessed_pointer(instruction).is_some() => self.access(instruction),
             Step::Varying => {
@@ -268,7 +269,6 @@ impl Estimator<'_> {
         }
         Access::Along(match pointer.x.stride() {
             _ if !memory::is_regular(ty, self.layout) => Pattern::Scattered,
-
             Some(stride) if stride == self.layout.store_size(ty) as i64 => Pattern::Contiguous,
             stride => Pattern::of(stride, self.layout.size(ty.scalar()), self.isa),
         })

@@ -3,7 +3,7 @@
 use super::widener::{Part, Widener};
 use super::{guess, wide};
 use crate::lanes;
-use crate::llvm::{Opcode, Predicate, Type, Value};
+use crate::llvm::{Opcode, Type, Value};
 use crate::shapes::Step;
 
 /// The most operations that are repeated for each lane to find one value.
@@ -93,7 +93,7 @@ impl Widener<'_> {
             phi.add_incoming(start, before);
             phi
         });
-        builder.branch(builder.compare(Predicate::LLVMIntEQ, left, left.ty().zero()), done, body);
+        builder.branch(builder.is_zero(left), done, body);
         builder.move_to(body);
         results.add_incoming(run(results, lanes::lowest_bit(builder, left)), body);
         left.add_incoming(builder.and(left, builder.sub(left, left.ty().int(1))), body);

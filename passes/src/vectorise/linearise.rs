@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 use super::values::{Field, Row};
 use super::wide;
 use super::widener::Widener;
+use crate::control::LIKELY;
 use crate::lanes;
 use crate::llvm::{Block, Builder, Opcode, Predicate, Value};
 use crate::regions::inputs::Input;
@@ -203,7 +204,7 @@ impl<'a> Lineariser<'a> {
     fn branch_if_agreed(&mut self, block: Block, condition: Value) {
         let leave_if = |this: &mut Self, test: Value, odds: Option<u32>, leave: &dyn Fn(&mut Self)| {
             let [mixed, agreed] = ["mixed", "agreed"].map(|name| this.builder().new_block(name));
-            let weights = odds.map(|odds| this.builder().module.branch_weights(odds, 1));
+            let weights = odds.map(|odds| this.builder().module.branch_odds(odds));
             this.builder().branch(test, agreed, mixed).set_metadata("prof", weights);
             this.builder().move_to(agreed);
             leave(this);
@@ -224,7 +225,7 @@ impl<'a> Lineariser<'a> {
             Some(Predicate::LLVMIntNE) => Some(0),
             _ => None,
         };
-        leave_if(self, self.widener.holds(condition, 0), Some(20), &|this| match only_edge {
+        leave_if(self, self.widener.holds(condition, 0), LIKELY, &|this| match only_edge {
             Some(edge) => this.take_edge(Mode::Unanimous, block, edge),
             None => this.branch(Mode::Unanimous, block, this.widener.first(condition, 0)),
         });

@@ -3,10 +3,10 @@
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
 use super::{guess, wide};
+use crate::control::ALMOST_SURE;
 use crate::lanes;
 use crate::llvm::{Layout, Predicate, Type, Value};
 use crate::regions::inputs::Input;
-
 use crate::target::VectorIsa;
 
 pub const CACHE_LINE: u64 = 64;
@@ -90,7 +90,7 @@ impl Widener<'_> {
         let Some(stride) = self.shapes.of(pointer).x.stride() else { return scattered() };
         let strided =
             || all(&|part| Addresses::Strided { first: self.first_of_column(pointer, part), stride });
-        self.builder.choose(self.holds(pointer, row), Some(100), strided, scattered)
+        self.builder.choose(self.holds(pointer, row), ALMOST_SURE, strided, scattered)
     }
 
     pub fn load(&self, load: Value) -> Vec<Row> {
@@ -165,8 +165,7 @@ impl Widener<'_> {
         (stride == i64::from(count) * self.layout().size(element) as i64).then(|| (first, mask()))
     }
 
-    /// The pointer and the mask of the one vector access that serves `access`, and for each of its
-    /// lanes the work-item that it belongs to.
+    /// The pointer and the mask of the one vector access that serves `access`, and how its lanes lie.
     fn span(&self, access: &Access, element: Type) -> (Value, Value, Pattern) {
         let (builder, lanes) = (&self.builder, self.lanes());
         let (first, stride) = match access.addresses {

@@ -1,4 +1,6 @@
-//! `ncpu-vectorize`: makes functions that run a region for a *tile* of work-items at once.
+//! Makes functions that run a region for a *tile* of work-items at once.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-vectorize`
 //!
 //! A tile is `rows` rows in y, each of `columns` vectors of `lanes` work-items in x. A value that is
 //! the same along y is computed once for all rows, and one with a stride along x once for a row, so a
@@ -10,6 +12,9 @@
 //!
 //! This is legal because work-items are independent between barriers, and each one's own operations
 //! keep their order. Nothing here reorders floating-point arithmetic.
+//!
+//! Left undone: lanes always lie along x, so a narrow group fills only some; and a kernel's own loops
+//! are never the ones that are vectorised.
 //!
 //! | File | Phase |
 //! |---|---|
@@ -48,9 +53,10 @@ use crate::error::{self, Result};
 use crate::llvm::{Builder, Function, Value};
 use crate::primitive::{Id, Primitives};
 use crate::regions::inputs::{self, Input};
-use crate::regions::storage::{self, Storage};
+use crate::regions::storage::Storage;
 use crate::regions::{self, Kernel, Split};
 use crate::shapes::{Order, Shapes, Step};
+use crate::variables;
 use linearise::Lineariser;
 use plan::{Candidate, Planner};
 use values::Values;
@@ -176,7 +182,7 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
     } else if let Some((at, reason)) = obstacles::find(function) {
         remarks::scalar(kernel, function, Some(at), reason);
     } else {
-        storage::variables(function).into_iter().for_each(|variable| storage.adopt(variable, true));
+        variables::of(function).into_iter().for_each(|variable| storage.adopt(variable, true));
         let planner = Planner { context, kernel, function, primitives };
         if let Some(candidates) = planner.plan() {
             let best = &candidates[0];
@@ -204,10 +210,8 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
 
     atomics::finish(function, kernel);
     let cycles = cycles(cost::of_scalar(&Order::of(function)));
-    for variable in storage::variables(function) {
-        if storage::variable_size(variable).is_some_and(|size| size > MAX_STACK_VARIABLE) {
-            storage.adopt(variable, false);
-        }
+    for variable in variables::larger_than(MAX_STACK_VARIABLE, function) {
+        storage.adopt(variable, false);
     }
     let code = Code::Scalar(regions::split_at_sub_group_collectives(function, &mut storage, primitives)?);
     Ok(Body { code, tile_bytes_per_item: storage.bytes_per_item, streamed_bytes: 0, cycles })

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::wide;
 use crate::llvm::{Block, Function, Opcode, Value};
-use crate::regions::storage;
+
 use crate::shapes::{self, Node, Order};
+use crate::variables;
 use crate::{address, call_graph};
 
 /// Above this, a tile's private memory would not stay in the caches.
@@ -14,8 +15,8 @@ const MAX_PRIVATE_BYTES: u64 = 16 << 10;
 /// The instruction that is in the way, and why.
 pub fn find(function: Function) -> Option<(Value, &'static str)> {
     let mut private_bytes = 0;
-    for variable in storage::variables(function) {
-        let Some(size) = storage::variable_size(variable) else {
+    for variable in variables::of(function) {
+        let Some(size) = variables::size(variable) else {
             return Some((variable, "it has a private array whose size is not constant"));
         };
         private_bytes += size;

@@ -3,7 +3,6 @@
 use super::widener::{Part, Widener};
 use super::{guess, reciprocal_root, wide};
 use crate::builtins::vector_math::vector_variant;
-
 use crate::llvm::{Opcode, Type, Value, fast_math};
 use crate::shapes::{UNIFORM, strides};
 use crate::target::VectorIsa;
@@ -162,9 +161,7 @@ impl Widener<'_> {
         let call = |piece: usize| {
             let arguments: Vec<Value> = arguments.iter().map(|pieces| pieces[piece]).collect();
             let call = builder.call_named(name, arguments[0].ty(), &arguments);
-            ["memory", "nounwind", "willreturn"]
-                .into_iter()
-                .for_each(|attribute| call.function_attributes().add(attribute));
+            call.function_attributes().add_pure();
             call
         };
         let results: Vec<Value> = (0..arguments[0].len()).map(call).collect();

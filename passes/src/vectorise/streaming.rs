@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::cost::{Access, Estimator};
 use super::memory::{CACHE_LINE, Pattern};
 use crate::address;
-use crate::kernel::LOCAL_SPACE;
 use crate::llvm::{Function, Opcode, Value};
 use crate::regions::inputs::INPUTS;
 use crate::shapes::Step;
@@ -17,7 +16,7 @@ pub fn stores(function: Function, estimator: &Estimator) -> Vec<Value> {
     let own_memory = INPUTS.iter().map(|input| input.of(function));
     let excluded: FxHashSet<Value> =
         loads.flat_map(|load| address::bases(load.operand(0))).chain(own_memory).collect();
-    let is_output = |base: &Value| !excluded.contains(base) && base.ty().address_space() != LOCAL_SPACE;
+    let is_output = |&base: &Value| !excluded.contains(&base) && !address::is_local(base);
     let is_streamable = |&store: &Value| {
         let (bytes, pointer) = (estimator.layout.store_size(store.operand(0).ty()), store.operand(1));
         shapes.flow.order.depth(store.block()) == 0

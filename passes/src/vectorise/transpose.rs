@@ -7,7 +7,6 @@ use super::memory::packs;
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
 use super::{Tile, wide};
-
 use crate::llvm::{Layout, Type, Value};
 use crate::shapes::{Shape, Step};
 
@@ -23,11 +22,12 @@ impl Run {
         let size = layout.store_size(ty);
         let is_scattered = pointer.x.stride().is_none_or(|stride| stride.unsigned_abs() > size);
         let fits = |count: u32| count.is_power_of_two() && count <= tile.lanes;
-        match () {
-            () if !is_scattered || !packs(ty.scalar(), layout) => None,
-            () if ty.is_vector() => (ty.lanes() > 1 && fits(ty.lanes())).then_some(Run::Elements),
-            () => (tile.rows >= 4 && fits(tile.rows) && pointer.y == Step::Fixed(size as i64))
-                .then_some(Run::Rows),
+        if !is_scattered || !packs(ty.scalar(), layout) {
+            None
+        } else if ty.is_vector() {
+            (ty.lanes() > 1 && fits(ty.lanes())).then_some(Run::Elements)
+        } else {
+            (tile.rows >= 4 && fits(tile.rows) && pointer.y == Step::Fixed(size as i64)).then_some(Run::Rows)
         }
     }
 }

@@ -3,17 +3,18 @@
 //! A scalar becomes a vector. A vector, an array or a struct becomes an aggregate of its widened
 //! members, so `<4 x float>` is four vectors, one for each component.
 
-use crate::llvm::{Builder, Module, Type, Value};
+use crate::llvm::{Builder, Module, Type, TypeKind, Value};
 
 /// The most scalars in a value that is widened.
 const MAX_MEMBERS: u64 = 64;
 
 fn scalar_count(ty: Type) -> Option<u64> {
-    match () {
-        () if ty.is_scalar() => Some(1),
-        () if ty.is_array() => scalar_count(ty.element())?.checked_mul(ty.array_length()),
-        () if ty.is_vector() || ty.is_struct() => ty.members().into_iter().map(scalar_count).sum(),
-        () => None,
+    match ty.kind() {
+        TypeKind::LLVMArrayTypeKind => scalar_count(ty.element())?.checked_mul(ty.array_length()),
+        TypeKind::LLVMVectorTypeKind | TypeKind::LLVMStructTypeKind => {
+            ty.members().into_iter().map(scalar_count).sum()
+        }
+        _ => ty.is_scalar().then_some(1),
     }
 }
 

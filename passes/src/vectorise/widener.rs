@@ -6,7 +6,7 @@ use super::values::{self, Field, Row, Values};
 use super::{Form, guess, wide};
 use crate::lanes;
 use crate::llvm::{Builder, Opcode, Type, Value};
-use crate::primitive::Primitives;
+use crate::primitive::{Collective, Primitives, Scope};
 use crate::shapes::{self, Shape, Shapes, Step, UNIFORM, strides};
 use crate::target::VectorIsa;
 
@@ -185,7 +185,6 @@ impl Widener<'_> {
 
     /// A kernel with sub-groups has tiles of one vector, which is the sub-group.
     fn collective(&self, call: Value) -> Option<Row> {
-        use crate::primitive::{Collective, Scope};
         let collective = self.primitives.collective(call, Scope::SubGroup)?;
         if collective == Collective::Barrier {
             return Some(Row::new());

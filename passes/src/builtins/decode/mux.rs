@@ -1,7 +1,7 @@
 //! The `__mux_*` functions of upstream's half-lowered form.
 
 use super::opencl::combination;
-use crate::builtins::builtin::{Builtin, Collective, Decoded, Scope, Source};
+use crate::builtins::builtin::{Builtin, Decoded, GroupFunction, Scope, Source};
 
 pub fn decode(name: &str) -> Option<Decoded> {
     // Barriers and a group's collectives start with a number that tells them apart.
@@ -19,17 +19,17 @@ pub fn decode(name: &str) -> Option<Decoded> {
     let (name, _type) = name.rsplit_once('_')?;
     let mut is_unsigned = false;
     let collective = match name {
-        "all" | "any" => Collective::vote(name == "all"),
-        "broadcast" => Collective::Broadcast,
-        "shuffle" => Collective::Shuffle(Source::Index),
-        "shuffle_xor" => Collective::Shuffle(Source::Xor),
-        "shuffle_up" => Collective::Shuffle(Source::Up),
-        "shuffle_down" => Collective::Shuffle(Source::Down),
+        "all" | "any" => GroupFunction::vote(name == "all"),
+        "broadcast" => GroupFunction::Broadcast,
+        "shuffle" => GroupFunction::Shuffle(Source::Index),
+        "shuffle_xor" => GroupFunction::Shuffle(Source::Xor),
+        "shuffle_up" => GroupFunction::Shuffle(Source::Up),
+        "shuffle_down" => GroupFunction::Shuffle(Source::Down),
         _ => {
             let (span, operator) = name.rsplit_once('_')?;
             is_unsigned = operator.starts_with('u');
             combination(&format!("{span}_{}", operator.strip_prefix(['f', 's', 'u']).unwrap_or(operator)))?
         }
     };
-    Some(Decoded { skipped, ..Builtin::Collective(Some(scope), collective).with_sign(is_unsigned) })
+    Some(Decoded { skipped, ..Builtin::GroupFunction(Some(scope), collective).with_sign(is_unsigned) })
 }

@@ -4,7 +4,7 @@ use super::{
     Decoding, ENQUEUE, IMAGES, PIPES, approximation, conversion, element_bytes, vector_access, without_length,
 };
 use crate::builtins::builtin::{
-    Atomic, AtomicDialect, Builtin, Collective, Decoded, Operator, Rounding, Scope, Source, Span,
+    Atomic, AtomicDialect, Builtin, Decoded, GroupFunction, Operator, Rounding, Scope, Source, Span,
 };
 use crate::builtins::library::Library;
 use crate::builtins::mangling::{self, Scalar, Signature, Type};
@@ -82,17 +82,17 @@ fn agrees(named: &Type, ty: llvm::Type) -> bool {
 
 fn builtin(signature: &Signature, library: &Library) -> Option<Builtin> {
     let name = signature.name.as_str();
-    let in_group = |collective| Builtin::Collective(Some(Scope::Group), collective);
+    let in_group = |collective| Builtin::GroupFunction(Some(Scope::Group), collective);
     let (unrounded, rounding) = Rounding::split(name);
     Some(match name {
         "select" => Builtin::Select,
         "any" | "all" => Builtin::TestElements { all: name == "all", by_sign: true },
         "shuffle" | "shuffle2" => Builtin::Permute,
         "printf" => Builtin::Printf,
-        "async_work_group_copy" | "async_work_group_strided_copy" => {
-            in_group(Collective::AsyncCopy { element_bytes: element_bytes(signature.parameters.first()?)? })
-        }
-        "wait_group_events" => in_group(Collective::WaitForCopies),
+        "async_work_group_copy" | "async_work_group_strided_copy" => in_group(GroupFunction::AsyncCopy {
+            element_bytes: element_bytes(signature.parameters.first()?)?,
+        }),
+        "wait_group_events" => in_group(GroupFunction::WaitForCopies),
         "to_global" | "to_local" | "to_private" => Builtin::Function(format!("__ncpu_{name}")),
         _ if name == "prefetch" || name.starts_with("intel_sub_group_block_prefetch") => Builtin::Nothing,
         _ if name.starts_with("intel_convert_bfloat16") => Builtin::function("__ncpu_to_bfloat16"),
@@ -142,25 +142,25 @@ fn collective(name: &str) -> Option<Builtin> {
         None => (Scope::SubGroup, name.strip_prefix("intel_").unwrap_or(name).strip_prefix("sub_group_")?),
     };
     let collective = match name.strip_prefix("non_uniform_").unwrap_or(name) {
-        "all" => Collective::vote(true),
-        "any" => Collective::vote(false),
-        "all_equal" => Collective::AllEqual,
-        "broadcast" => Collective::Broadcast,
-        "broadcast_first" => Collective::BroadcastFirst,
-        "shuffle" => Collective::Shuffle(Source::Index),
-        "shuffle_xor" => Collective::Shuffle(Source::Xor),
-        "shuffle_up" => Collective::Shuffle(Source::Up),
-        "shuffle_down" => Collective::Shuffle(Source::Down),
-        "rotate" | "clustered_rotate" => Collective::Shuffle(Source::Rotate),
-        name if name.starts_with("block_read") => Collective::BlockRead,
-        name if name.starts_with("block_write") => Collective::BlockWrite,
+        "all" => GroupFunction::vote(true),
+        "any" => GroupFunction::vote(false),
+        "all_equal" => GroupFunction::AllEqual,
+        "broadcast" => GroupFunction::Broadcast,
+        "broadcast_first" => GroupFunction::BroadcastFirst,
+        "shuffle" => GroupFunction::Shuffle(Source::Index),
+        "shuffle_xor" => GroupFunction::Shuffle(Source::Xor),
+        "shuffle_up" => GroupFunction::Shuffle(Source::Up),
+        "shuffle_down" => GroupFunction::Shuffle(Source::Down),
+        "rotate" | "clustered_rotate" => GroupFunction::Shuffle(Source::Rotate),
+        name if name.starts_with("block_read") => GroupFunction::BlockRead,
+        name if name.starts_with("block_write") => GroupFunction::BlockWrite,
         name => combination(name)?,
     };
-    Some(Builtin::Collective(Some(scope), collective))
+    Some(Builtin::GroupFunction(Some(scope), collective))
 }
 
 /// Reads a name such as `scan_inclusive_logical_or`.
-pub fn combination(name: &str) -> Option<Collective> {
+pub fn combination(name: &str) -> Option<GroupFunction> {
     const SPANS: [(&str, Span); 4] = [
         ("reduce_", Span::All),
         ("scan_inclusive_", Span::Inclusive),
@@ -170,7 +170,7 @@ pub fn combination(name: &str) -> Option<Collective> {
     let (span, name) = SPANS.into_iter().find_map(|(start, span)| Some((span, name.strip_prefix(start)?)))?;
     let logical = name.strip_prefix("logical_");
     let operator = Operator::named(logical.unwrap_or(name))?;
-    Some(Collective::Combine { span: Some(span), operator, is_logical: logical.is_some() })
+    Some(GroupFunction::Combine { span: Some(span), operator, is_logical: logical.is_some() })
 }
 
 /// The built-ins that Clang calls by a plain name.

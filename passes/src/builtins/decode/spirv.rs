@@ -5,7 +5,7 @@
 
 use super::{ENQUEUE, IMAGES, PIPES, approximation, conversion, element_bytes, vector_access};
 use crate::builtins::builtin::{
-    Atomic, AtomicDialect, Builtin, Collective, Decoded, Operator, Scope, Source,
+    Atomic, AtomicDialect, Builtin, Decoded, GroupFunction, Operator, Scope, Source,
 };
 use crate::builtins::library::Library;
 use crate::builtins::mangling::{self, Scalar};
@@ -172,29 +172,29 @@ fn collective(name: &str, mangled: &str) -> Option<Decoded> {
         None => (None, name.strip_prefix("Group")?.trim_start_matches("NonUniform")),
     };
     let collective = match name {
-        "All" | "Any" => Collective::vote(name == "All"),
-        "AllEqual" => Collective::AllEqual,
-        "Broadcast" => Collective::Broadcast,
-        "BroadcastFirst" => Collective::BroadcastFirst,
-        "Shuffle" => Collective::Shuffle(Source::Index),
-        "ShuffleXor" => Collective::Shuffle(Source::Xor),
-        "ShuffleUp" => Collective::Shuffle(Source::Up),
-        "ShuffleDown" => Collective::Shuffle(Source::Down),
-        "RotateKHR" => Collective::Shuffle(Source::Rotate),
-        "BallotBitCount" => Collective::BallotBitCount,
-        "BlockRead" => Collective::BlockRead,
-        "BlockWrite" => Collective::BlockWrite,
+        "All" | "Any" => GroupFunction::vote(name == "All"),
+        "AllEqual" => GroupFunction::AllEqual,
+        "Broadcast" => GroupFunction::Broadcast,
+        "BroadcastFirst" => GroupFunction::BroadcastFirst,
+        "Shuffle" => GroupFunction::Shuffle(Source::Index),
+        "ShuffleXor" => GroupFunction::Shuffle(Source::Xor),
+        "ShuffleUp" => GroupFunction::Shuffle(Source::Up),
+        "ShuffleDown" => GroupFunction::Shuffle(Source::Down),
+        "RotateKHR" => GroupFunction::Shuffle(Source::Rotate),
+        "BallotBitCount" => GroupFunction::BallotBitCount,
+        "BlockRead" => GroupFunction::BlockRead,
+        "BlockWrite" => GroupFunction::BlockWrite,
         "BlockPrefetch" => return Some(Builtin::Nothing.into()),
-        "AsyncCopy" => Collective::AsyncCopy {
+        "AsyncCopy" => GroupFunction::AsyncCopy {
             element_bytes: element_bytes(mangling::read(mangled)?.parameters.get(1)?)?,
         },
-        "WaitEvents" => Collective::WaitForCopies,
+        "WaitEvents" => GroupFunction::WaitForCopies,
         _ => {
             let (operator, is_unsigned) = operator(name)?;
             let combine =
-                Collective::Combine { span: None, operator, is_logical: name.starts_with("Logical") };
-            return Some(Builtin::Collective(scope, combine).with_sign(is_unsigned));
+                GroupFunction::Combine { span: None, operator, is_logical: name.starts_with("Logical") };
+            return Some(Builtin::GroupFunction(scope, combine).with_sign(is_unsigned));
         }
     };
-    Some(Builtin::Collective(scope, collective).into())
+    Some(Builtin::GroupFunction(scope, collective).into())
 }

@@ -4,10 +4,12 @@
 
 use super::memory::element_alignment;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
+use crate::address;
 use crate::builtins::Refusal;
-use crate::builtins::builtin::{Collective, Operator, Scope, Source, Span};
-use crate::kernel::LOCAL_SPACE;
+use crate::builtins::builtin::{GroupFunction, Operator, Scope, Source, Span};
+
 use crate::llvm::{FloatPredicate, Opcode, Predicate, Type, Value};
+use crate::primitive::{self, Collective};
 
 const SPIRV_GROUP: i64 = 2;
 const SPIRV_SUB_GROUP: i64 = 3;
@@ -22,21 +24,23 @@ pub fn control_barrier(site: &Site) -> Lowered {
     site.routine("__ncpu_barrier", &operands.collect::<Lowered<Vec<_>>>()?)
 }
 
-pub fn lower(site: &mut Site, scope: Option<Scope>, collective: Collective) -> Lowered {
+pub fn lower(site: &mut Site, scope: Option<Scope>, function: GroupFunction) -> Lowered {
     let scope = scope.map_or_else(|| take_scope(site), Ok)?;
-    match collective {
-        Collective::Combine { span, operator, is_logical } => {
+    match function {
+        GroupFunction::Combine { span, operator, is_logical } => {
             let span = span.map_or_else(|| take_span(site), Ok)?;
             combine(site, scope, span, operator, is_logical)
         }
-        Collective::Broadcast => broadcast(site, scope),
-        Collective::AsyncCopy { element_bytes } => async_copy(site, scope, element_bytes),
-        Collective::WaitForCopies => Ok(primitive(site, scope, "barrier", site.module.void(), &[])),
+        GroupFunction::Broadcast => broadcast(site, scope),
+        GroupFunction::AsyncCopy { element_bytes } => async_copy(site, scope, element_bytes),
+        GroupFunction::WaitForCopies => {
+            Ok(Collective::Barrier.call(&site.builder, scope, site.module.void(), &[]))
+        }
         _ if scope == Scope::Group => Err(Refusal::Unsupported("this operation on a whole work-group")),
-        Collective::AllEqual => all_equal(site),
-        Collective::BroadcastFirst => site.exactly().and_then(|[data]| broadcast_first(site, data)),
-        Collective::Shuffle(source) => shuffle(site, source),
-        Collective::BallotBitCount => {
+        GroupFunction::AllEqual => all_equal(site),
+        GroupFunction::BroadcastFirst => site.exactly().and_then(|[data]| broadcast_first(site, data)),
+        GroupFunction::Shuffle(source) => shuffle(site, source),
+        GroupFunction::BallotBitCount => {
             let routine = match take_span(site)? {
                 Span::Inclusive => "sub_group_ballot_inclusive_scan",
                 Span::Exclusive => "sub_group_ballot_exclusive_scan",
@@ -44,8 +48,8 @@ pub fn lower(site: &mut Site, scope: Option<Scope>, collective: Collective) -> L
             };
             site.routine(routine, &site.exactly::<1>()?.map(|mask| Operand::unsigned(mask.value)))
         }
-        Collective::BlockRead => block_read(site),
-        Collective::BlockWrite => block_write(site),
+        GroupFunction::BlockRead => block_read(site),
+        GroupFunction::BlockWrite => block_write(site),
     }
 }
 
@@ -63,19 +67,6 @@ fn take_span(site: &mut Site) -> Lowered<Span> {
     span.copied().ok_or(Refusal::NeedsConstant("group operation"))
 }
 
-fn primitive(site: &Site, scope: Scope, operation: &str, result: Type, arguments: &[Value]) -> Value {
-    let mut name = format!("ncpu.{}.{operation}", if scope == Scope::Group { "group" } else { "sub_group" });
-    if !result.is_void() {
-        name +=
-            &format!(".{}{}", if result.is_float() { 'f' } else { 'i' }, site.module.layout().bits(result));
-    }
-    let call = site.builder.call_named(&name, result, arguments);
-    for attribute in ["convergent", "nounwind"] {
-        call.called_value().function_attributes().add(attribute);
-    }
-    call
-}
-
 fn combine(site: &Site, scope: Scope, span: Span, operator: Operator, is_logical: bool) -> Lowered {
     let (data, cluster) = match (span, site.operands.as_slice()) {
         (Span::Cluster, &[data, length]) if scope == Scope::SubGroup => {
@@ -91,65 +82,57 @@ fn combine(site: &Site, scope: Scope, span: Span, operator: Operator, is_logical
         if is_truth {
             value = site.builder.resize(site.is_true(value)?, site.module.int(32));
         }
-        let ty = value.ty();
-        let name = operator_name(operator, ty, data.is_unsigned)?;
-        let kind = match span {
-            Span::All => "reduce",
-            Span::Inclusive => "scan_inclusive",
-            Span::Exclusive => "scan_exclusive",
-            Span::Cluster => return reduce_cluster(site, value, &name, cluster as u32),
+        let operator = typed(operator, value.ty(), data.is_unsigned)?;
+        let collective = match span {
+            Span::All => Collective::Reduce(operator),
+            Span::Inclusive => Collective::InclusiveScan(operator),
+            Span::Exclusive => Collective::ExclusiveScan(operator),
+            Span::Cluster => return reduce_cluster(site, value, operator, cluster as u32),
         };
-        Ok(primitive(site, scope, &format!("{kind}.{name}"), ty, &[value]))
+        Ok(collective.call(&site.builder, scope, value.ty(), &[value]))
     })?;
     if is_truth { site.truth_result(combined) } else { Ok(combined) }
 }
 
-fn operator_name(operator: Operator, ty: Type, is_unsigned: bool) -> Lowered<String> {
-    let is_bitwise = matches!(operator, Operator::And | Operator::Or | Operator::Xor);
-    require(is_numeric(ty) && (ty.is_int() || !is_bitwise))?;
-    let prefix = match operator {
-        _ if ty.is_float() => "f",
-        Operator::Min | Operator::Max if is_unsigned => "u",
-        Operator::Min | Operator::Max => "s",
-        _ => "",
+fn typed(operator: Operator, ty: Type, is_unsigned: bool) -> Lowered<primitive::Operator> {
+    use primitive::Operator::*;
+    require(is_numeric(ty))?;
+    let (signed, unsigned, float) = match operator {
+        Operator::Add => (Add, Add, Some(FAdd)),
+        Operator::Mul => (Mul, Mul, Some(FMul)),
+        Operator::Min => (SMin, UMin, Some(FMin)),
+        Operator::Max => (SMax, UMax, Some(FMax)),
+        Operator::And => (And, And, None),
+        Operator::Or => (Or, Or, None),
+        Operator::Xor => (Xor, Xor, None),
     };
-    Ok(format!("{prefix}{}", operator.name()))
+    let integer = if is_unsigned { unsigned } else { signed };
+    if ty.is_float() { float.ok_or(Refusal::WrongSignature) } else { Ok(integer) }
 }
 
 /// Each work-item reads the active lanes of its cluster in order. A butterfly would need the
 /// inactive ones to pass partial results on.
-fn reduce_cluster(site: &Site, value: Value, operator: &str, length: u32) -> Lowered {
+fn reduce_cluster(site: &Site, value: Value, operator: primitive::Operator, length: u32) -> Lowered {
     let (builder, ty) = (&site.builder, value.ty());
-    let apply = |left, right| match operator {
-        "add" => builder.add(left, right),
-        "mul" => builder.mul(left, right),
-        "and" => builder.and(left, right),
-        "or" => builder.or(left, right),
-        "xor" => builder.binary(Opcode::LLVMXor, left, right),
-        "fadd" => builder.binary(Opcode::LLVMFAdd, left, right),
-        "fmul" => builder.binary(Opcode::LLVMFMul, left, right),
-        "fmin" => builder.intrinsic("llvm.minnum", ty, &[left, right]),
-        "fmax" => builder.intrinsic("llvm.maxnum", ty, &[left, right]),
-        _ => builder.intrinsic(&format!("llvm.{operator}"), ty, &[left, right]),
-    };
     let active = Operand::unsigned(site.routine("__ncpu_active_lanes", &[])?);
     let (mut total, mut has_total) = (value, site.module.int(1).zero());
     for index in 0..length {
         let position = [index, length].map(|number| Operand::unsigned(site.module.i32(number)));
         let lane = site.routine("__ncpu_lane_in_cluster", &position)?;
         let is_active = site.is_true(site.routine("__ncpu_has_lane", &[active, Operand::unsigned(lane)])?)?;
-        let other = primitive(site, Scope::SubGroup, "shuffle", ty, &[value, lane]);
-        total = builder.select(is_active, builder.select(has_total, apply(total, other), other), total);
+        let other = Collective::Shuffle.call(builder, Scope::SubGroup, ty, &[value, lane]);
+        let with_other = builder.select(has_total, operator.apply(builder, total, other), other);
+        total = builder.select(is_active, with_other, total);
         has_total = builder.or(has_total, is_active);
     }
     Ok(total)
 }
 
 /// A broadcast or a shuffle of each element, which may also be a pointer or a truth value.
-fn exchange(site: &Site, scope: Scope, operation: &str, data: Operand, source: Value) -> Lowered {
+fn exchange(site: &Site, scope: Scope, collective: Collective, data: Operand, source: Value) -> Lowered {
     site.each_lane(&[data], |element, _| {
         let (value, ty, builder) = (element[0].value, element[0].ty(), &site.builder);
-        let send = |value: Value| primitive(site, scope, operation, value.ty(), &[value, source]);
+        let send = |value: Value| collective.call(builder, scope, value.ty(), &[value, source]);
         if is_numeric(ty) {
             Ok(send(value))
         } else if ty.is_pointer() {
@@ -175,11 +158,17 @@ fn broadcast(site: &mut Site, scope: Scope) -> Lowered {
         (Scope::Group, &[linear]) => linear.value,
         (Scope::Group, _) => site.routine("__ncpu_linear_id", &id)?,
     };
-    exchange(site, scope, "broadcast", data, source)
+    exchange(site, scope, Collective::Broadcast, data, source)
 }
 
 fn broadcast_first(site: &Site, data: Operand) -> Lowered {
-    exchange(site, Scope::SubGroup, "broadcast", data, site.routine("__ncpu_first_active_lane", &[])?)
+    exchange(
+        site,
+        Scope::SubGroup,
+        Collective::Broadcast,
+        data,
+        site.routine("__ncpu_first_active_lane", &[])?,
+    )
 }
 
 fn all_equal(site: &Site) -> Lowered {
@@ -191,7 +180,8 @@ fn all_equal(site: &Site) -> Lowered {
     };
     let others = (1..lanes(same.ty()).unwrap_or(1)).map(|lane| site.lane(same, lane));
     let vote = builder.resize(others.fold(site.lane(same, 0), |a, b| builder.and(a, b)), site.module.int(32));
-    site.truth_result(primitive(site, Scope::SubGroup, "reduce.and", vote.ty(), &[vote]))
+    let all = Collective::Reduce(primitive::Operator::And);
+    site.truth_result(all.call(builder, Scope::SubGroup, vote.ty(), &[vote]))
 }
 
 fn shuffle(site: &Site, source: Source) -> Lowered {
@@ -212,7 +202,7 @@ fn shuffle(site: &Site, source: Source) -> Lowered {
         Source::Down => site.routine("__ncpu_lane_down", &numbers)?,
         Source::Rotate => site.routine("__ncpu_lane_rotated", &numbers)?,
     };
-    let read = |data| exchange(site, Scope::SubGroup, "shuffle", data, lane);
+    let read = |data| exchange(site, Scope::SubGroup, Collective::Shuffle, data, lane);
     let Some(beyond) = beyond.filter(|beyond| beyond.value != data.value) else { return read(data) };
     require(beyond.ty() == data.ty())?;
     let is_beyond = site.is_true(site.routine("__ncpu_is_past_sub_group", &[Operand::unsigned(lane)])?)?;
@@ -253,8 +243,7 @@ fn async_copy(site: &Site, scope: Scope, element_bytes: u32) -> Lowered {
     };
     require(to.ty().is_pointer() && from.ty().is_pointer())?;
     // The stride is that of the side in global memory.
-    let [to_stride, from_stride] =
-        if to.ty().address_space() == LOCAL_SPACE { [one, stride] } else { [stride, one] };
+    let [to_stride, from_stride] = if address::is_local(to.value) { [one, stride] } else { [stride, one] };
     let sizes = [site.module.i64(element_bytes.into()), site.index(count, 64)?, to_stride, from_stride];
     let routine = if scope == Scope::Group { "__ncpu_group_copy" } else { "__ncpu_sub_group_copy" };
     site.routine(routine, &[[to, from].as_slice(), &sizes.map(Operand::unsigned)].concat())?;

@@ -4,10 +4,8 @@ use super::site::{Lowered, Operand, Site, require, scalar_of, shaped_like};
 use crate::builtins::Refusal;
 use crate::builtins::mangling::Scalar;
 use crate::builtins::vector_math::math_function;
-use crate::llvm::{FloatPredicate, Opcode, Type, Value, fast_math};
-
-const ALLOW_RECIPROCAL: u32 = 1 << 4;
-const ALLOW_CONTRACTION: u32 = 1 << 5;
+use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
+use crate::llvm::{FloatPredicate, Opcode, Type, Value};
 
 /// The OpenCL name, the intrinsic and its number of arguments.
 const INTRINSICS: &[(&str, &str, usize)] = &[
@@ -51,7 +49,7 @@ pub fn plain(site: &Site, name: &str) -> Lowered {
 }
 
 pub fn approximate(site: &mut Site, name: &str) -> Lowered {
-    site.fast_math |= fast_math::APPROXIMATE | ALLOW_RECIPROCAL | ALLOW_CONTRACTION;
+    site.fast_math |= APPROXIMATE | ALLOW_RECIPROCAL | ALLOW_CONTRACTION;
     plain(site, name)
 }
 
@@ -63,7 +61,7 @@ pub fn with_max_error(site: &mut Site, name: &str) -> Lowered {
         site.call.function_attributes().string("fpbuiltin-max-error").and_then(|text| text.parse().ok());
     let tighter_than = |error: f64| bound.is_some_and(|bound: f64| bound < error);
     if tighter_than(2.0) {
-        site.fast_math &= !(fast_math::APPROXIMATE | ALLOW_RECIPROCAL);
+        site.fast_math &= !(APPROXIMATE | ALLOW_RECIPROCAL);
     }
     let evaluate = |name: &str, operands: &[Operand]| match math_function(name) {
         Some(_) if tighter_than(VECTOR_ERROR) => {
@@ -126,7 +124,7 @@ fn geometric(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
 }
 
 fn is_approximate(site: &Site) -> bool {
-    site.fast_math & fast_math::APPROXIMATE != 0
+    site.fast_math & APPROXIMATE != 0
 }
 
 /// The type of what a function writes through its pointer.
@@ -209,12 +207,10 @@ fn libm(site: &Site, name: &str, suffix: &str, operands: &[Operand]) -> Lowered 
     require(math_function(name).is_some_and(|function| function.arity == values.len()))?;
     let call = site.builder.call_named(&format!("{name}{suffix}"), ty, &values);
     // No kernel can read the `errno` that these set.
-    if let Some(attributes) = call.callee().map(|callee| callee.function_attributes()) {
-        attributes.add_number("memory", 0);
-        ["nounwind", "willreturn", "nosync", "speculatable"]
-            .into_iter()
-            .for_each(|name| attributes.add(name));
-    }
+    let attributes = call.called_value().function_attributes();
+    attributes.add_pure();
+    attributes.add("nosync");
+    attributes.add("speculatable");
     Ok(site.with_flags(call))
 }
 

@@ -49,7 +49,7 @@ fn lower(site: &mut Site, builtin: &Builtin) -> Lowered {
         Builtin::Bfloat16InMemory { narrows, length } => memory::bfloat16(site, narrows, length),
         Builtin::Atomic(atomic, dialect) => atomic::lower(site, atomic, dialect),
         Builtin::ControlBarrier => collective::control_barrier(site),
-        Builtin::Collective(scope, collective) => collective::lower(site, scope, collective),
+        Builtin::GroupFunction(scope, collective) => collective::lower(site, scope, collective),
         Builtin::Complex { name, is_float } => complex::lower(site, name, is_float),
         Builtin::Printf => printf::lower(site),
         Builtin::Libc(name) => Ok(site.builder.call_named(name, site.result, &site.call.arguments())),

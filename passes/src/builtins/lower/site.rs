@@ -1,14 +1,14 @@
 //! A call that is being replaced, and the steps that all families take there.
 
+use crate::address::GENERIC_SPACE;
 use crate::builtins::Refusal;
 use crate::builtins::builtin::Decoded;
 use crate::builtins::library::Library;
 use crate::builtins::mangling::{self, Scalar, Signature};
-use crate::llvm::{Builder, Module, Predicate, Type, TypeKind, Value};
+use crate::llvm::{Builder, Module, Type, TypeKind, Value};
 
 pub type Lowered<T = Value> = Result<T, Refusal>;
 
-const GENERIC_SPACE: u32 = 4;
 /// The longest vector that is taken apart. OpenCL's have 16 elements; an intrinsic's may have more.
 const MAX_LANES: u32 = 1024;
 
@@ -113,7 +113,7 @@ impl<'a> Site<'a> {
     /// Whether an integer, or each of a vector, is not zero.
     pub fn is_true(&self, value: Value) -> Lowered {
         require(value.ty().scalar().is_int())?;
-        Ok(self.builder.compare(Predicate::LLVMIntNE, value, value.ty().zero()))
+        Ok(self.builder.is_not_zero(value))
     }
 
     /// A truth value as the integer that the call gives: dialects differ in its width.

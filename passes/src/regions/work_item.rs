@@ -1,0 +1,116 @@
+//! Records what later stages need to know of a kernel, and turns it into a work-item function.
+
+use ncpu_abi::argument_kind;
+
+use super::bind::{self, Parameter};
+use super::{bounds, cuts, spaces, sums};
+use crate::context::Context;
+use crate::error::Result;
+use crate::kernel::Requirements;
+use crate::llvm::{Function, Linkage, Metadata, Type, Value};
+use crate::primitive::{Collective, Id, Primitive, Primitives, Scope};
+use crate::variables;
+
+/// How a kernel's work-items are gone through.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Traversal {
+    /// The kernel cannot tell how they are grouped, so whole rows of the range are run.
+    Rows,
+    /// Row by row within each group.
+    Groups,
+    /// By linear id within each group, a sub-group at a time.
+    SubGroups,
+}
+
+/// All that later stages need to know of a kernel, whose function is gone.
+pub struct Kernel {
+    pub name: Vec<u8>,
+    pub linkage: Linkage,
+    pub subprogram: Option<Metadata>,
+    pub parameters: Vec<Parameter>,
+    pub requirements: Requirements,
+    pub traversal: Traversal,
+    /// Whether it reads an id in y.
+    pub has_rows: bool,
+    /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
+    pub may_stream: bool,
+    /// The type of its atomic additions, if they may wait until the entry returns.
+    pub deferred_sums: Option<Type>,
+    pub local_bytes: u64,
+    pub group_bytes_per_item: u64,
+}
+
+/// Consumes `original`.
+pub fn take_apart(
+    context: &Context,
+    original: Function,
+    primitives: &Primitives,
+) -> Result<(Kernel, Function)> {
+    original.remove_unreachable_blocks();
+    variables::check_limit(original)?;
+    let parameters = bind::describe_parameters(original);
+    let mut kernel = Kernel {
+        name: original.name_bytes(),
+        linkage: original.linkage(),
+        subprogram: original.subprogram(),
+        requirements: Requirements::of(original, &context.target)?,
+        traversal: traversal(original, &parameters, primitives),
+        parameters,
+        has_rows: original
+            .instructions()
+            .any(|call| matches!(primitives.id(call), Some(Id::GlobalId(1) | Id::LocalId(1)))),
+        may_stream: !original.instructions().any(|instruction| {
+            instruction.is_atomic_or_volatile() || primitives.is_foreign_effect(instruction)
+        }),
+        deferred_sums: None,
+        local_bytes: 0,
+        group_bytes_per_item: 0,
+    };
+    let function = bind::work_item_function(original, &kernel.parameters, primitives);
+    let local_globals = bind::local_globals(function);
+    let has_local_memory = has_local_memory(function, &kernel.parameters);
+    for call in function.instructions() {
+        match primitives.called_by(call) {
+            Some(Primitive::AddressSpace) => spaces::resolve(call, &kernel),
+            Some(Primitive::Collective(Scope::Group, Collective::Broadcast)) => {
+                cuts::broadcast_as_reduction(call)
+            }
+            _ => {}
+        }
+    }
+    if context.options.check {
+        bounds::check_local_accesses(function, &kernel);
+    }
+    // The comparisons above have folded into constant expressions.
+    local_globals.into_iter().for_each(Value::expand_constant_users);
+    kernel.local_bytes = bind::place_local_globals(function)?;
+    if context.options.vectorises() && !has_local_memory {
+        kernel.deferred_sums = sums::deferrable(function);
+    }
+    if kernel.traversal == Traversal::SubGroups {
+        bind::derive_ids_from_linear(function, kernel.requirements.local_size);
+    }
+    Ok((kernel, function))
+}
+
+fn has_local_memory(function: Function, parameters: &[Parameter]) -> bool {
+    parameters.iter().any(|parameter| parameter.argument.kind == argument_kind::LOCAL)
+        || !bind::local_globals(function).is_empty()
+}
+
+fn traversal(kernel: Function, parameters: &[Parameter], primitives: &Primitives) -> Traversal {
+    let mut traversal =
+        if has_local_memory(kernel, parameters) { Traversal::Groups } else { Traversal::Rows };
+    for primitive in kernel.instructions().filter_map(|call| primitives.called_by(call)) {
+        match primitive {
+            Primitive::Collective(Scope::SubGroup, _)
+            | Primitive::Id(Id::SubGroupId | Id::SubGroupLocalId | Id::SubGroupSize) => {
+                return Traversal::SubGroups;
+            }
+            Primitive::Collective(Scope::Group, _) => traversal = Traversal::Groups,
+            Primitive::Id(id) if id.reveals_group() => traversal = Traversal::Groups,
+            _ => {}
+        }
+    }
+    traversal
+}
