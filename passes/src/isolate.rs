@@ -68,7 +68,7 @@ pub fn run(context: &Context) -> Result {
     lists.into_iter().filter_map(|name| module.variable(name)).for_each(Value::erase_variable);
     for variable in module.variables().filter(|variable| !variable.is_declaration()) {
         if device_global_name(variable).is_some() {
-            // The host writes it, so it stays visible until a descriptor holds its address.
+            // The host writes it, so LLVM must neither fold nor drop it.
             variable.leave_comdat();
             variable.set_linkage(Linkage::LLVMExternalLinkage);
         } else if variable.linkage() != Linkage::LLVMAppendingLinkage {
@@ -80,5 +80,8 @@ pub fn run(context: &Context) -> Result {
         alias.set_default_visibility();
         alias.set_linkage(Linkage::LLVMInternalLinkage);
     }
+    // OpenCL C reserves no name of the C library, and LLVM's own calls to `memcpy` would find the module's.
+    let globals = module.functions().map(|function| *function).chain(module.variables());
+    globals.filter(|global| global.is_internal() && global.has_library_name()).for_each(Value::give_up_name);
     context.run_llvm("globaldce")
 }

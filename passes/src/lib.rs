@@ -10,6 +10,7 @@ mod context;
 mod control;
 mod entries;
 mod error;
+mod heap;
 mod ids;
 mod isolate;
 mod kernel;

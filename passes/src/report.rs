@@ -2,14 +2,25 @@
 
 use crate::llvm::{Builder, Value};
 
-/// `format` is ours and takes `numbers`. The kernel's name and the position are users' text, so they
-/// are passed as arguments.
-pub fn abort(builder: &Builder, kernel: &[u8], position: Option<&str>, format: &str, numbers: &[Value]) {
+/// Where the program ends, by name.
+#[derive(Clone, Copy)]
+pub enum Subject<'name> {
+    Kernel(&'name [u8]),
+    Helper(&'name [u8]),
+}
+
+/// `format` is ours and takes `numbers`. The name and the position are users' text, so they are passed
+/// as arguments.
+pub fn abort(builder: &Builder, subject: Subject, position: Option<&str>, format: &str, numbers: &[Value]) {
     const STANDARD_ERROR: u32 = 2;
     let module = builder.module;
     let position = position.map(|position| format!("{position}: ")).unwrap_or_default();
-    let format = format!("ncpu: %sin kernel '%s': {format}\n");
-    let texts = [format.as_bytes(), position.as_bytes(), kernel].map(|text| module.add_string(text));
+    let (kind, name) = match subject {
+        Subject::Kernel(name) => ("kernel", name),
+        Subject::Helper(name) => ("function", name),
+    };
+    let format = format!("ncpu: %sin {kind} '%s': {format}\n");
+    let texts = [format.as_bytes(), position.as_bytes(), name].map(|text| module.add_string(text));
     let arguments = [&[module.i32(STANDARD_ERROR)], texts.as_slice(), numbers].concat();
     let signature = module.int(32).function(&[module.int(32), module.pointer()], true);
     builder.call_indirect(signature, *module.declare("dprintf", signature), &arguments);

@@ -3,7 +3,7 @@
 use ncpu_abi::MAX_PRIVATE_BYTES;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::llvm::{Function, Opcode, Value};
+use crate::llvm::{Builder, Function, Opcode, Value};
 
 pub fn of(function: Function) -> Vec<Value> {
     function.instructions().filter(|instruction| instruction.is(Opcode::LLVMAlloca)).collect()
@@ -19,8 +19,24 @@ pub fn larger_than(bytes: u64, function: Function) -> Vec<Value> {
     of(function).into_iter().filter(|&variable| size(variable).is_some_and(|size| size > bytes)).collect()
 }
 
+pub fn total_size(function: Function) -> u64 {
+    of(function).into_iter().filter_map(size).fold(0, u64::saturating_add)
+}
+
+/// Moves those of a known size before all other instructions, and gives the first of the others.
+pub fn gather_at_start(function: Function) -> Value {
+    let is_fixed = |instruction: &Value| instruction.is(Opcode::LLVMAlloca) && size(*instruction).is_some();
+    let (fixed, others): (Vec<Value>, Vec<Value>) = function.entry().instructions().partition(is_fixed);
+    let builder = Builder::before(others[0]);
+    for variable in fixed {
+        variable.detach();
+        builder.insert(variable);
+    }
+    others[0]
+}
+
 pub fn check_limit(function: Function) -> Result {
-    let bytes = of(function).into_iter().filter_map(size).fold(0, u64::saturating_add);
+    let bytes = total_size(function);
     if bytes > MAX_PRIVATE_BYTES {
         let cause =
             format!("{bytes} bytes of private memory for each work-item; the most is {MAX_PRIVATE_BYTES}");

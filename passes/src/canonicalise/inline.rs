@@ -12,6 +12,7 @@ use crate::address;
 use crate::call_graph;
 use crate::context::Context;
 use crate::error::{self, Error, ErrorKind, Result};
+use crate::heap;
 use crate::kernel::{self, KERNEL_ATTRIBUTE};
 use crate::llvm::{Builder, Function, Module, Value};
 use crate::primitive::{Primitive, Primitives};
@@ -48,7 +49,9 @@ pub fn run(context: &Context) -> Result {
 
     let is_required = |function: Function, _| required.contains(&function);
     let is_worthwhile = |function: Function, size: u64| {
-        let is_cheap = size <= MAX_OPTIONAL_SIZE || function.users().count() == 1;
+        // Each copy of a helper has its own variables.
+        let is_small = size <= MAX_OPTIONAL_SIZE && !heap::is_needed_by(function);
+        let is_cheap = is_small || function.users().count() == 1;
         let is_allowed =
             !function.function_attributes().has("noinline") && !graph.recursive.contains(&function);
         required.contains(&function) || (context.options.optimises() && is_cheap && is_allowed)

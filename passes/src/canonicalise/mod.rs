@@ -12,6 +12,7 @@ use ncpu_abi::MAX_GROUP_SIZE;
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::heap;
 use crate::kernel::{self, Requirements};
 use crate::llvm::{Function, Module};
 use crate::primitive::{Id, Primitive, Primitives, Scope};
@@ -44,7 +45,7 @@ pub fn run(context: &Context) -> Result {
     if optimises {
         context.run_llvm(SIMPLIFY)?;
     }
-    Ok(())
+    heap::move_variables(module.definitions().filter(|&function| !kernel::is_kernel(function)))
 }
 
 fn describe_primitives(module: Module) {

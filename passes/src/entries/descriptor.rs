@@ -7,7 +7,7 @@ use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, KERNEL_SECTION, PREFIX_MAGIC, ker
 use super::frame::ScratchLayout;
 use crate::context::Context;
 use crate::isolate;
-use crate::llvm::{Function, Module, Value};
+use crate::llvm::{Function, Linkage, Module, Value};
 use crate::regions::{Kernel, Parameter, Split, Traversal};
 use crate::vectorise::{Body, Code};
 
@@ -29,8 +29,12 @@ impl Descriptors {
     pub fn new(context: &Context) -> Descriptors {
         let module = context.module;
         let describe = |variable: Value| {
-            let name = module.add_string(isolate::device_global_name(variable)?.as_bytes());
-            variable.internalise();
+            let name = isolate::device_global_name(variable)?;
+            // Each image of a program defines the variable, and the host writes to one of them only.
+            variable.set_name(&format!("ncpu.device_global.{name}"));
+            variable.set_linkage(Linkage::LLVMWeakAnyLinkage);
+            variable.set_hidden();
+            let name = module.add_string(name.as_bytes());
             variable.set_constant_variable(false);
             variable.set_externally_initialized();
             let size = module.i64(module.layout().size(variable.value_type()));

@@ -117,7 +117,13 @@ impl Group<'_> {
             );
             let ids = [0, 1, 2].map(|dimension| frame.id(Id::GlobalId(dimension), place));
             let cause = "work-item (%lu, %lu, %lu) does not reach a barrier that others of its group wait at";
-            report::abort(builder, &frame.kernel.name, region.position.as_deref(), cause, &ids);
+            report::abort(
+                builder,
+                report::Subject::Kernel(&frame.kernel.name),
+                region.position.as_deref(),
+                cause,
+                &ids,
+            );
         });
     }
 }

@@ -8,10 +8,8 @@ use super::frame::ScratchLayout;
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::primitive::Id;
 use crate::regions::Kernel;
-use crate::{report, state, subhandler};
-
-/// More scratch memory than this comes from the heap.
-const MAX_ON_STACK: u64 = 64 << 10;
+use crate::report::Subject;
+use crate::{heap, state, subhandler};
 
 pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) -> Function {
     let module = entry.module();
@@ -55,22 +53,12 @@ pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) 
         run(memory)
     };
     let on_heap = || {
-        let memory =
-            builder.call_named("aligned_alloc", module.pointer(), &[module.i64(SCRATCH_ALIGN), bytes]);
-        builder.when(builder.is_zero(memory), || {
-            report::abort(
-                &builder,
-                &kernel.name,
-                None,
-                "no memory for the %lu bytes that a group needs",
-                &[bytes],
-            );
-        });
+        let memory = heap::allocate(&builder, Subject::Kernel(&kernel.name), bytes, SCRATCH_ALIGN);
         run(memory);
-        builder.call_named("free", module.void(), &[memory]);
+        heap::release(&builder, memory);
     };
     builder.either(
-        builder.compare(Predicate::LLVMIntULE, bytes, module.i64(MAX_ON_STACK)),
+        builder.compare(Predicate::LLVMIntULE, bytes, module.i64(heap::MAX_ON_STACK)),
         None,
         on_stack,
         on_heap,

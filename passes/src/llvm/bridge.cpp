@@ -1,6 +1,7 @@
 // What LLVM's C API does not reach. Each function wraps one LLVM facility; decisions are made in Rust.
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
@@ -60,6 +61,12 @@ void ncpuEnabledFeatures(TargetMachine *machine, void *list, void (*push)(void *
 void ncpuKeepInObject(Module *module, GlobalValue *global) { appendToUsed(*module, {global}); }
 
 void ncpuTakeName(Value *to, Value *from) { to->takeName(from); }
+
+bool ncpuHasLibraryName(GlobalValue *global) {
+  static const TargetLibraryInfoImpl library{Triple()};
+  LibFunc function;
+  return library.getLibFunc(global->getName(), function);
+}
 
 void ncpuRemoveDeadConstantUsers(Constant *constant) { constant->removeDeadConstantUsers(); }
 

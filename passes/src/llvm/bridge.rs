@@ -27,6 +27,7 @@ unsafe extern "C" {
     );
     pub fn ncpuKeepInObject(module: Module, global: Value);
     pub fn ncpuTakeName(to: Value, from: Value);
+    pub fn ncpuHasLibraryName(global: Value) -> bool;
     pub fn ncpuRemoveDeadConstantUsers(constant: Value);
     pub fn ncpuExpandConstantUsers(constant: Value);
     pub fn ncpuGlobalAttribute(global: Value, key: *const c_char, size: *mut usize) -> *const c_char;

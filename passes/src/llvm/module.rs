@@ -91,9 +91,19 @@ impl Module {
         list(self.first_alias(), Value::next_alias)
     }
 
-    /// The function of this name, declared with `ty` if there is none.
+    /// The external function of this name, declared with `ty` if need be. It is never one that the
+    /// module's author has given the same name.
     pub fn declare(self, name: &str, ty: Type) -> Function {
-        self.function(name).unwrap_or_else(|| self.add_function(name, ty))
+        match self.function(name).map(|function| *function).or(self.variable(name)) {
+            Some(own) if own.is_internal() => own.give_up_name(),
+            Some(taken) => {
+                // A kernel leaves no symbol of its own name, and `llc` drops the leading byte.
+                let declaration = taken.as_function().filter(|function| function.is_declaration());
+                return declaration.unwrap_or_else(|| self.declare(&format!("\x01{name}"), ty));
+            }
+            None => {}
+        }
+        self.add_function(name, ty)
     }
 
     /// A private constant that holds `value`.

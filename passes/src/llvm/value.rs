@@ -70,6 +70,9 @@ impl Value {
         pub fn linkage(self) -> Linkage = LLVMGetLinkage(self);
         pub fn set_linkage(self, linkage: Linkage) = LLVMSetLinkage(self, linkage);
         pub fn set_default_visibility(self) = LLVMSetVisibility(self, LLVMVisibility::LLVMDefaultVisibility);
+        pub fn set_hidden(self) = LLVMSetVisibility(self, LLVMVisibility::LLVMHiddenVisibility);
+        /// Whether LLVM knows a function of the C library by this global's name.
+        pub fn has_library_name(self) -> bool = ncpuHasLibraryName(self);
         pub fn set_unnamed_address(self) = LLVMSetUnnamedAddress(self, LLVMUnnamedAddr::LLVMGlobalUnnamedAddr);
         pub fn leave_comdat(self) = LLVMSetComdat(self, std::ptr::null_mut());
         pub fn set_section(self, name: &str) = LLVMSetSection(self, &c_string(name));
@@ -160,6 +163,15 @@ impl Value {
     }
 
     /// Makes a global private to its object.
+    pub fn is_internal(self) -> bool {
+        matches!(self.linkage(), Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
+    }
+
+    /// Leaves an internal global's name to the library function that is called the same.
+    pub fn give_up_name(self) {
+        self.set_name(&format!("{}.own", self.name()));
+    }
+
     pub fn internalise(self) {
         self.set_default_visibility();
         self.leave_comdat();

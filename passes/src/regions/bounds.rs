@@ -37,7 +37,13 @@ pub fn check_local_accesses(function: Function, kernel: &Kernel) {
                 builder.when(builder.not(is_inside), || {
                     let ids = [0, 1, 2].map(|dimension| Input::Id(Id::GlobalId(dimension)).of(function));
                     let cause = "work-item (%lu, %lu, %lu) accesses local memory out of bounds";
-                    report::abort(builder, &kernel.name, access.source_position().as_deref(), cause, &ids);
+                    report::abort(
+                        builder,
+                        report::Subject::Kernel(&kernel.name),
+                        access.source_position().as_deref(),
+                        cause,
+                        &ids,
+                    );
                 });
             });
         }

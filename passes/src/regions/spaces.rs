@@ -73,7 +73,7 @@ fn compare_with_objects(builder: &Builder, pointer: Value, kernel: &Kernel) -> V
     if let Some(&(_, bytes)) = local_arguments(builder, kernel).first() {
         builder.when(builder.compare(Predicate::LLVMIntEQ, bytes, bytes.ty().all_ones()), || {
             let cause = "a cast from a generic pointer needs the sizes of local arguments, which only ncpu's runtime gives";
-            report::abort(builder, &kernel.name, None, cause, &[]);
+            report::abort(builder, report::Subject::Kernel(&kernel.name), None, cause, &[]);
         });
     }
     let private_objects = variables::of(builder.function()).into_iter().filter_map(|variable| {

@@ -21,7 +21,7 @@ use crate::settings;
 use mailbox::Mailbox;
 use shares::Shares;
 
-/// A kernel's helpers keep their private arrays on the stack, and may recurse. Only touched pages are real.
+/// A kernel's helpers may recurse, and those in stored objects keep large arrays on the stack. Only touched pages are real.
 const STACK_BYTES: usize = 64 << 20;
 
 /// Work on numbered cells.

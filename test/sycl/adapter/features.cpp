@@ -38,7 +38,7 @@ CASE(specialisation_constants) {
   EXPECT(run(Prepare([&](sycl::handler &handler) { handler.use_kernel_bundle(sycl::build(input)); })) == 6.75);
 }
 
-// library.cpp has one with device_image_scope.
+
 oneapi::device_global<int[4]> behind_pointer;
 
 CASE(device_globals) {
@@ -50,6 +50,22 @@ CASE(device_globals) {
   std::vector<int> result(4);
   queue.copy(behind_pointer, result.data()).wait();
   EXPECT(result == std::vector{20, 25, 26, 20});
+}
+
+oneapi::device_global<int, decltype(oneapi::properties(oneapi::device_image_scope))> in_one, in_another;
+
+// A kernel that requires a size gets an image of its own. Both images define both variables.
+CASE(device_globals_in_several_images) {
+  sycl::queue queue{sycl::property::queue::in_order()};
+  int one = 7, another = 8;
+  queue.copy(&one, in_one);
+  queue.copy(&another, in_another);
+  queue.parallel_for(sycl::nd_range<1>(1, 1),
+                     [](sycl::nd_item<1>) [[sycl::reqd_work_group_size(1)]] { in_one = in_one * 10; });
+  queue.single_task([] { in_another = in_another * 100; });
+  queue.copy(in_one, &one);
+  queue.copy(in_another, &another).wait();
+  EXPECT(one == 70 && another == 800);
 }
 
 CASE(work_group_scratch_memory) {
