@@ -9,6 +9,7 @@ from pathlib import Path
 
 import chart
 import compile_time
+import launch_cost
 import startup
 import throughput
 from report import Report
@@ -38,7 +39,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measures ncpu against other CPU runtimes.")
     commands = parser.add_subparsers(dest="command")
     kernels = commands.add_parser("kernels", help="the speed of kernels (the default)")
-    commands.add_parser("launch", help="the cost of a launch")
+    launch = commands.add_parser("launch", help="the cost of a launch")
     start = commands.add_parser("startup", help="a whole small process")
     compiling = commands.add_parser("compile", help="the time and memory of compiling")
 
@@ -49,9 +50,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     for command, peers in [(kernels, "intel,pocl"), (start, "intel")]:
         choices = f"some of {','.join(PEERS)}, or none (default: {peers})"
         command.add_argument("--peers", type=list_of(PEERS), default=peers, help=choices)
+    launch.add_argument("--peers", type=list_of(["intel"]), default="intel", help="intel (the default) or none")
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
-    for command in (kernels, start, compiling):
+    for command in (kernels, launch, start, compiling):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table there")
 
     named = bool(words) and words[0] in [*commands.choices, "-h", "--help"]
@@ -63,7 +65,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 def save(tables: Sequence[Table], path: Path | None) -> None:
     if path:
-        path.write_text("".join(f"{line}\n" for table in tables for line in table.lines), encoding="utf-8")
+        path.write_text("\n\n".join("\n".join(table.lines) for table in tables) + "\n", encoding="utf-8")
 
 
 def run_kernels(options: argparse.Namespace) -> None:
@@ -86,6 +88,8 @@ def main() -> None:
     try:
         if options.command == "kernels":
             run_kernels(options)
+        elif options.command == "launch":
+            save(launch_cost.run(options.peers), options.markdown)
         elif options.command == "startup":
             save([startup.run(options.peers)], options.markdown)
         else:

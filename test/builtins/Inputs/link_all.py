@@ -39,4 +39,5 @@ def main():
         print(f"{standard}: linked {len(wanted)} of {len(declared)} further declarations")
 
 
-main()
+if __name__ == "__main__":
+    main()

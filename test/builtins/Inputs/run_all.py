@@ -111,4 +111,5 @@ def main():
     sys.exit(bool(failures) or not cases)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -36,4 +36,5 @@ def main():
     sys.exit(subprocess.run(command, env=ENVIRONMENT, check=False).returncode)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,26 +1,15 @@
-"""Prints what a launch costs through the C API and through SYCL."""
+"""What a launch costs through the C API and through SYCL."""
 
-import argparse
 import statistics
 import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from runtimes import (
-    OUTPUT,
-    PLUGIN,
-    STAGE,
-    BenchError,
-    Program,
-    build,
-    environment,
-    make,
-)
+from runtimes import OUTPUT, PLUGIN, STAGE, Program, build, environment, make
 from table import Table
 
-HERE = Path(__file__).resolve().parent
+SOURCES = Path(__file__).resolve().parent / "launch"
 ROUNDS = 3
 
 
@@ -36,16 +25,16 @@ def medians(programs: Sequence[Program]) -> list[dict[str, float]]:
 
 
 def build_c_program() -> Program:
-    source, kernel, libraries = HERE / "c_api.c", HERE / "empty.cl", STAGE / "lib"
+    source, kernel, libraries = SOURCES / "c_api.c", SOURCES / "empty.cl", STAGE / "lib"
     device = make(OUTPUT / "empty.bc", ["clang-22", "--target=spir64", "-O2", "-emit-llvm", "-c", kernel], [kernel])
-    lower: list[str | Path] = ["opt-22", "-load-pass-plugin", PLUGIN, "-passes=ncpu", device]
+    lower: list[str | Path] = ["opt-22", "-load-pass-plugin", PLUGIN, "-mtriple=x86_64-linux-gnu", "-passes=ncpu", device]
     host = make(OUTPUT / "empty.host.bc", lower, [PLUGIN, device])
     flags = ["-O2", f"-I{STAGE / 'include'}", f"-L{libraries}", "-Xlinker", f"-rpath={libraries}"]
     path = make(OUTPUT / "launch-c", ["clang-22", *flags, source, host, "-lncpu_runtime"], [source, host])
     return Program("ncpu", path, environment("ncpu"))
 
 
-def c_api() -> None:
+def c_api() -> Table:
     [times] = medians([build_c_program()])
     table = Table(["C API", "ns", "Indirect calls"], first_width=32)
     for name, title in [
@@ -56,11 +45,12 @@ def c_api() -> None:
         ("many", "A look-up among 10,000 kernels"),
     ]:
         table.add([title, f"{times[name]:.1f}", f"{times[name] / times['indirect']:.1f}"])
+    return table
 
 
-def through_sycl(with_intel: bool) -> None:
+def through_sycl(with_intel: bool) -> Table:
     runtimes = ["ncpu", "intel"] if with_intel else ["ncpu"]
-    ours, *peers = medians([build(runtime, "launch", HERE / "through_sycl.cpp") for runtime in runtimes])
+    ours, *peers = medians([build(runtime, "launch", SOURCES / "through_sycl.cpp") for runtime in runtimes])
     peer_headings = ["Intel, ns", "Intel / ncpu"] if with_intel else []
     table = Table(["SYCL, 256 items", "ncpu, ns", "Floor, ns", "ncpu / floor", *peer_headings])
     for name, title in [("wait", "Launch and wait"), ("stream", "Back to back")]:
@@ -69,19 +59,10 @@ def through_sycl(with_intel: bool) -> None:
         for peer in peers:
             cells += [f"{peer[name]:.0f}", f"{peer[name] / ours[name]:.1f}"]
         table.add(cells)
+    return table
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench launch", description=__doc__)
-    parser.add_argument("--peers", choices=["intel", "none"], default="intel")
-    options = parser.parse_args()
-    try:
-        c_api()
-        print()
-        through_sycl(options.peers == "intel")
-    except (BenchError, subprocess.CalledProcessError) as error:
-        sys.exit(f"ncpu: error: {error}")
-
-
-if __name__ == "__main__":
-    main()
+def run(peers: Sequence[str]) -> list[Table]:
+    first = c_api()
+    print()
+    return [first, through_sycl("intel" in peers)]
