@@ -64,7 +64,6 @@ def growth(folder: Path) -> Table:
                 f"{small.megabytes:.0f} → {large.megabytes:.0f}",
             ]
         )
-    table.add_text("")
     return table
 
 
@@ -82,7 +81,6 @@ def prepare(folder: Path) -> Table:
     table = Table([f"{PREPARED_KERNELS:,} kernels", "ms", "Ratio"], 24)
     table.add(["`opt` reads and verifies", f"{reading.seconds * 1e3:.0f}", ""])
     table.add(["`ncpu-prepare`", f"{preparing_ms:.0f}", f"{preparing_ms / (reading.seconds * 1e3):.2f}"])
-    table.add_text("")
     return table
 
 
@@ -101,5 +99,9 @@ PARTS = {"growth": growth, "prepare": prepare, "driver": driver}
 
 
 def run(parts: Sequence[str]) -> list[Table]:
+    tables = []
     with tempfile.TemporaryDirectory() as folder:
-        return [PARTS[part](Path(folder)) for part in parts]
+        for part in parts:
+            tables.append(PARTS[part](Path(folder)))
+            print()
+    return tables
