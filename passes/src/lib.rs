@@ -4,6 +4,7 @@
 
 mod address;
 pub mod builtins;
+mod byte_shuffles;
 mod call_graph;
 mod canonicalise;
 mod context;

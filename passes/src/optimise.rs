@@ -2,10 +2,11 @@
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-optimize`
 
-use crate::address;
 use crate::context::Context;
 use crate::error::Result;
 use crate::llvm::{Builder, Function};
+use crate::target::VectorIsa;
+use crate::{address, byte_shuffles};
 
 pub fn run(context: &Context) -> Result {
     if context.options.optimises() {
@@ -14,6 +15,9 @@ pub fn run(context: &Context) -> Result {
         scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
         context.run_llvm(&format!("default<O{}>", context.options.level))?;
         scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
+    }
+    if context.target.isa == VectorIsa::Avx512 {
+        context.module.definitions().for_each(byte_shuffles::hide_sources);
     }
     if context.options.sanitize_address {
         context.module.definitions().for_each(expose_to_sanitiser);

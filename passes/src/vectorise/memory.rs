@@ -290,8 +290,7 @@ impl Widener<'_> {
         let (pointer, mask, pattern) = self.span(access, values.ty().element());
         let values = match pattern {
             Pattern::Reversed => builder.permute(values, (0..lanes).rev()),
-            // LLVM 22's x86 back end can loop forever if it merges this shuffle with a spaced load's.
-            Pattern::Spaced(spacing) => self.spread(builder.freeze(values), values.ty().poison(), spacing),
+            Pattern::Spaced(spacing) => self.spread(values, values.ty().poison(), spacing),
             _ => values,
         };
         store(values, pointer, mask);

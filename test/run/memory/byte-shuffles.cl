@@ -1,0 +1,10 @@
+// The splat becomes a shuffle of 64 bytes that come from an addition, which LLVM's x86 back end never finished.
+// RUN: %run-kernels %s --only default,width64
+
+// LAUNCH: repeated global=96x4 local=32x2 offset=3x16 uchar8[96*4]
+__attribute__((reqd_work_group_size(32, 2, 1)))
+kernel void repeated(global uchar8 *data) {
+  long x = get_global_id(0) - get_global_offset(0), y = get_global_id(1) - get_global_offset(1);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[y * get_global_size(0) + x] += (uchar8)((uchar)x);
+}
