@@ -3,8 +3,9 @@
 #![deny(unsafe_code)]
 
 mod address;
+mod back_end;
 pub mod builtins;
-mod byte_shuffles;
+
 mod call_graph;
 mod canonicalise;
 mod context;

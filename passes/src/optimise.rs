@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::llvm::{Builder, Function};
 use crate::target::VectorIsa;
-use crate::{address, byte_shuffles};
+use crate::{address, back_end};
 
 pub fn run(context: &Context) -> Result {
     if context.options.optimises() {
@@ -17,7 +17,7 @@ pub fn run(context: &Context) -> Result {
         scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
     }
     if context.target.isa == VectorIsa::Avx512 {
-        context.module.definitions().for_each(byte_shuffles::hide_sources);
+        context.module.definitions().for_each(back_end::avoid_faults);
     }
     if context.options.sanitize_address {
         context.module.definitions().for_each(expose_to_sanitiser);

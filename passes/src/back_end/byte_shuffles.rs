@@ -1,9 +1,10 @@
-//! Keeps LLVM 22's x86 back end from looping forever on a shuffle of 64 bytes.
+//! Keeps the code generator from looping forever on a shuffle of 64 bytes.
 //!
 //! Where the bytes come straight from arithmetic, it does not widen the shuffle's elements, in the
 //! hope of merging a mask. It then splits some permutations into two that each split into the other
-//! (llvm-project issue 224266). An arithmetic fence hides the source, and emits no instruction.
+//! (llvm-project issue 224266).
 
+use super::opaque;
 use crate::llvm::{Builder, Function, Opcode, Value};
 
 /// A longer vector is legalised to registers of 64 bytes.
@@ -18,16 +19,13 @@ pub fn hide_sources(function: Function) {
             continue;
         }
         let builder = Builder::before(shuffle);
-        let floats = module.float().vector(ty.lanes() / 4);
         for (index, source) in shuffle.operands().enumerate().filter(|&(_, source)| is_computed(source)) {
-            let fenced =
-                builder.intrinsic("llvm.arithmetic.fence", floats, &[builder.bitcast(source, floats)]);
-            shuffle.set_operand(index, builder.bitcast(fenced, ty));
+            shuffle.set_operand(index, opaque(&builder, source));
         }
     }
 }
 
-/// What only moves bytes stays visible, so that the back end can still merge it with the shuffle.
+/// What only moves bytes stays visible, so that the code generator can still merge it with the shuffle.
 fn is_computed(source: Value) -> bool {
     let moves = [Opcode::LLVMLoad, Opcode::LLVMShuffleVector, Opcode::LLVMInsertElement];
     source.is_instruction() && !moves.into_iter().any(|opcode| source.is(opcode))
