@@ -1,8 +1,4 @@
-//! Keeps inactive lanes from turning active when a mask is spilled.
-//!
-//! The code generator pads a mask of 8, 16 or 32 lanes with false ones by a narrow `kmov`. The register
-//! allocator takes that for a plain copy, and may spill the source with its upper bits. So no mask is
-//! padded with lanes that are known to be false.
+//! Keeps masked accesses to the bytes of their active lanes.
 
 use super::opaque;
 use crate::llvm::{Builder, Function, Opcode, Value};
@@ -38,6 +34,8 @@ pub fn widen_short_accesses(function: Function) {
     }
 }
 
+/// The code generator pads a mask of 8, 16 or 32 lanes with false ones by a narrow `kmov`. The register
+/// allocator takes that for a plain copy, and may spill the source with its upper bits.
 pub fn hide_padding(function: Function) {
     let module = function.module();
     for shuffle in function.instructions().filter(|instruction| instruction.is(Opcode::LLVMShuffleVector)) {
@@ -45,12 +43,25 @@ pub fn hide_padding(function: Function) {
             continue;
         }
         for index in (0..2).filter(|&index| supplies_padding(shuffle, index)) {
-            let (builder, constant) = (Builder::before(shuffle), shuffle.operand(index));
-            let words =
-                builder.resize(builder.freeze(constant), module.int(32).vector(constant.ty().lanes()));
-            shuffle.set_operand(index, builder.is_not_zero(opaque(&builder, words)));
+            hide_operand(shuffle, index);
         }
     }
+}
+
+/// With one lane known to be active, a store that truncates is made a scalar one that does not.
+pub fn hide_constant_store_masks(function: Function) {
+    const MASK: usize = 2;
+    for store in function.instructions().filter(|call| call.intrinsic() == Some("llvm.masked.store")) {
+        if store.operand(MASK).is_constant() && store.operand(0).ty().scalar().is_int() {
+            hide_operand(store, MASK);
+        }
+    }
+}
+
+fn hide_operand(user: Value, index: usize) {
+    let (builder, mask) = (Builder::before(user), user.operand(index));
+    let words = builder.resize(builder.freeze(mask), builder.module.int(32).vector(mask.ty().lanes()));
+    user.set_operand(index, builder.is_not_zero(opaque(&builder, words)));
 }
 
 /// Whether an operand is a constant, and some group of the result's lanes has nothing from the other.

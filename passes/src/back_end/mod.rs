@@ -7,6 +7,7 @@ mod masks;
 use crate::llvm::{Builder, Function, Value};
 
 pub fn avoid_faults(function: Function) {
+    masks::hide_constant_store_masks(function);
     masks::widen_short_accesses(function);
     masks::hide_padding(function);
     byte_shuffles::hide_sources(function);
