@@ -162,7 +162,6 @@ impl Value {
         Some(unsafe { LLVMConstRealGetDouble(constant.0.as_ptr(), &mut is_inexact) })
     }
 
-    /// Makes a global private to its object.
     pub fn is_internal(self) -> bool {
         matches!(self.linkage(), Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
     }
@@ -172,6 +171,7 @@ impl Value {
         self.set_name(&format!("{}.own", self.name()));
     }
 
+    /// Makes a global private to its object.
     pub fn internalise(self) {
         self.set_default_visibility();
         self.leave_comdat();
