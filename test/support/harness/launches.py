@@ -1,5 +1,6 @@
 """Reads the LAUNCH and EXPECT lines of a test. docs/testing.md gives their grammar."""
 
+import functools
 import random
 import re
 import struct
@@ -15,6 +16,8 @@ TYPE_CODES = {
     "uint": "I",
     "long": "q",
     "ulong": "Q",
+    # An array cannot hold halves, so they are floats until `pack`.
+    "half": "f",
     "float": "f",
     "double": "d",
 }
@@ -32,7 +35,15 @@ DATA = re.compile(
 class Buffer:
     initial: array
     holds_triples: bool = False
+    holds_halves: bool = False
     expected: array | None = None
+
+    @functools.cached_property
+    def data(self):
+        return pack(self.initial, self.holds_halves)
+
+    def read(self, data):
+        return self.without_padding(unpack(self.initial.typecode, data, self.holds_halves))
 
     def without_padding(self, elements):
         """A store of a three-element vector may write anything to the fourth."""
@@ -130,10 +141,21 @@ def parse_argument(launch, word, words):
     lanes = {"": 1, "3": 4}.get(data["lanes"]) or int(data["lanes"])
     seed = f"{launch.kernel} {len(launch.buffers)} {len(launch.arguments)}"
     elements = fill(TYPE_CODES[data["type"]], count * lanes, data["fill"], random.Random(seed))
+    are_halves = data["type"] == "half"
+    packed = pack(elements, are_halves)
     if not data["count"]:
-        return Value(elements.tobytes(), elements.itemsize * lanes)
-    launch.buffers.append(Buffer(elements, holds_triples=data["lanes"] == "3"))
+        return Value(packed, len(packed))
+    elements = unpack(elements.typecode, packed, are_halves)
+    launch.buffers.append(Buffer(elements, data["lanes"] == "3", are_halves))
     return Pointer(len(launch.buffers) - 1)
+
+
+def pack(elements, are_halves):
+    return struct.pack(f"{len(elements)}e", *elements) if are_halves else elements.tobytes()
+
+
+def unpack(code, data, are_halves):
+    return array(code, struct.unpack(f"{len(data) // 2}e", data) if are_halves else data)
 
 
 def parse_struct(launch, words):
@@ -174,6 +196,7 @@ def add_expectation(launch, line):
     name, *words = line.replace(",", " ").split()
     buffer = launch.buffers[int(name.removeprefix("@"))]
     code = buffer.initial.typecode
-    buffer.expected = array(code, numbers(code, words))
+    packed = pack(array(code, numbers(code, words)), buffer.holds_halves)
+    buffer.expected = unpack(code, packed, buffer.holds_halves)
     if len(buffer.expected) != len(buffer.initial):
         raise ValueError(f"{len(buffer.expected)} values for {len(buffer.initial)} elements")

@@ -20,7 +20,7 @@ def encode_launch(launch):
         triple(launch.offset, unused=0),
         words(bool(launch.local_size), len(launch.buffers), len(launch.arguments)),
     ]
-    parts += [blob(buffer.initial.tobytes()) for buffer in launch.buffers]
+    parts += [blob(buffer.data) for buffer in launch.buffers]
     parts += [encode_argument(argument) for argument in launch.arguments]
     return b"".join(parts)
 

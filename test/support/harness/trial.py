@@ -2,7 +2,6 @@
 
 import functools
 import io
-from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -149,11 +148,11 @@ def read_buffers(results, launch):
     """Returns None if the runner stopped before it had written them all."""
     buffers = []
     for buffer in launch.buffers:
-        size = len(buffer.initial) * buffer.initial.itemsize
+        size = len(buffer.data)
         data = results.read(size)
         if len(data) < size:
             return None
-        buffers.append(buffer.without_padding(array(buffer.initial.typecode, data)))
+        buffers.append(buffer.read(data))
     return buffers
 
 

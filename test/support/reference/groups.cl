@@ -51,7 +51,6 @@ BUILTIN uint get_sub_group_size(void) {
 BUILTIN void barrier(cl_mem_fence_flags flags) { MEET(WORK_GROUP, flags); }
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags) { MEET(WORK_GROUP, flags); }
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) { MEET(SUB_GROUP, flags); }
-BUILTIN void mem_fence(cl_mem_fence_flags flags) {}
 
 // ---- Reductions and scans ----
 

@@ -1,5 +1,5 @@
-// The few arithmetic and atomic built-ins that the run tests and the generator use.
-// Only one fibre runs at a time, so an atomic is a plain update.
+// The few arithmetic built-ins that the run tests and the generator use.
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 #define BUILTIN __attribute__((overloadable))
 
@@ -24,6 +24,7 @@ BUILTIN uint rotate(uint x, uint by) { return x << by | x >> -by; }
 BUILTIN uint add_sat(uint a, uint b) { return a + b < a ? UINT_MAX : a + b; }
 
 #define MATH(name)                                                                                 \
+  BUILTIN half name(half x) { return __builtin_##name(x); }                                        \
   BUILTIN float name(float x) { return __builtin_##name(x); }                                      \
   BUILTIN double name(double x) { return __builtin_##name(x); }
 
@@ -39,25 +40,14 @@ BUILTIN float fmin(float a, float b) { return __builtin_fminf(a, b); }
 BUILTIN float fmax(float a, float b) { return __builtin_fmaxf(a, b); }
 BUILTIN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 
-#define UPDATE(name, T, space, result, ...)                                                        \
-  BUILTIN T name(volatile space T *p, ##__VA_ARGS__) {                                             \
-    T old = *p;                                                                                    \
-    *p = result;                                                                                   \
-    return old;                                                                                    \
-  }
-#define ATOMICS(T, space)                                                                          \
-  UPDATE(atomic_inc, T, space, old + 1)                                                            \
-  UPDATE(atomic_add, T, space, old + x, T x)                                                       \
-  UPDATE(atomic_sub, T, space, old - x, T x)                                                       \
-  UPDATE(atomic_and, T, space, old & x, T x)                                                       \
-  UPDATE(atomic_or, T, space, old | x, T x)                                                        \
-  UPDATE(atomic_xor, T, space, old ^ x, T x)                                                       \
-  UPDATE(atomic_min, T, space, min(old, x), T x)                                                   \
-  UPDATE(atomic_max, T, space, max(old, x), T x)                                                   \
-  UPDATE(atomic_xchg, T, space, x, T x)                                                            \
-  UPDATE(atomic_cmpxchg, T, space, old == expected ? x : old, T expected, T x)
+BUILTIN half fmin(half a, half b) { return __builtin_fminf(a, b); }
+BUILTIN half fmax(half a, half b) { return __builtin_fmaxf(a, b); }
 
-ATOMICS(int, global)
-ATOMICS(int, local)
-ATOMICS(uint, global)
-ATOMICS(uint, local)
+#define HALF_ACCESSES(space)                                                                       \
+  BUILTIN float vload_half(size_t i, const space half *p) { return p[i]; }                         \
+  BUILTIN void vstore_half(float x, size_t i, space half *p) { p[i] = x; }
+
+HALF_ACCESSES(global)
+HALF_ACCESSES(local)
+HALF_ACCESSES(private)
+HALF_ACCESSES(generic)
