@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::llvm::Module;
+use crate::llvm::{Function, Module};
 use crate::options::Options;
 use crate::target::Target;
 
@@ -23,8 +23,17 @@ impl Context {
 
     /// Runs LLVM's own passes. `opt`'s would know only the input's triple, and so have no cost model.
     pub fn run_llvm(&self, pipeline: &str) -> Result {
+        self.time_llvm(|| self.target.machine.run_passes(self.module, pipeline))
+    }
+
+    /// Runs LLVM's function passes on one function.
+    pub fn run_llvm_on(&self, function: Function, pipeline: &str) -> Result {
+        self.time_llvm(|| self.target.machine.run_function_passes(function, pipeline))
+    }
+
+    fn time_llvm(&self, run: impl FnOnce() -> std::result::Result<(), String>) -> Result {
         let start = Instant::now();
-        let result = self.target.machine.run_passes(self.module, pipeline);
+        let result = run();
         self.time_in_llvm.set(self.time_in_llvm.get() + start.elapsed());
         result.map_err(|cause| Error::new(ErrorKind::Internal, cause).into())
     }

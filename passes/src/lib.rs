@@ -19,6 +19,7 @@ mod kernel;
 mod lanes;
 #[allow(unsafe_code)]
 mod llvm;
+mod normalise;
 mod optimise;
 pub mod options;
 mod prepare;

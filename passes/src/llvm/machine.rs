@@ -3,14 +3,17 @@
 use std::ffi::{CStr, c_char, c_void};
 
 use inkwell::OptimizationLevel;
-use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
-use inkwell::llvm_sys::transforms::pass_builder::LLVMRunPasses;
+use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
+use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
+use inkwell::llvm_sys::transforms::pass_builder::{
+    LLVMPassBuilderOptionsRef, LLVMRunPasses, LLVMRunPassesOnFunction,
+};
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, RelocMode, Target, TargetData, TargetMachine, TargetTriple};
 
 use super::bridge::*;
 use super::raw::{FromRaw, c_string};
-use super::{Layout, Module};
+use super::{Function, Layout, Module};
 
 pub struct Machine {
     machine: TargetMachine,
@@ -51,16 +54,19 @@ impl Machine {
 
     /// Runs a pipeline written as for `opt -passes`.
     pub fn run_passes(&self, module: Module, pipeline: &str) -> Result<(), String> {
+        self.run(LLVMRunPasses, module.0.as_ptr(), pipeline)
+    }
+
+    pub fn run_function_passes(&self, function: Function, pipeline: &str) -> Result<(), String> {
+        self.run(LLVMRunPassesOnFunction, function.0.as_ptr(), pipeline)
+    }
+
+    fn run<Unit>(&self, run: PassRunner<Unit>, unit: *mut Unit, pipeline: &str) -> Result<(), String> {
         let options = PassBuilderOptions::create();
         let pipeline = c_string(pipeline);
         // SAFETY: all four arguments outlive the call, and an error's message is ours to free.
         unsafe {
-            let error = LLVMRunPasses(
-                module.0.as_ptr(),
-                pipeline.as_ptr(),
-                self.machine.as_mut_ptr(),
-                options.as_mut_ptr(),
-            );
+            let error = run(unit, pipeline.as_ptr(), self.machine.as_mut_ptr(), options.as_mut_ptr());
             if error.is_null() {
                 return Ok(());
             }
@@ -71,3 +77,10 @@ impl Machine {
         }
     }
 }
+
+type PassRunner<Unit> = unsafe extern "C" fn(
+    *mut Unit,
+    *const c_char,
+    LLVMTargetMachineRef,
+    LLVMPassBuilderOptionsRef,
+) -> LLVMErrorRef;

@@ -37,13 +37,10 @@ use crate::error::{self, Result};
 use crate::llvm::{Function, Value};
 use crate::primitive::{Primitives, Scope};
 use crate::shapes::{Axes, Order, Question, Shape, Shapes};
-use crate::{address, control, kernel};
+use crate::{address, control, kernel, normalise};
 use inputs::INPUTS;
 use split::Splitter;
 use storage::Storage;
-
-/// What the analyses need of a function's control flow.
-pub const NORMALISE: &str = "function(lower-switch,fix-irreducible,loop-simplify,lcssa)";
 
 pub fn run(context: &Context) -> Result<Vec<(Kernel, Split<Function>)>> {
     let module = context.module;
@@ -74,7 +71,7 @@ pub fn run(context: &Context) -> Result<Vec<(Kernel, Split<Function>)>> {
         storages.push(has_cuts.then_some(storage));
     }
     if context.options.optimises() && storages.iter().any(Option::is_some) {
-        context.run_llvm(NORMALISE)?;
+        normalise::run(context)?;
     }
 
     let split_kernel = |((mut kernel, function), storage): ((Kernel, Function), Option<Storage>)| {

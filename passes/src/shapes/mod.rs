@@ -62,6 +62,7 @@ pub struct Shapes {
 impl Shapes {
     pub fn find(question: &Question) -> Shapes {
         let order = Order::of(question.function);
+        assert!(order.is_reducible(), "a cycle has several entries");
         let roles = Roles::of(&order);
         let values = question.function.parameters().zip(question.parameters.iter().copied()).collect();
         let mut shapes = Shapes {

@@ -56,7 +56,7 @@ use crate::regions::inputs::{self, Input};
 use crate::regions::storage::Storage;
 use crate::regions::{self, Kernel, Split};
 use crate::shapes::{Order, Shapes, Step};
-use crate::variables;
+use crate::{normalise, variables};
 use linearise::Lineariser;
 use plan::{Candidate, Planner};
 use values::Values;
@@ -151,7 +151,8 @@ fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result
         control::merge_returns(function);
         indices::extend_early(function);
     }
-    context.run_llvm(&format!("function(early-cse,loop-mssa(licm)),{}", regions::NORMALISE))?;
+    context.run_llvm("function(early-cse,loop-mssa(licm))")?;
+    normalise::run(context)?;
 
     let for_each_region = |rewrite: &mut dyn FnMut(&Shapes)| {
         let primitives = &Primitives::of(context.module);
@@ -163,7 +164,8 @@ fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result
     let mut unrolls = false;
     for_each_region(&mut |shapes| unrolls |= bundles::unroll_row_walks(shapes));
     if unrolls {
-        context.run_llvm(&format!("{UNROLL_AS_REQUESTED},{}", regions::NORMALISE))?;
+        context.run_llvm(UNROLL_AS_REQUESTED)?;
+        normalise::run(context)?;
         regions.iter().for_each(|&(_, function)| regions::remove_hints(function));
     }
     for_each_region(&mut bundles::bundle);
