@@ -14,11 +14,14 @@ from harness.launches import read_launches
 from harness.trial import InvalidTest, Trial
 from reducer import reduce_kernel
 
+# A generated kernel takes milliseconds.
+HANG_SECONDS = 2
+
 
 def trial_of(text, folder):
     source = folder / "kernels.cl"
     source.write_text(text)
-    return Trial([source], [source], read_launches(text), folder)
+    return Trial([source], [source], read_launches(text), folder, hang_seconds=HANG_SECONDS)
 
 
 def find_faults(kernels, configurations, folder):

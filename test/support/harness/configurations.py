@@ -11,6 +11,14 @@ WIDTHS = (2, 4, 8, 16, 32, 64)
 FRONT_STAGES = "ncpu-retarget,ncpu-builtins,ncpu-canonicalize,ncpu-state"
 # How Clang compiles OpenCL C before ncpu sees it.
 INPUT_FLAGS = {"optimised": ["-O2"], "debug": ["-O0", "-g"]}
+HOST_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
+# LLVM's name, the machine, and the flags that a host needs to run the code.
+PROCESSORS = {
+    "avx512": ("x86-64-v4", "x86_64", ["avx512vl", "avx512bw", "avx512dq"]),
+    "avx2": ("x86-64-v3", "x86_64", ["avx2"]),
+    "sse2": ("x86-64", "x86_64", []),
+    "neon": ("neoverse-n1", "aarch64", ["asimddp"]),
+}
 
 
 @dataclass(frozen=True)
@@ -24,11 +32,16 @@ class Configuration:
     llc_level: str = "-O2"
 
 
-def foreign(name, cpu, machine, needs=""):
+def foreign(name, width=None):
     """Code for another processor, which runs only if this one has all that it needs."""
-    can_run = platform.machine() == machine and needs in Path("/proc/cpuinfo").read_text()
-    triple = f"{machine}-unknown-linux-gnu"
-    return Configuration(name, f"ncpu<cpu={cpu}>", triple=triple, routes=ROUTES if can_run else ())
+    cpu, machine, needs = PROCESSORS[name]
+    can_run = platform.machine() == machine and set(needs) <= HOST_FLAGS
+    return Configuration(
+        f"{name}-width{width}" if width else name,
+        f"ncpu<cpu={cpu};width={width}>" if width else f"ncpu<cpu={cpu}>",
+        triple=f"{machine}-unknown-linux-gnu",
+        routes=ROUTES if can_run else (),
+    )
 
 
 STANDARD = [
@@ -38,9 +51,7 @@ STANDARD = [
     Configuration("debug", "ncpu", input="debug"),
     Configuration("debug-O0", "ncpu<O0>", input="debug", llc_level="-O0"),
     *(Configuration(f"width{width}", f"ncpu<width={width}>") for width in WIDTHS),
-    foreign("avx2", "x86-64-v3", "x86_64", needs=" avx2"),
-    foreign("sse2", "x86-64", "x86_64"),
-    foreign("neon", "neoverse-n1", "aarch64", needs=" asimddp"),
+    *map(foreign, PROCESSORS),
 ]
 # Without LLVM's optimisers these cost a third, but cannot expose a false flag or attribute.
 LEAN = [
@@ -49,6 +60,7 @@ LEAN = [
 ]
 # These suit only some kernels, so a test must ask for them.
 OPTIONAL = [
+    *(foreign(name, width) for name in PROCESSORS for width in WIDTHS),
     Configuration("check", "ncpu<check>"),
     Configuration("prepare", "ncpu-prepare", routes=("per-item",)),
     Configuration("prepare-O2", "ncpu-prepare,default<O2>", routes=("per-item",)),

@@ -25,7 +25,7 @@ FLOAT_CODES = "fd"
 POINTER_BYTES = 8
 DIRECTIVE = re.compile(r"^\s*(?://|;)\s*(LAUNCH|EXPECT):((?:.*\\\n)*.*)", re.MULTILINE)
 CONTINUATION = re.compile(r"\\\n\s*(?://|;)")
-SETTING = re.compile(r"(global|local|offset|tolerance)=(\S+)")
+SETTING = re.compile(r"(global|local|offset|tolerance|order|threads)=(\S+)")
 DATA = re.compile(
     r"(?P<type>[a-z]+)(?P<lanes>\d*)(?:\[(?P<count>\d+(?:\*\d+)*)\])?(?:=(?P<fill>\S+))?"
 )
@@ -80,6 +80,8 @@ class Launch:
     local_size: list[int] = field(default_factory=list)
     offset: list[int] = field(default_factory=list)
     tolerance: float = 0.0
+    in_linear_order: bool = False
+    on_one_thread: bool = False
     buffers: list[Buffer] = field(default_factory=list)
     arguments: list[Value | Pointer | Local] = field(default_factory=list)
 
@@ -119,6 +121,10 @@ def parse_launch(line):
 def apply_setting(launch, name, text):
     if name == "tolerance":
         launch.tolerance = float(text)
+    elif name == "order":
+        launch.in_linear_order = {"linear": True}[text]
+    elif name == "threads":
+        launch.on_one_thread = {"1": True}[text]
     else:
         attribute = {"global": "global_size", "local": "local_size", "offset": "offset"}[name]
         setattr(launch, attribute, [int(size) for size in text.split("x")])

@@ -7,18 +7,19 @@ from .launches import Local, Pointer, Value
 KIND_VALUE, KIND_POINTER, KIND_LOCAL = range(3)
 
 
-def encode_plan(launches):
-    return words(len(launches)) + b"".join(encode_launch(launch) for launch in launches)
+def encode_plan(launches, hang_seconds):
+    return words(len(launches)) + b"".join(encode_launch(each, hang_seconds) for each in launches)
 
 
-def encode_launch(launch):
+def encode_launch(launch, hang_seconds):
     parts = [
         blob(launch.kernel.encode() + b"\0"),
         words(len(launch.global_size)),
         triple(launch.global_size, unused=1),
         triple(launch.local_size, unused=1),
         triple(launch.offset, unused=0),
-        words(bool(launch.local_size), len(launch.buffers), len(launch.arguments)),
+        words(bool(launch.local_size), launch.in_linear_order, launch.on_one_thread, hang_seconds),
+        words(len(launch.buffers), len(launch.arguments)),
     ]
     parts += [blob(buffer.data) for buffer in launch.buffers]
     parts += [encode_argument(argument) for argument in launch.arguments]

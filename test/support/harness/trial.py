@@ -40,10 +40,12 @@ class Trial:
     flags: tuple[str, ...] = ()
     # For Clang, when it compiles the sources.
     device_flags: tuple[str, ...] = ()
+    # The processor time after which a launch has hung.
+    hang_seconds: int = 20
 
     def __post_init__(self):
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / "plan").write_bytes(encode_plan(self.launches))
+        (self.folder / "plan").write_bytes(encode_plan(self.launches, self.hang_seconds))
         self.inputs = {}
 
     def check(self, configuration):

@@ -12,9 +12,6 @@
 #include <string.h>
 #include <sys/time.h>
 
-/* Ends a kernel that never returns. It counts processor time, so a busy machine cannot trip it. */
-enum { HANG_SECONDS = 20 };
-
 void fail(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -54,7 +51,8 @@ static void run(const Launch *launch, const Route *route, void *library, FILE *r
       values[value_count++] = place_value(argument, i, buffers, route->misaligns_values, &call.slots[i]);
   }
 
-  setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = HANG_SECONDS}, NULL);
+  /* Ends a kernel that never returns. It counts processor time, so a busy machine cannot trip it. */
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = launch->hang_seconds}, NULL);
   route->run(&call);
 
   for (size_t i = 0; i < value_count; i++)

@@ -33,6 +33,9 @@ static void take_argument(Argument *argument) {
 static void take_launch(Launch *launch) {
   launch->kernel = take_blob().bytes;
   launch->range = *(const Range *)take(sizeof(Range));
+  launch->in_linear_order = take_word();
+  launch->on_one_thread = take_word();
+  launch->hang_seconds = take_word();
   launch->buffer_count = take_word();
   launch->argument_count = take_word();
   if (launch->buffer_count > MAX_BUFFERS || launch->argument_count > MAX_ARGUMENTS)

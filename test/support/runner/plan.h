@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
   const char *kernel;
   Range range;
+  uint64_t in_linear_order, on_one_thread, hang_seconds;
   uint64_t buffer_count, argument_count;
   Blob buffers[MAX_BUFFERS];
   Argument arguments[MAX_ARGUMENTS];

@@ -73,8 +73,15 @@ static void run_reference(const Call *call) {
 
 /* ---- Our runtime ---- */
 
+static void run_whole(const Call *call);
+
 static void run_on_runtime(const Call *call) {
   const Launch *launch = call->launch;
+  /* The runtime fixes its threads for the whole process. */
+  if (launch->on_one_thread) {
+    run_whole(call);
+    return;
+  }
   ncpu_argument arguments[MAX_ARGUMENTS];
   for (size_t i = 0; i < launch->argument_count; i++) {
     const Argument *argument = &launch->arguments[i];
@@ -150,11 +157,12 @@ static void run_team(const Call *call, int calls_per_item) {
     team.shared.global_offset[d] = range->global_offset[d];
   }
   pthread_t others[SUBHANDLER_THREADS - 1];
-  for (int i = 0; i < SUBHANDLER_THREADS - 1; i++)
+  int other_count = call->launch->on_one_thread ? 0 : SUBHANDLER_THREADS - 1;
+  for (int i = 0; i < other_count; i++)
     if (pthread_create(&others[i], NULL, take_groups, &team))
       fail("cannot start a thread");
   take_groups(&team);
-  for (int i = 0; i < SUBHANDLER_THREADS - 1; i++)
+  for (int i = 0; i < other_count; i++)
     pthread_join(others[i], NULL);
 }
 
@@ -172,7 +180,8 @@ static const Descriptor *descriptor_of(const Call *call) {
   return (const Descriptor *)(subhandler + prefix.descriptor_offset);
 }
 
-/* Cuts each dimension after `sevenths` of its groups, which gives up to eight boxes. */
+/* Cuts each dimension after `sevenths` of its groups, which gives up to eight boxes. For linear order it cuts
+ * only the last dimension that has several groups. */
 static void run_boxes(const Call *call, uint64_t sevenths) {
   const Range *range = &call->launch->range;
   const Descriptor *descriptor = descriptor_of(call);
@@ -189,11 +198,12 @@ static void run_boxes(const Call *call, uint64_t sevenths) {
   uint64_t scratch_bytes = descriptor->scratch_fixed + items * descriptor->scratch_per_item;
   Guarded scratch = guarded_allocate(scratch_bytes, SCRATCH_ALIGN, AT_END, "scratch", 0);
 
+  int last = launch.group_count[2] > 1 ? 2 : launch.group_count[1] > 1;
   for (int box = 0; box < 8; box++) {
     GroupRange groups;
     int is_empty = 0;
     for (int d = 0; d < 3; d++) {
-      uint64_t cut = launch.group_count[d] * sevenths / 7;
+      uint64_t cut = call->launch->in_linear_order && d != last ? 0 : launch.group_count[d] * sevenths / 7;
       int is_upper = box >> d & 1;
       groups.first[d] = is_upper ? cut : 0;
       groups.end[d] = is_upper ? launch.group_count[d] : cut;
