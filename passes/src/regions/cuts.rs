@@ -7,13 +7,15 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
+
 use super::inputs::Input;
-use crate::llvm::{Builder, Opcode, Predicate, Value};
+use crate::llvm::{Block, Builder, Opcode, Predicate, Value};
 use crate::primitive::{Collective, Id, Operator, Primitives, Scope};
 use crate::shapes::{Node, Order};
 
 /// The most regions that may share a block, where we can help it.
-const MAX_OVERLAP: usize = 4;
+pub const MAX_OVERLAP: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Cut {
@@ -22,49 +24,74 @@ pub struct Cut {
     pub collective: Option<Collective>,
 }
 
-/// The cuts in the order in which they get their turns. `is_complete` says whether all of the scope's
-/// work-items reach the block at a position together.
-pub fn find(
+/// Adds a barrier where many regions meet, if `is_complete` says that the whole group reaches the block
+/// at that position together.
+pub fn add_barriers(order: &Order, primitives: &Primitives, is_complete: impl Fn(usize) -> bool) {
+    for block in crowded_blocks(order, Scope::Group, primitives, is_complete) {
+        let builder = Builder::before(block.first_non_phi());
+        Collective::Barrier.call(&builder, Scope::Group, builder.module.void(), &[]);
+    }
+}
+
+/// A group's cuts, which are its collectives, in the order in which they get their turns.
+pub fn of_group(order: &Order, primitives: &Primitives) -> Vec<Cut> {
+    order.blocks().flat_map(|(_, block)| collectives(block, Scope::Group, primitives)).collect()
+}
+
+/// A sub-group's cuts, in the order in which they get their turns.
+pub fn of_sub_group(order: &Order, primitives: &Primitives) -> Vec<Cut> {
+    let crowded = crowded_blocks(order, Scope::SubGroup, primitives, |_| true);
+    let extra = |block: Block| Cut { at: marker(block.first_non_phi()), collective: None };
+    let mut cuts = Vec::new();
+    let mut cut_loops = BTreeSet::<usize>::new();
+    for (position, node) in order.nodes.iter().enumerate() {
+        let before = cuts.len();
+        match *node {
+            Node::Block(block) => {
+                cuts.extend(crowded.contains(&block).then(|| extra(block)));
+                cuts.extend(collectives(block, Scope::SubGroup, primitives));
+            }
+            Node::LoopEnd { header } if cut_loops.contains(&header) => {
+                cuts.extend(order.nodes[header].block().map(extra));
+            }
+            Node::LoopEnd { .. } => {}
+        }
+        if cuts.len() > before {
+            cut_loops.extend(&order.loops[position]);
+        }
+    }
+    cuts
+}
+
+fn collectives(block: Block, scope: Scope, primitives: &Primitives) -> impl Iterator<Item = Cut> {
+    block
+        .instructions()
+        .filter_map(move |at| Some(Cut { at, collective: Some(primitives.collective(at, scope)?) }))
+}
+
+/// The blocks to cut so that few regions share any block, among those that `may_cut` allows.
+fn crowded_blocks(
     order: &Order,
     scope: Scope,
     primitives: &Primitives,
-    is_complete: impl Fn(usize) -> bool,
-) -> Vec<Cut> {
-    let mut cuts = Vec::new();
+    may_cut: impl Fn(usize) -> bool,
+) -> IndexSet<Block> {
+    let mut crowded = IndexSet::new();
+    // The regions that reach each block, each named by the position after that of its cut.
     let mut reaching = vec![BTreeSet::new(); order.nodes.len()];
     reaching[0].insert(0);
-    let mut cut_loops = BTreeSet::<usize>::new();
-    for (position, node) in order.nodes.iter().enumerate() {
-        let block = match *node {
-            Node::Block(block) => block,
-            Node::LoopEnd { header } => {
-                if let Node::Block(block) = order.nodes[header]
-                    && scope == Scope::SubGroup
-                    && cut_loops.contains(&header)
-                {
-                    cuts.push(Cut { at: marker(block.first_non_phi()), collective: None });
-                }
-                continue;
-            }
-        };
+    for (position, block) in order.blocks() {
         let mut regions = std::mem::take(&mut reaching[position]);
-        if regions.len() > MAX_OVERLAP && is_complete(position) {
-            cuts.push(Cut { at: marker(block.first_non_phi()), collective: None });
-            cut_loops.extend(&order.loops[position]);
-            regions = BTreeSet::from([cuts.len()]);
-        }
-        for at in block.instructions() {
-            if let Some(collective) = primitives.collective(at, scope) {
-                cuts.push(Cut { at, collective: Some(collective) });
-                cut_loops.extend(&order.loops[position]);
-                regions = BTreeSet::from([cuts.len()]);
-            }
+        let is_crowded = regions.len() > MAX_OVERLAP && may_cut(position);
+        crowded.extend(is_crowded.then_some(block));
+        if is_crowded || collectives(block, scope, primitives).next().is_some() {
+            regions = BTreeSet::from([position + 1]);
         }
         for successor in block.successors() {
             reaching[order.position(successor)].extend(regions.iter().take(MAX_OVERLAP + 1));
         }
     }
-    cuts
+    crowded
 }
 
 /// An instruction that does nothing, to stand for a cut.

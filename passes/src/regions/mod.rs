@@ -58,19 +58,32 @@ pub fn run(context: &Context) -> Result<Vec<(Kernel, Split<Function>)>> {
     }
 
     let primitives = Primitives::of(module);
+    let barriers = |function: Function| cuts::of_group(&Order::of(function), &primitives).len();
+    let counts: Vec<usize> = bound.iter().map(|&(_, function)| barriers(function)).collect();
+    let with_barriers = |least: usize| bound.iter().zip(&counts).filter(move |(_, count)| **count >= least);
+    with_barriers(1).for_each(|((_, function), _)| control::merge_returns(*function));
+
+    // All that depends on the cuts comes after this, which makes the last of them.
+    if uses_shapes(context) && with_barriers(cuts::MAX_OVERLAP).next().is_some() {
+        normalise::run(context)?;
+        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP) {
+            let flow = group_shapes(*function, &primitives).flow;
+            cuts::add_barriers(&flow.order, &primitives, |position| flow.arrivals[position].is_complete());
+        }
+    }
+
+    let primitives = Primitives::of(module);
     let is_cut = |instruction| primitives.collective(instruction, Scope::Group).is_some();
     let mut storages = Vec::new();
-    for (kernel, function) in &bound {
+    for ((kernel, function), count) in bound.iter().zip(counts) {
         let mut storage = Storage::of_group();
-        let has_cuts = function.instructions().any(is_cut);
-        if has_cuts {
+        if count > 0 {
             lasting::adopt(*function, is_cut, &mut storage, context.options.vectorises())
                 .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
-            control::merge_returns(*function);
         }
-        storages.push(has_cuts.then_some(storage));
+        storages.push((count > 0).then_some(storage));
     }
-    if context.options.optimises() && storages.iter().any(Option::is_some) {
+    if uses_shapes(context) && storages.iter().any(Option::is_some) {
         normalise::run(context)?;
     }
 
@@ -85,6 +98,29 @@ pub fn run(context: &Context) -> Result<Vec<(Kernel, Split<Function>)>> {
     bound.into_iter().zip(storages).map(split_kernel).collect()
 }
 
+/// The checked mode must see where each work-item really goes, so it takes nothing for uniform.
+fn uses_shapes(context: &Context) -> bool {
+    context.options.optimises() && !context.options.check
+}
+
+/// How each value differs between the work-items of a whole group.
+fn group_shapes(function: Function, primitives: &Primitives) -> Shapes {
+    let inputs =
+        INPUTS.iter().map(|input| if input.varies_in_group() { Shape::VARYING } else { Shape::UNIFORM });
+    let parameters =
+        std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(function)).chain(inputs).collect();
+    Shapes::find(&Question {
+        function,
+        parameters,
+        primitives,
+        scope: Scope::Group,
+        width: 2,
+        rows: 1,
+        may_assume: Axes::default(),
+        may_assume_guards: false,
+    })
+}
+
 fn split_at_barriers(
     context: &Context,
     function: Function,
@@ -92,27 +128,14 @@ fn split_at_barriers(
     primitives: &Primitives,
 ) -> Result<Split<Function>> {
     let scope = Scope::Group;
-    if !context.options.optimises() || context.options.check {
-        let cuts = cuts::find(&Order::of(function), scope, primitives, |_| false);
+    if !uses_shapes(context) {
+        let cuts = cuts::of_group(&Order::of(function), primitives);
         return Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }
             .split(&cuts);
     }
-    let inputs =
-        INPUTS.iter().map(|input| if input.varies_in_group() { Shape::VARYING } else { Shape::UNIFORM });
-    let parameters =
-        std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(function)).chain(inputs).collect();
-    let shapes = Shapes::find(&Question {
-        function,
-        parameters,
-        primitives,
-        scope,
-        width: 2,
-        rows: 1,
-        may_assume: Axes::default(),
-        may_assume_guards: false,
-    });
+    let shapes = group_shapes(function, primitives);
     let flow = &shapes.flow;
-    let cuts = cuts::find(&flow.order, scope, primitives, |position| flow.arrivals[position].is_complete());
+    let cuts = cuts::of_group(&flow.order, primitives);
     let is_together = cuts.iter().all(|cut| flow.arrivals[flow.order.position(cut.at.block())].is_complete());
     let is_uniform = |value: Value| shapes.of(value) == Shape::UNIFORM;
     Splitter { function, scope, storage, is_together, is_uniform: &is_uniform }.split(&cuts)
@@ -129,7 +152,7 @@ pub fn split_at_sub_group_collectives(
     if !function.instructions().any(|call| primitives.collective(call, scope).is_some()) {
         return Ok(Split::whole(function));
     }
-    let cuts = cuts::find(&Order::of(function), scope, primitives, |_| true);
+    let cuts = cuts::of_sub_group(&Order::of(function), primitives);
     let places: rustc_hash::FxHashSet<Value> = cuts.iter().map(|cut| cut.at).collect();
     lasting::adopt(function, |instruction| places.contains(&instruction), storage, false)?;
     Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }.split(&cuts)
