@@ -54,7 +54,7 @@ fn move_variables_of(helper: Function) {
     let room = |&variable: &Value| variables::size(variable).unwrap_or(0).next_multiple_of(alignment);
     let sizes: Vec<u64> = large.iter().map(room).collect();
     let bytes = helper.module().i64(sizes.iter().sum());
-    // These may name nothing but an `alloca`.
+    // A lifetime marker may name nothing but an `alloca`.
     let is_lifetime = |call: &Value| call.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime."));
     helper.instructions().filter(is_lifetime).for_each(Value::erase);
 

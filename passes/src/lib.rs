@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 
 mod address;
+mod annotations;
 mod back_end;
 pub mod builtins;
 

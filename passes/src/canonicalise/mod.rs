@@ -12,10 +12,10 @@ use ncpu_abi::MAX_GROUP_SIZE;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::heap;
 use crate::kernel::{self, Requirements};
 use crate::llvm::{Function, Module};
 use crate::primitive::{Id, Primitive, Primitives, Scope};
+use crate::{annotations, heap};
 
 const SHRINK: &str = "function(sroa,early-cse,simplifycfg)";
 /// Only small loops are unrolled, and wholly, which turns private arrays into values.
@@ -75,14 +75,9 @@ fn describe_primitives(module: Module) {
 }
 
 /// A helper around a barrier must not be copied into the arms of a branch any more than the barrier.
-/// And `restrict` would let LLVM keep a value in a register while another work-item changes it.
 fn mark_synchronising(function: Function) {
     function.function_attributes().add("convergent");
-    (0..function.parameter_count()).for_each(|index| function.parameter_attributes(index).remove("noalias"));
-    for instruction in function.instructions() {
-        instruction.set_metadata("alias.scope", None);
-        instruction.set_metadata("noalias", None);
-    }
+    annotations::drop_restrict(function);
 }
 
 /// The level that we are given counts, not the one that the front end had.

@@ -20,6 +20,7 @@ mod one_group;
 mod range;
 mod sweep;
 
+use crate::annotations;
 use crate::context::Context;
 use crate::error::Result;
 use crate::regions::{Kernel, Split};
@@ -42,6 +43,9 @@ pub fn run(context: &Context, kernels: Vec<(Kernel, Split<Body>)>) -> Result {
         let most_tile_bytes = split.regions.iter().map(|region| tile_bytes(&region.body)).max().unwrap_or(0);
         let scratch = ScratchLayout::new(kernel, most_tile_bytes);
         let entry = RangeEntry { context, kernel, split, scratch }.emit()?;
+        if kernel.may_retype_memory {
+            annotations::drop_type_based_aliasing(entry);
+        }
         let subhandler = one_group::add_subhandler(kernel, entry, scratch);
         descriptors.add(kernel, split, scratch, entry, subhandler);
     }

@@ -99,6 +99,23 @@ impl Attributes {
         unsafe { remove(self.owner, self.index, attribute_kind(name)) }
     }
 
+    /// Removes all of LLVM's own attributes but these. String attributes stay.
+    pub fn keep_only(self, names: &[&str]) {
+        assert!(!self.is_call, "only a function's attributes are listed");
+        // SAFETY: the owner is a live function, and the list has room for what LLVM writes.
+        unsafe {
+            let mut all =
+                vec![std::ptr::null_mut(); LLVMGetAttributeCountAtIndex(self.owner, self.index) as usize];
+            LLVMGetAttributesAtIndex(self.owner, self.index, all.as_mut_ptr());
+            for attribute in all.into_iter().filter(|&attribute| LLVMIsStringAttribute(attribute) == 0) {
+                let kind = LLVMGetEnumAttributeKind(attribute);
+                if names.iter().all(|name| attribute_kind(name) != kind) {
+                    LLVMRemoveEnumAttributeAtIndex(self.owner, self.index, kind);
+                }
+            }
+        }
+    }
+
     pub fn string(self, key: &str) -> Option<String> {
         let get = if self.is_call { LLVMGetCallSiteStringAttribute } else { LLVMGetStringAttributeAtIndex };
         let mut length = 0;

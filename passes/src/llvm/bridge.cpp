@@ -99,6 +99,11 @@ void ncpuCopyAttributes(Value *to, Value *from) {
 
 void ncpuCopyMetadata(Instruction *to, Instruction *from) { to->copyMetadata(*from); }
 
+// Debug locations stay.
+void ncpuKeepOnlyMetadata(Instruction *instruction, const unsigned *kinds, size_t count) {
+  instruction->dropUnknownNonDebugMetadata(ArrayRef(kinds, count));
+}
+
 void ncpuCopyFlags(Value *to, Instruction *from) {
   if (auto *instruction = dyn_cast<Instruction>(to))
     instruction->copyIRFlags(from);

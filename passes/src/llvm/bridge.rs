@@ -34,6 +34,7 @@ unsafe extern "C" {
     pub fn ncpuMoveBody(to: Value, from: Value);
     pub fn ncpuCopyAttributes(to: Value, from: Value);
     pub fn ncpuCopyMetadata(to: Value, from: Value);
+    pub fn ncpuKeepOnlyMetadata(instruction: Value, kinds: *const u32, count: usize);
     pub fn ncpuCopyFlags(to: Value, from: Value);
     pub fn ncpuDropPoisonFlags(instruction: Value);
     pub fn ncpuSetType(value: Value, ty: Type);

@@ -119,6 +119,15 @@ impl Function {
         }
     }
 
+    /// Drops all other kinds of metadata from the instructions. Debug locations stay.
+    pub fn keep_only_metadata(self, kinds: &[&str]) {
+        let kinds: Vec<u32> = kinds.iter().map(|kind| self.ty().metadata_kind(kind)).collect();
+        for instruction in self.instructions() {
+            // SAFETY: the instruction is alive, and the list comes with its length.
+            unsafe { ncpuKeepOnlyMetadata(instruction.into_raw(), kinds.as_ptr(), kinds.len()) }
+        }
+    }
+
     /// Copies blocks of a function with the same parameters into this one, and returns the copies.
     /// Each value of `replacements` is replaced with its partner.
     pub fn clone_blocks(self, blocks: &[Block], replacements: &[(Value, Value)]) -> Vec<Block> {

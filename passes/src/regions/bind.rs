@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use ncpu_abi::{Argument, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, argument_kind};
 
 use super::inputs::{INPUTS, Input};
-use crate::address;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::KERNEL_ATTRIBUTE;
 use crate::llvm::{Builder, Function, Value};
 use crate::primitive::{Id, Primitives};
+use crate::{address, annotations};
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
@@ -50,16 +50,8 @@ pub fn work_item_function(kernel: Function, parameters: &[Parameter], primitives
     function.internalise();
     kernel.erase_function();
     function.function_attributes().remove_string(KERNEL_ATTRIBUTE);
-    for name in ["memory", "speculatable", "nosync", "noreturn", "willreturn"] {
-        function.function_attributes().remove(name);
-    }
-
+    annotations::keep_only_safe(function);
     for (index, parameter) in parameters.iter().enumerate() {
-        let attributes = function.parameter_attributes(index);
-        // These speak of the whole kernel, and would be false of a part of it.
-        for name in ["byval", "initializes", "captures", "writeonly", "readnone", "dead_on_return"] {
-            attributes.remove(name);
-        }
         if parameter.by_value.is_some() {
             declare_constant(function, index, parameter.argument.size.into());
         }
@@ -75,29 +67,12 @@ pub fn work_item_function(kernel: Function, parameters: &[Parameter], primitives
             call.replace_and_erase(Input::Id(id).of(function));
         }
     }
-    remove_hints(function);
     function
-}
-
-/// Removes the hints that no longer hold, or are in the way, once work-items run together.
-pub fn remove_hints(function: Function) {
-    const HINTS: [&str; 5] = [
-        "llvm.lifetime.start",
-        "llvm.lifetime.end",
-        "llvm.assume",
-        "llvm.experimental.noalias.scope.decl",
-        "llvm.prefetch",
-    ];
-    function
-        .instructions()
-        .filter(|call| call.intrinsic().is_some_and(|name| HINTS.contains(&name)))
-        .for_each(Value::erase);
 }
 
 /// Says that a parameter points to `bytes` that nothing changes while the function runs.
 pub fn declare_constant(function: Function, index: usize, bytes: u64) {
     let attributes = function.parameter_attributes(index);
-    attributes.remove("writable");
     attributes.add("noalias");
     attributes.add("readonly");
     if bytes > 0 {

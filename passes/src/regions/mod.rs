@@ -27,7 +27,7 @@ pub mod storage;
 pub mod sums;
 mod work_item;
 
-pub use bind::{Parameter, remove_hints};
+pub use bind::Parameter;
 pub use live::Kept;
 pub use split::{CUT_MASK, Exchange, FINISHED, Outcome, Progress, Region, Split};
 pub use work_item::{Kernel, Traversal};

@@ -7,9 +7,9 @@ use super::{bounds, cuts, spaces, sums};
 use crate::context::Context;
 use crate::error::Result;
 use crate::kernel::Requirements;
-use crate::llvm::{Function, Linkage, Metadata, Type, Value};
+use crate::llvm::{Function, Linkage, Metadata, Opcode, Type, Value};
 use crate::primitive::{Collective, Id, Primitive, Primitives, Scope};
-use crate::variables;
+use crate::{call_graph, variables};
 
 /// How a kernel's work-items are gone through.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,9 @@ pub struct Kernel {
     pub has_rows: bool,
     /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
     pub may_stream: bool,
+    /// Whether memory may take another type where the lowered code shows no reason: at a barrier, under a
+    /// lock, or in private or local memory that is used again.
+    pub may_retype_memory: bool,
     /// The type of its atomic additions, if they may wait until the entry returns.
     pub deferred_sums: Option<Type>,
     pub local_bytes: u64,
@@ -49,7 +52,10 @@ pub fn take_apart(
     original.remove_unreachable_blocks();
     variables::check_limit(original)?;
     let parameters = bind::describe_parameters(original);
+    let may_retype_memory =
+        has_local_memory(original, &parameters) || may_retype_memory(original, primitives);
     let mut kernel = Kernel {
+        may_retype_memory,
         name: original.name_bytes(),
         linkage: original.linkage(),
         subprogram: original.subprogram(),
@@ -96,6 +102,15 @@ pub fn take_apart(
 fn has_local_memory(function: Function, parameters: &[Parameter]) -> bool {
     parameters.iter().any(|parameter| parameter.argument.kind == argument_kind::LOCAL)
         || !bind::local_globals(function).is_empty()
+}
+
+fn may_retype_memory(kernel: Function, primitives: &Primitives) -> bool {
+    call_graph::bottom_up(&[kernel]).order.into_iter().flat_map(Function::instructions).any(|instruction| {
+        instruction.is(Opcode::LLVMAlloca)
+            || instruction.is_atomic_or_volatile()
+            || call_graph::is_indirect_call(instruction)
+            || matches!(primitives.called_by(instruction), Some(Primitive::Collective(..)))
+    })
 }
 
 fn traversal(kernel: Function, parameters: &[Parameter], primitives: &Primitives) -> Traversal {

@@ -56,7 +56,7 @@ use crate::regions::inputs::{self, Input};
 use crate::regions::storage::Storage;
 use crate::regions::{self, Kernel, Split};
 use crate::shapes::{Order, Shapes, Step};
-use crate::{normalise, variables};
+use crate::{annotations, normalise, variables};
 use linearise::Lineariser;
 use plan::{Candidate, Planner};
 use values::Values;
@@ -166,7 +166,7 @@ fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result
     if unrolls {
         context.run_llvm(UNROLL_AS_REQUESTED)?;
         normalise::run(context)?;
-        regions.iter().for_each(|&(_, function)| regions::remove_hints(function));
+        regions.iter().for_each(|&(_, function)| annotations::remove_hints(function));
     }
     for_each_region(&mut bundles::bundle);
     Ok(())
