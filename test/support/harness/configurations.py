@@ -15,6 +15,7 @@ HOST_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
 # LLVM's name, the machine, and the flags that a host needs to run the code.
 PROCESSORS = {
     "avx512": ("x86-64-v4", "x86_64", ["avx512vl", "avx512bw", "avx512dq"]),
+    "icelake": ("icelake-server", "x86_64", ["avx512_vbmi2", "avx512_bitalg", "gfni"]),
     "avx2": ("x86-64-v3", "x86_64", ["avx2"]),
     "sse2": ("x86-64", "x86_64", []),
     "neon": ("neoverse-n1", "aarch64", ["asimddp"]),
@@ -51,7 +52,7 @@ STANDARD = [
     Configuration("debug", "ncpu", input="debug"),
     Configuration("debug-O0", "ncpu<O0>", input="debug", llc_level="-O0"),
     *(Configuration(f"width{width}", f"ncpu<width={width}>") for width in WIDTHS),
-    *map(foreign, PROCESSORS),
+    *map(foreign, ("avx512", "avx2", "sse2", "neon")),
 ]
 # Without LLVM's optimisers these cost a third, but cannot expose a false flag or attribute.
 LEAN = [
