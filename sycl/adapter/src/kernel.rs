@@ -7,11 +7,10 @@ use ncpu_runtime::abi::MAX_GROUP_SIZE;
 use ncpu_runtime::{Argument, ErrorKind, Range};
 
 use crate::arguments::Arguments;
-use crate::ffi::{
-    Failure, Handle, Object, Out, Result, Text, UrType, array, commands, failure, functions, queries,
-};
-use crate::memory::buffer::Buffer;
+use crate::buffer::Buffer;
+use crate::ffi::{Failure, Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
 use crate::program::Program;
+use crate::queue::commands;
 use crate::ur::*;
 
 pub struct Kernel {

@@ -4,9 +4,12 @@
 //! every event is complete from birth, and no wait list needs a look. The SYCL library itself holds back
 //! the commands that depend on a host task or a host accessor.
 //!
-//! `ffi` turns the loader's raw calls into typed ones. Each other module serves one kind of object.
+//! `ffi` turns the loader's raw calls into typed ones. `memory` holds and copies bytes, and `tables` hands
+//! the functions to the loader. Each other module serves one kind of object.
 
 mod arguments;
+mod buffer;
+mod context;
 mod device;
 mod event;
 mod ffi;
@@ -16,6 +19,8 @@ mod platform;
 mod processor;
 mod program;
 mod queue;
+mod tables;
+mod usm;
 
 /// The toolchain's `ur_api.h`.
 #[allow(warnings, clippy::undocumented_unsafe_blocks, reason = "generated")]

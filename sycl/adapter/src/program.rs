@@ -7,12 +7,11 @@ use std::sync::{Arc, OnceLock};
 
 use ncpu_runtime::{ErrorKind, Kernel};
 
+use crate::context::Context;
 use crate::device::device;
-use crate::ffi::{
-    Handle, Object, Out, Parameter, Result, Text, UrType, array, commands, failure, functions, queries,
-};
-use crate::memory::context::Context;
+use crate::ffi::{Handle, Object, Out, Parameter, Result, Text, UrType, array, failure, functions, queries};
 use crate::memory::transfer::{Span, copy};
+use crate::queue::commands;
 use crate::ur::*;
 
 pub struct Program {

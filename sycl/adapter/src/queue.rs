@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::context::Context;
 use crate::device::device;
 use crate::event::{Event, EventPool, now};
-use crate::ffi::{Handle, Object, Out, Result, UrType, commands, failure, functions, queries};
-use crate::memory::context::Context;
+use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
 use crate::ur::*;
 
 pub struct Queue {
@@ -43,6 +43,24 @@ pub fn run(
     });
     Ok(())
 }
+
+/// Defines `urEnqueue…` functions, less the queue with which they start and the events with which they end.
+macro_rules! commands {
+    ($(#[command($kind:ident)] fn $name:ident($($parameter:ident: $type:ty),* $(,)?) -> Result $body:block)*) => {$(
+        $crate::ffi::functions! {
+            fn $name(
+                queue: $crate::ffi::Handle<$crate::queue::Queue>,
+                $($parameter: $type,)*
+                _wait_count: u32,
+                _wait_list: *const $crate::ur::ur_event_handle_t,
+                event: $crate::ffi::Out<$crate::ur::ur_event_handle_t>,
+            ) -> Result {
+                $crate::queue::run(queue, $kind, event, || $body)
+            }
+        }
+    )*};
+}
+pub(crate) use commands;
 
 functions!(
     fn urQueueCreate(

@@ -9,13 +9,14 @@ use std::ptr::{self, NonNull};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
-use super::{Parameter, Result, failure};
+use super::failure::{Result, failure};
+use super::parameter::Parameter;
 use crate::ur::*;
 
 /// The loader's own copy of our tables, laid end to end.
 static TABLES: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
 
-pub(super) fn set_tables(first: *mut c_void) {
+pub fn set_tables(first: *mut c_void) {
     TABLES.store(first, Ordering::Relaxed);
 }
 

@@ -1,17 +1,16 @@
 //! The boundary with the loader.
 //!
-//! The three macros define API functions. Each checks its signature against `ur_api.h` at compile time,
+//! The two macros define API functions. Each checks its signature against `ur_api.h` at compile time,
 //! converts the parameters, and turns a failure or a panic into a result code.
 
 mod failure;
 mod handle;
 mod parameter;
 mod reply;
-mod tables;
 
 pub(crate) use failure::failure;
 pub use failure::{Failure, Result, boundary, last_failure};
-pub use handle::{Handle, Object, Singleton, UrType};
+pub use handle::{Handle, Object, Singleton, UrType, set_tables};
 pub use parameter::{Out, Parameter, Text, array};
 pub use reply::Reply;
 
@@ -53,21 +52,4 @@ macro_rules! queries {
     )*};
 }
 
-/// Defines `urEnqueue…` functions, less the queue with which they start and the events with which they end.
-macro_rules! commands {
-    ($(#[command($kind:ident)] fn $name:ident($($parameter:ident: $type:ty),* $(,)?) -> Result $body:block)*) => {$(
-        $crate::ffi::functions! {
-            fn $name(
-                queue: $crate::ffi::Handle<$crate::queue::Queue>,
-                $($parameter: $type,)*
-                _wait_count: u32,
-                _wait_list: *const $crate::ur::ur_event_handle_t,
-                event: $crate::ffi::Out<$crate::ur::ur_event_handle_t>,
-            ) -> Result {
-                $crate::queue::run(queue, $kind, event, || $body)
-            }
-        }
-    )*};
-}
-
-pub(crate) use {commands, functions, queries};
+pub(crate) use {functions, queries};

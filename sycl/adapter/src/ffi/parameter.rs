@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
-use super::{Result, failure};
+use super::failure::{Result, failure};
 use crate::ur::*;
 
 /// A type that an API function's body takes in place of a raw one. A value must not outlive the call.

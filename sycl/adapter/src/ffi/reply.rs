@@ -2,7 +2,8 @@
 
 use std::ffi::c_void;
 
-use super::{Out, Result, failure};
+use super::failure::{Result, failure};
+use super::parameter::Out;
 use crate::ur::*;
 
 /// The caller may ask for the answer's size, the answer, or both.

@@ -1,8 +1,6 @@
 //! Memory. The device's is the host's, so nothing moves unless a command asks for a copy.
 
-mod block;
-pub mod buffer;
-pub mod context;
-mod rectangle;
+pub mod allocations;
+pub mod block;
+pub mod rectangle;
 pub mod transfer;
-pub mod usm;

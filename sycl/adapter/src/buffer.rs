@@ -3,12 +3,12 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::block::Block;
-use super::context::Context;
-use super::rectangle::Placement;
-use super::transfer::{Span, copy, fill};
-use crate::ffi::{Handle, Object, Out, Result, UrType, array, commands, failure, functions, queries};
-use crate::queue::{self, Queue};
+use crate::context::Context;
+use crate::ffi::{Handle, Object, Out, Result, UrType, array, failure, functions, queries};
+use crate::memory::block::Block;
+use crate::memory::rectangle::Placement;
+use crate::memory::transfer::{Span, copy, fill};
+use crate::queue::{self, Queue, commands};
 use crate::ur::*;
 
 pub struct Buffer {

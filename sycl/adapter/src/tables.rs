@@ -7,7 +7,7 @@
 use std::ffi::c_void;
 use std::io::Write;
 
-use super::handle::set_tables;
+use crate::ffi::set_tables;
 use crate::ur::{self, ur_api_version_t, ur_result_t};
 
 /// Defines one table's getter. Each name in the list first means `unsupported`, unless the imports of the
@@ -19,8 +19,8 @@ macro_rules! table {
             #![allow(unused_imports)]
             $(use self::unsupported as $function;)*
             {
-                use crate::memory::{buffer::*, context::*, usm::*};
-                use crate::{device::*, event::*, kernel::*, platform::*, program::*, queue::*};
+                use crate::{buffer::*, context::*, device::*, event::*, kernel::*};
+                use crate::{platform::*, program::*, queue::*, usm::*};
                 // SAFETY: the loader of this version passes a table with a slot for each of these.
                 unsafe { fill(stringify!($getter), version, table, &[$($function as *const c_void),*]) }
             }

@@ -3,14 +3,14 @@
 use std::ffi::c_void;
 use std::sync::{Mutex, PoisonError};
 
-use super::usm::Allocations;
 use crate::device::device;
 use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
+use crate::memory::allocations::Allocations;
 use crate::ur::*;
 
 #[derive(Default)]
 pub struct Context {
-    pub(super) allocations: Allocations,
+    pub allocations: Allocations,
     deleters: Mutex<Vec<Deleter>>,
 }
 
