@@ -10,7 +10,9 @@ mod compile;
 mod device;
 mod link;
 mod lowering;
+mod pipeline;
 mod process;
+mod response_file;
 mod toolchain;
 
 use std::process::ExitCode;
@@ -47,7 +49,7 @@ fn run() -> Result<()> {
     }
     let toolchain = Toolchain::find()?;
     if invocation.goal == Goal::Link {
-        build::program(&invocation, &toolchain, &Runner::new(invocation.echo)?)
+        pipeline::run(&invocation, &toolchain, &Runner::new(invocation.echo)?)
     } else {
         compile::whole_invocation(&invocation, &toolchain)?.replace_this_process(invocation.echo)
     }

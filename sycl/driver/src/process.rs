@@ -13,7 +13,7 @@ use std::{fmt, thread};
 use anyhow::{Context, Result, anyhow, bail};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use crate::arguments::response_file;
+use crate::response_file;
 
 /// Longer command lines go through a response file. Linux allows at least 128 KiB.
 const MAX_COMMAND_BYTES: usize = 100_000;

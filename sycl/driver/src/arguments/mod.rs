@@ -1,6 +1,5 @@
 //! Reads the command line, and sorts its words by the step that needs them.
 
-pub mod response_file;
 mod tables;
 
 use std::ffi::{OsStr, OsString};
@@ -11,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::lowering::Lowering;
 use crate::process::Echo;
+use crate::response_file;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Goal {

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Unit;
 use super::fat_object::{FatObject, linked_device_symbols};
+use super::unit::Unit;
 use crate::build::Build;
 use crate::link::Trial;
 use crate::process;

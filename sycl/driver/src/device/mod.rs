@@ -9,10 +9,10 @@
 
 pub mod archives;
 mod fat_object;
+pub mod unit;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 
@@ -20,7 +20,7 @@ use crate::build::Build;
 use crate::lowering::Lowering;
 use crate::process::{Step, map_in_parallel, side_by_side};
 use crate::toolchain::llvm_tool;
-use fat_object::FatObject;
+use unit::Unit;
 
 /// DPC++'s `libsycl-*.bc` for Intel's extensions, each before those that it calls. The plugin lowers
 /// `<cmath>`, `<complex>` and `assert` itself.
@@ -33,35 +33,6 @@ const DEVICE_DEFAULTS: &str = include_str!("defaults.ll");
 const HOST_TRIPLE: &str = "x86_64-unknown-linux-gnu";
 const TABLE: &str = "module.table";
 const TABLE_HEADING: &str = "[Code|Properties|Symbols]";
-
-/// The device code of one source.
-pub struct Unit {
-    bitcode: PathBuf,
-    symbols: Vec<String>,
-    lowering: Lowering,
-}
-
-impl Unit {
-    /// A source of this very command line.
-    pub fn of_bitcode(build: &Build, bitcode: &Path) -> Self {
-        Self { bitcode: bitcode.to_owned(), symbols: Vec::new(), lowering: build.invocation.lowering.clone() }
-    }
-
-    pub fn of_object(build: &Build, path: &Path) -> Result<Option<Self>> {
-        FatObject::read(path)?.map(|object| Self::extract(build, object)).transpose()
-    }
-
-    fn extract(build: &Build, object: FatObject) -> Result<Self> {
-        static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let bitcode =
-            build.write(&format!("unit-{}.bc", COUNT.fetch_add(1, Ordering::Relaxed)), &object.bitcode)?;
-        Ok(Self {
-            bitcode,
-            symbols: object.symbols,
-            lowering: build.invocation.lowering.with_record(&object.record)?,
-        })
-    }
-}
 
 struct Module<'a> {
     /// Its row of the table, which starts with its file's name.

@@ -1,0 +1,39 @@
+//! The pieces of device code that a link joins.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+
+use super::fat_object::FatObject;
+use crate::build::Build;
+use crate::lowering::Lowering;
+
+/// The device code of one source.
+pub struct Unit {
+    pub bitcode: PathBuf,
+    pub symbols: Vec<String>,
+    pub lowering: Lowering,
+}
+
+impl Unit {
+    /// A source of this very command line.
+    pub fn of_bitcode(build: &Build, bitcode: &Path) -> Self {
+        Self { bitcode: bitcode.to_owned(), symbols: Vec::new(), lowering: build.invocation.lowering.clone() }
+    }
+
+    pub fn of_object(build: &Build, path: &Path) -> Result<Option<Self>> {
+        FatObject::read(path)?.map(|object| Self::extract(build, object)).transpose()
+    }
+
+    pub fn extract(build: &Build, object: FatObject) -> Result<Self> {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let bitcode =
+            build.write(&format!("unit-{}.bc", COUNT.fetch_add(1, Ordering::Relaxed)), &object.bitcode)?;
+        Ok(Self {
+            bitcode,
+            symbols: object.symbols,
+            lowering: build.invocation.lowering.with_record(&object.record)?,
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! The order of the steps that build a program or a shared library.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::arguments::Invocation;
+use crate::build::Build;
+use crate::compile::Compilation;
+use crate::device::{self, unit::Unit};
+use crate::link;
+use crate::process::{Runner, map_in_parallel, side_by_side};
+use crate::toolchain::{Installation, Toolchain};
+
+pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner) -> Result<()> {
+    let installation = Installation::find()?;
+    let temporary = tempfile::Builder::new().prefix("ncpu-cxx-").tempdir();
+    let temporary = temporary.context("cannot make a temporary folder; is TMPDIR right?")?;
+    let mut folder = std::path::absolute(temporary.path())?;
+    if invocation.save_temps && !runner.is_dry() {
+        folder = std::path::absolute(OsString::from_iter([
+            invocation.link_output().as_os_str(),
+            ".ncpu".as_ref(),
+        ]))?;
+        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    }
+    run_steps(&Build { invocation, toolchain, installation, runner, folder: &folder })
+}
+
+fn run_steps(build: &Build) -> Result<()> {
+    let (compilations, needs_host_objects) =
+        side_by_side(|| compile_device_halves(build), || device::archives::may_hold_kernels(build))?;
+    let host_objects: Vec<&Path> = compilations.iter().map(|compilation| &*compilation.object).collect();
+    let compile_host_halves = || {
+        map_in_parallel(&compilations, |compilation| {
+            compilation.host_half.iter().try_for_each(|step| build.runner.run(step))
+        })
+    };
+
+    let device_objects = if needs_host_objects {
+        // The host code decides which members of an archive are in the program.
+        compile_host_halves()?;
+        let mut units = units(build, &compilations)?;
+        device::archives::add_members(build, &host_objects, &mut units)?;
+        device::lower(build, &units)?
+    } else {
+        side_by_side(compile_host_halves, || device::lower(build, &units(build, &compilations)?))?.1
+    };
+    link::program(build, &host_objects, &device_objects)
+}
+
+fn compile_device_halves(build: &Build) -> Result<Vec<Compilation>> {
+    let sources: Vec<_> = build.invocation.sources().enumerate().collect();
+    map_in_parallel(&sources, |&(index, source)| {
+        let compilation = Compilation::plan(build, source, index)?;
+        build.runner.run_dpcpp(compilation.device_half.clone())?;
+        Ok(compilation)
+    })
+}
+
+/// The device code of the sources and objects on the command line.
+fn units(build: &Build, compilations: &[Compilation]) -> Result<Vec<Unit>> {
+    let mut units = Vec::new();
+    for compilation in compilations {
+        if compilation.is_in_halves || build.runner.is_dry() {
+            units.push(Unit::of_bitcode(build, &compilation.device_output));
+        } else {
+            units.extend(Unit::of_object(build, &compilation.object)?);
+        }
+    }
+    for input in build.invocation.linker_inputs() {
+        units.extend(Unit::of_object(build, input)?);
+    }
+    Ok(units)
+}
