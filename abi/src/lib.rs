@@ -138,6 +138,9 @@ pub mod kernel_flag {
     pub const OBSERVES_GROUP: u32 = 1;
     /// The kernel runs with subnormals flushed to zero. Without this bit it needs them kept.
     pub const FLUSHES_DENORMALS: u32 = 2;
+    /// A work-item may wait for an earlier one. A caller that chooses the local size should keep the order
+    /// of the range's rows. [`OBSERVES_GROUP`] is set too, so a runtime may ignore this bit.
+    pub const MAY_WAIT: u32 = 4;
 }
 
 /// All that a runtime needs to know of a kernel.

@@ -7,6 +7,7 @@ use crate::llvm::{Builder, Layout, Opcode, Value};
 /// SPIR's address spaces.
 pub const PRIVATE_SPACE: u32 = 0;
 pub const GLOBAL_SPACE: u32 = 1;
+pub const CONSTANT_SPACE: u32 = 2;
 pub const LOCAL_SPACE: u32 = 3;
 pub const GENERIC_SPACE: u32 = 4;
 

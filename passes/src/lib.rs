@@ -31,6 +31,7 @@ mod retarget;
 mod shapes;
 mod state;
 mod subhandler;
+mod synchronisation;
 mod target;
 mod variables;
 mod vectorise;

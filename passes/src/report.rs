@@ -23,6 +23,9 @@ pub fn abort(builder: &Builder, subject: Subject, position: Option<&str>, format
     let texts = [format.as_bytes(), position.as_bytes(), name].map(|text| module.add_string(text));
     let arguments = [&[module.i32(STANDARD_ERROR)], texts.as_slice(), numbers].concat();
     let signature = module.int(32).function(&[module.int(32), module.pointer()], true);
-    builder.call_indirect(signature, *module.declare("dprintf", signature), &arguments);
+    builder
+        .call_indirect(signature, *module.declare("dprintf", signature), &arguments)
+        .function_attributes()
+        .add("nosync");
     builder.call_named("abort", module.void(), &[]).function_attributes().add("noreturn");
 }

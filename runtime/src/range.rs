@@ -2,7 +2,7 @@
 
 use crate::Kernel;
 use crate::abi::MAX_GROUP_SIZE;
-use crate::abi::kernel_flag::OBSERVES_GROUP;
+use crate::abi::kernel_flag::{MAY_WAIT, OBSERVES_GROUP};
 use crate::error::{Result, error};
 
 /// The most work-items in a group whose size the runtime chooses.
@@ -83,7 +83,7 @@ impl Groups {
         let local_size = match required {
             _ if x | y | z != 0 => used(range.local_size, 1),
             Some(required) => required,
-            None if observes_group => choose_local_size(global_size),
+            None if observes_group => choose_local_size(global_size, kernel.has_flag(MAY_WAIT)),
             None => return Ok(Some(groups)),
         };
         let count = groups.divide(local_size, required)?;
@@ -129,11 +129,14 @@ fn product([x, y, z]: [u64; 3]) -> Option<u64> {
 }
 
 /// Fills x first, along which the code is vectorised. The choice does not depend on the machine.
-fn choose_local_size(global_size: [u64; 3]) -> [u64; 3] {
+///
+/// With `keeps_order`, a group spans several rows only if it spans their whole length. Running the groups
+/// in order then runs the range's work-items in order.
+fn choose_local_size(global_size: [u64; 3], keeps_order: bool) -> [u64; 3] {
     let mut room = CHOSEN_GROUP_SIZE;
     global_size.map(|extent| {
         let size = (1..=room.min(extent)).rev().find(|size| extent % size == 0).unwrap_or(1);
-        room /= size;
+        room = if keeps_order && size < extent { 1 } else { room / size };
         size
     })
 }

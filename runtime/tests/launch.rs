@@ -68,7 +68,11 @@ fn the_local_size_is_as_asked_or_required_or_chosen() {
     let free = TestKernel::new(descriptor(OBSERVES_GROUP, &[]));
     let fixed =
         TestKernel::new(Descriptor { required_local_size: [6, 2, 1], ..descriptor(OBSERVES_GROUP, &[]) });
+    let waiting = TestKernel::new(descriptor(OBSERVES_GROUP | abi::kernel_flag::MAY_WAIT, &[]));
     let cases = [
+        (&free, Range::new(&[1009, 4]), [1, 4, 1], 1009),
+        (&waiting, Range::new(&[1009, 4]), [1, 1, 1], 4 * 1009),
+        (&waiting, Range::new(&[10, 100]), [10, 25, 1], 4),
         (&free, Range::new(&[30, 14, 9]).with_local_size(&[5, 2, 3]), [5, 2, 3], 6 * 7 * 3),
         (&fixed, Range::new(&[30, 14]), [6, 2, 1], 5 * 7),
         (&free, Range::new(&[4096]), [256, 1, 1], 16),

@@ -13,9 +13,10 @@ use ncpu_abi::MAX_GROUP_SIZE;
 use crate::context::Context;
 use crate::error::Result;
 use crate::kernel::{self, Requirements};
-use crate::llvm::{Function, Module};
+use crate::llvm::{Function, Module, Opcode, Ordering};
 use crate::primitive::{Id, Primitive, Primitives, Scope};
-use crate::{annotations, heap};
+use crate::synchronisation::{self, Synchronisation};
+use crate::{annotations, call_graph, heap};
 
 const SHRINK: &str = "function(sroa,early-cse,simplifycfg)";
 /// Only small loops are unrolled, and wholly, which turns private arrays into values.
@@ -28,6 +29,10 @@ pub fn run(context: &Context) -> Result {
     let optimises = context.options.optimises();
     describe_primitives(module);
     inline::required_helpers(module).into_iter().for_each(mark_synchronising);
+    let primitives = Primitives::of(module);
+    synchronisation::observing_functions(module, &primitives)
+        .into_iter()
+        .for_each(annotations::drop_restrict);
     if optimises {
         module.definitions().for_each(allow_optimisation);
         context.run_llvm(SHRINK)?;
@@ -41,6 +46,9 @@ pub fn run(context: &Context) -> Result {
     for kernel in kernel::kernels(module) {
         fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
         by_value::copy_if_written(kernel);
+        if optimises {
+            order_atomics_of_waits(kernel, &primitives);
+        }
     }
     if optimises {
         context.run_llvm(SIMPLIFY)?;
@@ -78,6 +86,34 @@ fn describe_primitives(module: Module) {
 fn mark_synchronising(function: Function) {
     function.function_attributes().add("convergent");
     annotations::drop_restrict(function);
+}
+
+/// OpenCL 1.2 has only relaxed atomics to make a lock of, and many programs leave out the fences. A front
+/// end sees calls there, and moves no access across them. LLVM must not either, now that it sees atomics.
+fn order_atomics_of_waits(kernel: Function, primitives: &Primitives) {
+    if Synchronisation::of(kernel, primitives).wait().is_none() {
+        return;
+    }
+    use Ordering::*;
+    let is_relaxed = |ordering| ordering == LLVMAtomicOrderingMonotonic;
+    for atomic in call_graph::bottom_up(&[kernel]).order.into_iter().flat_map(Function::instructions) {
+        match atomic.opcode() {
+            Some(Opcode::LLVMLoad) if is_relaxed(atomic.ordering()) => {
+                atomic.set_ordering(LLVMAtomicOrderingAcquire)
+            }
+            Some(Opcode::LLVMStore) if is_relaxed(atomic.ordering()) => {
+                atomic.set_ordering(LLVMAtomicOrderingRelease)
+            }
+            Some(Opcode::LLVMAtomicRMW) if is_relaxed(atomic.ordering()) => {
+                atomic.set_ordering(LLVMAtomicOrderingAcquireRelease)
+            }
+            Some(Opcode::LLVMAtomicCmpXchg) if is_relaxed(atomic.success_ordering()) => {
+                atomic.set_success_ordering(LLVMAtomicOrderingAcquireRelease);
+                atomic.set_failure_ordering(LLVMAtomicOrderingAcquire);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The level that we are given counts, not the one that the front end had.

@@ -62,6 +62,7 @@ impl Descriptors {
         let requirements = kernel.requirements;
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let flags = flag(kernel.traversal != Traversal::Rows, kernel_flag::OBSERVES_GROUP)
+            | flag(kernel.may_wait, kernel_flag::MAY_WAIT)
             | flag(requirements.flushes_denormals, kernel_flag::FLUSHES_DENORMALS);
         let argument = |parameter: &Parameter| {
             module.const_struct(

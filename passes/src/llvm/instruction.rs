@@ -94,8 +94,12 @@ impl Value {
         pub fn has_side_effects(self) -> bool = ncpuHasSideEffects(self);
         pub fn is_atomic_or_volatile(self) -> bool = ncpuIsAtomicOrVolatile(self);
         pub fn is_volatile(self) -> bool = LLVMGetVolatile(self);
+        /// This and the next are for any access but a `cmpxchg`.
         pub fn ordering(self) -> Ordering = LLVMGetOrdering(self);
         pub fn set_ordering(self, ordering: Ordering) = LLVMSetOrdering(self, ordering);
+        pub fn success_ordering(self) -> Ordering = LLVMGetCmpXchgSuccessOrdering(self);
+        pub fn set_success_ordering(self, ordering: Ordering) = LLVMSetCmpXchgSuccessOrdering(self, ordering);
+        pub fn set_failure_ordering(self, ordering: Ordering) = LLVMSetCmpXchgFailureOrdering(self, ordering);
         pub fn atomic_op(self) -> AtomicOp = LLVMGetAtomicRMWBinOp(self);
         /// Replaces an `atomicrmw` or `cmpxchg` with a plain load and store.
         pub fn lower_atomic(self) = ncpuLowerAtomic(self);

@@ -10,7 +10,7 @@
 //! | `cuts`, `live`, `split` | the function is cut, and values are carried across |
 //!
 //! Running a region for all work-items before the next is right because a valid kernel has no races
-//! between two barriers.
+//! between two barriers. Where it synchronises through atomics, the order of its work-items is kept too.
 //!
 //! Sub-group collectives stay in the regions. The vectoriser does them in registers; a region that
 //! stays scalar is split again at them, by the same method.
@@ -37,6 +37,7 @@ use crate::error::{self, Result};
 use crate::llvm::{Function, Value};
 use crate::primitive::{Primitives, Scope};
 use crate::shapes::{Axes, Order, Question, Shape, Shapes};
+use crate::synchronisation::Synchronisation;
 use crate::{address, control, kernel, normalise};
 use inputs::INPUTS;
 use split::Splitter;
@@ -118,6 +119,7 @@ fn group_shapes(function: Function, primitives: &Primitives) -> Shapes {
         rows: 1,
         may_assume: Axes::default(),
         may_assume_guards: false,
+        unsettled_reads: Synchronisation::of(function, primitives).unsettled_reads(primitives),
     })
 }
 

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::kernel::Requirements;
 use crate::llvm::{Function, Linkage, Metadata, Opcode, Type, Value};
 use crate::primitive::{Collective, Id, Primitive, Primitives, Scope};
+use crate::synchronisation::Synchronisation;
 use crate::{call_graph, variables};
 
 /// How a kernel's work-items are gone through.
@@ -30,6 +31,8 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     pub requirements: Requirements,
     pub traversal: Traversal,
+    /// Whether a work-item may wait for an earlier one, through atomics or volatile memory.
+    pub may_wait: bool,
     /// Whether it reads an id in y.
     pub has_rows: bool,
     /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
@@ -54,13 +57,21 @@ pub fn take_apart(
     let parameters = bind::describe_parameters(original);
     let may_retype_memory =
         has_local_memory(original, &parameters) || may_retype_memory(original, primitives);
+    let synchronisation = Synchronisation::of(original, primitives);
+    // Unoptimised code keeps every value in memory, which hides what an atomic's result is for.
+    let may_wait = if context.options.optimises() {
+        synchronisation.wait().is_some()
+    } else {
+        synchronisation.is_possible()
+    };
     let mut kernel = Kernel {
+        may_wait,
         may_retype_memory,
         name: original.name_bytes(),
         linkage: original.linkage(),
         subprogram: original.subprogram(),
         requirements: Requirements::of(original, &context.target)?,
-        traversal: traversal(original, &parameters, primitives),
+        traversal: traversal(original, &parameters, may_wait, primitives),
         parameters,
         has_rows: original
             .instructions()
@@ -113,9 +124,14 @@ fn may_retype_memory(kernel: Function, primitives: &Primitives) -> bool {
     })
 }
 
-fn traversal(kernel: Function, parameters: &[Parameter], primitives: &Primitives) -> Traversal {
+fn traversal(
+    kernel: Function,
+    parameters: &[Parameter],
+    may_wait: bool,
+    primitives: &Primitives,
+) -> Traversal {
     let mut traversal =
-        if has_local_memory(kernel, parameters) { Traversal::Groups } else { Traversal::Rows };
+        if may_wait || has_local_memory(kernel, parameters) { Traversal::Groups } else { Traversal::Rows };
     for primitive in kernel.instructions().filter_map(|call| primitives.called_by(call)) {
         match primitive {
             Primitive::Collective(Scope::SubGroup, _)

@@ -6,7 +6,8 @@
 //!
 //! Soundness: a shape speaks of the work-items that are active at the definition. A value that leaves
 //! a loop does so through a phi (LCSSA), which is a join if work-items can leave at different times.
-//! A load from one address is uniform because a valid kernel has no races.
+//! A load from one address is uniform because a valid kernel has no races, unless the work-items make it
+//! at different times and synchronise meanwhile. The question names such loads.
 //!
 //! A guessed stride (see [`strides`]) that can be tested before the function has done anything may
 //! be *assumed*: the caller tests it, and runs other code where it fails.
@@ -17,7 +18,7 @@ mod order;
 mod roles;
 pub mod strides;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use flow::Flow;
 pub use lattice::{Shape, Step, UNIFORM};
@@ -43,6 +44,8 @@ pub struct Question<'a> {
     pub may_assume: Axes,
     /// Whether a comparison may be assumed to come out the same along x.
     pub may_assume_guards: bool,
+    /// The reads whose results may differ between work-items even at one address.
+    pub unsettled_reads: FxHashSet<Value>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -144,7 +147,7 @@ impl Shapes {
             };
             return if is_shared && scope == question.scope { Shape::UNIFORM } else { Shape::VARYING };
         }
-        if runs_for_each_item(instruction) {
+        if runs_for_each_item(instruction) || question.unsettled_reads.contains(&instruction) {
             return Shape::VARYING;
         }
         if instruction.may_read() || instruction.ty().is_void() {

@@ -88,6 +88,15 @@ impl Order {
         self.loop_ends.get(&position).copied()
     }
 
+    /// The blocks of the loop whose header is at this position, the header first.
+    pub fn loop_blocks(&self, header: usize) -> impl Iterator<Item = Block> {
+        self.nodes[header..self.loop_ends[&header]].iter().filter_map(|node| node.block())
+    }
+
+    pub fn is_in_loop(&self, block: Block, header: usize) -> bool {
+        (header..self.loop_ends[&header]).contains(&self.position(block))
+    }
+
     pub fn has_loops(&self) -> bool {
         !self.loop_ends.is_empty()
     }

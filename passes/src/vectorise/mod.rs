@@ -156,7 +156,8 @@ fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result
 
     let for_each_region = |rewrite: &mut dyn FnMut(&Shapes)| {
         let primitives = &Primitives::of(context.module);
-        for &(kernel, function) in regions.iter().filter(|(_, function)| obstacles::find(*function).is_none())
+        for &(kernel, function) in
+            regions.iter().filter(|(_, function)| obstacles::find(*function, primitives).is_none())
         {
             rewrite(&Planner { context, kernel, function, primitives }.plain_shapes());
         }
@@ -181,7 +182,7 @@ fn body(context: &Context, kernel: &Kernel, function: Function, primitives: &Pri
 
     if !context.options.vectorises() {
         remarks::scalar(kernel, function, None, "vectorisation is off");
-    } else if let Some((at, reason)) = obstacles::find(function) {
+    } else if let Some((at, reason)) = obstacles::find(function, primitives) {
         remarks::scalar(kernel, function, Some(at), reason);
     } else {
         variables::of(function).into_iter().for_each(|variable| storage.adopt(variable, true));

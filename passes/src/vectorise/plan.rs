@@ -142,6 +142,8 @@ impl Planner<'_> {
             may_assume: Axes { x: may_assume && !form.is_partial, y: may_assume },
             // A guard on the lane would split every sub-group.
             may_assume_guards: self.kernel.traversal != Traversal::SubGroups,
+            // The work-items of a tile read at the same moment.
+            unsettled_reads: Default::default(),
         })
     }
 
