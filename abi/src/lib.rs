@@ -4,6 +4,9 @@
 //! at the end and raises [`DESCRIPTOR_VERSION`]. In every array of three, index 0 is x.
 #![no_std]
 
+#[doc(hidden)]
+pub mod processor;
+
 use core::ffi::{c_char, c_void};
 
 /// Appended to a kernel's name to give its subhandler's symbol.

@@ -1,40 +1,29 @@
 //! Whether this processor has the instructions that a kernel was built for.
-//!
-//! The tables hold the extensions that LLVM selects from ordinary code. The others, such as `xsave` or
-//! `rdpid`, appear only through intrinsics that no kernel has, so their absence must not refuse one.
 
-/// The names in a comma-separated list of LLVM features that this processor lacks.
+/// The names in a comma-separated list of LLVM features that this processor lacks. A name that this
+/// release does not know, from a later one or for another architecture, counts as lacking.
 pub fn missing(features: &str) -> Vec<&str> {
-    features.split(',').filter(|name| lacks(name)).collect()
+    features.split(',').filter(|name| !name.is_empty() && !has(name)).collect()
 }
 
-/// Each entry is LLVM's name, then Rust's where it differs.
-macro_rules! feature_table {
-    ($detect:ident: $($llvm:tt $(=> $rust:tt)?),* $(,)?) => {
-        fn lacks(name: &str) -> bool {
+#[cfg(target_arch = "aarch64")]
+use std::arch::is_aarch64_feature_detected as is_detected;
+#[cfg(target_arch = "x86_64")]
+use std::arch::is_x86_feature_detected as is_detected;
+
+macro_rules! define_has {
+    ($($llvm:tt $(=> $rust:tt)?,)*) => {
+        fn has(name: &str) -> bool {
             match name {
-                $($llvm => !feature_table!(@detect $detect $($rust)? $llvm),)*
+                $($llvm => define_has!(@detect $($rust)? $llvm),)*
                 _ => false,
             }
         }
     };
-    (@detect $detect:ident $name:tt $($llvm:tt)?) => { std::arch::$detect!($name) };
+    (@detect $name:tt $($llvm:tt)?) => { is_detected!($name) };
 }
 
 #[cfg(target_arch = "x86_64")]
-feature_table! {
-    is_x86_feature_detected:
-    "sse3", "ssse3", "sse4.1", "sse4.2", "sse4a", "popcnt", "cx16" => "cmpxchg16b",
-    "avx", "avx2", "fma", "f16c", "bmi" => "bmi1", "bmi2", "lzcnt", "movbe", "tbm", "adx",
-    "pclmul" => "pclmulqdq", "vpclmulqdq", "gfni",
-    "avx512f", "avx512cd", "avx512bw", "avx512dq", "avx512vl", "avx512ifma", "avx512vbmi", "avx512vbmi2",
-    "avx512vnni", "avx512bitalg", "avx512vpopcntdq", "avx512bf16", "avx512fp16",
-    "avxvnni", "avxifma", "avxneconvert", "avxvnniint8", "avxvnniint16",
-}
-
+crate::abi::with_features!(x86_64, define_has);
 #[cfg(target_arch = "aarch64")]
-feature_table! {
-    is_aarch64_feature_detected:
-    "neon", "fullfp16" => "fp16", "fp16fml" => "fhm", "bf16", "dotprod", "i8mm", "lse", "lse2", "rcpc",
-    "rcpc-immo" => "rcpc2", "rdm", "complxnum" => "fcma", "sha3", "sve", "sve2",
-}
+crate::abi::with_features!(aarch64, define_has);

@@ -1,5 +1,7 @@
 //! The floating-point control register, which belongs to each thread.
 
+use crate::abi::processor::FloatControl;
+
 /// Holds the calling thread in a kernel's mode: rounding to nearest, no traps, and subnormals as the
 /// kernel asks. Dropping it gives the thread its own mode back.
 pub struct FloatMode {
@@ -9,10 +11,10 @@ pub struct FloatMode {
 impl FloatMode {
     #[inline]
     pub fn enter(flush_denormals: bool) -> Self {
-        let wanted = register::DEFAULT | if flush_denormals { register::FLUSH } else { 0 };
+        let wanted = register::LAYOUT.mode(flush_denormals) as register::Bits;
         let current = register::read();
         // Writing the register stalls the pipeline, and most callers are in the right mode already.
-        let differs = current & register::CONTROL != wanted;
+        let differs = current & register::LAYOUT.control as register::Bits != wanted;
         if differs {
             register::write(wanted);
         }
@@ -34,11 +36,7 @@ mod register {
     use std::arch::asm;
 
     pub type Bits = u32;
-    /// All of MXCSR but the exception flags.
-    pub const CONTROL: Bits = !0x3f;
-    pub const DEFAULT: Bits = 0x1f80;
-    /// Flush to zero, and denormals are zero.
-    pub const FLUSH: Bits = 0x8040;
+    pub const LAYOUT: super::FloatControl = super::FloatControl::X86_64;
 
     #[inline]
     pub fn read() -> Bits {
@@ -60,10 +58,7 @@ mod register {
     use std::arch::asm;
 
     pub type Bits = u64;
-    pub const CONTROL: Bits = !0;
-    pub const DEFAULT: Bits = 0;
-    /// FPCR.FZ.
-    pub const FLUSH: Bits = 1 << 24;
+    pub const LAYOUT: super::FloatControl = super::FloatControl::AARCH64;
 
     #[inline]
     pub fn read() -> Bits {

@@ -34,21 +34,18 @@ impl<'code> Kernel<'code> {
                  `ncpu-prepare` alone nor another compiler writes one"
             ));
         }
-        // SAFETY: the magic number shows that the compiler wrote this offset, and what it leads to.
-        unsafe { Self::from_descriptor(&*code.wrapping_offset(prefix.descriptor_offset as isize).cast()) }
+        let descriptor = code.wrapping_offset(prefix.descriptor_offset as isize).cast::<Descriptor>();
+        // Another version may be shorter, or have fields that are invalid in this one.
+        // SAFETY: the magic number shows that the compiler wrote this offset, and every version starts so.
+        check_version(unsafe { (&raw const (*descriptor).version).read() })?;
+        // SAFETY: a descriptor of that version is there.
+        unsafe { Self::from_descriptor(&*descriptor) }
     }
 
     /// # Safety
     /// The descriptor is true to its entry, and its pointers are valid for `'code`.
     pub unsafe fn from_descriptor(descriptor: &'code Descriptor) -> Result<Self> {
-        if !(1..=DESCRIPTOR_VERSION).contains(&descriptor.version) {
-            return Err(error!(
-                KernelFormat,
-                "the kernel's descriptor has format version {}, but this runtime reads up to \
-                 {DESCRIPTOR_VERSION}: use the runtime of the release that lowered it",
-                descriptor.version
-            ));
-        }
+        check_version(descriptor.version)?;
         let kernel = Self(descriptor.into(), std::marker::PhantomData);
         // SAFETY: the caller vouches for the descriptor's strings.
         let features = unsafe { text(descriptor.cpu_features) };
@@ -56,8 +53,8 @@ impl<'code> Kernel<'code> {
         if !missing.is_empty() {
             return Err(error!(
                 CpuFeatures,
-                "kernel {} was built for instructions that this processor lacks ({}): build it again with \
-                 a `-march` or `cpu=` that suits this machine",
+                "kernel {} was built for instructions that this processor lacks ({}), or that this runtime \
+                 cannot test for: build it again with a `-march` or `cpu=` that suits this machine",
                 kernel.name(),
                 missing.join(", ")
             ));
@@ -100,6 +97,18 @@ impl<'code> Kernel<'code> {
     pub(crate) fn has_flag(self, flag: u32) -> bool {
         self.descriptor().flags & flag != 0
     }
+}
+
+fn check_version(version: u32) -> Result<()> {
+    if !(1..=DESCRIPTOR_VERSION).contains(&version) {
+        return Err(error!(
+            KernelFormat,
+            "the kernel's descriptor has format version {}, but this runtime reads up to \
+                 {DESCRIPTOR_VERSION}: use the runtime of the release that lowered it",
+            version
+        ));
+    }
+    Ok(())
 }
 
 /// # Safety

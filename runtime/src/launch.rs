@@ -1,7 +1,7 @@
 //! Checks a launch, and calls the kernel's entry on each thread that takes part.
 
 use std::cell::RefCell;
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 
 use crate::abi::kernel_flag::{FLUSHES_DENORMALS, OBSERVES_GROUP};
 use crate::abi::{self, GroupRange, SCRATCH_ALIGN, argument_kind};
@@ -38,7 +38,33 @@ impl Kernel<'_> {
     /// The arguments' addresses are valid for all that the kernel does with them over this range.
     #[inline]
     pub unsafe fn launch(self, arguments: &[Argument], range: &Range) -> Result<()> {
+        let _errno = KeptErrno::new();
         launch(self, arguments, range).map_err(|cause| launch_error(self, &cause))
+    }
+}
+
+/// Gives the calling thread its `errno` back. The C library sets it for a kernel's math and for our waits.
+struct KeptErrno {
+    place: *mut c_int,
+    value: c_int,
+}
+
+impl KeptErrno {
+    #[inline]
+    fn new() -> Self {
+        // SAFETY: the C library gives the address of this thread's `errno`.
+        unsafe {
+            let place = libc::__errno_location();
+            Self { place, value: *place }
+        }
+    }
+}
+
+impl Drop for KeptErrno {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the address is valid for as long as this thread runs.
+        unsafe { *self.place = self.value };
     }
 }
 

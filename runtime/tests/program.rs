@@ -40,7 +40,7 @@ fn lowered(name: &'static CStr, magic: u64, version: u32, features: &'static CSt
 }
 
 fn good(name: &'static CStr) -> ImageEntry {
-    lowered(name, abi::PREFIX_MAGIC, 1, c"a-feature-of-the-future")
+    lowered(name, abi::PREFIX_MAGIC, 1, c"")
 }
 
 fn program(image: &[ImageEntry]) -> Program {
@@ -83,6 +83,12 @@ fn a_kernel_for_another_processor_is_refused() {
     let missing = if is_x86_feature_detected!("tbm") { "avx512f" } else { "tbm" };
     let entry = lowered(c"bad", abi::PREFIX_MAGIC, 1, c"sse3,tbm,avx512f");
     assert_refused(entry, ErrorKind::CpuFeatures, &format!("lacks ({missing}"));
+}
+
+#[test]
+fn a_feature_that_this_release_does_not_know_is_refused() {
+    let entry = lowered(c"bad", abi::PREFIX_MAGIC, 1, c"a-feature-of-the-future");
+    assert_refused(entry, ErrorKind::CpuFeatures, "(a-feature-of-the-future)");
 }
 
 #[test]
