@@ -25,3 +25,6 @@ ROUTINE void __ncpu_assert_fail(void *expression, void *file, int line, void *fu
 ROUTINE void __ncpu_assert_fail(void *file, int line, void *function, void *expression) {
   __ncpu_assert_fail(expression, file, line, function);
 }
+
+// DPC++'s fallback asks after each kernel whether an assertion failed. Ours would have ended the process.
+ROUTINE void __ncpu_assert_read(void *report) { *(int *)report = 0; }

@@ -1,4 +1,4 @@
-// The geometric functions. A call with fast math gets the `fast_` form.
+// The geometric functions.
 
 #define DEFINE(T, U)                                                                               \
   ROUTINE T dot(T p, T q) { return p * q; }                                                        \
@@ -10,12 +10,17 @@
 EACH_WIDE_FLOAT(DEFINE)
 #undef DEFINE
 
-// A power of two that brings a vector with this sum of squares to where the sum is exact enough.
-HELPER float safe_scale(float squares) {
-  return squares == INFINITY ? 0x1p-70f : squares < 0x1p-100f ? 0x1p100f : 1;
+// A power of two that brings a vector with this sum of squares to where the sum is exact enough, or
+// with a `direction` of -1 brings it back.
+HELPER float safe_scale(float squares, int direction) {
+  return squares == INFINITY  ? power_of_two(squares, -70 * direction)
+         : squares < 0x1p-100f ? power_of_two(squares, 100 * direction)
+                               : 1;
 }
-HELPER double safe_scale(double squares) {
-  return squares == INFINITY ? 0x1p-600 : squares < 0x1p-900 ? 0x1p600 : 1;
+HELPER double safe_scale(double squares, int direction) {
+  return squares == INFINITY ? power_of_two(squares, -600 * direction)
+         : squares < 0x1p-900 ? power_of_two(squares, 600 * direction)
+                              : 1;
 }
 
 #define DEFINE(T, V)                                                                               \
@@ -26,12 +31,12 @@ HELPER double safe_scale(double squares) {
     return p * (1 / (size == 0 ? 1 : size));                                                       \
   }                                                                                                \
   ROUTINE T length(V p) {                                                                          \
-    T scale = safe_scale(dot(p, p));                                                               \
-    return fast_length(p * scale) / scale;                                                         \
+    T squares = dot(p, p);                                                                         \
+    return fast_length(p * safe_scale(squares, 1)) * safe_scale(squares, -1);                      \
   }                                                                                                \
   ROUTINE T distance(V p, V q) { return length(p - q); }                                           \
   ROUTINE V normalize(V p) {                                                                       \
-    V scaled = p * safe_scale(dot(p, p));                                                          \
+    V scaled = p * safe_scale(dot(p, p), 1);                                                       \
     V infinities = FABS(p) == (V)INFINITY ? COPYSIGN((V)1, p) : p * 0;                             \
     return fast_normalize(dot(scaled, scaled) == INFINITY ? infinities : scaled);                  \
   }

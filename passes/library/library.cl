@@ -16,6 +16,7 @@
 #include "integer.cl"
 #include "memory.cl"
 #include "printf.cl"
+#include "random.cl"
 #include "relational.cl"
 #include "rounding.cl"
 #include "sub_group.cl"

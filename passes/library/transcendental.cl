@@ -37,7 +37,7 @@ ROUTINE double __ncpu_fast_log(double x) { return libm_log2(x) * LN2; }
 #define DEFINE(T, U)                                                                               \
   ROUTINE T cbrt(T x) {                                                                            \
     T root = libm_cbrt(x);                                                                         \
-    return x == 0 || IS_INFINITE(x) ? x : root + (x / (root * root) - root) * (T)(1.0 / 3);        \
+    return x == 0 || IS_INFINITE(x) ? root : root + (x / (root * root) - root) * (T)(1.0 / 3);        \
   }
 EACH_WIDE_FLOAT(DEFINE)
 #undef DEFINE

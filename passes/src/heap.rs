@@ -32,10 +32,13 @@ pub fn is_needed_by(helper: Function) -> bool {
 
 /// A kernel's variables go to its scratch memory, which a helper that stays out of line cannot reach.
 pub fn move_variables(helpers: impl Iterator<Item = Function>) -> Result {
-    let mut allocating: IndexSet<Function> = helpers.filter(|&helper| is_needed_by(helper)).collect();
-    for &helper in &allocating {
+    let mut allocating = IndexSet::new();
+    for helper in helpers {
         variables::check_limit(helper)?;
-        move_variables_of(helper);
+        if is_needed_by(helper) {
+            move_variables_of(helper);
+            allocating.insert(helper);
+        }
     }
     call_graph::add_callers(&mut allocating);
     for function in allocating {

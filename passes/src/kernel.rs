@@ -4,6 +4,7 @@ use ncpu_abi::{MAX_GROUP_SIZE, SUB_GROUP_SIZES};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::llvm::{Function, Module};
+use crate::subnormals;
 use crate::target::Target;
 
 pub const C_CONVENTION: u32 = 0;
@@ -82,13 +83,11 @@ impl Requirements {
             },
         };
 
-        // The processor has one mode for all types, so a wish for `float` alone is not enough.
-        let mode = kernel.function_attributes().string("denormal-fp-math").unwrap_or_default();
         Ok(Requirements {
             local_size,
             required_sub_group_size,
             sub_group_size: required_sub_group_size.unwrap_or(target.default_sub_group_size()),
-            flushes_denormals: mode.starts_with("preserve-sign"),
+            flushes_denormals: subnormals::are_flushed_in(kernel),
         })
     }
 }

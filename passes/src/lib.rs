@@ -11,10 +11,12 @@ mod call_graph;
 mod canonicalise;
 mod context;
 mod control;
+mod division;
 mod entries;
 mod error;
 mod heap;
 mod ids;
+mod imports;
 mod isolate;
 mod kernel;
 mod lanes;
@@ -31,6 +33,7 @@ mod retarget;
 mod shapes;
 mod state;
 mod subhandler;
+mod subnormals;
 mod synchronisation;
 mod target;
 mod variables;
@@ -97,11 +100,17 @@ fn pipeline(context: &Context) -> Result {
 }
 
 fn resolve_builtins(context: &Context) -> Result {
-    let resolved = builtins::run(context.module);
-    context.module.definitions().for_each(|function| context.target.stamp(function));
+    let module = context.module;
     error::all_of(
-        [resolved, ids::run(context.module)].into_iter().filter_map(Result::err).flatten().collect(),
-    )
+        [builtins::run(module), ids::run(module)].into_iter().filter_map(Result::err).flatten().collect(),
+    )?;
+    imports::run(context)?;
+    subnormals::run(context);
+    for function in module.definitions() {
+        context.target.stamp(function);
+        division::guard_all(function);
+    }
+    Ok(())
 }
 
 fn pass_state_to_helpers(context: &Context) -> Result {

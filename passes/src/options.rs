@@ -12,11 +12,19 @@ pub struct Options {
     pub width: Option<u32>,
     pub check: bool,
     pub sanitize_address: bool,
+    pub flush_subnormals: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { level: 2, cpu: None, width: None, check: false, sanitize_address: false }
+        Options {
+            level: 2,
+            cpu: None,
+            width: None,
+            check: false,
+            sanitize_address: false,
+            flush_subnormals: false,
+        }
     }
 }
 
@@ -44,6 +52,7 @@ impl FromStr for Options {
                 ("O2", _) => options.level = 2,
                 ("O3", _) => options.level = 3,
                 ("no-vectorize", _) => no_vectorize = true,
+                ("flush-subnormals", _) => options.flush_subnormals = true,
                 ("check", _) => options.check = true,
                 ("sanitize-address", _) => options.sanitize_address = true,
                 (_, Some(("cpu", cpu))) if !cpu.is_empty() && !cpu.contains('\0') => {
@@ -58,7 +67,7 @@ impl FromStr for Options {
                 _ => {
                     return Err(format!(
                         "unknown pass parameter '{parameter}': expected O0, O1, O2, O3, cpu=NAME, width=N, \
-                         no-vectorize, check or sanitize-address, separated by ';'"
+                         no-vectorize, flush-subnormals, check or sanitize-address, separated by ';'"
                     ));
                 }
             }
@@ -82,8 +91,9 @@ mod tests {
             width: Some(8),
             check: true,
             sanitize_address: true,
+            flush_subnormals: true,
         };
-        assert_eq!("O3;cpu=znver4; width=8;check;sanitize-address;".parse(), Ok(expected));
+        assert_eq!("O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;".parse(), Ok(expected));
     }
 
     #[test]

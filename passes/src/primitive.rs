@@ -177,6 +177,8 @@ pub enum Primitive {
     Collective(Scope, Collective),
     /// Gives the address space of what a generic pointer points to.
     AddressSpace,
+    /// Gives the address of the work-item's state for `rand`.
+    RandomState,
 }
 
 impl Primitive {
@@ -189,11 +191,10 @@ impl Primitive {
 
     fn parse(name: &str) -> Option<Primitive> {
         let name = name.strip_prefix("ncpu.")?;
-        if name == "address_space" {
-            return Some(Primitive::AddressSpace);
-        }
         let words: Vec<&str> = name.split('.').collect();
         let scope = match words[0] {
+            "address_space" => return Some(Primitive::AddressSpace),
+            "random_state" => return Some(Primitive::RandomState),
             "group" => Scope::Group,
             "sub_group" => Scope::SubGroup,
             _ => return Id::all().find(|id| id.name() == name).map(Primitive::Id),

@@ -1,6 +1,7 @@
 //! The processor that code is made for.
 
 use inkwell::targets::{InitializationConfig, Target as LlvmTarget, TargetMachine};
+use ncpu_abi::processor;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::llvm::{Function, Machine, Module};
@@ -30,14 +31,12 @@ impl VectorIsa {
     }
 }
 
-/// The extensions that LLVM may use without being asked by an intrinsic. The runtime checks for them.
+/// LLVM also selects these from ordinary code, but the runtime has no test for them. They are turned off.
 #[rustfmt::skip]
-const CODE_FEATURES: &[&str] = &[
-    "sse3", "ssse3", "sse4.1", "sse4.2", "sse4a", "popcnt", "avx", "avx2", "fma", "f16c", "bmi", "bmi2",
-    "lzcnt", "movbe", "tbm", "gfni", "avxvnni", "avxifma", "avxneconvert", "avx512f", "avx512bw", "avx512cd",
-    "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512vnni", "avx512ifma", "avx512bitalg",
-    "avx512vpopcntdq", "avx512bf16", "avx512fp16",
-    "neon", "lse", "fullfp16", "dotprod", "rcpc", "bf16", "i8mm", "sve", "sve2",
+const UNCHECKED_FEATURES: &[&str] = &[
+    "fma4", "xop", "avx10.2", "egpr", "ndd", "nf", "ccmp", "cf", "zu", "push2pop2", "ppx", "movrs",
+    "cssc", "mops", "hbc", "cmpbr", "rcpc3", "lse128", "lsfe", "lsui", "fprcvt", "faminmax", "lut", "cpa", "fp8", "sme",
+    "sve2p1", "sve-sha3", "sve-bitperm", "sve-b16b16",
 ];
 
 pub struct Target {
@@ -77,6 +76,14 @@ impl Target {
         if !machine_for("", "")?.knows_cpu(&cpu) {
             return Err(unknown().into());
         }
+        let available = machine_for(&cpu, &features)?.enabled_features();
+        let unchecked =
+            UNCHECKED_FEATURES.iter().filter(|&feature| available.iter().any(|name| name == feature));
+        let changes = [features]
+            .into_iter()
+            .filter(|list| !list.is_empty())
+            .chain(unchecked.map(|name| format!("-{name}")));
+        let features = changes.collect::<Vec<_>>().join(",");
         let machine = machine_for(&cpu, &features)?;
         let enabled = machine.enabled_features();
         let has = |feature: &str| enabled.iter().any(|name| name == feature);
@@ -87,7 +94,9 @@ impl Target {
             _ if has("avx2") && has("fma") => VectorIsa::Avx2,
             _ => VectorIsa::Sse,
         };
-        let required: Vec<&str> = CODE_FEATURES.iter().copied().filter(|feature| has(feature)).collect();
+        let checked =
+            if isa == VectorIsa::Neon { processor::AARCH64_FEATURES } else { processor::X86_64_FEATURES };
+        let required: Vec<&str> = checked.iter().copied().filter(|feature| has(feature)).collect();
         Ok(Target { triple, isa, required_features: required.join(","), machine, cpu, features })
     }
 

@@ -11,8 +11,13 @@ pub fn of(function: Function) -> Vec<Value> {
 
 /// In bytes, unless they are known only at run time.
 pub fn size(variable: Value) -> Option<u64> {
-    let count = variable.operand(0).as_int().filter(|_| variable.block() == variable.function().entry())?;
-    Some(variable.function().module().layout().size(variable.allocated_type()).saturating_mul(count as u64))
+    constant_size(variable).filter(|_| variable.block() == variable.function().entry())
+}
+
+/// Outside the entry block, each run of the `alloca` takes this much more.
+fn constant_size(variable: Value) -> Option<u64> {
+    let count = variable.operand(0).as_unsigned()?;
+    Some(variable.function().module().layout().size(variable.allocated_type()).saturating_mul(count))
 }
 
 pub fn larger_than(bytes: u64, function: Function) -> Vec<Value> {
@@ -36,7 +41,13 @@ pub fn gather_at_start(function: Function) -> Value {
 }
 
 pub fn check_limit(function: Function) -> Result {
-    let bytes = total_size(function);
+    let layout = function.module().layout();
+    // A struct that is passed by value is copied.
+    let copies = (0..function.parameter_count())
+        .filter_map(|index| function.parameter_attributes(index).type_of("byval"));
+    let largest_copy = copies.map(|ty| layout.size(ty)).max().unwrap_or(0);
+    let bytes =
+        of(function).into_iter().filter_map(constant_size).fold(0, u64::saturating_add).max(largest_copy);
     if bytes > MAX_PRIVATE_BYTES {
         let cause =
             format!("{bytes} bytes of private memory for each work-item; the most is {MAX_PRIVATE_BYTES}");

@@ -5,6 +5,9 @@
 // RUN: %ncpu-opt -passes=ncpu %t.bc | llc -relocation-model=pic -filetype=obj -o %t.o
 // RUN: clang %ncpu-cflags %S/Inputs/reciprocal-root.c %t.o %ncpu-libs -o %t
 // RUN: %t
+// RUN: %ncpu-opt -passes='ncpu<cpu=x86-64-v3>' %t.bc | llc -relocation-model=pic -filetype=obj -o %t.o
+// RUN: clang %ncpu-cflags %S/Inputs/reciprocal-root.c %t.o %ncpu-libs -o %t
+// RUN: %t
 
 // CHECK: @llvm.x86.avx512.rsqrt14.ps.512
 kernel void roots(global float *data) { data[get_global_id(0)] = rsqrt(data[get_global_id(0)]); }

@@ -7,6 +7,7 @@
 
 mod by_value;
 mod inline;
+mod random;
 
 use ncpu_abi::MAX_GROUP_SIZE;
 
@@ -46,6 +47,7 @@ pub fn run(context: &Context) -> Result {
     for kernel in kernel::kernels(module) {
         fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
         by_value::copy_if_written(kernel);
+        random::add_state(kernel, &primitives);
         if optimises {
             order_atomics_of_waits(kernel, &primitives);
         }

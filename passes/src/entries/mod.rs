@@ -19,6 +19,7 @@ mod group;
 mod one_group;
 mod range;
 mod sweep;
+mod thread_state;
 
 use crate::annotations;
 use crate::context::Context;
@@ -46,7 +47,7 @@ pub fn run(context: &Context, kernels: Vec<(Kernel, Split<Body>)>) -> Result {
         if kernel.may_retype_memory {
             annotations::drop_type_based_aliasing(entry);
         }
-        let subhandler = one_group::add_subhandler(kernel, entry, scratch);
+        let subhandler = one_group::add_subhandler(kernel, context.target.isa, entry, scratch);
         descriptors.add(kernel, split, scratch, entry, subhandler);
     }
     descriptors.finish();

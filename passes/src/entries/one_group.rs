@@ -5,13 +5,15 @@ use std::mem::offset_of;
 use ncpu_abi::{GroupRange, Launch, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
 
 use super::frame::ScratchLayout;
+use super::thread_state;
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::primitive::Id;
 use crate::regions::Kernel;
 use crate::report::Subject;
+use crate::target::VectorIsa;
 use crate::{heap, state, subhandler};
 
-pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) -> Function {
+pub fn add_subhandler(kernel: &Kernel, isa: VectorIsa, entry: Function, scratch: ScratchLayout) -> Function {
     let module = entry.module();
     let function = subhandler::declare(module, &kernel.name, kernel.linkage);
     subhandler::copy_target(function, entry);
@@ -57,12 +59,10 @@ pub fn add_subhandler(kernel: &Kernel, entry: Function, scratch: ScratchLayout) 
         run(memory);
         heap::release(&builder, memory);
     };
-    builder.either(
-        builder.compare(Predicate::LLVMIntULE, bytes, module.i64(heap::MAX_ON_STACK)),
-        None,
-        on_stack,
-        on_heap,
-    );
+    let fits_stack = builder.compare(Predicate::LLVMIntULE, bytes, module.i64(heap::MAX_ON_STACK));
+    thread_state::preserve(&builder, isa, kernel.requirements.flushes_denormals, || {
+        builder.either(fits_stack, None, on_stack, on_heap)
+    });
     builder.ret_void();
     function
 }

@@ -8,17 +8,12 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::llvm::{Builder, Function, Ordering, Value};
 use crate::regions::{Kernel, Split, Traversal, sums};
+use crate::subnormals;
 use crate::target::VectorIsa;
 use crate::vectorise::{Body, Code};
 
 /// What a range entry takes over from its kernel's attributes.
-const INHERITED: [&str; 5] = [
-    "denormal-fp-math",
-    "denormal-fp-math-f32",
-    "frame-pointer",
-    "no-trapping-math",
-    "no-signed-zeros-fp-math",
-];
+const INHERITED: [&str; 3] = ["frame-pointer", "no-trapping-math", "no-signed-zeros-fp-math"];
 const PARAMETERS: [&str; 4] = ["args", "launch", "groups", "scratch"];
 /// LLVM's time grows faster than a function does, so beyond this each region gets a function.
 const MAX_REGIONS_INLINE: usize = 16;
@@ -104,7 +99,7 @@ impl RangeEntry<'_> {
         function.internalise();
         self.context.target.stamp(function);
         let attributes = function.function_attributes();
-        for key in INHERITED {
+        for key in INHERITED.into_iter().chain(subnormals::ATTRIBUTES) {
             if let Some(value) = self.model().function_attributes().string(key) {
                 attributes.set_string(key, &value);
             }

@@ -69,6 +69,18 @@ impl Type {
         }
     }
 
+    /// Empty for any other type.
+    pub fn struct_name(self) -> String {
+        // SAFETY: the type is a live struct, which owns its name if it has one.
+        let name = self
+            .is_struct()
+            .then(|| unsafe { LLVMGetStructName(self.0.as_ptr()) })
+            .filter(|name| !name.is_null());
+        // SAFETY: as above.
+        name.map(|name| unsafe { std::ffi::CStr::from_ptr(name) }.to_string_lossy().into_owned())
+            .unwrap_or_default()
+    }
+
     pub fn is_void(self) -> bool {
         self.kind() == TypeKind::LLVMVoidTypeKind
     }

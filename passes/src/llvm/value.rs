@@ -154,6 +154,11 @@ impl Value {
         (constant.ty().is_int() && constant.ty().int_bits() <= 64).then(|| constant.sign_extended())
     }
 
+    /// The same without sign.
+    pub fn as_unsigned(self) -> Option<u64> {
+        self.as_int().map(|value| value as u64 & u64::MAX >> (64 - self.ty().int_bits()))
+    }
+
     /// The value of a scalar floating-point constant.
     pub fn as_float(self) -> Option<f64> {
         let constant = self.as_constant_float().filter(|constant| constant.ty().is_float())?;

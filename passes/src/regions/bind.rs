@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::KERNEL_ATTRIBUTE;
 use crate::llvm::{Builder, Function, Value};
 use crate::primitive::{Id, Primitives};
+use crate::retarget::host_opencl;
 use crate::{address, annotations};
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
         let ty = pointee.unwrap_or(parameter.ty());
         let kind = if pointee.is_some() || !ty.is_pointer() {
             argument_kind::VALUE
-        } else if address::is_local(parameter) {
+        } else if host_opencl::is_local_parameter(kernel, index) {
             argument_kind::LOCAL
         } else {
             argument_kind::POINTER

@@ -32,6 +32,13 @@ pub fn adopt(
             || users.flat_map(|user| counts.span(user)).collect::<FxHashSet<usize>>().len() > 1
     };
     let lasting: Vec<Value> = variables::of(function).into_iter().filter(lasts).collect();
+    // Each region has its own stack, so a stack pointer from before a cut must not be restored after it.
+    for restore in function.instructions().filter(|call| call.intrinsic() == Some("llvm.stackrestore")) {
+        let save = restore.operand(0);
+        if !is_reducible || save.intrinsic().is_none() || counts.span(save)[0] != counts.span(restore)[1] {
+            restore.erase();
+        }
+    }
     for variable in lasting {
         if variables::size(variable).is_none() {
             let cause = "a private array whose size is not constant, across a barrier or a collective";

@@ -4,7 +4,9 @@
 //!
 //! Address spaces stay. The CPU back ends treat them all alike, and they tell us what is local.
 
+pub mod host_opencl;
 mod layout;
+mod sizes;
 
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
@@ -12,6 +14,7 @@ use crate::{isolate, kernel};
 
 pub fn run(context: &Context) -> Result {
     to_host(context)?;
+    host_opencl::restore_local_variables(context.module);
     context.module.definitions().for_each(|function| context.target.stamp(function));
     Ok(())
 }
@@ -29,6 +32,7 @@ pub fn to_host(context: &Context) -> Result {
             .into());
     }
     isolate::run(context)?;
+    sizes::check(module)?;
     layout::change(module, context.target.machine.layout())?;
     // gdb cannot follow `DW_OP_xderef`, and would print no variable.
     module.drop_debug_address_spaces();

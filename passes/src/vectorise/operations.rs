@@ -1,5 +1,6 @@
 //! The vector forms of instructions that do not touch memory, and the lane-by-lane form of any other.
 
+use super::reciprocal_root::ReciprocalRoot;
 use super::widener::{Part, Widener};
 use super::{guess, reciprocal_root, wide};
 use crate::builtins::vector_math::vector_variant;
@@ -18,8 +19,7 @@ pub enum Method {
     Intrinsic(&'static str),
     /// A function of the vector math library, and its lanes.
     Library(String, u32),
-    /// `rsqrt` of this value.
-    ReciprocalRoot(Value),
+    ReciprocalRoot(ReciprocalRoot),
     /// Only picks or moves members of aggregates.
     Regroup,
     /// A bit cast to or from a vector.
@@ -29,8 +29,8 @@ pub enum Method {
 
 pub fn method(instruction: Value, isa: VectorIsa, lanes: u32, is_uniform: impl Fn(Value) -> bool) -> Method {
     use Opcode::*;
-    if let Some(argument) = reciprocal_root::argument(instruction, isa, lanes) {
-        return Method::ReciprocalRoot(argument);
+    if let Some(root) = reciprocal_root::find(instruction, isa, lanes) {
+        return Method::ReciprocalRoot(root);
     }
     let ty = instruction.ty();
     let is_scalar = ty.is_scalar() && instruction.operands().all(|operand| operand.ty().is_scalar());
@@ -112,7 +112,9 @@ impl Widener<'_> {
             Method::Library(name, lanes) => {
                 self.call_library(&name, lanes, &operands(&|_| false, all - 1), self.masks[part.1])
             }
-            Method::ReciprocalRoot(argument) => reciprocal_root::emit(builder, vector(argument), self.isa),
+            Method::ReciprocalRoot(root) => {
+                reciprocal_root::emit(builder, vector(root.factor), vector(root.radicand), self.isa)
+            }
             Method::Regroup => self.regroup(instruction, vector),
             Method::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
             Method::LaneByLane => self.lane_by_lane(instruction, part),

@@ -1,4 +1,4 @@
-; As icpx writes a kernel: pinned to an old CPU, flushing subnormals, and calling llvm.fpbuiltin.
+; As icpx writes a kernel: pinned to an old CPU, allowed to flush subnormals, and calling llvm.fpbuiltin.
 ; RUN: %run-kernels %s
 
 ; LAUNCH: math global=5 tolerance=1e-5 float[5]=0,1,4,9,0.25

@@ -4,7 +4,8 @@
 
 enum { COUNT = 100000, SPECIAL = 4 };
 
-static float ordinary(int index) { return ldexpf(1 + index / (float)COUNT, index % 250 - 125); }
+/* Some are subnormal. */
+static float ordinary(int index) { return ldexpf(1 + index / (float)COUNT, index % 275 - 149); }
 
 int main(void) {
   static float data[COUNT] = {0, INFINITY, -1, NAN};

@@ -75,6 +75,10 @@ fn libc(name: &str, function: Function) -> Option<Builtin> {
     match name {
         "__assert_fail" | GLIBCXX_ASSERT => Some(Builtin::function("__ncpu_assert_fail")),
         "assert_fail" if function.parameter_count() == 10 => Some(Builtin::function("__ncpu_assert_fail")),
+        "assert_read" if function.parameter_count() == 1 => Some(Builtin::function("__ncpu_assert_read")),
+        "rand" | "srand" if function.parameter_count() == usize::from(name == "srand") => {
+            Some(Builtin::Function(format!("__ncpu_{name}")))
+        }
         "abs" | "labs" | "llabs" => Some(Builtin::function("abs")),
         "div" | "ldiv" | "lldiv" => takes_pair_in_memory.then(|| Builtin::function("__ncpu_div")),
         "__mulsc3" | "__muldc3" => complex("__muldc3", name == "__mulsc3"),

@@ -118,8 +118,6 @@ pub fn apply(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
 }
 
 fn geometric(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
-    let has_fast_form = GEOMETRIC.iter().any(|other| other.strip_prefix("fast_") == Some(name));
-    let name = if has_fast_form && is_approximate(site) { &format!("fast_{name}") } else { name };
     through(site, operands, site.module.float(), |wide| site.routine(name, wide))
 }
 
