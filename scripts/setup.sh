@@ -79,7 +79,7 @@ need_build_tools() {
 }
 
 need_test_tools() {
-  need_packages python3 git llvm-22-tools libclang-rt-22-dev cmake ninja-build gdb mpich libmpich-dev
+  need_packages python3 git llvm-22-tools libclang-rt-22-dev cmake meson ninja-build gdb mpich libmpich-dev
 }
 
 need_linters() {

@@ -1,13 +1,14 @@
 //! Has DPC++ compile sources.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::arguments::{Invocation, Source, Word};
 use crate::build::Build;
+use crate::jobs::JobList;
+use crate::lowering::RECORD_OPTIONS;
 use crate::process::Step;
 use crate::toolchain::{DEVICE_TRIPLE, Toolchain};
 
@@ -40,7 +41,8 @@ fn with_sycl_options(invocation: &Invocation, toolchain: &Toolchain) -> Result<S
         .args(["-fsycl", &format!("-fsycl-targets={DEVICE_TRIPLE}")])
         // The runtime cuts any range well, so the rounding twin of each kernel is of no use.
         .arg("-fsycl-range-rounding=disable")
-        .args(["-Xclang", "-record-command-line", "-Xclang", &invocation.lowering.to_record()?])
+        .args(RECORD_OPTIONS)
+        .arg(invocation.lowering.to_record()?)
         // Asking for remarks is the way to get source lines in device code without `-g`.
         .args(invocation.lowering.check.then_some("-Rpass-analysis=ncpu"))
         .arg("--end-no-unused-arguments"))
@@ -70,10 +72,12 @@ impl Compilation {
     pub fn plan(build: &Build, source: &Source, index: usize) -> Result<Self> {
         let object = build.folder.join(format!("source-{index}.o"));
         let whole = single_source(build, source, &object)?;
-        let jobs = if build.runner.is_quiet() { list_jobs(build, &whole)? } else { None };
-        if let Some(JobList { jobs, notes }) = jobs
+        let jobs = build.runner.is_quiet().then(|| JobList::of(&whole)).transpose()?;
+        // Running the whole compilation will show an objection.
+        if let Some(JobList { jobs, notes, has_objection: false }) = jobs
             && let [device, host, bundle] = &*jobs
-            && let Some(bitcode) = output_of(device).filter(|path| path.extension() == Some("bc".as_ref()))
+            && let Some(bitcode) = device.values_of("-o").next().map(Path::new)
+            && bitcode.extension() == Some("bc".as_ref())
         {
             // The driver makes its folder only when it runs the jobs itself.
             std::fs::create_dir_all(bitcode.parent().unwrap_or(build.folder))?;
@@ -121,34 +125,4 @@ fn single_source(build: &Build, source: &Source, object: &Path) -> Result<Step> 
         }
     }
     Ok(with_source(step, source, &None).args(["-c", "-o"]).arg(object))
-}
-
-struct JobList {
-    jobs: Vec<Step>,
-    /// The driver's own warnings and remarks.
-    notes: String,
-}
-
-/// The commands that DPC++ would run. `None` if it has an objection, which running it will show.
-fn list_jobs(build: &Build, compilation: &Step) -> Result<Option<JobList>> {
-    let output = build.runner.ask(&compilation.clone().arg("-###"))?;
-    let mut list = JobList { jobs: Vec::new(), notes: String::new() };
-    for line in output.stderr.split_inclusive(|&byte| byte == b'\n') {
-        let text = String::from_utf8_lossy(line);
-        if line.starts_with(b" \"") {
-            let Some(words) = shlex::bytes::split(line) else { return Ok(None) };
-            let mut words = words.into_iter().map(OsString::from_vec);
-            list.jobs.extend(words.next().map(|program| Step::new(program).args(words)));
-        } else if text.contains("error: ") {
-            return Ok(None);
-        } else if ["warning: ", "remark: ", "note: "].iter().any(|kind| text.contains(kind)) {
-            list.notes.push_str(&text);
-        }
-    }
-    Ok(output.status.success().then_some(list))
-}
-
-fn output_of(job: &Step) -> Option<&Path> {
-    let mut from_option = job.arguments().iter().skip_while(|word| word.as_bytes() != b"-o");
-    from_option.nth(1).map(Path::new)
 }

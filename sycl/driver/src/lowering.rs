@@ -5,6 +5,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+/// Followed by a record, these have DPC++ store it in the object.
+pub const RECORD_OPTIONS: [&str; 3] = ["-Xclang", "-record-command-line", "-Xclang"];
 const RECORD_MARK: &str = "ncpu-cxx";
 const DEFAULT_LEVEL: u8 = 2;
 const WIDTH_OPTION: &str = "-sycl-native-cpu-vecz-width";
@@ -38,15 +40,7 @@ impl Lowering {
             ("-g" | "-g2" | "-g3", _) => self.debug = true,
             _ if option.starts_with("-gdwarf") || option.starts_with("-ggdb") => self.debug = true,
             ("-g0", _) => self.debug = false,
-            ("-march", cpu) => {
-                // The name goes into the text of a pass pipeline.
-                let is_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-                ensure!(
-                    !cpu.is_empty() && cpu.chars().all(is_name),
-                    "-march: '{cpu}' is not a processor's name"
-                );
-                self.cpu = Some(cpu.to_owned());
-            }
+            ("-march", cpu) => self.set_cpu(cpu)?,
             ("-Rpass", passes) => self.remarks = Some(passes.to_owned()),
             ("-Rpass-missed", passes) => self.missed_remarks = Some(passes.to_owned()),
             ("-fsanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = true,
@@ -57,6 +51,15 @@ impl Lowering {
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    pub fn set_cpu(&mut self, cpu: &str) -> Result<()> {
+        // The name goes into the text of a pass pipeline.
+        let is_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        ensure!(!cpu.is_empty() && cpu.chars().all(is_name), "-march: '{cpu}' is not a processor's name");
+        // LLVM does not know Intel's name for what all processors with AVX-512 have.
+        self.cpu = Some(if cpu == "common-avx512" { "x86-64-v4" } else { cpu }.to_owned());
         Ok(())
     }
 
@@ -106,7 +109,7 @@ impl Lowering {
     /// These options, overridden by those of an object's record. Another tool's record changes nothing.
     pub fn with_record(&self, record: &str) -> Result<Self> {
         let mut lowering = self.clone();
-        if let Some([RECORD_MARK, options @ ..]) = shlex::split(record)
+        if let Some([RECORD_MARK, options @ ..]) = shlex::split(&unwrapped(record))
             .as_ref()
             .map(|words| words.iter().map(String::as_str).collect::<Vec<_>>())
             .as_deref()
@@ -139,6 +142,21 @@ impl Lowering {
         ];
         options.into_iter().flatten().collect()
     }
+}
+
+/// With `-frecord-gcc-switches`, DPC++ records its whole command line, of which our record is one word.
+/// In that text a backslash escapes a space or another backslash, and quotes mean nothing.
+fn unwrapped(record: &str) -> String {
+    let Some((_, rest)) = record.split_once(&format!(" {} ", RECORD_OPTIONS.join(" "))) else {
+        return record.to_owned();
+    };
+    let mut characters = rest.chars();
+    let next = || match characters.next()? {
+        ' ' => None,
+        '\\' => characters.next(),
+        other => Some(other),
+    };
+    std::iter::from_fn(next).collect()
 }
 
 #[cfg(test)]

@@ -8,6 +8,8 @@ mod arguments;
 mod build;
 mod compile;
 mod device;
+mod elf;
+mod jobs;
 mod link;
 mod lowering;
 mod pipeline;
@@ -19,7 +21,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use arguments::{Goal, Invocation};
+use arguments::{Goal, Invocation, Word};
 use process::{Reported, Runner};
 use toolchain::Toolchain;
 
@@ -41,16 +43,21 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
-    let invocation = Invocation::parse(std::env::args_os().skip(1))?;
+    let mut invocation = Invocation::parse(std::env::args_os().skip(1))?;
     match invocation.goal {
         Goal::Help => return process::print(HELP),
-        Goal::Version => process::print(&format!("{VERSION}\n"))?,
-        Goal::Compile | Goal::Link => {}
+        // Build systems take the first version on standard output for the compiler's.
+        Goal::Version => eprintln!("{VERSION}"),
+        _ => {}
     }
     let toolchain = Toolchain::find()?;
-    if invocation.goal == Goal::Link {
-        pipeline::run(&invocation, &toolchain, &Runner::new(invocation.echo)?)
-    } else {
-        compile::whole_invocation(&invocation, &toolchain)?.replace_this_process(invocation.echo)
+    invocation.consult(&toolchain)?;
+    match invocation.goal {
+        Goal::Link => return pipeline::run(&invocation, &toolchain, &Runner::new(invocation.echo)?),
+        Goal::PlainLink if !invocation.words.contains(&Word::Option("-r".into())) => {
+            invocation.linker_inputs().try_for_each(device::refuse_kernels)?;
+        }
+        _ => {}
     }
+    compile::whole_invocation(&invocation, &toolchain)?.replace_this_process(invocation.echo)
 }

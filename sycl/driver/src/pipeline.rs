@@ -1,7 +1,7 @@
 //! The order of the steps that build a program or a shared library.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -9,7 +9,7 @@ use crate::arguments::Invocation;
 use crate::build::Build;
 use crate::compile::Compilation;
 use crate::device::{self, unit::Unit};
-use crate::link;
+use crate::link::{self, trial::Trial};
 use crate::process::{Runner, map_in_parallel, side_by_side};
 use crate::toolchain::{Installation, Toolchain};
 
@@ -29,8 +29,8 @@ pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner) -> R
 }
 
 fn run_steps(build: &Build) -> Result<()> {
-    let (compilations, needs_host_objects) =
-        side_by_side(|| compile_device_halves(build), || device::archives::may_hold_kernels(build))?;
+    let (compilations, early_inputs) =
+        side_by_side(|| compile_device_halves(build), || inputs_without_host_code(build))?;
     let host_objects: Vec<&Path> = compilations.iter().map(|compilation| &*compilation.object).collect();
     let compile_host_halves = || {
         map_in_parallel(&compilations, |compilation| {
@@ -38,16 +38,37 @@ fn run_steps(build: &Build) -> Result<()> {
         })
     };
 
-    let device_objects = if needs_host_objects {
-        // The host code decides which members of an archive are in the program.
+    let (inputs, device_objects) = if let Some(inputs) = early_inputs {
+        let lower = || device::lower(build, &units(build, &compilations)?);
+        let (_, device_objects) = side_by_side(compile_host_halves, lower)?;
+        (inputs, device_objects)
+    } else {
         compile_host_halves()?;
         let mut units = units(build, &compilations)?;
-        device::archives::add_members(build, &host_objects, &mut units)?;
-        device::lower(build, &units)?
-    } else {
-        side_by_side(compile_host_halves, || device::lower(build, &units(build, &compilations)?))?.1
+        let trial = Trial::run(build, &host_objects)?;
+        device::archives::add_members(build, &trial, &host_objects, &mut units)?;
+        let inputs = trial.inputs()?;
+        let device_objects = device::lower(build, &units)?;
+        (inputs, device_objects)
     };
-    link::program(build, &host_objects, &device_objects)
+    link::program(build, &host_objects, &device_objects, &inputs)
+}
+
+/// The files that the linker will open besides the sources' objects. `None` if the kernels must wait for
+/// the host code, which decides which members of an archive are in the program.
+fn inputs_without_host_code(build: &Build) -> Result<Option<Vec<PathBuf>>> {
+    if !build.invocation.may_name_libraries() || build.runner.is_dry() {
+        return Ok(Some(Vec::new()));
+    }
+    if build.invocation.sources().next().is_none() {
+        return Ok(None); // With no compilation to overlap, a first look gains nothing.
+    }
+    let trial = Trial::run(build, &[])?;
+    if !trial.succeeded() {
+        return Ok(None);
+    }
+    let inputs = trial.inputs()?;
+    Ok((!device::archives::may_hold_kernels(build, &inputs)?).then_some(inputs))
 }
 
 fn compile_device_halves(build: &Build) -> Result<Vec<Compilation>> {

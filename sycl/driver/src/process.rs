@@ -89,6 +89,16 @@ impl Step {
         &self.arguments
     }
 
+    /// The word that follows each occurrence of `option`.
+    pub fn values_of<'a>(&'a self, option: &'a str) -> impl Iterator<Item = &'a OsStr> {
+        self.arguments.windows(2).filter(move |pair| pair[0] == option).map(|pair| &*pair[1])
+    }
+
+    /// Runs a step that only answers a question, and returns its output whether or not it failed.
+    pub fn output(&self) -> Result<Output> {
+        execute(self, Stdio::piped)
+    }
+
     /// Hands the whole job to DPC++, which then also owns its signals and its temporary files.
     pub fn replace_this_process(self, echo: Echo) -> Result<()> {
         let step = self.args(echo.option());
@@ -150,6 +160,18 @@ impl Runner {
         if self.is_dry() { Ok(()) } else { check(step, &execute(step, Stdio::inherit)?) }
     }
 
+    /// Runs a step, and shows only those lines of its standard error for which `is_shown` holds.
+    pub fn run_filtered(&self, step: &Step, is_shown: impl Fn(&str) -> bool) -> Result<()> {
+        if self.is_dry() {
+            return self.run(step);
+        }
+        let output = self.ask(step)?;
+        check(step, &output)?;
+        let messages = String::from_utf8_lossy(&output.stderr);
+        messages.lines().filter(|line| is_shown(line)).for_each(|line| eprintln!("{line}"));
+        Ok(())
+    }
+
     /// Runs DPC++'s driver, whose own commands `-v` is to show as well: build systems read them.
     pub fn run_dpcpp(&self, step: Step) -> Result<()> {
         self.run(&step.args(self.echo.option().filter(|_| !self.is_dry())))
@@ -160,7 +182,7 @@ impl Runner {
         if self.echo == Echo::PrintAndRun {
             step.print();
         }
-        execute(step, Stdio::piped)
+        step.output()
     }
 }
 

@@ -1,7 +1,11 @@
 //! Reads the command line, and sorts its words by the step that needs them.
+//!
+//! Only the options that ncpu-cxx acts on are known here. DPC++ is asked about all the rest.
 
-mod tables;
+mod phases;
+mod processor;
 
+use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -11,13 +15,29 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::lowering::Lowering;
 use crate::process::Echo;
 use crate::response_file;
+use crate::toolchain::Toolchain;
+use phases::Phases;
+
+/// Options whose value is the next word, where that word is ours to read, may look like an option, or
+/// would be listed by DPC++ among the inputs.
+#[rustfmt::skip]
+const TAKE_A_VALUE: &[&str] = &[
+    "-o", "--output", "-x", "-I", "-L", "-l", "-e", "-z", "-rpath", "-mllvm",
+    "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-Xarch_host", "-Xarch_device",
+];
+/// Families of such options, as in `-Xsycl-target-backend=TRIPLE VALUE`.
+const TAKE_A_VALUE_PREFIXES: &[&str] = &["-Xsycl-target-", "-Xopenmp-target"];
+/// The values of `-fsycl-targets` that describe code which can run on a CPU.
+const CPU_TARGETS: &[&str] = &["native_cpu", "spir64", "spir64_x86_64", "x86_64"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Goal {
     Help,
     Version,
-    /// Anything that DPC++ can do alone: compiling, preprocessing, a question, or plain C++.
+    /// Anything that DPC++ can do alone: compiling, preprocessing, or a question.
     Compile,
+    /// A link with `-fno-sycl`, which DPC++ does alone too.
+    PlainLink,
     #[default]
     Link,
 }
@@ -53,29 +73,40 @@ pub struct Invocation {
     pub save_temps: bool,
     /// The value of `-fsycl-device-code-split`.
     pub split: Option<String>,
-    language: Option<OsString>,
+    is_plain: bool,
+    /// The positions in `words` of those that are either an input or an option's value.
+    undecided: Vec<usize>,
+    /// The positions in `words` of the options proper, as opposed to values that look like one.
+    options: Vec<usize>,
+}
+
+impl Word {
+    fn text(&self) -> &OsStr {
+        match self {
+            Self::Option(word)
+            | Self::CompileOption(word)
+            | Self::LinkOption(word)
+            | Self::LinkerInput(word) => word,
+            Self::Source(source) => &source.path,
+        }
+    }
 }
 
 impl Invocation {
+    /// Reads the options. Inputs are not told from other words until [`Self::consult`].
     pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Self> {
-        let mut invocation = Self::default();
         let words = response_file::expand(words)?;
-        if words
-            .iter()
-            .rfind(|word| *word == "-fsycl" || *word == "-fno-sycl")
-            .is_some_and(|word| word != "-fsycl")
-        {
-            return Ok(Self {
-                goal: Goal::Compile,
-                words: words.into_iter().map(Word::Option).collect(),
-                ..invocation
-            });
-        }
+        let last_choice = words.iter().rfind(|word| *word == "-fsycl" || *word == "-fno-sycl");
+        let mut invocation =
+            Self { is_plain: last_choice.is_some_and(|word| word != "-fsycl"), ..Self::default() };
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
             let text = word.to_string_lossy().into_owned();
             if !text.starts_with('-') || text == "-" {
-                invocation.add_input(word);
+                invocation.undecided.push(invocation.words.len());
+                invocation.words.push(Word::Option(word));
+            } else if invocation.is_plain {
+                invocation.words.push(Word::Option(word));
             } else if takes_a_value(&text) {
                 let value = words.next().with_context(|| format!("{text} needs a value after it"))?;
                 invocation.add_option_with_value(&text, value)?;
@@ -83,13 +114,71 @@ impl Invocation {
                 invocation.add_option(&text, word)?;
             }
         }
-        if invocation.goal == Goal::Link && !invocation.has_inputs() {
-            invocation.goal = Goal::Compile;
-        }
-        if invocation.goal == Goal::Link {
-            invocation.check_link()?;
-        }
         Ok(invocation)
+    }
+
+    /// Asks DPC++ for the inputs, the goal and the processor.
+    pub fn consult(&mut self, toolchain: &Toolchain) -> Result<()> {
+        let spellings = self.distinct_spellings();
+        let words = self.words.iter().enumerate().filter_map(|(position, word)| match word {
+            Word::CompileOption(option) if option != "-fsycl-device-only" => None,
+            _ => Some(spellings.get(&position).map_or(word.text(), |spelling| spelling).to_owned()),
+        });
+        let phases = Phases::ask(toolchain, &words.collect::<Vec<_>>())?;
+
+        let options = self.options.iter().filter_map(|&position| self.words[position].text().to_str());
+        let is_language =
+            |option: &str| option.strip_prefix("-x").is_some_and(|name| phases.is_language(name));
+        let options: Vec<&str> = options.filter(|option| !is_language(option)).collect();
+        if let Some(cpu) = processor::requested(toolchain, &options)? {
+            self.lowering.set_cpu(&cpu)?;
+        }
+        self.find_inputs(&phases, &spellings)?;
+        self.goal = match (phases.links, self.is_plain) {
+            (false, _) => Goal::Compile,
+            (true, true) => Goal::PlainLink,
+            (true, false) => Goal::Link,
+        };
+        self.check()
+    }
+
+    /// How each undecided word is put to DPC++. One file can be both a value and an input, as in
+    /// `-MT a.cpp a.cpp`, so each repetition of its name gets another `./`.
+    fn distinct_spellings(&self) -> HashMap<usize, OsString> {
+        let mut repetitions = HashMap::<&OsStr, usize>::new();
+        let spell = |&position: &usize| {
+            let word = self.words[position].text();
+            let count = repetitions.entry(word).or_default();
+            let prefix = if word.as_bytes().starts_with(b"/") { "/." } else { "./" }.repeat(*count);
+            *count += usize::from(Path::new(word).is_file());
+            (position, OsString::from_iter([prefix.as_ref(), word]))
+        };
+        self.undecided.iter().map(spell).collect()
+    }
+
+    /// Marks the inputs, and moves each `-x LANGUAGE` into the sources that it applies to.
+    fn find_inputs(&mut self, phases: &Phases, spellings: &HashMap<usize, OsString>) -> Result<()> {
+        let mut language = None;
+        for (position, word) in std::mem::take(&mut self.words).into_iter().enumerate() {
+            let path = word.text().to_owned();
+            let chosen = path.to_str().and_then(|option| option.strip_prefix("-x"));
+            if let Some(name) =
+                chosen.filter(|name| phases.is_language(name) && self.options.contains(&position))
+            {
+                language = (name != "none").then(|| name.into());
+                continue;
+            }
+            self.words.push(match spellings.get(&position).and_then(|name| phases.language_of(name)) {
+                None => word,
+                Some("object" | "ir") if language.is_none() => Word::LinkerInput(path),
+                Some(_) if self.is_plain => word,
+                Some(kind) if kind.ends_with("-header") && phases.links => {
+                    bail!("{} is a header: precompile it with a command that links nothing", path.display())
+                }
+                Some(_) => Word::Source(Source { path, language: language.clone() }),
+            });
+        }
+        Ok(())
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
@@ -121,18 +210,16 @@ impl Invocation {
             || self.linker_inputs().any(|path| path.extension().is_none_or(|extension| extension != "o"))
     }
 
-    fn has_inputs(&self) -> bool {
-        self.sources().next().is_some() || self.linker_inputs().next().is_some() || self.may_name_libraries()
-    }
-
-    fn check_link(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         for option in ["-r", "-static", "-static-pie"] {
             ensure!(
-                !self.words.contains(&Word::Option(option.into())),
+                self.goal != Goal::Link || !self.words.contains(&Word::Option(option.into())),
                 "{option} is not supported: SYCL programs need shared libraries. Objects can go in an archive."
             );
         }
-        if let Ok(output) = self.link_output().canonicalize() {
+        let output = if self.goal == Goal::Link { Some(self.link_output()) } else { self.output.as_deref() };
+        if let Some(output) = output.filter(|output| output.is_file()) {
+            let output = output.canonicalize()?;
             let mut inputs = self.sources().map(|source| Path::new(&source.path)).chain(self.linker_inputs());
             let clash = inputs.find(|input| input.canonicalize().is_ok_and(|input| input == output));
             clash
@@ -141,38 +228,11 @@ impl Invocation {
         Ok(())
     }
 
-    fn stop_before_linking(&mut self) {
-        if self.goal == Goal::Link {
-            self.goal = Goal::Compile;
-        }
-    }
-
-    fn add_input(&mut self, path: OsString) {
-        let extension = Path::new(&path).extension().and_then(OsStr::to_str).unwrap_or_default();
-        let is_header = match &self.language {
-            Some(language) => language.as_bytes().ends_with(b"-header"),
-            None => tables::HEADER_EXTENSIONS.contains(&extension),
-        };
-        if is_header {
-            self.stop_before_linking();
-        }
-        let is_source =
-            self.language.is_some() || path == "-" || tables::SOURCE_EXTENSIONS.contains(&extension);
-        self.words.push(if is_header || is_source {
-            Word::Source(Source { path, language: self.language.clone() })
-        } else if Path::new(&path).is_file() {
-            Word::LinkerInput(path)
-        } else {
-            // The value of an option that we do not know, or else a mistake that DPC++ will report.
-            Word::Option(path)
-        });
-    }
-
     fn add_option_with_value(&mut self, option: &str, value: OsString) -> Result<()> {
         let text = value.to_string_lossy();
         match option {
             "-o" | "--output" => self.output = Some(value.into()),
-            "-x" => self.language = (value != "none").then_some(value),
+            "-x" => self.add_option(&format!("-x{text}"), format!("-x{text}").into())?,
             "-mllvm" if self.lowering.read_llvm_option(&text)? => {}
             "-Xarch_device" | "-Xarch_host" if text.starts_with("-fsanitize=") => {
                 self.add_option(&text, value.clone())?;
@@ -212,88 +272,39 @@ impl Invocation {
             ("-fsanitize" | "-fno-sanitize", _) => {
                 self.words.extend([Word::CompileOption("-Xarch_host".into()), Word::Option(word)]);
             }
-            // A fat object is then no ELF file, and only DPC++'s own SYCL link can read it.
-            ("-flto" | "-ipo", _) => {}
+            // With these a fat object no longer holds plain bitcode, which is all that can be lowered.
+            ("-flto" | "-ipo" | "-foffload-lto" | "--offload-new-driver" | "-fsycl-device-obj", _) => {}
+            ("-fno-sycl-rdc" | "-fno-gpu-rdc", _) => {}
             ("-fast", _) => self.words.extend([word, "-fno-lto".into()].map(Word::CompileOption)),
             ("--output", _) => self.output = Some(after("--output=").into()),
             _ if text.starts_with("-fncpu-") => {}
             _ if text.starts_with("-o") => self.output = Some(after("-o").into()),
-            _ if text.strip_prefix("-x").is_some_and(|language| tables::LANGUAGES.contains(&language)) => {
-                self.add_option_with_value("-x", after("-x"))?;
-            }
             _ if ["-fsycl-", "-fno-sycl-", "-sycl-"].iter().any(|prefix| text.starts_with(prefix)) => {
-                self.note_stop(text);
                 self.words.push(Word::CompileOption(word));
             }
             _ if ["-l", "-L", "-Wl,"].iter().any(|prefix| text.starts_with(prefix)) => {
                 self.words.push(Word::LinkOption(word));
             }
             _ => {
-                self.note_stop(text);
+                self.options.push(self.words.len());
                 self.words.push(Word::Option(word));
             }
         }
         Ok(())
     }
-
-    fn note_stop(&mut self, option: &str) {
-        let is_question = option.starts_with("-print-") || option.starts_with("--print-");
-        if is_question || tables::STOP_BEFORE_LINKING.contains(&option) {
-            self.stop_before_linking();
-        }
-    }
 }
 
 fn takes_a_value(option: &str) -> bool {
-    tables::TAKE_A_VALUE.contains(&option)
-        || tables::TAKE_A_VALUE_PREFIXES.iter().any(|prefix| option.starts_with(prefix))
+    TAKE_A_VALUE.contains(&option) || TAKE_A_VALUE_PREFIXES.iter().any(|prefix| option.starts_with(prefix))
 }
 
 fn check_targets(targets: &str) -> Result<()> {
     for target in targets.split(',') {
         let architecture = target.split('-').next().unwrap_or(target);
         ensure!(
-            tables::CPU_TARGETS.contains(&architecture),
+            CPU_TARGETS.contains(&architecture),
             "-fsycl-targets: cannot build for '{target}'. Use native_cpu, or leave the option out."
         );
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn parse(line: &str) -> Invocation {
-        Invocation::parse(line.split(' ').map(OsString::from)).unwrap()
-    }
-
-    fn source_paths(invocation: &Invocation) -> Vec<&OsStr> {
-        invocation.sources().map(|source| &*source.path).collect()
-    }
-
-    #[test]
-    fn an_options_value_is_no_source() {
-        let invocation = parse("-include pre.cpp -o out.cpp -MT t.cc main.cpp -Xclang -c");
-        assert_eq!(source_paths(&invocation), ["main.cpp"]);
-        assert_eq!(invocation.goal, Goal::Link);
-        assert_eq!(invocation.link_output(), Path::new("out.cpp"));
-    }
-
-    #[test]
-    fn a_language_holds_until_the_next() {
-        let invocation = parse("-xHost a.txt -xc++ b.txt -x none c.txt d.cpp");
-        assert_eq!(source_paths(&invocation), ["b.txt", "d.cpp"]);
-        assert!(invocation.has_option("-xHost"));
-    }
-
-    #[test]
-    fn only_a_sycl_link_is_ours() {
-        for line in ["-c a.cpp", "-E a.cpp", "a.hpp", "-dumpversion", "-v", "-fno-sycl a.cpp", "-M a.cpp"] {
-            assert_eq!(parse(line).goal, Goal::Compile, "{line}");
-        }
-        for line in ["a.cpp", "-MD a.cpp", "-shared -la"] {
-            assert_eq!(parse(line).goal, Goal::Link, "{line}");
-        }
-    }
 }

@@ -4,33 +4,29 @@
 //! unused member costs nothing, and can neither clash nor leave a symbol undefined.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::fat_object::{FatObject, linked_device_symbols};
 use super::unit::Unit;
 use crate::build::Build;
-use crate::link::Trial;
+use crate::link::trial::Trial;
 use crate::process;
 use crate::toolchain::llvm_tool;
 
 /// Whether the link may take device code from a file that is not itself on the command line.
-/// This needs no compiled source.
-pub fn may_hold_kernels(build: &Build) -> Result<bool> {
-    if !build.invocation.may_name_libraries() || build.runner.is_dry() {
-        return Ok(false);
-    }
-    if build.invocation.sources().next().is_none() {
-        return Ok(true); // With no compilation to overlap, a first look gains nothing.
-    }
-    let trial = Trial::run(build, &[])?;
-    Ok(!trial.succeeded() || !candidates(build, &trial, &[])?.is_empty())
+pub fn may_hold_kernels(build: &Build, inputs: &[PathBuf]) -> Result<bool> {
+    Ok(!candidates(build, inputs, &[])?.is_empty())
 }
 
-pub fn add_members(build: &Build, host_objects: &[&Path], units: &mut Vec<Unit>) -> Result<()> {
-    let trial = Trial::run(build, host_objects)?;
-    let mut candidates = candidates(build, &trial, host_objects)?;
+pub fn add_members(
+    build: &Build,
+    trial: &Trial,
+    host_objects: &[&Path],
+    units: &mut Vec<Unit>,
+) -> Result<()> {
+    let mut candidates = candidates(build, &trial.inputs()?, host_objects)?;
     if candidates.is_empty() {
         return Ok(());
     }
@@ -64,14 +60,14 @@ pub fn add_members(build: &Build, host_objects: &[&Path], units: &mut Vec<Unit>)
 }
 
 /// The members of all archives, and any object that reached the linker by way of `-Wl,` or a script.
-fn candidates(build: &Build, trial: &Trial, host_objects: &[&Path]) -> Result<Vec<FatObject>> {
+fn candidates(build: &Build, inputs: &[PathBuf], host_objects: &[&Path]) -> Result<Vec<FatObject>> {
     let named = build.invocation.linker_inputs().chain(host_objects.iter().copied());
     let named: HashSet<_> = named.filter_map(|path| path.canonicalize().ok()).collect();
     let mut candidates = Vec::new();
-    for input in trial.inputs()? {
-        candidates.extend(FatObject::read_archive(&input)?);
-        if !named.contains(&input) {
-            candidates.extend(FatObject::read(&input)?);
+    for input in inputs {
+        candidates.extend(FatObject::read_archive(input)?);
+        if !named.contains(input) {
+            candidates.extend(FatObject::read(input)?);
         }
     }
     Ok(candidates)

@@ -1,19 +1,21 @@
 //! Reads the sections that DPC++ adds to an object.
 
-use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use object::read::archive::ArchiveFile;
 use object::read::elf::ElfFile64;
-use object::{Endianness, Object, ObjectKind, ObjectSection, ReadCache, ReadRef};
+use object::{Endianness, Object, ObjectKind, ObjectSection, ReadRef};
 
+use crate::elf::open;
 use crate::toolchain::DEVICE_TRIPLE;
 
 /// The device's triple follows.
 const BUNDLE_PREFIX: &str = "__CLANG_OFFLOAD_BUNDLE__sycl-";
 /// Lists what the device code defines. The linker joins these sections, as it does any others.
 const SYMBOLS_SECTION: &str = ".tgtsym";
+/// A kernel is named after a type, or else is a free function with the second mark in its name.
+const KERNEL_MARKS: [&str; 2] = ["_ZTS", "__sycl_kernel_"];
 const RECORD_SECTION: &str = ".GCC.command.line";
 
 pub struct FatObject {
@@ -50,7 +52,11 @@ impl FatObject {
 
     fn parse<'data>(data: impl ReadRef<'data>) -> Result<Option<Self>> {
         let Ok(elf) = ElfFile64::<Endianness, _>::parse(data) else { return Ok(None) };
-        if elf.kind() != ObjectKind::Relocatable || strings(&elf, SYMBOLS_SECTION)?.is_empty() {
+        if elf.kind() != ObjectKind::Relocatable {
+            return Ok(None);
+        }
+        refuse_other_formats(&elf)?;
+        if strings(&elf, SYMBOLS_SECTION)?.is_empty() {
             return Ok(None);
         }
         let Some(bundle) = elf.section_by_name(&format!("{BUNDLE_PREFIX}{DEVICE_TRIPLE}")) else {
@@ -66,13 +72,30 @@ impl FatObject {
     }
 }
 
+pub fn is_kernel(symbol: &str) -> bool {
+    KERNEL_MARKS.iter().any(|mark| symbol.contains(mark))
+}
+
+/// Fails for kernels that DPC++ has stored without a list of symbols. The linker would drop them.
+fn refuse_other_formats<'data>(elf: &ElfFile64<'data, Endianness, impl ReadRef<'data>>) -> Result<()> {
+    for section in elf.sections() {
+        let option = match section.name()? {
+            ".llvm.offloading" => "--offload-new-driver",
+            name if name.starts_with(BUNDLE_PREFIX) && name.contains("_image-") => "-fno-sycl-rdc",
+            _ => continue,
+        };
+        if is_kernel(&String::from_utf8_lossy(section.data()?)) {
+            bail!(
+                "its kernels were compiled with {option}, and cannot be lowered. Compile it again with ncpu-cxx."
+            );
+        }
+    }
+    Ok(())
+}
+
 /// The device symbols of all objects that went into a program or shared library.
 pub fn linked_device_symbols(path: &Path) -> Result<Vec<String>> {
     device_symbols(&ElfFile64::parse(&open(path)?)?)
-}
-
-fn open(path: &Path) -> Result<ReadCache<File>> {
-    Ok(ReadCache::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
 }
 
 fn device_symbols<'data>(elf: &ElfFile64<'data, Endianness, impl ReadRef<'data>>) -> Result<Vec<String>> {

@@ -14,12 +14,13 @@ pub mod unit;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::build::Build;
 use crate::lowering::Lowering;
 use crate::process::{Step, map_in_parallel, side_by_side};
 use crate::toolchain::llvm_tool;
+use fat_object::FatObject;
 use unit::Unit;
 
 /// DPC++'s `libsycl-*.bc` for Intel's extensions, each before those that it calls. The plugin lowers
@@ -60,6 +61,17 @@ pub fn lower(build: &Build, units: &[Unit]) -> Result<Vec<PathBuf>> {
     Ok(objects)
 }
 
+/// Fails if the object has kernels, which a link without SYCL would drop.
+pub fn refuse_kernels(path: &Path) -> Result<()> {
+    let symbols = FatObject::read(path)?.map(|object| object.symbols).unwrap_or_default();
+    ensure!(
+        !symbols.iter().any(|symbol| fat_object::is_kernel(symbol)),
+        "{} has kernels, which a link with -fno-sycl would leave out",
+        path.display()
+    );
+    Ok(())
+}
+
 fn run(build: &Build, step: Step) -> Result<()> {
     build.runner.run(&step.in_folder(build.folder))
 }
@@ -84,7 +96,9 @@ fn join_and_split<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<
         .args(split)
         .args(["-spec-const=emulation", "-device-globals", "-properties", "-symbols", "-emit-param-info"])
         .args(["-emit-program-metadata", "-emit-only-kernels-as-entry-points", "device.bc", "-o", TABLE]);
-    run(build, post_link)?;
+    // Functions that it misses, such as those of <cmath>, are for the plugin or the linker to supply.
+    let is_shown = |line: &str| !line.starts_with("warning: Undefined function ");
+    build.runner.run_filtered(&post_link.in_folder(build.folder), is_shown)?;
     if build.runner.is_dry() {
         return Ok(vec![Module { row: "module_0.bc".to_owned(), lowering: &units[0].lowering }]);
     }

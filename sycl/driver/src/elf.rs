@@ -1,0 +1,25 @@
+//! Reads what the driver needs of ELF files. Any other kind of file reads as one that has nothing.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use object::elf::DT_NEEDED;
+use object::read::elf::{Dyn, ElfFile64};
+use object::{Endianness, ReadCache};
+
+pub fn open(path: &Path) -> Result<ReadCache<File>> {
+    Ok(ReadCache::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+/// The libraries that a shared library needs, by name.
+pub fn needed_libraries(path: &Path) -> Result<Vec<String>> {
+    let file = open(path)?;
+    let Ok(elf) = ElfFile64::<Endianness, _>::parse(&file) else { return Ok(Vec::new()) };
+    let (endian, sections) = (elf.endian(), elf.elf_section_table());
+    let Some((entries, strings)) = sections.dynamic(endian, &file)? else { return Ok(Vec::new()) };
+    let strings = sections.strings(endian, &file, strings)?;
+    let needed = entries.iter().filter(|entry| entry.tag32(endian) == Some(DT_NEEDED));
+    let names = needed.filter_map(|entry| strings.get(entry.val32(endian)?).ok());
+    Ok(names.map(|name| String::from_utf8_lossy(name).into_owned()).collect())
+}

@@ -1,0 +1,72 @@
+//! The host link, in which DPC++ sees no SYCL: the kernels are ordinary objects by now.
+
+mod command;
+pub mod trial;
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::build::Build;
+use crate::elf;
+use crate::toolchain::ADAPTER;
+
+/// What lowered code calls.
+const KERNEL_LIBRARIES: [&str; 2] = ["-lmvec", "-lm"];
+/// Libraries of DPC++ that others, such as oneMKL, need without having a run path to them.
+#[rustfmt::skip]
+const SUPPORT_LIBRARIES: &[&str] = &[
+    "libOpenCL.so.1", "libtbb.so.12", "libiomp5.so", "libimf.so", "libsvml.so", "libintlc.so.5", "libirng.so",
+];
+
+/// `inputs` are the files that a [`trial::Trial`] opened.
+pub fn program(
+    build: &Build,
+    host_objects: &[&Path],
+    device_objects: &[PathBuf],
+    inputs: &[PathBuf],
+) -> Result<()> {
+    let mut words = command::sycl_words(build)?;
+    let mkl = mkl_folder(&words, inputs);
+    // The SYCL library opens the adapter by name, and finds it already loaded.
+    words.extend(["-L".into(), build.installation.libraries.clone().into()]);
+    words.extend(["--push-state", "--no-as-needed", &format!("-l:{ADAPTER}")].map(OsString::from));
+    words.extend(support_libraries(build, inputs)?.into_iter().map(PathBuf::into_os_string));
+    words.push("--pop-state".into());
+    for folder in [build.installation.libraries.clone(), build.toolchain.libraries()].into_iter().chain(mkl) {
+        let name = folder.display();
+        ensure!(
+            !folder.as_os_str().as_bytes().contains(&b':'),
+            "no program can find {name}: its path has a colon"
+        );
+        words.extend(["-rpath".into(), folder.into()]);
+    }
+    let step = command::with_user_words(build, host_objects)
+        .args(device_objects)
+        .args(KERNEL_LIBRARIES)
+        .args(words.iter().flat_map(|word| ["-Xlinker".as_ref(), word.as_os_str()]));
+    build.runner.run_dpcpp(step.arg("-o").arg(build.invocation.link_output()))
+}
+
+/// A program's run path serves only the libraries that the program itself needs. So it is made to need
+/// those of DPC++ that its shared libraries do.
+fn support_libraries(build: &Build, inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut needed = Vec::new();
+    for input in inputs {
+        needed.extend(elf::needed_libraries(input)?);
+    }
+    let names = SUPPORT_LIBRARIES.iter().filter(|name| needed.iter().any(|needed| needed == *name));
+    Ok(names.map(|name| build.toolchain.libraries().join(name)).filter(|path| path.exists()).collect())
+}
+
+/// Where the oneMKL is that the link names, by `-qmkl` or by its libraries.
+fn mkl_folder(sycl_words: &[OsString], inputs: &[PathBuf]) -> Option<PathBuf> {
+    let is_core = |file: &OsStr| file.as_bytes().starts_with(b"libmkl_core.so");
+    let by_library = inputs.iter().find(|input| input.file_name().is_some_and(is_core));
+    let folders = sycl_words.iter().filter_map(|word| word.as_bytes().strip_prefix(b"-L"));
+    let mut by_option = folders.map(|folder| Path::new(OsStr::from_bytes(folder)));
+    let folder = by_library.and_then(|library| library.parent());
+    folder.or_else(|| by_option.find(|folder| folder.join("libmkl_core.so").exists()))?.canonicalize().ok()
+}
