@@ -18,6 +18,12 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
+    /// Reads an intermediate file.
+    pub fn read(&self, name: &str) -> Result<String> {
+        let path = self.folder.join(name);
+        std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
     /// Writes an intermediate file.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<PathBuf> {
         let path = self.folder.join(name);

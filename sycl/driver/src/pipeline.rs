@@ -39,7 +39,7 @@ fn run_steps(build: &Build) -> Result<()> {
     };
 
     let (inputs, device_objects) = if let Some(inputs) = early_inputs {
-        let lower = || device::lower(build, &units(build, &compilations)?);
+        let lower = || device::lower(build, &units(build, &compilations)?, &inputs);
         let (_, device_objects) = side_by_side(compile_host_halves, lower)?;
         (inputs, device_objects)
     } else {
@@ -48,7 +48,7 @@ fn run_steps(build: &Build) -> Result<()> {
         let trial = Trial::run(build, &host_objects)?;
         device::archives::add_members(build, &trial, &host_objects, &mut units)?;
         let inputs = trial.inputs()?;
-        let device_objects = device::lower(build, &units)?;
+        let device_objects = device::lower(build, &units, &inputs)?;
         (inputs, device_objects)
     };
     link::program(build, &host_objects, &device_objects, &inputs)

@@ -195,6 +195,10 @@ impl Invocation {
         self.output.as_deref().unwrap_or(Path::new("a.out"))
     }
 
+    pub fn links_shared_library(&self) -> bool {
+        ["-shared", "--shared"].iter().any(|option| self.words.contains(&Word::Option(option.into())))
+    }
+
     pub fn has_option(&self, prefix: &str) -> bool {
         self.words.iter().any(|word| match word {
             Word::Option(option) | Word::CompileOption(option) | Word::LinkOption(option) => {

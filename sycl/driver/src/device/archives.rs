@@ -9,11 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::fat_object::{FatObject, linked_device_symbols};
-use super::unit::Unit;
+use super::unit::{Unit, list_symbols};
 use crate::build::Build;
 use crate::link::trial::Trial;
-use crate::process;
-use crate::toolchain::llvm_tool;
 
 /// Whether the link may take device code from a file that is not itself on the command line.
 pub fn may_hold_kernels(build: &Build, inputs: &[PathBuf]) -> Result<bool> {
@@ -38,8 +36,9 @@ pub fn add_members(
     let mut examined = 0;
     loop {
         if examined < units.len() {
-            defined.extend(symbols(build, &units[examined..], "--defined-only")?);
-            wanted.extend(symbols(build, &units[examined..], "--undefined-only")?);
+            let bitcode: Vec<&Path> = units[examined..].iter().map(|unit| &*unit.bitcode).collect();
+            defined.extend(list_symbols(build, &bitcode, &["--defined-only"])?);
+            wanted.extend(list_symbols(build, &bitcode, &["--undefined-only"])?);
             examined = units.len();
         }
         let taken = candidates.extract_if(.., |member| {
@@ -71,13 +70,4 @@ fn candidates(build: &Build, inputs: &[PathBuf], host_objects: &[&Path]) -> Resu
         }
     }
     Ok(candidates)
-}
-
-fn symbols(build: &Build, units: &[Unit], which: &str) -> Result<Vec<String>> {
-    let step = llvm_tool("llvm-nm")
-        .args(["--just-symbol-name", "--extern-only", "--quiet", which])
-        .args(units.iter().map(|unit| &unit.bitcode));
-    let output = build.runner.ask(&step)?;
-    process::check(&step, &output)?;
-    Ok(String::from_utf8_lossy(&output.stdout).lines().map(str::to_owned).collect())
 }

@@ -1,6 +1,6 @@
 //! Turns the device code of a link into host objects.
 //!
-//! 1. `llvm-link` joins all units, and adds what they need of DPC++'s device libraries.
+//! 1. `llvm-link` joins all units, and adds what they need of shared libraries and of DPC++'s device libraries.
 //! 2. `sycl-post-link` splits the result into *modules*, each of which becomes a program image.
 //! 3. The plugin lowers each module, and `llc` compiles it.
 //! 4. `clang-offload-wrapper` writes the code that registers the images with the SYCL library.
@@ -8,20 +8,24 @@
 //! The tools run inside the build's folder, because their tables cannot hold every path.
 
 pub mod archives;
+mod carried;
 mod fat_object;
+mod globals;
+mod shared_libraries;
 pub mod unit;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::build::Build;
 use crate::lowering::Lowering;
 use crate::process::{Step, map_in_parallel, side_by_side};
 use crate::toolchain::llvm_tool;
 use fat_object::FatObject;
-use unit::Unit;
+use shared_libraries::Import;
+use unit::{Unit, list_symbols};
 
 /// DPC++'s `libsycl-*.bc` for Intel's extensions, each before those that it calls. The plugin lowers
 /// `<cmath>`, `<complex>` and `assert` itself.
@@ -42,23 +46,54 @@ struct Module<'a> {
 }
 
 impl Module<'_> {
+    fn properties_file(&self) -> &str {
+        self.row.split('|').nth(1).unwrap_or_default()
+    }
+
     fn file(&self, extension: &str) -> PathBuf {
         Path::new(self.row.split('|').next().unwrap_or_default()).with_extension(extension)
     }
 }
 
-/// Returns the objects to link: the kernels, their registration, and the choice of the default device.
-pub fn lower(build: &Build, units: &[Unit]) -> Result<Vec<PathBuf>> {
-    let modules = if units.is_empty() { Vec::new() } else { join_and_split(build, units)? };
+/// Returns the objects to link: the kernels, their registration, the choice of the default device, and
+/// the device code that a shared library carries. `inputs` are the files that the linker will open.
+pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let imports = shared_libraries::imports(build, units, inputs)?;
+    let modules = if units.is_empty() { Vec::new() } else { join_and_split(build, units, &imports)? };
+    globals::refuse_copies(build, &imports, &Vec::from_iter(modules.iter().map(Module::properties_file)))?;
     let (mut objects, kernels) = side_by_side(
         || register(build, &modules),
         || map_in_parallel(&modules, |module| compile(build, module)),
     )?;
+    if !build.runner.is_dry() {
+        warn_of_host_calls(build, &kernels)?;
+    }
     objects.extend(kernels);
+    if build.invocation.links_shared_library() && !build.runner.is_dry() {
+        let carried = shared_libraries::units_to_carry(build, units, imports)?;
+        if !carried.is_empty() {
+            objects.push(generate_code(build, &carried::write(build, &carried)?, 0)?);
+        }
+    }
     for module in modules.iter().filter(|module| module.lowering.dump_ir) {
         run(build, llvm_tool("llvm-dis").arg(module.file("lowered.bc")).args(["-o", "-"]))?;
     }
     Ok(objects)
+}
+
+/// Names each C++ function that lowered kernels leave to the linker, which can only find its host version.
+/// That is right for many a function, so it is no error.
+fn warn_of_host_calls(build: &Build, kernels: &[PathBuf]) -> Result<()> {
+    let kernels: Vec<&Path> = kernels.iter().map(PathBuf::as_path).collect();
+    let symbols = list_symbols(build, &kernels, &["--undefined-only", "--demangle"])?;
+    // Only a C++ function's name demangles to one with parameters.
+    for function in BTreeSet::from_iter(symbols.iter().filter(|symbol| symbol.contains('('))) {
+        eprintln!(
+            "ncpu-cxx: warning: no device code for '{function}', so kernels call its host version, which has no \
+             work-item. Mark it SYCL_EXTERNAL; if it is in a shared library, link that with this ncpu-cxx."
+        );
+    }
+    Ok(())
 }
 
 /// Fails if the object has kernels, which a link without SYCL would drop.
@@ -76,14 +111,27 @@ fn run(build: &Build, step: Step) -> Result<()> {
     build.runner.run(&step.in_folder(build.folder))
 }
 
-fn join_and_split<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<'a>>> {
+fn join_and_split<'a>(build: &'a Build, units: &'a [Unit], imports: &[Import]) -> Result<Vec<Module<'a>>> {
     let toolchain = build.toolchain;
     let llvm_link = || toolchain.tool("llvm-link").arg("--suppress-warnings");
     run(build, llvm_link().args(units.iter().map(|unit| &unit.bitcode)).args(["-o", "joined.bc"]))?;
+    let mut joined = "joined.bc";
+    if let Some((last, earlier)) = imports.split_last() {
+        // Of two definitions the earlier wins, as it does among shared libraries.
+        let overrides =
+            earlier.iter().rev().flat_map(|import| ["--override".as_ref(), import.bitcode.as_path()]);
+        run(build, llvm_link().arg(&last.bitcode).args(overrides).args(["-o", "imports.bc"]))?;
+        // Once internal, a variable that no kernel of this link uses is dropped.
+        run(
+            build,
+            llvm_link().args(["--only-needed", "--internalize", joined, "imports.bc", "-o", "complete.bc"]),
+        )?;
+        joined = "complete.bc";
+    }
     let libraries =
         DEVICE_LIBRARIES.iter().map(|name| toolchain.libraries().join(format!("libsycl-{name}.bc")));
     let libraries = libraries.filter(|library| library.exists());
-    run(build, llvm_link().args(["--only-needed", "joined.bc"]).args(libraries).args(["-o", "device.bc"]))?;
+    run(build, llvm_link().args(["--only-needed", joined]).args(libraries).args(["-o", "device.bc"]))?;
 
     let split = match build.invocation.split.as_deref() {
         Some("off") => None,
@@ -107,10 +155,6 @@ fn join_and_split<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<
 
 /// The modules that have kernels. Each is lowered as the source of its first kernel was compiled.
 fn read_table<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<'a>>> {
-    let read = |name: &str| {
-        std::fs::read_to_string(build.folder.join(name))
-            .with_context(|| format!("sycl-post-link wrote no {name}"))
-    };
     // The first definition of a symbol is the one that `llvm-link` keeps.
     let lowerings: HashMap<&str, &Lowering> = units
         .iter()
@@ -118,8 +162,8 @@ fn read_table<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<'a>>
         .flat_map(|unit| unit.symbols.iter().map(|symbol| (symbol.as_str(), &unit.lowering)))
         .collect();
     let mut modules = Vec::new();
-    for row in read(TABLE)?.lines().skip(1) {
-        if let Some(kernel) = read(row.rsplit('|').next().unwrap_or(row))?.lines().next() {
+    for row in build.read(TABLE)?.lines().skip(1) {
+        if let Some(kernel) = build.read(row.rsplit('|').next().unwrap_or(row))?.lines().next() {
             let lowering = lowerings.get(kernel).copied().unwrap_or(&build.invocation.lowering);
             modules.push(Module { row: row.to_owned(), lowering });
         }

@@ -8,6 +8,8 @@ use anyhow::Result;
 use super::fat_object::FatObject;
 use crate::build::Build;
 use crate::lowering::Lowering;
+use crate::process;
+use crate::toolchain::llvm_tool;
 
 /// The device code of one source.
 pub struct Unit {
@@ -36,4 +38,20 @@ impl Unit {
             lowering: build.invocation.lowering.with_record(&object.record)?,
         })
     }
+}
+
+/// The external symbols of bitcode or object files, as far as `llvm-nm` lists them with these options.
+pub fn list_symbols(build: &Build, files: &[&Path], options: &[&str]) -> Result<Vec<String>> {
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let step = llvm_tool("llvm-nm")
+        .args(["--just-symbol-name", "--extern-only", "--quiet"])
+        .args(options)
+        .args(files);
+    let output = build.runner.ask(&step)?;
+    process::check(&step, &output)?;
+    // Where there are several files, each list follows an empty line and the file's name.
+    let listing = String::from_utf8_lossy(&output.stdout);
+    Ok(listing.lines().filter(|line| !line.is_empty() && !line.ends_with(':')).map(str::to_owned).collect())
 }
