@@ -15,12 +15,12 @@ const PASSES: &[(&str, Pass)] = &[
     ("ncpu-prepare", Pass::Prepare),
     ("ncpu-retarget", Pass::Retarget),
     ("ncpu-builtins", Pass::Builtins),
-    ("ncpu-canonicalize", Pass::Canonicalise),
+    ("ncpu-canonicalize", Pass::Canonicalize),
     ("ncpu-state", Pass::State),
     ("ncpu-regions", Pass::Regions),
-    ("ncpu-vectorize", Pass::Vectorise),
+    ("ncpu-vectorize", Pass::Vectorize),
     ("ncpu-entries", Pass::Entries),
-    ("ncpu-optimize", Pass::Optimise),
+    ("ncpu-optimize", Pass::Optimize),
 ];
 
 /// The parameters are read when the pass runs, since only then can a mistake be a diagnostic.

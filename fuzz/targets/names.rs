@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../passes/src/builtins/mangling/mod.rs"]
+#[path = "../../passes/src/model/mangling/mod.rs"]
 mod mangling;
 
 /// The reader refuses names of over 512 bytes, and spelling a template's types out lengthens one.

@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../passes/src/options.rs"]
+#[path = "../../passes/src/model/options.rs"]
 mod options;
 
 use options::Options;
@@ -16,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(options.level <= 3);
     assert!(options.width.is_none_or(|width| [1, 2, 4, 8, 16, 32, 64].contains(&width)));
     assert!(options.cpu.as_ref().is_none_or(|cpu| !cpu.is_empty() && !cpu.contains('\0')));
-    assert!(!format!("no-vectorize;{text}").parse::<Options>().unwrap().vectorises());
+    assert!(!format!("no-vectorize;{text}").parse::<Options>().unwrap().vectorizes());
     assert_eq!(format!("{text};{text}").parse(), Ok(options));
 });

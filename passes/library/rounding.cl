@@ -1,6 +1,6 @@
 // Conversions to a floating-point type that do not round to nearest, and bfloat16.
 
-// As `Rounding` in src/builtins/builtin.rs.
+// As `Rounding` in src/stages/builtins/builtin.rs.
 enum { TO_NEAREST, TOWARD_ZERO, UPWARD, DOWNWARD };
 
 // Whether `rounded` is above (1), below (-1) or equal to the value that it was rounded from.

@@ -1,49 +1,35 @@
 //! All of ncpu that reads or rewrites IR. [`pipeline`] is the table of contents.
+//!
+//! Each module below uses only those before it.
 
 #![deny(unsafe_code)]
 
-mod address;
-mod annotations;
-mod back_end;
-pub mod builtins;
-
-mod call_graph;
-mod canonicalise;
-mod context;
-mod control;
-mod division;
-mod entries;
-mod error;
-mod heap;
-mod ids;
-mod imports;
-mod isolate;
-mod kernel;
-mod lanes;
 #[allow(unsafe_code)]
 mod llvm;
-mod normalise;
-mod optimise;
-pub mod options;
-mod prepare;
-mod primitive;
-mod regions;
-mod report;
-mod retarget;
-mod shapes;
-mod state;
-mod subhandler;
-mod subnormals;
-mod synchronisation;
-mod target;
-mod variables;
-mod vectorise;
+
+mod model;
+
+mod analysis;
+
+mod emit;
+
+mod stages;
+
+pub use model::options;
+
+/// The names of built-in functions.
+pub mod builtins {
+    pub use crate::model::{mangling, vector_math};
+}
 
 use std::panic::{self, AssertUnwindSafe};
 
-use context::Context;
-use error::{Error, ErrorKind, Result};
-use llvm::Module;
+use crate::llvm::Module;
+use crate::model::body::{self, Draft};
+use crate::model::context::Context;
+use crate::model::error::{self, Error, ErrorKind, Result};
+use crate::model::kernel_function;
+use crate::stages::{canonicalize, entries, optimize, prepare, regions, retarget, scalar, state, vectorize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -51,13 +37,22 @@ pub enum Pass {
     Prepare,
     Retarget,
     Builtins,
-    Canonicalise,
+    Canonicalize,
     State,
     /// This and the next two hand each other more than IR, so each runs those before it.
     Regions,
-    Vectorise,
+    Vectorize,
     Entries,
-    Optimise,
+    Optimize,
+}
+
+/// The spellings of the first release.
+#[allow(non_upper_case_globals)]
+#[doc(hidden)]
+impl Pass {
+    pub const Canonicalise: Pass = Pass::Canonicalize;
+    pub const Vectorise: Pass = Pass::Vectorize;
+    pub const Optimise: Pass = Pass::Optimize;
 }
 
 /// Runs a pass. Any failure, a panic included, becomes an LLVM error diagnostic.
@@ -78,55 +73,46 @@ fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
     let options = parameters.parse().map_err(|cause: String| Error::new(ErrorKind::Invalid, cause))?;
     let context = Context::new(module, options)?;
     match pass {
-        Pass::Pipeline if kernel::has_device_code(module) => pipeline(&context),
-        Pass::Prepare if kernel::has_kernel_code(module) => context.stage("prepare", prepare::run),
-        Pass::Retarget if kernel::has_device_code(module) => context.stage("retarget", retarget::run),
+        Pass::Pipeline if kernel_function::has_device_code(module) => pipeline(&context),
+        Pass::Prepare if kernel_function::has_kernel_code(module) => context.stage("prepare", prepare::run),
+        Pass::Retarget if kernel_function::has_device_code(module) => {
+            context.stage("retarget", retarget::run)
+        }
         Pass::Pipeline | Pass::Prepare | Pass::Retarget => Ok(()),
-        Pass::Builtins => context.stage("builtins", resolve_builtins),
-        Pass::Canonicalise => context.stage("canonicalize", canonicalise::run),
-        Pass::State => context.stage("state", pass_state_to_helpers),
-        Pass::Regions | Pass::Vectorise | Pass::Entries => lower(&context, pass),
-        Pass::Optimise => context.stage("optimize", optimise::run),
+        Pass::Builtins => context.stage("builtins", stages::builtins::run),
+        Pass::Canonicalize => context.stage("canonicalize", canonicalize::run),
+        Pass::State => context.stage("state", state::run),
+        Pass::Regions | Pass::Vectorize | Pass::Entries => lower(&context, pass),
+        Pass::Optimize => context.stage("optimize", optimize::run),
     }
 }
 
 fn pipeline(context: &Context) -> Result {
     context.stage("retarget", retarget::run)?;
-    context.stage("builtins", resolve_builtins)?;
-    context.stage("canonicalize", canonicalise::run)?;
-    context.stage("state", pass_state_to_helpers)?;
+    context.stage("builtins", stages::builtins::run)?;
+    context.stage("canonicalize", canonicalize::run)?;
+    context.stage("state", state::run)?;
     lower(context, Pass::Entries)?;
-    context.stage("optimize", optimise::run)
-}
-
-fn resolve_builtins(context: &Context) -> Result {
-    let module = context.module;
-    error::all_of(
-        [builtins::run(module), ids::run(module)].into_iter().filter_map(Result::err).flatten().collect(),
-    )?;
-    imports::run(context)?;
-    subnormals::run(context);
-    for function in module.definitions() {
-        context.target.stamp(function);
-        division::guard_all(function);
-    }
-    Ok(())
-}
-
-fn pass_state_to_helpers(context: &Context) -> Result {
-    state::run(context.module, kernel::kernels(context.module), state::Kernels::MakeState).map(drop)
+    context.stage("optimize", optimize::run)
 }
 
 /// The stages from regions to entries, up to `last`.
 fn lower(context: &Context, last: Pass) -> Result {
     let kernels = context.stage("regions", regions::run)?;
     context.verify()?;
-    if last != Pass::Regions {
-        let kernels = context.stage("vectorize", |context| vectorise::run(context, kernels))?;
-        if last != Pass::Vectorise {
-            context.stage("entries", |context| entries::run(context, kernels))?;
-        }
-        context.verify()?;
+    if last == Pass::Regions {
+        return Ok(());
     }
-    Ok(())
+    if context.options.optimizes() {
+        context.stage("simplify", regions::simplify)?;
+    }
+    let drafts = match context.options.vectorizes() {
+        true => context.stage("vectorize", |context| vectorize::run(context, kernels))?,
+        false => body::map_regions(kernels, |_, function| Ok(Draft::new(function)))?,
+    };
+    let bodies = context.stage("scalar", |context| scalar::run(context, drafts))?;
+    if last != Pass::Vectorize {
+        context.stage("entries", |context| entries::run(context, bodies))?;
+    }
+    context.verify()
 }

@@ -177,7 +177,7 @@ impl Value {
     }
 
     /// Makes a global private to its object.
-    pub fn internalise(self) {
+    pub fn internalize(self) {
         self.set_default_visibility();
         self.leave_comdat();
         if self.linkage() != Linkage::LLVMPrivateLinkage {

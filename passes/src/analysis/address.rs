@@ -1,0 +1,191 @@
+//! Taking addresses apart.
+
+use rustc_hash::FxHashSet;
+
+use crate::llvm::{Builder, Layout, Opcode, Value};
+
+/// What a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes.
+pub struct Offset {
+    pub constant: i64,
+    pub scaled: Vec<(Value, i64)>,
+}
+
+impl Offset {
+    pub fn of(gep: Value, layout: Layout) -> Offset {
+        let mut offset = Offset { constant: 0, scaled: Vec::new() };
+        let mut ty = gep.indexed_type();
+        for (position, index) in gep.operands().skip(1).enumerate() {
+            let bytes = if position > 0 && ty.is_struct() {
+                let field = index.as_int().or_else(|| index.constant_member(0)?.as_int()).unwrap_or(0) as u32;
+                let bytes = layout.field_offset(ty, field) as i64;
+                ty = ty.field(field);
+                bytes
+            } else {
+                if position > 0 {
+                    ty = ty.element();
+                }
+                let scale = layout.size(ty) as i64;
+                if index.as_int().is_none() {
+                    offset.scaled.push((index, scale));
+                }
+                index.as_int().unwrap_or(0).wrapping_mul(scale)
+            };
+            offset.constant = offset.constant.wrapping_add(bytes);
+        }
+        offset
+    }
+
+    pub fn emit(&self, builder: &Builder) -> Value {
+        let word = builder.module.int(64);
+        self.scaled.iter().fold(word.int(self.constant), |sum, &(index, scale)| {
+            builder.add(builder.mul(builder.resize_signed(index, word), word.int(scale)), sum)
+        })
+    }
+}
+
+/// The opcode of an instruction or a constant expression.
+pub fn operation(value: Value) -> Option<Opcode> {
+    value.opcode().or_else(|| value.as_constant_expression().map(Value::constant_opcode))
+}
+
+/// The pointer that `pointer` is a cast of or an offset from, if it is either.
+pub fn derived_from(pointer: Value) -> Option<Value> {
+    let derives = matches!(operation(pointer)?, Opcode::LLVMGetElementPtr | Opcode::LLVMAddrSpaceCast);
+    derives.then(|| pointer.operand(0))
+}
+
+/// `pointer` with all casts and offsets taken off.
+pub fn base(pointer: Value) -> Value {
+    std::iter::successors(Some(pointer), |&pointer| derived_from(pointer)).last().unwrap_or(pointer)
+}
+
+/// Every base that `pointer` may have, looking through phis and selects too.
+pub fn bases(pointer: Value) -> Vec<Value> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![pointer]);
+    while let Some(pointer) = pending.pop() {
+        let pointer = base(pointer);
+        match pointer.opcode() {
+            _ if !seen.insert(pointer) => {}
+            Some(Opcode::LLVMPHI) => pending.extend(pointer.operands()),
+            Some(Opcode::LLVMSelect) => pending.extend(pointer.operands().skip(1)),
+            _ => found.push(pointer),
+        }
+    }
+    found
+}
+
+/// The pointer through which a load, a store or an atomic reaches memory.
+pub fn accessed_pointer(instruction: Value) -> Option<Value> {
+    match instruction.opcode()? {
+        Opcode::LLVMLoad | Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg => Some(instruction.operand(0)),
+        Opcode::LLVMStore => Some(instruction.operand(1)),
+        _ => None,
+    }
+}
+
+pub fn set_accessed_pointer(access: Value, pointer: Value) {
+    access.set_operand(usize::from(access.is(Opcode::LLVMStore)), pointer);
+}
+
+/// A value of the type that such an access reads or writes.
+pub fn accessed_value(access: Value) -> Value {
+    match access.opcode() {
+        Some(Opcode::LLVMLoad) => access,
+        Some(Opcode::LLVMStore) => access.operand(0),
+        _ => access.operand(1),
+    }
+}
+
+/// The uses of an object's address.
+pub struct Uses {
+    /// The casts, offsets, phis and selects that may point into the object.
+    pub pointers: Vec<Value>,
+    /// All other users, each with the pointer that it uses.
+    pub consumers: Vec<(Value, Value)>,
+}
+
+impl Uses {
+    pub fn of(object: Value) -> Uses {
+        let mut uses = Uses { pointers: Vec::new(), consumers: Vec::new() };
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![object]);
+        while let Some(pointer) = pending.pop() {
+            for user in pointer.users() {
+                if derived_from(user).is_none() && !user.is(Opcode::LLVMPHI) && !user.is(Opcode::LLVMSelect) {
+                    uses.consumers.push((user, pointer));
+                } else if seen.insert(user) {
+                    uses.pointers.push(user);
+                    pending.push(user);
+                }
+            }
+        }
+        uses
+    }
+
+    /// Whether the address may be kept somewhere that we cannot follow.
+    pub fn escapes(&self) -> bool {
+        self.consumers.iter().any(|&(user, pointer)| match user.opcode() {
+            Some(Opcode::LLVMLoad | Opcode::LLVMICmp) => false,
+            Some(Opcode::LLVMStore) => user.operand(0) == pointer,
+            _ => !matches!(user.intrinsic(), Some("llvm.memcpy" | "llvm.memmove" | "llvm.memset")),
+        })
+    }
+
+    pub fn only_reads(&self) -> bool {
+        self.consumers.iter().all(|&(user, pointer)| {
+            user.is(Opcode::LLVMLoad)
+                || (user.intrinsic() == Some("llvm.memcpy") && user.operand(0) != pointer)
+        })
+    }
+}
+
+/// A pointer or an `i64` as `constant + Σ value × scale`, in wrapping arithmetic.
+pub struct Linear {
+    pub constant: i64,
+    pub terms: Vec<(Value, i64)>,
+}
+
+impl Linear {
+    pub fn of(value: Value, layout: Layout) -> Linear {
+        const MAX_STEPS: usize = 32;
+        let mut linear = Linear { constant: 0, terms: Vec::new() };
+        let mut pending = vec![(value, 1i64)];
+        let mut steps = 0;
+        while let Some((value, scale)) = pending.pop() {
+            steps += 1;
+            let is_wide = value.ty().is_pointer() || value.ty() == value.ty().int_of(64);
+            let constant = || value.operand(1).as_int();
+            let mut scaled = |operand: usize, factor: i64| {
+                pending.push((value.operand(operand), scale.wrapping_mul(factor)))
+            };
+            match value.opcode().filter(|_| is_wide && steps < MAX_STEPS) {
+                Some(Opcode::LLVMAddrSpaceCast) => scaled(0, 1),
+                Some(opcode @ (Opcode::LLVMAdd | Opcode::LLVMOr))
+                    if opcode == Opcode::LLVMAdd || value.is_disjoint() =>
+                {
+                    [0, 1].into_iter().for_each(|operand| scaled(operand, 1));
+                }
+                Some(Opcode::LLVMMul) if constant().is_some() => scaled(0, constant().unwrap_or(1)),
+                Some(Opcode::LLVMShl) if constant().is_some() => {
+                    scaled(0, 1i64.wrapping_shl(constant().unwrap_or(0) as u32))
+                }
+                Some(Opcode::LLVMGetElementPtr) => {
+                    scaled(0, 1);
+                    let offset = Offset::of(value, layout);
+                    linear.constant = linear.constant.wrapping_add(offset.constant.wrapping_mul(scale));
+                    pending.extend(
+                        offset.scaled.into_iter().map(|(index, size)| (index, size.wrapping_mul(scale))),
+                    );
+                }
+                _ => match value.as_int() {
+                    Some(constant) => {
+                        linear.constant = linear.constant.wrapping_add(constant.wrapping_mul(scale))
+                    }
+                    None => linear.terms.push((value, scale)),
+                },
+            }
+        }
+        // Any fixed order would do: the terms are only compared.
+        linear.terms.sort_unstable();
+        linear
+    }
+}

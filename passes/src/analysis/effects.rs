@@ -1,0 +1,27 @@
+//! What an instruction does beyond computing its result.
+
+use super::address;
+use crate::llvm::{Opcode, Value};
+
+/// Whether work-items cannot share one run of an instruction, even with the same operands.
+pub fn runs_for_each_item(instruction: Value) -> bool {
+    match instruction.opcode() {
+        Some(Opcode::LLVMAlloca) => true,
+        Some(Opcode::LLVMFence) => false,
+        Some(Opcode::LLVMCall) => instruction.has_side_effects(),
+        _ => instruction.is_atomic_or_volatile(),
+    }
+}
+
+/// Whether this loads from memory that stays the same while the function runs.
+pub fn is_constant_load(instruction: Value) -> bool {
+    if !instruction.is(Opcode::LLVMLoad) || !instruction.is_speculatable() {
+        return false;
+    }
+    let (base, function) = (address::base(instruction.operand(0)), instruction.function());
+    let index =
+        base.as_parameter().and_then(|_| function.parameters().position(|parameter| parameter == base));
+    index.is_some_and(|index| {
+        ["noalias", "readonly"].iter().all(|name| function.parameter_attributes(index).has(name))
+    })
+}

@@ -1,0 +1,202 @@
+//! How each value differs between the work-items of a *tile*, which run in step.
+//!
+//! A tile has a width in x and rows in y. Along each, a value has a [`Step`]. Shapes and the [`Flow`]
+//! depend on each other, since a varying condition makes a branch divergent and a join makes a phi
+//! vary, so both rise together to a fixed point.
+//!
+//! Soundness: a shape speaks of the work-items that are active at the definition. A value that leaves
+//! a loop does so through a phi (LCSSA), which is a join if work-items can leave at different times.
+//! A load from one address is uniform because a valid kernel has no races, unless the work-items make it
+//! at different times and synchronize meanwhile. The question names such loads.
+//!
+//! A guessed stride (see [`strides`]) that can be tested before the function has done anything may
+//! be *assumed*: the caller tests it, and runs other code where it fails.
+
+mod flow;
+mod lattice;
+mod roles;
+pub mod strides;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::roles::Roles;
+use self::strides::Derived;
+use super::effects::runs_for_each_item;
+use super::order::{Node, Order};
+use crate::llvm::{Block, Function, Layout, Opcode, Value};
+use crate::model::primitive::{Collective, Primitive, Primitives, Scope};
+pub use flow::Flow;
+pub use lattice::{Shape, Step, UNIFORM};
+
+/// A likely value's vector is made anew from its operands at each use, so their chain must be short.
+const MAX_LIKELY_DEPTH: u32 = 24;
+
+pub struct Question<'a> {
+    pub function: Function,
+    pub parameters: Vec<Shape>,
+    pub primitives: &'a Primitives,
+    /// The collectives of this scope span exactly the tile.
+    pub scope: Scope,
+    pub width: u32,
+    pub rows: u32,
+    pub may_assume: Axes,
+    /// Whether a comparison may be assumed to come out the same along x.
+    pub may_assume_guards: bool,
+    /// The reads whose results may differ between work-items even at one address.
+    pub unsettled_reads: FxHashSet<Value>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Axes {
+    pub x: bool,
+    pub y: bool,
+}
+
+pub struct Shapes {
+    pub flow: Flow,
+    values: FxHashMap<Value, Shape>,
+    guesses: FxHashMap<Value, Axes>,
+    /// The longest chain of likely values that leads to each.
+    likely_depths: FxHashMap<Value, u32>,
+}
+
+impl Shapes {
+    pub fn find(question: &Question) -> Shapes {
+        let order = Order::of(question.function);
+        assert!(order.is_reducible(), "a cycle has several entries");
+        let roles = Roles::of(&order);
+        let values = question.function.parameters().zip(question.parameters.iter().copied()).collect();
+        let mut shapes = Shapes {
+            flow: Flow::new(order),
+            values,
+            guesses: FxHashMap::default(),
+            likely_depths: FxHashMap::default(),
+        };
+        let layout = question.function.module().layout();
+        loop {
+            for position in 0..shapes.flow.order.nodes.len() {
+                let mut is_divergent = false;
+                if let Node::Block(block) = shapes.flow.order.nodes[position] {
+                    for instruction in block.instructions() {
+                        let mut shape = if instruction.is(Opcode::LLVMPHI) {
+                            shapes.of_phi(instruction, position)
+                        } else {
+                            shapes.derive(instruction, question, &roles, layout)
+                        };
+                        if question.rows == 1 {
+                            shape.y = UNIFORM;
+                        }
+                        let old = shapes.values.get(&instruction).copied();
+                        let new = old.map_or(shape, |old| old.join(shape));
+                        shapes.flow.changed |= old != Some(new);
+                        shapes.values.insert(instruction, new);
+                    }
+                    is_divergent = shapes.is_divergent(block);
+                }
+                shapes.flow.leave(position, is_divergent);
+            }
+            if !std::mem::take(&mut shapes.flow.changed) {
+                return shapes;
+            }
+        }
+    }
+
+    pub fn of(&self, value: Value) -> Shape {
+        self.values.get(&value).copied().unwrap_or(Shape::UNIFORM)
+    }
+
+    /// The axes on which an instruction's stride is a guess.
+    pub fn guessed(&self, instruction: Value) -> Axes {
+        self.guesses.get(&instruction).copied().unwrap_or_default()
+    }
+
+    /// The instructions whose guessed strides were taken as fixed.
+    pub fn assumptions(&self) -> impl Iterator<Item = Value> {
+        self.flow.order.blocks().flat_map(|(_, block)| block.instructions()).filter(|&instruction| {
+            let guessed = self.guessed(instruction);
+            self.of(instruction).x.is_fixed() && (guessed.x || guessed.y)
+        })
+    }
+
+    pub fn is_divergent(&self, block: Block) -> bool {
+        block.condition().is_some_and(|condition| self.of(condition) != Shape::UNIFORM)
+    }
+
+    fn of_phi(&self, phi: Value, position: usize) -> Shape {
+        // A value that a back edge brings has no shape in the first round.
+        let known = phi.operands().filter(|value| !value.is_instruction() || self.values.contains_key(value));
+        let shape = known.map(|value| self.of(value)).reduce(Shape::join).unwrap_or(Shape::UNIFORM);
+        if self.flow.mixes_edges(position) {
+            Shape { x: Step::Varying, y: Step::uniform_if(shape.y == UNIFORM) }
+        } else {
+            shape
+        }
+    }
+
+    fn derive(&mut self, instruction: Value, question: &Question, roles: &Roles, layout: Layout) -> Shape {
+        let (xs, ys): (Vec<Step>, Vec<Step>) =
+            instruction.operands().map(|operand| self.of(operand)).map(|shape| (shape.x, shape.y)).unzip();
+        let is_uniform = |steps: &[Step]| Step::uniform_if(steps.iter().all(|&step| step == UNIFORM));
+        if let Some(Primitive::Collective(scope, collective)) = question.primitives.called_by(instruction) {
+            let is_shared = match collective {
+                Collective::InclusiveScan(_) | Collective::ExclusiveScan(_) => false,
+                Collective::Shuffle => xs[1] == UNIFORM,
+                _ => true,
+            };
+            return if is_shared && scope == question.scope { Shape::UNIFORM } else { Shape::VARYING };
+        }
+        if runs_for_each_item(instruction) || question.unsettled_reads.contains(&instruction) {
+            return Shape::VARYING;
+        }
+        if instruction.may_read() || instruction.ty().is_void() {
+            return Shape { x: is_uniform(&xs), y: is_uniform(&ys) };
+        }
+
+        let along = |steps: &[Step], count: u32| {
+            let strides: Vec<i64> = steps.iter().map(|step| step.stride()).collect::<Option<_>>()?;
+            if strides.iter().all(|&stride| stride == 0) {
+                Some(Derived::Exact(0))
+            } else {
+                strides::derive(instruction, &strides, count, layout)
+            }
+        };
+        let is_certain = xs.iter().all(|step| step.is_fixed());
+        let is_deciding = roles.deciding.contains(&instruction);
+        let assumable = is_certain && is_deciding && roles.computable.contains(&instruction);
+        let depth = instruction
+            .operands()
+            .filter_map(|operand| self.likely_depths.get(&operand))
+            .max()
+            .map_or(1, |depth| depth + 1);
+        let may_be_likely = || {
+            is_deciding
+                && depth <= MAX_LIKELY_DEPTH
+                && (instruction.ty().is_pointer() || instruction.ty().is_int())
+        };
+        let may_assume_x =
+            question.may_assume.x && (question.may_assume_guards || !instruction.is(Opcode::LLVMICmp));
+        let (along_x, along_y) = (along(&xs, question.width), along(&ys, question.rows));
+        let x = match along_x {
+            Some(Derived::Exact(stride)) if is_certain => Step::Fixed(stride),
+            Some(Derived::Exact(stride)) if may_be_likely() && instruction.is_speculatable() => {
+                Step::Likely(stride)
+            }
+            Some(Derived::Guess(stride)) if assumable && may_assume_x => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if may_be_likely() => Step::Likely(stride),
+            _ => Step::Varying,
+        };
+        let y = match along_y {
+            Some(Derived::Exact(stride)) => Step::Fixed(stride),
+            Some(Derived::Guess(stride)) if assumable && question.may_assume.y && x.is_fixed() => {
+                Step::Fixed(stride)
+            }
+            _ => Step::Varying,
+        };
+        if matches!(x, Step::Likely(_)) {
+            self.likely_depths.insert(instruction, depth);
+        }
+        let is_guess = |derived, step| matches!(derived, Some(Derived::Guess(_))) && step != Step::Varying;
+        self.guesses.insert(instruction, Axes { x: is_guess(along_x, x), y: is_guess(along_y, y) });
+        Shape { x, y }
+    }
+}

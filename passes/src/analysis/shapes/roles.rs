@@ -1,0 +1,48 @@
+//! The instructions for which a guess about a stride is worth making, and those for which it can be
+//! tested ahead of time.
+
+use rustc_hash::FxHashSet;
+
+use super::strides;
+use crate::analysis::address;
+use crate::analysis::effects::is_constant_load;
+use crate::analysis::order::Order;
+use crate::llvm::Value;
+
+pub struct Roles {
+    /// The instructions that an address or a branch depends on. Only for these is a guess worth its test.
+    pub deciding: FxHashSet<Value>,
+    /// Those that can be worked out from the parameters, with no harm.
+    pub computable: FxHashSet<Value>,
+}
+
+impl Roles {
+    pub fn of(order: &Order) -> Roles {
+        let mut roles = Roles { deciding: FxHashSet::default(), computable: FxHashSet::default() };
+        let mut pending = Vec::new();
+        for (_, block) in order.blocks() {
+            pending.extend(block.condition());
+            for instruction in block.instructions() {
+                pending.extend(address::accessed_pointer(instruction));
+                let is_harmless = (instruction.is_speculatable() && !instruction.may_read())
+                    || strides::is_division(instruction)
+                    || is_constant_load(instruction);
+                let is_ready =
+                    |operand: Value| !operand.is_instruction() || roles.computable.contains(&operand);
+                if is_harmless && instruction.operands().all(is_ready) {
+                    roles.computable.insert(instruction);
+                }
+            }
+        }
+        while let Some(value) = pending.pop() {
+            if value.is_instruction()
+                && !value.ty().is_float()
+                && !value.may_read()
+                && roles.deciding.insert(value)
+            {
+                pending.extend(value.operands());
+            }
+        }
+        roles
+    }
+}

@@ -1,0 +1,128 @@
+//! The stride of an instruction's result along one axis, from those of its operands.
+//!
+//! Strides are in the wrapping arithmetic of the value's type, and in bytes for a pointer. Sums and
+//! constant multiples keep a stride exactly. An extension, a clamp, a division or a comparison is
+//! linear only piecewise, so its stride is a *guess*, which holds if the work-items all fall in one
+//! piece. `vectorize::guess` emits that test.
+
+use crate::analysis::address::Offset;
+use crate::llvm::{Layout, Opcode, Predicate, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Derived {
+    Exact(i64),
+    Guess(i64),
+}
+
+pub fn is_min_or_max(instruction: Value) -> bool {
+    matches!(instruction.intrinsic(), Some("llvm.smin" | "llvm.smax" | "llvm.umin" | "llvm.umax"))
+}
+
+pub fn is_division(instruction: Value) -> bool {
+    use Opcode::*;
+    matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
+}
+
+/// Whether this is a bitwise operation whose other operand, known only at run time, is guessed to
+/// leave the low bits alone, as in the butterflies of a sort or a transform.
+pub fn keeps_low_bits(instruction: Value) -> bool {
+    matches!(instruction.opcode(), Some(Opcode::LLVMXor | Opcode::LLVMAnd))
+        && !instruction.operand(1).is_constant()
+}
+
+/// Whether a guess may well be wrong for a whole launch, and not only at its edges.
+pub fn is_bold_guess(instruction: Value) -> bool {
+    is_division(instruction) || is_min_or_max(instruction) || keeps_low_bits(instruction)
+}
+
+fn bits(value: Value) -> Option<u32> {
+    let ty = value.ty();
+    if ty.is_pointer() { Some(64) } else { ty.is_int().then(|| ty.int_bits()).filter(|&bits| bits <= 64) }
+}
+
+/// `strides` has one entry for each operand, and not all are 0. The axis has `count` work-items.
+pub fn derive(instruction: Value, strides: &[i64], count: u32, layout: Layout) -> Option<Derived> {
+    let width = bits(instruction)?;
+    if let Some(stride) = exact(instruction, strides, layout) {
+        let stride = stride << (64 - width) >> (64 - width);
+        return (width > 1 || stride == 0).then_some(Derived::Exact(stride));
+    }
+    // The test looks at the two ends, so the operands must not go right round between them.
+    let room = 1u128 << (bits(instruction.operand(0))? - 1);
+    let fits = strides.iter().all(|stride| u128::from(stride.unsigned_abs()) * u128::from(count) < room);
+    guess(instruction, strides, count).filter(|_| fits).map(Derived::Guess)
+}
+
+fn exact(instruction: Value, strides: &[i64], layout: Layout) -> Option<i64> {
+    use Opcode::*;
+    let constant = |index| instruction.operand(index).as_int();
+    Some(match instruction.opcode()? {
+        LLVMAdd => strides[0].wrapping_add(strides[1]),
+        LLVMOr if instruction.is_disjoint() => strides[0].wrapping_add(strides[1]),
+        LLVMSub => strides[0].wrapping_sub(strides[1]),
+        LLVMXor if constant(1) == Some(-1) => strides[0].wrapping_neg(),
+        LLVMMul => strides[0].wrapping_mul(constant(1)?),
+        LLVMShl => strides[0].checked_shl(u32::try_from(constant(1)?).ok()?)?,
+        LLVMTrunc | LLVMFreeze | LLVMAddrSpaceCast | LLVMPtrToInt => strides[0],
+        LLVMIntToPtr if bits(instruction.operand(0)) == Some(64) => strides[0],
+        LLVMSelect if strides[0] == 0 && strides[1] == strides[2] => strides[1],
+        LLVMGetElementPtr => {
+            let mut stride = strides[0];
+            for (index, scale) in Offset::of(instruction, layout).scaled {
+                let own = strides[instruction.operands().position(|operand| operand == index)?];
+                if own != 0 && bits(index) != Some(64) {
+                    return None;
+                }
+                stride = stride.wrapping_add(own.wrapping_mul(scale));
+            }
+            stride
+        }
+        _ => return None,
+    })
+}
+
+fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {
+    use Opcode::*;
+    let opcode = instruction.opcode()?;
+    if matches!(opcode, LLVMSExt | LLVMZExt) {
+        return Some(strides[0]);
+    }
+    if opcode == LLVMICmp {
+        let is_equality = matches!(instruction.predicate(), Predicate::LLVMIntEQ | Predicate::LLVMIntNE);
+        return (instruction.operand(0).ty().is_int() && (!is_equality || strides.contains(&0))).then_some(0);
+    }
+    if is_min_or_max(instruction) {
+        return strides[..2].contains(&0).then(|| strides[0] + strides[1]);
+    }
+    if keeps_low_bits(instruction) {
+        return (strides.contains(&0) && strides[0] + strides[1] > 0).then(|| strides[0] + strides[1]);
+    }
+    if strides.get(1) != Some(&0) {
+        return None;
+    }
+
+    let stride = strides[0];
+    let constant = instruction.operand(1).as_int();
+    // A piece shorter than the axis would make the guess wrong every time.
+    let holds_axis = |piece: u128| piece >= u128::from(stride.unsigned_abs()) * u128::from(count);
+    let is_long_divisor = || constant.is_none_or(|divisor| divisor > 0 && holds_axis(divisor as u128));
+    match opcode {
+        LLVMUDiv | LLVMSDiv => is_long_divisor().then_some(0),
+        LLVMURem | LLVMSRem => is_long_divisor().then_some(stride),
+        LLVMLShr | LLVMAShr => match u32::try_from(constant?).ok().filter(|&shift| shift < 64)? {
+            shift if stride.trailing_zeros() >= shift => Some(stride >> shift),
+            shift => holds_axis(1 << shift).then_some(0),
+        },
+        LLVMAnd => {
+            let mask = constant.filter(|&mask| mask != 0)? as u64;
+            let low = mask.trailing_zeros();
+            let high = low + (mask >> low).trailing_ones();
+            if holds_axis(1 << low) {
+                return Some(0);
+            }
+            let is_one_run = high + mask.leading_zeros() == 64;
+            (is_one_run && stride.trailing_zeros() >= low && holds_axis(1 << high)).then_some(stride)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,240 @@
+//! Finds where work-items may synchronize through atomics or volatile memory.
+//!
+//! Between two barriers, work-items can be ordered only by an *observer*: an atomic or volatile read whose
+//! result is used, or a call that may hide one. Two things follow from an observer.
+//!
+//! - Memory may change after it without a race, so work-items that later load one address may disagree.
+//! - It may be part of a *wait*, in which a work-item reads again and again until another has acted. The
+//!   other must then be able to go first, so neither vectors nor any order but the documented one will do.
+//!   A wait that gives up after some tries is still a wait.
+//!
+//! Counters and histograms do not wait: their results, if used at all, end no loop and are not asked for twice.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::address::{self, Uses};
+use super::order::Order;
+use super::{call_graph, effects};
+use crate::llvm::{AtomicOp, Block, Function, Module, Opcode, Value};
+use crate::model::address_space;
+use crate::model::primitive::{Primitives, Scope};
+
+/// The observers of one function. Stale once the function changes.
+pub struct Synchronization {
+    function: Function,
+    observers: Vec<Value>,
+}
+
+impl Synchronization {
+    pub fn of(function: Function, primitives: &Primitives) -> Synchronization {
+        let mut search = Search { primitives, observing: FxHashMap::default() };
+        let observers =
+            function.instructions().filter(|&instruction| search.is_observer(instruction)).collect();
+        Synchronization { function, observers }
+    }
+
+    pub fn is_possible(&self) -> bool {
+        !self.observers.is_empty()
+    }
+
+    /// The instructions that read memory after an observer, with no group barrier between.
+    pub fn unsettled_reads(&self, primitives: &Primitives) -> FxHashSet<Value> {
+        let (mut reads, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let mut pending = self.observers.clone();
+        while let Some(instruction) = pending.pop() {
+            if !seen.insert(instruction) || primitives.collective(instruction, Scope::Group).is_some() {
+                continue;
+            }
+            if instruction.may_read() && !is_immutable_load(instruction) {
+                reads.insert(instruction);
+            }
+            match instruction.next() {
+                Some(next) => pending.push(next),
+                None => pending.extend(instruction.block().successors().into_iter().filter_map(Block::first)),
+            }
+        }
+        reads
+    }
+
+    /// An observer that may be part of a wait. The function is optimized, and has no unreachable blocks.
+    pub fn wait(&self) -> Option<Value> {
+        let first = *self.observers.first()?;
+        let order = Order::of(self.function);
+        if !order.is_reducible() {
+            return Some(first);
+        }
+        let mut polled = FxHashSet::default();
+        let mut counted = FxHashMap::default();
+        self.observers.iter().copied().find(|&observer| {
+            // A call may take a lock that only a later call releases.
+            let Some(pointer) = address::accessed_pointer(observer) else { return true };
+            let loops = || order.loops[order.position(observer.block())].iter().copied();
+            let may_end_loop = !loops()
+                .all(|header| *counted.entry(header).or_insert_with(|| is_counted(&order, header)))
+                && decides_anything(observer);
+            let mut is_repeated =
+                || !polled.insert(pointer) || loops().any(|header| is_invariant(&order, header, pointer));
+            may_end_loop || (is_poll(observer, pointer) && is_repeated())
+        })
+    }
+}
+
+/// The functions that have an observer, or call one that has.
+pub fn observing_functions(module: Module, primitives: &Primitives) -> IndexSet<Function> {
+    let observes =
+        |function: &Function| function.instructions().any(|inner| observes_directly(inner, primitives));
+    let mut functions = module.definitions().filter(observes).collect();
+    call_graph::add_callers(&mut functions);
+    functions
+}
+
+struct Search<'a> {
+    primitives: &'a Primitives,
+    /// The functions for which the answer is known.
+    observing: FxHashMap<Function, bool>,
+}
+
+impl Search<'_> {
+    fn is_observer(&mut self, instruction: Value) -> bool {
+        match instruction.callee().filter(|callee| !callee.is_declaration()) {
+            Some(helper) => self.reaches_observer(helper),
+            None => observes_directly(instruction, self.primitives),
+        }
+    }
+
+    fn reaches_observer(&mut self, helper: Function) -> bool {
+        let (mut pending, mut seen) = (vec![helper], FxHashSet::from_iter([helper]));
+        while let Some(function) = pending.pop() {
+            let known = self.observing.get(&function).copied();
+            if known.unwrap_or_else(|| {
+                function.instructions().any(|inner| observes_directly(inner, self.primitives))
+            }) {
+                self.observing.insert(helper, true);
+                return true;
+            }
+            let callees = known.is_none().then(|| call_graph::calls_in(function)).into_iter().flatten();
+            pending.extend(callees.map(|(_, callee)| callee).filter(|&callee| seen.insert(callee)));
+        }
+        self.observing.extend(seen.into_iter().map(|function| (function, false)));
+        false
+    }
+}
+
+fn observes_directly(instruction: Value, primitives: &Primitives) -> bool {
+    if let Some(pointer) = address::accessed_pointer(instruction) {
+        return instruction.is_atomic_or_volatile() && instruction.is_used() && !is_private(pointer);
+    }
+    // An external function may do anything, but those of the C library wait for no work-item.
+    let is_unknown = |callee: Function| {
+        let has = |name| [instruction, *callee].iter().any(|owner| owner.function_attributes().has(name));
+        callee.is_declaration() && !callee.has_library_name() && !has("nosync") && !has("noreturn")
+    };
+    primitives.is_foreign_effect(instruction) && instruction.callee().is_none_or(is_unknown)
+}
+
+fn is_private(pointer: Value) -> bool {
+    address::bases(pointer).iter().all(|base| base.is(Opcode::LLVMAlloca))
+}
+
+fn is_immutable_load(read: Value) -> bool {
+    effects::is_constant_load(read)
+        || (read.is(Opcode::LLVMLoad)
+            && read.operand(0).ty().address_space() == address_space::CONSTANT_SPACE)
+}
+
+/// Whether an observer's purpose may be to see what another work-item wrote. That of a counter is to draw
+/// a number, and a work-item that loads a cell and stores to it is computing there.
+fn is_poll(observer: Value, pointer: Value) -> bool {
+    use AtomicOp::*;
+    match observer.opcode() {
+        Some(Opcode::LLVMAtomicRMW) => {
+            let adds = matches!(
+                observer.atomic_op(),
+                LLVMAtomicRMWBinOpAdd
+                    | LLVMAtomicRMWBinOpSub
+                    | LLVMAtomicRMWBinOpFAdd
+                    | LLVMAtomicRMWBinOpFSub
+            );
+            !adds || observer.operand(1).is_zero()
+        }
+        Some(Opcode::LLVMLoad) if observer.is_volatile() && pointer.is_instruction() => {
+            !pointer.users().any(|user| user.is(Opcode::LLVMStore) && user.operand(1) == pointer)
+        }
+        _ => true,
+    }
+}
+
+/// Whether an observer's result may have a part in a branch, directly or by way of memory.
+fn decides_anything(observer: Value) -> bool {
+    let (mut pending, mut seen) = (Vec::from_iter(observer.users()), FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        match value.opcode() {
+            _ if !seen.insert(value) => {}
+            Some(Opcode::LLVMBr | Opcode::LLVMSwitch) => return true,
+            Some(Opcode::LLVMCall) if value.may_write() => return true,
+            Some(Opcode::LLVMStore) => {
+                let uses = address::bases(value.operand(1))
+                    .into_iter()
+                    .filter(|base| !base.is_constant() || base.as_global().is_some())
+                    .flat_map(|base| Uses::of(base).consumers);
+                pending.extend(
+                    uses.map(|(user, _)| user).filter(|user| user.is_instruction() && user.may_read()),
+                );
+            }
+            _ => pending.extend(value.users()),
+        }
+    }
+    false
+}
+
+/// The instructions inside the loop at `header` that `roots` are computed from.
+fn sources(order: &Order, header: usize, roots: impl Iterator<Item = Value>) -> FxHashSet<Value> {
+    let (mut pending, mut found) = (Vec::from_iter(roots), FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        if value.is_instruction() && order.is_in_loop(value.block(), header) && found.insert(value) {
+            pending.extend(value.operands());
+        }
+    }
+    found
+}
+
+/// Whether an address may be the same in each round of a loop.
+fn is_invariant(order: &Order, header: usize, pointer: Value) -> bool {
+    let is_carried = |value: &Value| value.is(Opcode::LLVMPHI) && order.position(value.block()) == header;
+    !sources(order, header, [pointer].into_iter()).iter().any(is_carried)
+}
+
+/// Whether a loop ends only by a test, made in every round, in which no observer can have a part.
+fn is_counted(order: &Order, header: usize) -> bool {
+    let blocks: Vec<Block> = order.loop_blocks(header).collect();
+    let leaves = |block: &&Block| {
+        let goes_on_outside =
+            |to: Block| !order.is_in_loop(to, header) && !to.terminator().is(Opcode::LLVMUnreachable);
+        block.successors().into_iter().any(goes_on_outside)
+    };
+    let exits: Vec<Block> = blocks.iter().filter(leaves).copied().collect();
+    let is_latch = |block: Block| block.successors().contains(&blocks[0]);
+    let is_always_run =
+        |&exit: &Block| exit == blocks[0] || blocks.iter().all(|&block| is_latch(block) == (block == exit));
+
+    let written: FxHashSet<Value> = blocks
+        .iter()
+        .flat_map(|block| block.instructions())
+        .filter(|store| store.is(Opcode::LLVMStore))
+        .flat_map(|store| address::bases(store.operand(1)))
+        .collect();
+    let may_be_observed = |value: &Value| match value.opcode() {
+        // Any phi but the header's is chosen by a branch.
+        Some(Opcode::LLVMPHI) => value.block() != blocks[0],
+        _ if effects::runs_for_each_item(*value) => true,
+        Some(Opcode::LLVMLoad) => address::bases(value.operand(0))
+            .iter()
+            .any(|base| base.is(Opcode::LLVMAlloca) || written.contains(base)),
+        _ => value.may_read(),
+    };
+    let tested = sources(order, header, exits.iter().filter_map(|exit| exit.condition()));
+    exits.iter().all(is_always_run)
+        && tested.iter().any(|value| value.is(Opcode::LLVMPHI))
+        && !tested.iter().any(may_be_observed)
+}

@@ -1,0 +1,99 @@
+//! Estimates the time that scalar code takes.
+//!
+//! The unit is one simple instruction, of which a core does about [`ISSUE_WIDTH`] a cycle. A loop is
+//! taken to run [`TRIPS`] times, and takes at least as long as its longest chain of dependencies.
+
+use rustc_hash::FxHashMap;
+
+use super::atomics;
+use super::order::{Node, Order};
+use super::shapes::strides;
+use crate::llvm::{Block, Function, Opcode, Value};
+use crate::model::primitive::Primitives;
+
+pub const ISSUE_WIDTH: f64 = 3.0;
+const TRIPS: f64 = 32.0;
+/// The loop around a scalar work-item.
+pub const ITEM_OVERHEAD: f64 = 2.0;
+const MATH_CALL: f64 = 40.0;
+
+/// Whether an instruction is a call whose cost we cannot see.
+fn is_opaque_call(instruction: Value) -> bool {
+    instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none()
+}
+
+pub fn scalar_cost(instruction: Value) -> f64 {
+    use Opcode::*;
+    match instruction.opcode() {
+        Some(LLVMPHI | LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMIntToPtr | LLVMPtrToInt) => {
+            0.0
+        }
+        Some(
+            LLVMFreeze | LLVMTrunc | LLVMExtractElement | LLVMInsertElement | LLVMExtractValue | LLVMRet,
+        ) => 0.0,
+        Some(LLVMFDiv) => 10.0,
+        _ if atomics::is_unshared(instruction) => 3.0,
+        Some(LLVMAtomicRMW | LLVMAtomicCmpXchg) => 20.0,
+        _ if strides::is_division(instruction) && !instruction.is_speculatable() => 15.0,
+        _ if instruction.intrinsic() == Some("llvm.sqrt") => 12.0,
+        _ if is_opaque_call(instruction) => MATH_CALL,
+        _ => 1.0,
+    }
+}
+
+pub fn latency(instruction: Value) -> f64 {
+    match scalar_cost(instruction) {
+        _ if instruction.is(Opcode::LLVMLoad) => 5.0,
+        1.0 if instruction.ty().is_float() || instruction.is(Opcode::LLVMFCmp) => 4.0,
+        cost => cost,
+    }
+}
+
+/// Adds up the blocks' costs, with each loop's multiplied and bounded below by its chain.
+pub fn total(order: &Order, block_cost: impl Fn(Block) -> f64, loop_factor: impl Fn(usize) -> f64) -> f64 {
+    let mut sums = vec![0.0];
+    for (position, node) in order.nodes.iter().enumerate() {
+        let cost = match *node {
+            Node::Block(block) => {
+                sums.extend(order.loop_end(position).map(|_| 0.0));
+                block_cost(block)
+            }
+            Node::LoopEnd { header } => {
+                let body: f64 = sums.pop().expect("the header pushed it");
+                let is_innermost =
+                    order.loops[header..position].iter().all(|loops| loops.last() == Some(&header));
+                let chain = if is_innermost { longest_chain(order, header, position) } else { 0.0 };
+                TRIPS * body.max(chain * ISSUE_WIDTH) * loop_factor(header)
+            }
+        };
+        *sums.last_mut().expect("the function has a sum") += cost;
+    }
+    sums[0]
+}
+
+/// The cycles from a phi of a loop to its next value, at most.
+fn longest_chain(order: &Order, header: usize, end: usize) -> f64 {
+    let blocks = || order.nodes[header..end].iter().filter_map(|node| node.block());
+    let phis: Vec<Value> = blocks().take(1).flat_map(Block::phis).take(8).collect();
+    let chain = |&phi: &Value| {
+        let mut ready = FxHashMap::from_iter([(phi, 0.0)]);
+        for instruction in blocks().flat_map(Block::instructions).filter(|&instruction| instruction != phi) {
+            let start =
+                instruction.operands().filter_map(|operand| ready.get(&operand).copied()).reduce(f64::max);
+            ready.extend(start.map(|start| (instruction, start + latency(instruction))));
+        }
+        phi.operands().filter_map(|next| ready.get(&next).copied()).fold(0.0, f64::max)
+    };
+    phis.iter().map(chain).fold(0.0, f64::max)
+}
+
+pub fn of_scalar(order: &Order) -> f64 {
+    total(order, |block| block.instructions().map(scalar_cost).sum(), |_| 1.0) + ITEM_OVERHEAD
+}
+
+/// A rough bound on the cycles of a function of this cost, unless a loop or a call leaves them open.
+pub fn cycles(function: Function, cost: f64, primitives: &Primitives) -> Option<f64> {
+    let is_open_ended = Order::of(function).has_loops()
+        || function.instructions().any(|call| primitives.is_foreign_effect(call));
+    (!is_open_ended).then_some(cost / ISSUE_WIDTH)
+}

@@ -1,0 +1,33 @@
+//! Makes atomics cheaper where that cannot be seen.
+//!
+//! A group runs on one thread, so an atomic on its own memory can be a plain load and store. That
+//! must wait until the lanes of a vector have been put in order, which hides where their addresses
+//! came from, so such atomics are marked first.
+
+use super::sums;
+use crate::analysis::address;
+use crate::analysis::atomics::{UNSHARED, is_unshared};
+use crate::llvm::{Function, Opcode, Value};
+use crate::model::address_space;
+use crate::model::inputs::Input;
+use crate::model::kernel::Kernel;
+
+pub fn mark_unshared(function: Function) {
+    let own_memory =
+        [Input::LocalMemory, Input::GroupStorage, Input::TileStorage].map(|input| input.of(function));
+    let is_own = |pointer: Value| address_space::is_local(pointer) || own_memory.contains(&pointer);
+    let is_update = |atomic: &Value| atomic.is(Opcode::LLVMAtomicRMW) || atomic.is(Opcode::LLVMAtomicCmpXchg);
+    for atomic in function.instructions().filter(is_update) {
+        if is_own(atomic.operand(0)) || address::bases(atomic.operand(0)).into_iter().all(is_own) {
+            atomic.set_metadata(UNSHARED, Some(function.module().node(&[])));
+        }
+    }
+}
+
+/// For a function whose lanes are in order.
+pub fn finish_atomics(function: Function, kernel: &Kernel) {
+    if kernel.deferred_sums.is_some() {
+        sums::defer(function);
+    }
+    function.instructions().filter(|&atomic| is_unshared(atomic)).for_each(Value::lower_atomic);
+}

@@ -1,0 +1,21 @@
+//! Memory from the C library, for what is too large for the stack of the thread that launches a kernel.
+
+use super::abort::{self, Subject};
+use crate::llvm::{Builder, Value};
+
+/// The most that one function keeps on the stack.
+pub const MAX_ON_STACK: u64 = 64 << 10;
+
+/// `bytes` is a multiple of `alignment`. Nobody could handle a failure, so it ends the program.
+pub fn allocate(builder: &Builder, subject: Subject, bytes: Value, alignment: u64) -> Value {
+    let module = builder.module;
+    let memory = builder.call_named("aligned_alloc", module.pointer(), &[module.i64(alignment), bytes]);
+    builder.when(builder.is_zero(memory), || {
+        abort::with_message(builder, subject, None, "no memory for the %lu bytes that it needs", &[bytes]);
+    });
+    memory
+}
+
+pub fn release(builder: &Builder, memory: Value) {
+    builder.call_named("free", builder.module.void(), &[memory]);
+}

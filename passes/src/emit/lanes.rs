@@ -1,0 +1,172 @@
+//! Collectives over the lanes of one vector.
+//!
+//! Scalar and vector code both use these, so floating-point results are combined in one order and
+//! do not depend on the width or the optimization level.
+
+use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
+use crate::model::primitive::{Collective, Operator};
+
+impl Operator {
+    pub fn apply(self, builder: &Builder, left: Value, right: Value) -> Value {
+        let binary = |opcode| builder.binary(opcode, left, right);
+        let call = |name| builder.intrinsic(name, left.ty(), &[left, right]);
+        match self {
+            Operator::Add => binary(Opcode::LLVMAdd),
+            Operator::Mul => binary(Opcode::LLVMMul),
+            Operator::And => binary(Opcode::LLVMAnd),
+            Operator::Or => binary(Opcode::LLVMOr),
+            Operator::Xor => binary(Opcode::LLVMXor),
+            Operator::FAdd => binary(Opcode::LLVMFAdd),
+            Operator::FMul => binary(Opcode::LLVMFMul),
+            Operator::SMin => call("llvm.smin"),
+            Operator::SMax => call("llvm.smax"),
+            Operator::UMin => call("llvm.umin"),
+            Operator::UMax => call("llvm.umax"),
+            Operator::FMin => call("llvm.minnum"),
+            Operator::FMax => call("llvm.maxnum"),
+        }
+    }
+
+    /// What an exclusive scan gives the first work-item.
+    pub fn identity(self, ty: Type) -> Value {
+        let least_signed = || i64::MIN >> (64 - ty.scalar().int_bits());
+        match self {
+            Operator::Add | Operator::Or | Operator::Xor | Operator::UMax | Operator::FAdd => ty.zero(),
+            Operator::Mul => ty.int(1),
+            Operator::And | Operator::UMin => ty.all_ones(),
+            Operator::SMin => ty.int(!least_signed()),
+            Operator::SMax => ty.int(least_signed()),
+            Operator::FMul => ty.float(1.0),
+            Operator::FMin => ty.float(f64::INFINITY),
+            Operator::FMax => ty.float(f64::NEG_INFINITY),
+        }
+    }
+
+    /// What stands for a missing work-item. Unlike +0, -0 leaves every sum as it is.
+    pub fn padding(self, ty: Type) -> Value {
+        if self == Operator::FAdd { ty.float(-0.0) } else { self.identity(ty) }
+    }
+
+    pub fn pad(self, builder: &Builder, values: Value, mask: Value) -> Value {
+        builder.select(mask, values, self.padding(values.ty()))
+    }
+}
+
+/// `0, stride, 2 × stride, ...`
+pub fn steps(element: Type, lanes: u32, stride: i64) -> Value {
+    Value::const_vector(
+        &(0..lanes).map(|lane| element.int(stride.wrapping_mul(lane.into()))).collect::<Vec<_>>(),
+    )
+}
+
+/// The mask of the first `count` lanes, where `count` may be more than there are.
+pub fn first_lanes(builder: &Builder, count: Value, lanes: u32) -> Value {
+    let int = builder.module.int(32);
+    let count = builder.resize(builder.min(count, count.ty().int(lanes.into())), int);
+    builder.compare(Predicate::LLVMIntSLT, steps(int, lanes, 1), builder.splat(count, lanes))
+}
+
+/// An integer with a bit for each lane.
+pub fn mask_bits(builder: &Builder, mask: Value) -> Value {
+    builder.bitcast(mask, builder.module.int(mask.ty().lanes()))
+}
+
+pub fn any(builder: &Builder, mask: Value) -> Value {
+    let bits = mask_bits(builder, mask);
+    builder.is_not_zero(bits)
+}
+
+/// The index of the lowest bit that is set. There is one.
+pub fn lowest_bit(builder: &Builder, bits: Value) -> Value {
+    let bits = builder.resize(bits, builder.module.int(64));
+    builder.intrinsic("llvm.cttz", bits.ty(), &[bits, builder.module.int(1).all_ones()])
+}
+
+pub fn first_active(builder: &Builder, mask: Value) -> Value {
+    lowest_bit(builder, mask_bits(builder, mask))
+}
+
+pub fn is_full(mask: Value) -> bool {
+    mask == mask.ty().all_ones()
+}
+
+/// Inactive lanes touch no memory, and read as 0.
+pub fn load(builder: &Builder, ty: Type, pointer: Value, alignment: u32, mask: Value) -> Value {
+    if is_full(mask) && !pointer.ty().is_vector() {
+        return builder.load_aligned(ty, pointer, alignment);
+    }
+    let name = if pointer.ty().is_vector() { "llvm.masked.gather" } else { "llvm.masked.load" };
+    let load = builder.intrinsic(name, ty, &[pointer, mask, ty.zero()]);
+    load.parameter_attributes(0).add_number("align", alignment.into());
+    load
+}
+
+pub fn store(builder: &Builder, values: Value, pointer: Value, alignment: u32, mask: Value) -> Value {
+    if is_full(mask) && !pointer.ty().is_vector() {
+        return builder.store_aligned(values, pointer, alignment);
+    }
+    let name = if pointer.ty().is_vector() { "llvm.masked.scatter" } else { "llvm.masked.store" };
+    let store = builder.intrinsic(name, builder.module.void(), &[values, pointer, mask]);
+    store.parameter_attributes(1).add_number("align", alignment.into());
+    store
+}
+
+pub fn reduce(builder: &Builder, operator: Operator, mut values: Value) -> Value {
+    while values.ty().lanes() > 1 {
+        let half = values.ty().lanes() / 2;
+        values = operator.apply(
+            builder,
+            builder.permute(values, 0..half),
+            builder.permute(values, half..2 * half),
+        );
+    }
+    builder.extract(values, builder.module.i32(0))
+}
+
+/// Moves each lane up by `distance`, filling in from the top of `below`.
+pub fn shift_up(builder: &Builder, below: Value, values: Value, distance: u32) -> Value {
+    let lanes = values.ty().lanes();
+    builder.shuffle(below, values, lanes - distance..2 * lanes - distance)
+}
+
+pub fn inclusive_scan(builder: &Builder, operator: Operator, values: Value) -> Value {
+    (0..values.ty().lanes().ilog2()).fold(values, |values, round| {
+        operator.apply(builder, shift_up(builder, operator.padding(values.ty()), values, 1 << round), values)
+    })
+}
+
+/// The result of a sub-group collective: a scalar where all lanes get the same, else a vector.
+/// `sources` is the second operand, as either.
+pub fn exchange(
+    builder: &Builder,
+    collective: Collective,
+    values: Value,
+    sources: Option<Value>,
+    mask: Value,
+) -> Value {
+    let (module, ty) = (builder.module, values.ty());
+    let scan = |operator: Operator| inclusive_scan(builder, operator, operator.pad(builder, values, mask));
+    match collective {
+        Collective::Reduce(operator) => reduce(builder, operator, operator.pad(builder, values, mask)),
+        Collective::InclusiveScan(operator) => scan(operator),
+        Collective::ExclusiveScan(operator) => shift_up(builder, operator.identity(ty), scan(operator), 1),
+        Collective::Ballot => {
+            let votes = builder.both(mask, builder.compare(Predicate::LLVMIntNE, values, ty.zero()));
+            builder.resize(mask_bits(builder, votes), module.int(64))
+        }
+        Collective::Broadcast | Collective::Shuffle => {
+            let sources = sources.expect("a shuffle has two operands");
+            let sources = builder.and(builder.freeze(sources), sources.ty().int(i64::from(ty.lanes()) - 1));
+            // An inactive lane may hold poison, and reading one is no error.
+            let values = builder.select(mask, values, ty.zero());
+            if !sources.ty().is_vector() {
+                return builder.extract(values, sources);
+            }
+            // LLVM makes one permutation of this, whether the lanes turn out constant or not.
+            (0..ty.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), |result, lane| {
+                builder.insert_lane(result, builder.extract(values, builder.extract(sources, lane)), lane)
+            })
+        }
+        Collective::Barrier => unreachable!("a barrier exchanges no values"),
+    }
+}

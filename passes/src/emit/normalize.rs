@@ -1,0 +1,20 @@
+//! Gives control flow the form that the analyses expect: no switches, every cycle a loop with one entry,
+//! and every value that leaves a loop passed through a phi.
+
+use crate::analysis::order::Order;
+use crate::model::context::Context;
+use crate::model::error::Result;
+
+pub fn run(context: &Context) -> Result {
+    context.run_llvm("function(lower-switch)")?;
+    for function in context.module.definitions() {
+        function.remove_unreachable_blocks();
+        if !Order::of(function).is_reducible() {
+            // Works round a fault in LLVM 22: where a branch inside a cycle leads to its header and to
+            // another of its entries, `fix-irreducible` redirects the first edge but drops the phi values
+            // of both. Once critical edges are split, no branch leads to two entries.
+            context.run_llvm_on(function, "break-crit-edges,fix-irreducible")?;
+        }
+    }
+    context.run_llvm("function(loop-simplify,lcssa)")
+}

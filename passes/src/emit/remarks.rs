@@ -1,0 +1,20 @@
+//! Tells the user, through LLVM's optimization remarks, what became of a region.
+
+use crate::llvm::{Function, Value};
+use crate::model::kernel::Kernel;
+
+/// The instruction itself, or failing a line of the user's, the region's first that has one.
+pub fn located(function: Function, instruction: Option<Value>) -> Value {
+    let mut candidates = instruction.into_iter().chain(function.instructions());
+    candidates.find(|candidate| candidate.users_location().is_some()).unwrap_or(function.entry().terminator())
+}
+
+pub fn subject(kernel: &Kernel) -> String {
+    format!("kernel '{}'", String::from_utf8_lossy(&kernel.name))
+}
+
+pub fn stays_scalar(kernel: &Kernel, function: Function, at: Option<Value>, reason: &str) {
+    if function.module().remarks_enabled() {
+        located(function, at).remark(true, c"Scalar", &format!("{} stays scalar: {reason}", subject(kernel)));
+    }
+}

@@ -1,0 +1,213 @@
+//! Memory of which each work-item has its own part, and the moving of private variables into it.
+//!
+//! The memory is a row of arrays, each with an element for every work-item. A variable that is only
+//! loaded and stored is *interleaved*: each of its elements is one such array, so that neighbouring
+//! work-items that use the same index touch neighbouring bytes. Any other variable is one element.
+
+use ncpu_abi::SCRATCH_ALIGN;
+
+use crate::analysis::address::{self, Uses};
+use crate::analysis::allocas;
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use crate::model::inputs::Input;
+use crate::model::primitive::Id;
+use crate::model::region::Array;
+
+pub struct Storage {
+    memory: Input,
+    capacity: Input,
+    slot: Input,
+    pub bytes_per_item: u64,
+    /// The variables that a debugger knows, each with the stack slot in which it finds their address.
+    described: Vec<(Value, Whole)>,
+}
+
+/// A variable that is one element of an array.
+#[derive(Clone, Copy)]
+struct Whole {
+    array: Array,
+    size: u64,
+    alignment: u64,
+}
+
+impl Storage {
+    /// Lasts as long as the group.
+    pub fn of_group() -> Storage {
+        let slot = Input::Id(Id::LocalLinearId);
+        Storage {
+            memory: Input::GroupStorage,
+            capacity: Input::GroupCapacity,
+            slot,
+            bytes_per_item: 0,
+            described: Vec::new(),
+        }
+    }
+
+    /// Lasts while the work-items that run together go through one region. So many bytes are already taken.
+    pub fn of_tile(bytes_per_item: u64) -> Storage {
+        Storage {
+            memory: Input::TileStorage,
+            capacity: Input::TileCapacity,
+            slot: Input::TileSlot,
+            bytes_per_item,
+            described: Vec::new(),
+        }
+    }
+
+    pub fn reserve(&mut self, size: u64, alignment: u64) -> Array {
+        let start = self.bytes_per_item.next_multiple_of(alignment);
+        self.bytes_per_item = start + size;
+        Array(start)
+    }
+
+    pub fn reserve_for(&mut self, function: Function, ty: Type) -> Array {
+        let layout = function.module().layout();
+        self.reserve(layout.size(ty), u64::from(layout.alignment(ty)).min(SCRATCH_ALIGN))
+    }
+
+    fn start(&self, builder: &Builder, array: Array) -> Value {
+        let function = builder.function();
+        array.start(builder, self.memory.of(function), self.capacity.of(function))
+    }
+
+    /// The running work-item's element.
+    fn element(&self, builder: &Builder, array: Array, size: u64) -> Value {
+        let before = builder.mul(self.slot.of(builder.function()), builder.module.i64(size));
+        builder.offset(self.start(builder, array), before)
+    }
+
+    pub fn load(&self, builder: &Builder, array: Array, ty: Type) -> Value {
+        let (size, alignment) = size_and_alignment(builder, ty);
+        builder.load_aligned(ty, self.element(builder, array, size), alignment)
+    }
+
+    pub fn store(&self, builder: &Builder, array: Array, value: Value) {
+        let (size, alignment) = size_and_alignment(builder, value.ty());
+        builder.store_aligned(value, self.element(builder, array, size), alignment);
+    }
+
+    /// Replaces an `alloca` of constant size in the entry block.
+    pub fn adopt(&mut self, variable: Value, may_interleave: bool) {
+        let size = allocas::size(variable).expect("only variables of constant size are moved");
+        let uses = Uses::of(variable);
+        let builder = Builder::at_start(variable.function());
+        let place = match interleaving_unit(variable, &uses).filter(|_| may_interleave) {
+            Some(unit) => {
+                let array = self.reserve(size.next_multiple_of(unit), unit);
+                let start = self.start(&builder, array);
+                for (consumer, _) in uses.consumers.into_iter().collect::<indexmap::IndexSet<_>>() {
+                    if consumer.is(Opcode::LLVMCall) {
+                        expand_bulk_operation(consumer, unit);
+                    }
+                }
+                for (access, _) in Uses::of(variable).consumers {
+                    self.interleave(access, start, unit);
+                }
+                start
+            }
+            None => {
+                let alignment = u64::from(variable.alignment());
+                let slack = if alignment > SCRATCH_ALIGN { alignment } else { 0 };
+                let size = size.next_multiple_of(alignment) + slack;
+                let whole =
+                    Whole { array: self.reserve(size, alignment.min(SCRATCH_ALIGN)), size, alignment };
+                let address = self.address(&builder, whole);
+                if !may_interleave && variable.is_declared() {
+                    let slot = builder.variable(address.ty());
+                    variable.declare_through(slot);
+                    builder.store(address, slot);
+                    self.described.push((slot, whole));
+                }
+                address
+            }
+        };
+        variable.replace_and_erase(builder.pointer_cast(place, variable.ty()));
+    }
+
+    fn address(&self, builder: &Builder, whole: Whole) -> Value {
+        let element = self.element(builder, whole.array, whole.size);
+        if whole.alignment > SCRATCH_ALIGN { builder.align_up(element, whole.alignment) } else { element }
+    }
+
+    /// Shows the debugger the variables again, where a region starts.
+    pub fn describe_again(&self, builder: &Builder) {
+        for &(slot, whole) in &self.described {
+            slot.repeat_declarations(builder.store(self.address(builder, whole), slot));
+        }
+    }
+
+    /// The kernel still does its address arithmetic from `start`; only the accesses are redirected.
+    fn interleave(&self, access: Value, start: Value, unit: u64) {
+        let Some(pointer) = address::accessed_pointer(access) else { return };
+        let builder = Builder::before(access);
+        let (module, function) = (builder.module, builder.function());
+        let address = |pointer| builder.pointer_cast(pointer, module.int(64));
+        let offset = builder.sub(address(pointer), address(start));
+        let size = module.layout().store_size(address::accessed_value(access).ty());
+        let within = if size == unit { module.i64(0) } else { builder.and(offset, module.i64(unit - 1)) };
+        let row = builder.mul(builder.sub(offset, within), self.capacity.of(function));
+        let own = builder.add(builder.mul(self.slot.of(function), module.i64(unit)), within);
+        address::set_accessed_pointer(access, builder.offset(builder.offset(start, row), own));
+        access.set_alignment(size as u32);
+    }
+}
+
+fn size_and_alignment(builder: &Builder, ty: Type) -> (u64, u32) {
+    let layout = builder.module.layout();
+    (layout.size(ty), layout.alignment(ty).min(SCRATCH_ALIGN as u32))
+}
+
+/// The size of the largest access, if none can straddle two units of that size.
+fn interleaving_unit(variable: Value, uses: &Uses) -> Option<u64> {
+    let layout = variable.function().module().layout();
+    let is_own =
+        |&pointer: &Value| address::derived_from(pointer).is_some() || address::bases(pointer) == [variable];
+    if uses.escapes() || !uses.pointers.iter().all(is_own) {
+        return None;
+    }
+    let mut unit = 0;
+    for &(access, _) in uses.consumers.iter().filter(|(user, _)| address::accessed_pointer(*user).is_some()) {
+        let size = layout.store_size(address::accessed_value(access).ty());
+        if !size.is_power_of_two() || size > access.alignment().min(variable.alignment()).min(64).into() {
+            return None;
+        }
+        unit = unit.max(size);
+    }
+    let is_whole_units = |&(call, pointer): &(Value, Value)| {
+        let side = usize::from(call.operand(0) != pointer);
+        let is_within_variable =
+            || [0, 1].iter().all(|&side| address::bases(call.operand(side)).contains(&variable));
+        call.intrinsic() != Some("llvm.memmove")
+            && !is_within_variable()
+            && call
+                .operand(2)
+                .as_int()
+                .is_some_and(|length| length > 0 && (length as u64).is_multiple_of(unit))
+            && call.parameter_attributes(side).number("align").is_some_and(|alignment| alignment >= unit)
+    };
+    (unit > 0 && uses.consumers.iter().filter(|(user, _)| user.is(Opcode::LLVMCall)).all(is_whole_units))
+        .then_some(unit)
+}
+
+/// Replaces a `memset` or `memcpy` with a loop over units.
+fn expand_bulk_operation(call: Value, unit: u64) {
+    Builder::detour(call, |builder| {
+        let module = builder.module;
+        let ty = if unit <= 8 { module.int(unit as u32 * 8) } else { module.int(64).vector(unit as u32 / 8) };
+        let alignment = |side| call.parameter_attributes(side).number("align").unwrap_or(1).min(unit) as u32;
+        builder.repeat(
+            (module.i64(0), builder.resize(call.operand(2), module.int(64))),
+            unit as u32,
+            |offset| {
+                let source = call.operand(1);
+                let value = if source.ty().is_pointer() {
+                    builder.load_aligned(ty, builder.offset(source, offset), alignment(1))
+                } else {
+                    builder.bitcast(builder.splat(source, unit as u32), ty)
+                };
+                builder.store_aligned(value, builder.offset(call.operand(0), offset), alignment(0));
+            },
+        );
+    });
+    call.erase();
+}

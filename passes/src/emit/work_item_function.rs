@@ -1,0 +1,23 @@
+//! Declares functions that take a kernel's parameters and then the [inputs](crate::model::inputs).
+
+use crate::llvm::{Function, Type};
+
+/// An empty internal function with the signature and attributes of `model`.
+pub fn sibling(model: Function, suffix: &str, result: Type) -> Function {
+    let signature = result.function(&model.value_type().parameters(), false);
+    let function = model.module().add_function(&format!("{}.{suffix}", model.name()), signature);
+    function.copy_attributes_from(*model);
+    function.internalize();
+    function.parameters().zip(model.parameters()).for_each(|(new, old)| new.set_name(&old.name()));
+    function
+}
+
+/// Says that a parameter points to `bytes` that nothing changes while the function runs.
+pub fn declare_constant(function: Function, index: usize, bytes: u64) {
+    let attributes = function.parameter_attributes(index);
+    attributes.add("noalias");
+    attributes.add("readonly");
+    if bytes > 0 {
+        attributes.add_number("dereferenceable", bytes);
+    }
+}

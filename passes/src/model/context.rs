@@ -1,0 +1,54 @@
+//! What the stages of one run share.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use super::error::{Error, ErrorKind, Result};
+use super::options::Options;
+use super::target::Target;
+use crate::llvm::{Function, Module};
+
+pub struct Context {
+    pub module: Module,
+    pub options: Options,
+    pub target: Target,
+    time_in_llvm: Cell<Duration>,
+}
+
+impl Context {
+    pub fn new(module: Module, options: Options) -> Result<Context> {
+        let target = Target::new(module, options.cpu.as_deref())?;
+        Ok(Context { module, options, target, time_in_llvm: Cell::default() })
+    }
+
+    /// Runs LLVM's own passes. `opt`'s would know only the input's triple, and so have no cost model.
+    pub fn run_llvm(&self, pipeline: &str) -> Result {
+        self.time_llvm(|| self.target.machine.run_passes(self.module, pipeline))
+    }
+
+    /// Runs LLVM's function passes on one function.
+    pub fn run_llvm_on(&self, function: Function, pipeline: &str) -> Result {
+        self.time_llvm(|| self.target.machine.run_function_passes(function, pipeline))
+    }
+
+    fn time_llvm(&self, run: impl FnOnce() -> std::result::Result<(), String>) -> Result {
+        let start = Instant::now();
+        let result = run();
+        self.time_in_llvm.set(self.time_in_llvm.get() + start.elapsed());
+        result.map_err(|cause| Error::new(ErrorKind::Internal, cause).into())
+    }
+
+    /// Runs one stage and logs its time.
+    pub fn stage<T>(&self, name: &str, run: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        let start = Instant::now();
+        let result = run(self)?;
+        let [whole, llvm] = [start.elapsed(), self.time_in_llvm.take()].map(|time| time.as_secs_f64() * 1e3);
+        log::info!("stage {name}: {whole:.3} ms, of which LLVM's passes {llvm:.3} ms");
+        Ok(result)
+    }
+
+    /// Stops broken IR before LLVM's passes can crash on it or miscompile it.
+    pub fn verify(&self) -> Result {
+        self.module.verify().map_err(|cause| Error::new(ErrorKind::Internal, cause).into())
+    }
+}

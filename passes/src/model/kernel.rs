@@ -1,0 +1,96 @@
+//! What the later stages know of a kernel, once its function has been cut into regions.
+
+use ncpu_abi::{Argument, MAX_GROUP_SIZE, SUB_GROUP_SIZES};
+
+use super::error::{Error, ErrorKind, Result};
+use super::subnormals;
+use super::target::Target;
+use crate::llvm::{Function, Linkage, Metadata, Type};
+
+/// How a kernel's work-items are gone through.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Traversal {
+    /// The kernel cannot tell how they are grouped, so whole rows of the range are run.
+    Rows,
+    /// Row by row within each group.
+    Groups,
+    /// By linear id within each group, a sub-group at a time.
+    SubGroups,
+}
+
+/// All that later stages need to know of a kernel, whose function is gone.
+pub struct Kernel {
+    pub name: Vec<u8>,
+    pub linkage: Linkage,
+    pub subprogram: Option<Metadata>,
+    pub parameters: Vec<Parameter>,
+    pub requirements: Requirements,
+    pub traversal: Traversal,
+    /// Whether a work-item may wait for an earlier one, through atomics or volatile memory.
+    pub may_wait: bool,
+    /// Whether it reads an id in y.
+    pub has_rows: bool,
+    /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
+    pub may_stream: bool,
+    /// Whether memory may take another type where the lowered code shows no reason: at a barrier, under a
+    /// lock, or in private or local memory that is used again.
+    pub may_retype_memory: bool,
+    /// The type of its atomic additions, if they may wait until the entry returns.
+    pub deferred_sums: Option<Type>,
+    pub local_bytes: u64,
+    pub group_bytes_per_item: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub argument: Argument,
+    /// The alignment of a struct that is passed as a pointer to it.
+    pub by_value: Option<u32>,
+}
+
+/// What a kernel's source asks for.
+#[derive(Clone, Copy)]
+pub struct Requirements {
+    pub local_size: Option<[u64; 3]>,
+    pub required_sub_group_size: Option<u32>,
+    pub sub_group_size: u32,
+    pub flushes_denormals: bool,
+}
+
+impl Requirements {
+    pub fn of(kernel: Function, target: &Target) -> Result<Requirements> {
+        let refuse = |kind, cause: String| Err(Error::new(kind, cause).at(*kernel).into());
+        let local_size = kernel
+            .metadata_integers("reqd_work_group_size")
+            .map(|sizes| [0, 1, 2].map(|dimension| sizes.get(dimension).map_or(1, |&size| size as u64)));
+        if let Some([x, y, z]) = local_size
+            && !(1..=MAX_GROUP_SIZE).contains(&x.saturating_mul(y).saturating_mul(z))
+        {
+            let cause = format!(
+                "the required group size is {x} x {y} x {z}; a group has 1 to {MAX_GROUP_SIZE} work-items"
+            );
+            return refuse(ErrorKind::Limit, cause);
+        }
+
+        // DPC++ writes its named sizes, which leave the choice to us, as a string or as -1.
+        let asked =
+            kernel.metadata_integers("intel_reqd_sub_group_size").and_then(|sizes| sizes.first().copied());
+        let required_sub_group_size = match asked.filter(|&size| size != -1) {
+            None => None,
+            Some(size) => match SUB_GROUP_SIZES.into_iter().find(|&known| i64::from(known) == size) {
+                None => {
+                    let cause = format!("the sub-group size {size}; the sizes are {SUB_GROUP_SIZES:?}");
+                    return refuse(ErrorKind::Unsupported, cause);
+                }
+                known => known,
+            },
+        };
+
+        Ok(Requirements {
+            local_size,
+            required_sub_group_size,
+            sub_group_size: required_sub_group_size.unwrap_or(target.default_sub_group_size()),
+            flushes_denormals: subnormals::are_flushed_in(kernel),
+        })
+    }
+}

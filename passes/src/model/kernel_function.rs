@@ -1,0 +1,42 @@
+//! Which functions of a module are kernels.
+
+use crate::llvm::{Function, Module};
+
+pub const C_CONVENTION: u32 = 0;
+pub const SPIR_FUNCTION_CONVENTION: u32 = 75;
+pub const SPIR_KERNEL_CONVENTION: u32 = 76;
+
+/// Appended to a kernel's name to give that of its body.
+pub const BODY_SUFFIX: &str = ".NativeCPUKernel";
+
+/// Marks a kernel from the time that it loses its calling convention until it has its entries.
+pub const KERNEL_ATTRIBUTE: &str = "ncpu-kernel";
+
+fn is_marked(function: Function) -> bool {
+    !function.is_declaration()
+        && (function.convention() == SPIR_KERNEL_CONVENTION
+            || function.function_attributes().string(KERNEL_ATTRIBUTE).is_some())
+}
+
+/// Whether a program image can refer to this function. One that has lost its name to a wrapper is a
+/// helper like any other.
+pub fn is_kernel(function: Function) -> bool {
+    is_marked(function) && !function.name_bytes().is_empty()
+}
+
+pub fn kernels(module: Module) -> Vec<Function> {
+    module.functions().filter(|&function| is_kernel(function)).collect()
+}
+
+/// Whether any function is, or once was, a kernel.
+pub fn has_kernel_code(module: Module) -> bool {
+    module.functions().any(is_marked)
+}
+
+pub fn has_device_code(module: Module) -> bool {
+    let triple = module.triple();
+    triple.starts_with("spir")
+        || triple.starts_with("native_cpu")
+        || has_kernel_code(module)
+        || module.functions().any(|function| function.convention() == SPIR_FUNCTION_CONVENTION)
+}

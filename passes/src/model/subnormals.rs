@@ -1,0 +1,13 @@
+//! How a function records what becomes of subnormal numbers in it.
+
+use crate::llvm::Function;
+
+/// The attributes that say how a function treats subnormals.
+pub const ATTRIBUTES: [&str; 2] = ["denormal-fp-math", "reciprocal-estimates"];
+
+pub fn are_flushed_in(function: Function) -> bool {
+    function
+        .function_attributes()
+        .string("denormal-fp-math")
+        .is_some_and(|mode| mode.starts_with("preserve-sign"))
+}

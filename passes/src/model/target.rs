@@ -1,0 +1,118 @@
+//! The processor that code is made for.
+
+use inkwell::targets::{InitializationConfig, Target as LlvmTarget, TargetMachine};
+use ncpu_abi::processor;
+
+use super::error::{Error, ErrorKind, Result};
+use crate::llvm::{Function, Machine, Module};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VectorIsa {
+    Sse,
+    Avx2,
+    Avx512,
+    Neon,
+}
+
+impl VectorIsa {
+    pub fn register_bits(self) -> u32 {
+        match self {
+            VectorIsa::Sse | VectorIsa::Neon => 128,
+            VectorIsa::Avx2 => 256,
+            VectorIsa::Avx512 => 512,
+        }
+    }
+
+    pub fn register_count(self) -> u32 {
+        match self {
+            VectorIsa::Sse | VectorIsa::Avx2 => 16,
+            VectorIsa::Avx512 | VectorIsa::Neon => 32,
+        }
+    }
+}
+
+/// LLVM also selects these from ordinary code, but the runtime has no test for them. They are turned off.
+#[rustfmt::skip]
+const UNCHECKED_FEATURES: &[&str] = &[
+    "fma4", "xop", "avx10.2", "egpr", "ndd", "nf", "ccmp", "cf", "zu", "push2pop2", "ppx", "movrs",
+    "cssc", "mops", "hbc", "cmpbr", "rcpc3", "lse128", "lsfe", "lsui", "fprcvt", "faminmax", "lut", "cpa", "fp8", "sme",
+    "sve2p1", "sve-sha3", "sve-bitperm", "sve-b16b16",
+];
+
+pub struct Target {
+    pub triple: String,
+    pub isa: VectorIsa,
+    /// The extensions that the code may use, separated by commas.
+    pub required_features: String,
+    pub machine: Machine,
+    cpu: String,
+    features: String,
+}
+
+impl Target {
+    /// The module's own triple if it is a CPU's, else the host's; `cpu`, else the host's.
+    pub fn new(module: Module, cpu: Option<&str>) -> Result<Target> {
+        LlvmTarget::initialize_x86(&InitializationConfig::default());
+        LlvmTarget::initialize_aarch64(&InitializationConfig::default());
+        let host = TargetMachine::get_default_triple().as_str().to_string_lossy().into_owned();
+        let own = module.triple();
+        let architecture = |triple: &str| triple.split('-').next().unwrap_or_default().to_owned();
+        let triple = if ["x86_64", "aarch64"].contains(&&*architecture(&own)) { own } else { host.clone() };
+        let machine_for = |cpu: &str, features: &str| {
+            Machine::new(&triple, cpu, features).map_err(|cause| {
+                Error::new(ErrorKind::Unsupported, format!("the target '{triple}': {cause}"))
+            })
+        };
+
+        let (cpu, features) = match cpu.filter(|&cpu| cpu != "native") {
+            Some(cpu) => (cpu.to_owned(), String::new()),
+            None if architecture(&triple) == architecture(&host) => (
+                TargetMachine::get_host_cpu_name().to_string(),
+                TargetMachine::get_host_cpu_features().to_string(),
+            ),
+            None => ("generic".to_owned(), String::new()),
+        };
+        let unknown = || Error::new(ErrorKind::Invalid, format!("unknown CPU '{cpu}' for {triple}"));
+        if !machine_for("", "")?.knows_cpu(&cpu) {
+            return Err(unknown().into());
+        }
+        let available = machine_for(&cpu, &features)?.enabled_features();
+        let unchecked =
+            UNCHECKED_FEATURES.iter().filter(|&feature| available.iter().any(|name| name == feature));
+        let changes = [features]
+            .into_iter()
+            .filter(|list| !list.is_empty())
+            .chain(unchecked.map(|name| format!("-{name}")));
+        let features = changes.collect::<Vec<_>>().join(",");
+        let machine = machine_for(&cpu, &features)?;
+        let enabled = machine.enabled_features();
+        let has = |feature: &str| enabled.iter().any(|name| name == feature);
+        let isa = match architecture(&triple).as_str() {
+            "aarch64" => VectorIsa::Neon,
+            _ if !has("64bit") => return Err(unknown().into()),
+            _ if has("avx512bw") && has("avx512vl") && has("avx512dq") => VectorIsa::Avx512,
+            _ if has("avx2") && has("fma") => VectorIsa::Avx2,
+            _ => VectorIsa::Sse,
+        };
+        let checked =
+            if isa == VectorIsa::Neon { processor::AARCH64_FEATURES } else { processor::X86_64_FEATURES };
+        let required: Vec<&str> = checked.iter().copied().filter(|feature| has(feature)).collect();
+        Ok(Target { triple, isa, required_features: required.join(","), machine, cpu, features })
+    }
+
+    /// Makes `llc` compile a function for this processor, whatever its own options say.
+    pub fn stamp(&self, function: Function) {
+        let attributes = function.function_attributes();
+        attributes.set_string("target-cpu", &self.cpu);
+        attributes.set_string("target-features", &self.features);
+        attributes.set_string("prefer-vector-width", &self.isa.register_bits().to_string());
+        // With this attribute, wide vectors would be passed in several narrow registers.
+        attributes.remove_string("min-legal-vector-width");
+        attributes.remove_string("tune-cpu");
+    }
+
+    /// The sub-group size of a kernel that requires none: one register of 32-bit lanes.
+    pub fn default_sub_group_size(&self) -> u32 {
+        self.isa.register_bits() / 32
+    }
+}

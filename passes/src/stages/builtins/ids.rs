@@ -1,0 +1,175 @@
+//! Rewrites each dialect's id and size queries as the canonical [`Id`] calls.
+//!
+//! A query is a function of OpenCL C, of `__mux_` or of `__spirv_`, or a `__spirv_BuiltIn` variable.
+//! A function that reads such a variable gets a private copy of it, which serves every way of
+//! addressing it and which SROA removes.
+
+use indexmap::IndexSet;
+
+use crate::llvm::{Builder, Function, Module, Predicate, Value};
+use crate::model::error::{self, Error, ErrorKind, Result};
+use crate::model::mangling;
+use crate::model::primitive::Id;
+
+#[derive(Clone, Copy)]
+enum Query {
+    Single(Id),
+    /// Takes a dimension, and gives the second field for one past z.
+    ByDimension(fn(usize) -> Id, u64),
+    GlobalLinearId,
+}
+
+/// Each query with its name in OpenCL C, less `get_`, and in SPIR-V.
+const QUERIES: &[(&str, &str, Query)] = &[
+    ("global_id", "GlobalInvocationId", Query::ByDimension(Id::GlobalId, 0)),
+    ("global_size", "GlobalSize", Query::ByDimension(Id::GlobalSize, 1)),
+    ("global_offset", "GlobalOffset", Query::ByDimension(Id::GlobalOffset, 0)),
+    ("local_id", "LocalInvocationId", Query::ByDimension(Id::LocalId, 0)),
+    ("local_size", "WorkgroupSize", Query::ByDimension(Id::LocalSize, 1)),
+    ("enqueued_local_size", "EnqueuedWorkgroupSize", Query::ByDimension(Id::LocalSize, 1)),
+    ("group_id", "WorkgroupId", Query::ByDimension(Id::GroupId, 0)),
+    ("num_groups", "NumWorkgroups", Query::ByDimension(Id::GroupCount, 1)),
+    ("work_dim", "WorkDim", Query::Single(Id::WorkDim)),
+    ("global_linear_id", "GlobalLinearId", Query::GlobalLinearId),
+    ("local_linear_id", "LocalInvocationIndex", Query::Single(Id::LocalLinearId)),
+    ("sub_group_size", "SubgroupSize", Query::Single(Id::SubGroupSize)),
+    ("max_sub_group_size", "SubgroupMaxSize", Query::Single(Id::MaxSubGroupSize)),
+    ("num_sub_groups", "NumSubgroups", Query::Single(Id::SubGroupCount)),
+    ("enqueued_num_sub_groups", "NumEnqueuedSubgroups", Query::Single(Id::SubGroupCount)),
+    ("sub_group_id", "SubgroupId", Query::Single(Id::SubGroupId)),
+    ("sub_group_local_id", "SubgroupLocalInvocationId", Query::Single(Id::SubGroupLocalId)),
+];
+
+fn decode(symbol: &str) -> Option<Query> {
+    let name = mangling::identifier(symbol).unwrap_or(symbol);
+    if let Some(name) = name.strip_prefix("__spirv_") {
+        let name = name.strip_prefix("BuiltIn").unwrap_or(name);
+        let (name, suffix) = name.split_once('_').map_or((name, None), |(name, suffix)| (name, Some(suffix)));
+        return match (QUERIES.iter().find(|entry| entry.1 == name)?.2, suffix) {
+            (query, None) => Some(query),
+            (Query::ByDimension(id, _), Some(suffix)) => {
+                Some(Query::Single(id(["x", "y", "z"].iter().position(|&axis| axis == suffix)?)))
+            }
+            _ => None,
+        };
+    }
+    let name = name.strip_prefix("__mux_").unwrap_or(name).strip_prefix("get_")?;
+    QUERIES.iter().find(|entry| entry.0 == name).map(|entry| entry.2)
+}
+
+pub fn is_query(symbol: &str) -> bool {
+    decode(symbol).is_some()
+}
+
+pub fn run(module: Module) -> Result {
+    let mut errors = Vec::new();
+    for function in module.functions().filter(|function| function.is_declaration()) {
+        if let Some(query) = decode(&function.name()) {
+            errors.extend(replace_calls(function, query).err());
+        }
+    }
+    for variable in module.variables() {
+        let name = variable.name();
+        if name.starts_with("__spirv_BuiltIn") {
+            errors.extend(replace_variable(module, variable, &name).err());
+        }
+    }
+    error::all_of(errors)
+}
+
+fn answer(builder: &Builder, query: Query, dimension: Option<Value>) -> Value {
+    match (query, dimension) {
+        (Query::Single(id), _) => id.read(builder),
+        (Query::GlobalLinearId, _) => {
+            let position = |dimension| {
+                builder.sub(Id::GlobalId(dimension).read(builder), Id::GlobalOffset(dimension).read(builder))
+            };
+            [1, 0].into_iter().fold(position(2), |outer, dimension| {
+                builder.add(builder.mul(outer, Id::GlobalSize(dimension).read(builder)), position(dimension))
+            })
+        }
+        (Query::ByDimension(id, beyond), dimension) => {
+            let dimension = dimension.expect("the signature was checked");
+            (0..3).fold(builder.module.i64(beyond), |other, index| {
+                let is_this =
+                    builder.compare(Predicate::LLVMIntEQ, dimension, dimension.ty().int(index as i64));
+                match is_this.as_int() {
+                    Some(0) => other,
+                    Some(_) => id(index).read(builder),
+                    None => builder.select(is_this, id(index).read(builder), other),
+                }
+            })
+        }
+    }
+}
+
+fn replace_calls(function: Function, query: Query) -> std::result::Result<(), Error> {
+    let argument_count = usize::from(matches!(query, Query::ByDimension(..)));
+    for call in function.calls() {
+        let arguments = call.arguments();
+        let fits = call.ty().is_int()
+            && arguments.len() == argument_count
+            && arguments.iter().all(|argument| argument.ty().is_int());
+        if !fits {
+            let cause =
+                format!("the built-in '{}' has the wrong signature {}", function.name(), call.called_type());
+            return Err(Error::new(ErrorKind::Invalid, cause).at(call));
+        }
+        let builder = Builder::before(call);
+        call.replace_and_erase(
+            builder.resize(answer(&builder, query, arguments.first().copied()), call.ty()),
+        );
+    }
+    if function.is_address_taken() {
+        let cause = format!("taking the address of the built-in '{}'", function.name());
+        return Err(Error::new(ErrorKind::Unsupported, cause).at(*function));
+    }
+    function.erase_function();
+    Ok(())
+}
+
+fn replace_variable(module: Module, variable: Value, name: &str) -> std::result::Result<(), Error> {
+    variable.remove_dead_constant_users();
+    variable.expand_constant_users();
+    let users: Vec<Value> = variable.users().collect();
+    let refuse = |kind, cause: String| {
+        let error = Error::new(kind, cause);
+        Err(users.iter().find(|user| user.is_instruction()).map_or(error.clone(), |&user| error.at(user)))
+    };
+    if !users.is_empty() {
+        let Some(query) = decode(name) else {
+            return refuse(ErrorKind::Unsupported, format!("the unknown built-in variable '{name}'"));
+        };
+        let ty = variable.value_type();
+        let members = if matches!(query, Query::ByDimension(..)) { ty.members() } else { vec![ty] };
+        if !(1..=4).contains(&members.len()) || !members.iter().all(|member| member.is_int()) {
+            return refuse(ErrorKind::Invalid, format!("the built-in '{name}' has the wrong type {ty}"));
+        }
+        if !users.iter().all(|user| user.is_instruction()) {
+            return refuse(
+                ErrorKind::Unsupported,
+                format!("the address of the built-in '{name}' in a constant"),
+            );
+        }
+
+        let functions: IndexSet<Function> = users.iter().map(|user| user.function()).collect();
+        let copy_in = |&function: &Function| {
+            let builder = Builder::at_start(function);
+            // A vector of three is read as one of four.
+            let copy = builder.alloca(members[0].array(members.len().next_power_of_two() as u64));
+            copy.set_alignment(32);
+            for (index, &member) in members.iter().enumerate() {
+                let value = builder.resize(answer(&builder, query, Some(module.i32(index as u32))), member);
+                builder.store(value, builder.index(member, copy, &[module.i32(index as u32)]));
+            }
+            builder.pointer_cast(copy, variable.ty())
+        };
+        let copies: Vec<Value> = functions.iter().map(copy_in).collect();
+        for user in &users {
+            let index = functions.get_index_of(&user.function()).expect("collected above");
+            user.replace_operand(variable, copies[index]);
+        }
+    }
+    variable.erase_variable();
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! Checks what a module leaves for the linker, which will bind it to host code.
+//!
+//! That is right for a C function of numbers and pointers. But SPIR passes every struct in memory, where
+//! the hosts pass small ones in registers, and its `long double` is a `double`. Such a call would link and
+//! give garbage, so it is refused.
+
+use crate::llvm::{Builder, Function, Module, Type, Value};
+use crate::model::address_space;
+use crate::model::context::Context;
+use crate::model::error::{self, Error, ErrorKind, Result};
+use crate::model::target::VectorIsa;
+
+/// The largest struct that the hosts pass in registers whatever its members are.
+const MAX_REGISTER_STRUCT: u64 = 16;
+/// AArch64 also passes up to this many floating-point numbers of one type in registers.
+const MAX_HOMOGENEOUS: u64 = 4;
+/// The prefixes of intrinsics that only other processors' code generators know.
+const FOREIGN_INTRINSICS: [&str; 5] = ["llvm.amdgcn.", "llvm.dx.", "llvm.nvvm.", "llvm.r600.", "llvm.spv."];
+
+pub fn run(context: &Context) -> Result {
+    let module = context.module;
+    let refuse = |import: Value, obstacle: String| {
+        let cause = format!("'{}' is not defined in the device code, and {obstacle}", import.name());
+        let user = std::iter::successors(Some(import), |value| value.users().next())
+            .take(8)
+            .find(|user| user.is_instruction());
+        user.into_iter().fold(Error::new(ErrorKind::Unsupported, cause), Error::at)
+    };
+    let is_imported = |global: &Value| {
+        global.remove_dead_constant_users();
+        global.is_declaration() && global.is_used()
+    };
+    let functions = module.functions().filter(|function| is_imported(function));
+    let mut errors: Vec<Error> = functions
+        .filter_map(|function| Some(refuse(*function, obstacle_to_call(context, function)?)))
+        .collect();
+    let variables = module.variables().filter(is_imported);
+    errors.extend(
+        variables.filter_map(|variable| Some(refuse(variable, obstacle_to_sharing(variable)?.into()))),
+    );
+    error::all_of(errors)?;
+    spare_signgam(module);
+    Ok(())
+}
+
+fn obstacle_to_sharing(variable: Value) -> Option<&'static str> {
+    if address_space::is_local(variable) {
+        Some("local memory cannot come from the linker")
+    } else {
+        let is_device_global = variable.value_type().struct_name().contains("::experimental::device_global");
+        is_device_global.then_some("the host's object of that name is not the one that kernels use")
+    }
+}
+
+fn obstacle_to_call(context: &Context, function: Function) -> Option<String> {
+    let (name, signature) = (function.name(), function.value_type());
+    if name.starts_with("llvm.") {
+        let is_known = function.intrinsic_name().is_some()
+            && !FOREIGN_INTRINSICS.iter().any(|start| name.starts_with(start));
+        return (!is_known).then(|| "is no intrinsic of a CPU".into());
+    }
+    let mut values = signature.parameters().into_iter().chain([signature.return_type()]);
+    if takes_long_double(function) && values.clone().all(|ty| ty.is_scalar()) {
+        return Some("the host's takes a `long double`, which device code lacks".into());
+    }
+    let in_memory = |owner: Value, count: usize| {
+        (0..count).find_map(|index| {
+            let attributes = owner.parameter_attributes(index);
+            let argument = attributes.type_of("byval").filter(|&ty| !is_passed_in_memory(context, ty));
+            argument.or(attributes.type_of("sret").filter(|&ty| !is_returned_in_memory(context, ty)))
+        })
+    };
+    let ty = values
+        .find(|&ty| !is_passed_alike(context, ty))
+        .or_else(|| in_memory(*function, function.parameter_count()))
+        .or_else(|| function.calls().find_map(|call| in_memory(call, call.arguments().len())))?;
+    let kind = if ty.is_vector() { "vector" } else { "struct" };
+    let bytes = context.module.layout().size(ty);
+    Some(format!(
+        "the host passes its {kind} of {bytes} bytes in another way; link its device code, or pass a pointer"
+    ))
+}
+
+/// Whether this has the name of such a function of `<math.h>`.
+fn takes_long_double(function: Function) -> bool {
+    let (name, double) = (function.name(), function.module().double());
+    let signature = function.value_type();
+    let has_double = signature.return_type() == double || signature.parameters().contains(&double);
+    let is_known =
+        |stem| function.has_library_name() || ["lrint", "llrint", "lround", "llround"].contains(&stem);
+    let is_long_form = name.strip_suffix('l').is_some_and(is_known);
+    has_double && (is_long_form || name.starts_with("nexttoward"))
+}
+
+/// Whether the host's C compiler puts a value of this type in the registers that LLVM does.
+fn is_passed_alike(context: &Context, ty: Type) -> bool {
+    let layout = context.module.layout();
+    if ty.is_vector() {
+        return (64..=context.target.isa.register_bits().into()).contains(&(8 * layout.size(ty)));
+    }
+    if !ty.is_struct() && !ty.is_array() {
+        return true;
+    }
+    if layout.size(ty) > MAX_REGISTER_STRUCT {
+        return context.target.isa == VectorIsa::Neon && is_homogeneous(context, ty);
+    }
+    match (ty.members().as_slice(), context.target.isa) {
+        (&[only], _) => is_passed_alike(context, only),
+        (&[first, second], VectorIsa::Neon) => {
+            first == second && (first.is_float() || layout.size(first) == 8)
+        }
+        // Each half of the struct has a register to itself.
+        (&[first, second], _) => {
+            ![first, second].iter().any(|member| member.is_struct() || member.is_array())
+                && layout.size(first).max(layout.alignment(second).into()) == 8
+        }
+        _ => false,
+    }
+}
+
+/// AArch64 passes a pointer to a copy, where `byval` puts the copy among the arguments.
+fn is_passed_in_memory(context: &Context, ty: Type) -> bool {
+    context.target.isa != VectorIsa::Neon && context.module.layout().size(ty) > MAX_REGISTER_STRUCT
+}
+
+fn is_returned_in_memory(context: &Context, ty: Type) -> bool {
+    context.module.layout().size(ty) > MAX_REGISTER_STRUCT
+        && !(context.target.isa == VectorIsa::Neon && is_homogeneous(context, ty))
+}
+
+fn is_homogeneous(context: &Context, ty: Type) -> bool {
+    let layout = context.module.layout();
+    fn leaves(ty: Type) -> Vec<Type> {
+        if ty.is_struct() || ty.is_array() {
+            ty.members().into_iter().flat_map(leaves).collect()
+        } else {
+            vec![ty]
+        }
+    }
+    layout.size(ty) <= MAX_HOMOGENEOUS * 16 && {
+        let leaves = leaves(ty);
+        leaves.len() as u64 <= MAX_HOMOGENEOUS
+            && leaves.iter().all(|&leaf| leaf == leaves[0] && (leaf.is_float() || leaf.is_vector()))
+    }
+}
+
+/// `lgamma` writes the sign of its result to the host's `signgam`. `lgamma_r` takes a place for it.
+fn spare_signgam(module: Module) {
+    let names = ["lgammaf32", "lgammaf64", "lgammaf32x"];
+    for function in names
+        .into_iter()
+        .filter_map(|name| module.function(name))
+        .filter(|function| function.is_declaration())
+    {
+        let reentrant = format!("{}_r", function.name());
+        let builder = Builder::at_end(function.append_block("entry"));
+        let arguments: Vec<Value> = function.parameters().chain([builder.alloca(module.int(32))]).collect();
+        let call = builder.call_named(&reentrant, function.value_type().return_type(), &arguments);
+        call.function_attributes().add("nosync");
+        builder.ret(call);
+        // Inlined, it would show a write to memory, and could no longer move as a pure function does.
+        function.function_attributes().add("noinline");
+        function.internalize();
+        function.give_up_name();
+    }
+}

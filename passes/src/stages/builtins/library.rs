@@ -1,0 +1,83 @@
+//! The routines of `passes/library`, of which a module gets those that it calls.
+
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::llvm::{Function, LazyModule, Linkage, Module, Value};
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::mangling;
+
+static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bc"));
+
+/// Keeps a routine apart from a function of the module that has the same name.
+const PREFIX: &str = "__ncpu.";
+
+pub struct Library {
+    destination: Module,
+    contents: OnceCell<Contents>,
+    /// The destination's declaration of each routine that it calls, by mangled name.
+    called: RefCell<FxHashMap<String, Function>>,
+}
+
+struct Contents {
+    source: LazyModule,
+    identifiers: FxHashSet<String>,
+}
+
+impl Library {
+    pub fn new(destination: Module) -> Library {
+        Library { destination, contents: OnceCell::new(), called: RefCell::default() }
+    }
+
+    fn contents(&self) -> &Contents {
+        self.contents.get_or_init(|| {
+            let source = LazyModule::read(BITCODE, self.destination).expect("the library is valid bitcode");
+            let identifier = |routine: Function| mangling::identifier(&routine.name()).map(str::to_owned);
+            Contents { identifiers: source.module().definitions().filter_map(identifier).collect(), source }
+        })
+    }
+
+    /// Whether any routine has this unmangled name.
+    pub fn has(&self, identifier: &str) -> bool {
+        self.contents().identifiers.contains(identifier)
+    }
+
+    /// Declares the routine of this signature in the destination, if there is one.
+    pub fn routine(&self, signature: &mangling::Signature) -> Option<Function> {
+        let name = mangling::write(signature);
+        if let Some(&declaration) = self.called.borrow().get(&name) {
+            return Some(declaration);
+        }
+        let routine =
+            self.contents().source.module().function(&name).filter(|found| !found.is_declaration())?;
+        let declaration = self.destination.add_function(&format!("{PREFIX}{name}"), routine.value_type());
+        routine.set_name(&declaration.name());
+        self.called.borrow_mut().insert(name, declaration);
+        Some(declaration)
+    }
+
+    pub fn link(self) -> Result {
+        let called: FxHashSet<String> = self.called.borrow().values().map(|routine| routine.name()).collect();
+        let Some(Contents { source, .. }) = self.contents.into_inner().filter(|_| !called.is_empty()) else {
+            return Ok(());
+        };
+        // The linker passes over an internal function that nothing uses.
+        for routine in source.module().definitions().filter(|routine| !called.contains(&routine.name())) {
+            routine.set_linkage(Linkage::LLVMInternalLinkage);
+        }
+        if !source.link_into(self.destination) {
+            return Err(Error::new(ErrorKind::Internal, "the library of built-ins did not link").into());
+        }
+        for routine in called.iter().filter_map(|name| self.destination.function(name)) {
+            routine.internalize();
+            // Else LLVM may copy a call, and the barrier in it, into both arms of a branch.
+            let is_convergent = |callee: Function| callee.function_attributes().has("convergent");
+            if routine.instructions().filter_map(Value::callee).any(is_convergent) {
+                routine.function_attributes().add("convergent");
+            }
+        }
+        log::debug!("linked {} library routines", called.len());
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! Atomics. Each becomes one of LLVM's, whatever its scope and its address space: the vectorizer
+//! must still see that lanes may meet at one address.
+
+use super::site::{Lowered, Operand, Site, is_numeric, require};
+use crate::llvm::{AtomicOp, Ordering, Type, Value};
+use crate::stages::builtins::Refusal;
+use crate::stages::builtins::builtin::{Atomic, AtomicDialect, Operator};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    Sequential,
+}
+
+impl Order {
+    /// An order that is not a constant gets the strongest.
+    fn read(argument: Option<&Operand>, dialect: AtomicDialect) -> Order {
+        const SPIRV_ORDER_BITS: i64 = 0x1e;
+        match (dialect, argument.and_then(|argument| argument.value.as_int())) {
+            (AtomicDialect::Legacy, _) | (AtomicDialect::C11, Some(0)) => Order::Relaxed,
+            (AtomicDialect::C11, Some(2)) => Order::Acquire,
+            (AtomicDialect::C11, Some(3)) => Order::Release,
+            (AtomicDialect::C11, Some(4)) => Order::AcquireRelease,
+            (AtomicDialect::Spirv, Some(semantics)) => match semantics & SPIRV_ORDER_BITS {
+                0 => Order::Relaxed,
+                2 => Order::Acquire,
+                4 => Order::Release,
+                8 => Order::AcquireRelease,
+                _ => Order::Sequential,
+            },
+            _ => Order::Sequential,
+        }
+    }
+
+    /// LLVM's ordering for an operation that reads, writes or does both.
+    fn ordering(self, reads: bool, writes: bool) -> Ordering {
+        let acquires = reads && matches!(self, Order::Acquire | Order::AcquireRelease);
+        let releases = writes && matches!(self, Order::Release | Order::AcquireRelease);
+        match (acquires, releases) {
+            _ if self == Order::Sequential => Ordering::LLVMAtomicOrderingSequentiallyConsistent,
+            (true, true) => Ordering::LLVMAtomicOrderingAcquireRelease,
+            (true, false) => Ordering::LLVMAtomicOrderingAcquire,
+            (false, true) => Ordering::LLVMAtomicOrderingRelease,
+            (false, false) => Ordering::LLVMAtomicOrderingMonotonic,
+        }
+    }
+}
+
+pub fn lower(site: &mut Site, atomic: Atomic, dialect: AtomicDialect) -> Lowered {
+    let Operand { value: pointer, is_unsigned } = site.take_first()?;
+    require(pointer.ty().is_pointer())?;
+    let (values, orders) = split_operands(&site.operands, atomic, dialect)?;
+    let [order, failure_order] = [0, 1].map(|index| Order::read(orders.get(index), dialect));
+    let (builder, flag) = (&site.builder, site.module.int(32));
+    let store = |value: Value| {
+        let store = builder.store_aligned(value, pointer, alignment(site, value.ty())?);
+        if atomic != Atomic::Initialize {
+            store.set_ordering(order.ordering(false, true));
+        }
+        Ok(store)
+    };
+    let update = |op, value: Value| {
+        alignment(site, value.ty())?;
+        Ok(builder.atomic(op, pointer, value, order.ordering(true, true)))
+    };
+    match (atomic, values.as_slice()) {
+        (Atomic::Load, []) => {
+            let load = builder.load_aligned(site.result, pointer, alignment(site, site.result)?);
+            load.set_ordering(order.ordering(true, false));
+            Ok(load)
+        }
+        (Atomic::Initialize | Atomic::Store, &[value]) => store(value),
+        (Atomic::Clear, []) => store(flag.zero()),
+        (Atomic::Exchange, &[value]) => update(AtomicOp::LLVMAtomicRMWBinOpXchg, value),
+        (Atomic::TestAndSet, []) => site.truth_result(update(AtomicOp::LLVMAtomicRMWBinOpXchg, flag.int(1))?),
+        (Atomic::Increment | Atomic::Decrement, []) if site.result.is_int() => update(
+            AtomicOp::LLVMAtomicRMWBinOpAdd,
+            site.result.int(if atomic == Atomic::Increment { 1 } else { -1 }),
+        ),
+        (Atomic::CompareExchange, &[first, second]) => {
+            let orders = [order.ordering(true, true), failure_order.ordering(true, false)];
+            match dialect {
+                AtomicDialect::Legacy => Ok(compare_exchange(site, pointer, first, second, orders)?.0),
+                AtomicDialect::Spirv => Ok(compare_exchange(site, pointer, second, first, orders)?.0),
+                AtomicDialect::C11 => compare_exchange_in_memory(site, pointer, first, second, orders),
+            }
+        }
+        (_, &[value]) => update(operation(atomic, value.ty(), is_unsigned)?, value),
+        _ => Err(Refusal::WrongSignature),
+    }
+}
+
+/// The values and the orders among the operands after the pointer.
+fn split_operands(
+    operands: &[Operand],
+    atomic: Atomic,
+    dialect: AtomicDialect,
+) -> Lowered<(Vec<Value>, &[Operand])> {
+    let (value_count, order_count) = match atomic {
+        Atomic::Load | Atomic::Increment | Atomic::Decrement | Atomic::TestAndSet | Atomic::Clear => (0, 1),
+        Atomic::CompareExchange => (2, 2),
+        _ => (1, 1),
+    };
+    let (values, orders) = match (dialect, operands.len().checked_sub(value_count)) {
+        (AtomicDialect::Legacy | AtomicDialect::C11, Some(0)) => (operands, &[][..]),
+        (AtomicDialect::C11, Some(rest)) if rest == order_count || rest == order_count + 1 => {
+            (&operands[..value_count], &operands[value_count..][..order_count])
+        }
+        (AtomicDialect::Spirv, Some(rest)) if rest == order_count + 1 => {
+            (&operands[rest..], &operands[1..rest])
+        }
+        _ => return Err(Refusal::WrongSignature),
+    };
+    Ok((values.iter().map(|operand| operand.value).collect(), orders))
+}
+
+/// That of a type which can be atomic.
+fn alignment(site: &Site, ty: Type) -> Lowered<u32> {
+    require(ty.is_pointer() || is_numeric(ty) && !ty.is_vector())?;
+    Ok(site.module.layout().size(ty) as u32)
+}
+
+fn operation(atomic: Atomic, ty: Type, is_unsigned: bool) -> Lowered<AtomicOp> {
+    use AtomicOp::*;
+    let (signed, unsigned, float) = match atomic {
+        Atomic::Subtract => (LLVMAtomicRMWBinOpSub, LLVMAtomicRMWBinOpSub, Some(LLVMAtomicRMWBinOpFSub)),
+        Atomic::Update(Operator::Add) => {
+            (LLVMAtomicRMWBinOpAdd, LLVMAtomicRMWBinOpAdd, Some(LLVMAtomicRMWBinOpFAdd))
+        }
+        Atomic::Update(Operator::Min) => {
+            (LLVMAtomicRMWBinOpMin, LLVMAtomicRMWBinOpUMin, Some(LLVMAtomicRMWBinOpFMin))
+        }
+        Atomic::Update(Operator::Max) => {
+            (LLVMAtomicRMWBinOpMax, LLVMAtomicRMWBinOpUMax, Some(LLVMAtomicRMWBinOpFMax))
+        }
+        Atomic::Update(Operator::And) => (LLVMAtomicRMWBinOpAnd, LLVMAtomicRMWBinOpAnd, None),
+        Atomic::Update(Operator::Or) => (LLVMAtomicRMWBinOpOr, LLVMAtomicRMWBinOpOr, None),
+        Atomic::Update(Operator::Xor) => (LLVMAtomicRMWBinOpXor, LLVMAtomicRMWBinOpXor, None),
+        _ => return Err(Refusal::Unknown),
+    };
+    let integer = if is_unsigned { unsigned } else { signed };
+    if ty.is_int() { Some(integer) } else { float.filter(|_| ty.is_float()) }.ok_or(Refusal::WrongSignature)
+}
+
+/// A number as the integer of its bits.
+fn as_bits(site: &Site, value: Value) -> Value {
+    let ty = value.ty();
+    if ty.is_float() {
+        site.builder.bitcast(value, ty.int_of(site.module.layout().bits(ty) as u32))
+    } else {
+        value
+    }
+}
+
+/// Gives the value that was found, and whether it was replaced.
+fn compare_exchange(
+    site: &Site,
+    pointer: Value,
+    expected: Value,
+    new: Value,
+    orders: [Ordering; 2],
+) -> Lowered<(Value, Value)> {
+    alignment(site, new.ty())?;
+    require(expected.ty() == new.ty())?;
+    let builder = &site.builder;
+    let pair = builder.compare_exchange(pointer, as_bits(site, expected), as_bits(site, new), orders);
+    Ok((builder.bitcast(builder.member(pair, 0), new.ty()), builder.member(pair, 1)))
+}
+
+/// C11's form, which reads the expected value from memory and on failure writes the found one there.
+fn compare_exchange_in_memory(
+    site: &Site,
+    pointer: Value,
+    slot: Value,
+    new: Value,
+    orders: [Ordering; 2],
+) -> Lowered {
+    require(slot.ty().is_pointer())?;
+    let expected = site.builder.load_aligned(new.ty(), slot, alignment(site, new.ty())?);
+    let (found, succeeded) = compare_exchange(site, pointer, expected, new, orders)?;
+    let operands = [site.builder.resize(succeeded, site.module.int(32)), slot, as_bits(site, found)];
+    site.routine("__ncpu_store_unless", &operands.map(Operand::signed))?;
+    site.truth_result(succeeded)
+}

@@ -1,0 +1,46 @@
+//! The functions of `<complex.h>`, and the product and quotient that a compiler calls.
+//!
+//! SPIR passes a complex number in memory, and the hosts pass its parts in registers, so a call that
+//! was left for the linker would go wrong. All are computed in double, whose convention is the same
+//! on every host.
+
+use super::site::{Lowered, Site, require};
+use crate::llvm::{Opcode, Value};
+use crate::stages::builtins::Refusal;
+
+pub fn lower(site: &mut Site, name: &str, is_float: bool) -> Lowered {
+    let double = site.module.double();
+    let part_type = if is_float { site.module.float() } else { double };
+    let destination = if site.result.is_void() { Some(site.take_first()?.value) } else { None };
+    let builder = &site.builder;
+    let part_address = |pair: Value, index| builder.index(part_type, pair, &[site.module.i32(index)]);
+    let widen = |part| if is_float { builder.cast(Opcode::LLVMFPExt, part, double) } else { part };
+    let narrow = |part| if is_float { builder.cast(Opcode::LLVMFPTrunc, part, part_type) } else { part };
+
+    let mut parts = Vec::new();
+    for operand in &site.operands {
+        if operand.ty().is_pointer() {
+            parts.extend(
+                [0, 1].map(|index| widen(builder.load(part_type, part_address(operand.value, index)))),
+            );
+        } else {
+            require(operand.ty() == part_type)?;
+            parts.push(widen(operand.value));
+        }
+    }
+    let is_helper = name.starts_with("__");
+    require(parts.len() == if is_helper || name == "cpow" { 4 } else { 2 })?;
+    // As in `vector_math`, the alias is glibc's alone.
+    let symbol = if is_helper { name.to_owned() } else { format!("{name}f64") };
+    match (destination, ["cabs", "carg", "creal", "cimag"].contains(&name)) {
+        (None, true) => Ok(narrow(builder.call_named(&symbol, double, &parts))),
+        (Some(destination), false) => {
+            let pair = builder.call_named(&symbol, site.module.struct_of(&[double; 2], false), &parts);
+            let store =
+                |index| builder.store(narrow(builder.member(pair, index)), part_address(destination, index));
+            store(0);
+            Ok(store(1))
+        }
+        _ => Err(Refusal::WrongSignature),
+    }
+}

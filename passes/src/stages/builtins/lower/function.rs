@@ -1,0 +1,256 @@
+//! Functions of numbers: an intrinsic, a call to glibc or a routine of the library, on each lane.
+
+use super::site::{Lowered, Operand, Site, require, scalar_of, shaped_like};
+use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
+use crate::llvm::{FloatPredicate, Opcode, Type, Value};
+use crate::model::mangling::Scalar;
+use crate::model::vector_math::math_function;
+use crate::stages::builtins::Refusal;
+
+/// The OpenCL name, the intrinsic and its number of arguments.
+const INTRINSICS: &[(&str, &str, usize)] = &[
+    ("ceil", "llvm.ceil", 1),
+    ("copysign", "llvm.copysign", 2),
+    ("fabs", "llvm.fabs", 1),
+    ("floor", "llvm.floor", 1),
+    ("fma", "llvm.fma", 3),
+    ("fmax", "llvm.maxnum", 2),
+    ("fmin", "llvm.minnum", 2),
+    ("mad", "llvm.fmuladd", 3),
+    ("rint", "llvm.rint", 1),
+    ("round", "llvm.round", 1),
+    ("sqrt", "llvm.sqrt", 1),
+    ("trunc", "llvm.trunc", 1),
+];
+
+/// The functions that take a vector as a whole, and are never applied to each lane.
+const GEOMETRIC: &[&str] =
+    &["cross", "dot", "distance", "length", "normalize", "fast_distance", "fast_length", "fast_normalize"];
+
+/// The highest constant power that fast math turns into products.
+const MAX_EXPANDED_POWER: f64 = 16.0;
+
+/// Whether this function is lowered without a routine of its name.
+pub fn is_math(name: &str) -> bool {
+    name == "rsqrt" || math_function(name).is_some() || INTRINSICS.iter().any(|(known, ..)| *known == name)
+}
+
+pub fn plain(site: &Site, name: &str) -> Lowered {
+    let value = apply(site, name, &site.operands)?;
+    require(value.ty().is_void() == site.result.is_void())?;
+    match (value.ty(), site.result) {
+        // The generic and the private address space have one number in some dialects.
+        (ty, result) if ty.is_pointer() && result.is_pointer() => {
+            Ok(site.builder.pointer_cast(value, result))
+        }
+        (ty, result) if ty.is_int() && result == site.module.int(1) => site.truth_result(value),
+        _ => Ok(value),
+    }
+}
+
+pub fn approximate(site: &mut Site, name: &str) -> Lowered {
+    site.fast_math |= APPROXIMATE | ALLOW_RECIPROCAL | ALLOW_CONTRACTION;
+    plain(site, name)
+}
+
+/// `llvm.fpbuiltin.*`.
+pub fn with_max_error(site: &mut Site, name: &str) -> Lowered {
+    /// The worst error of libmvec, in ULP.
+    const VECTOR_ERROR: f64 = 4.0;
+    let bound =
+        site.call.function_attributes().string("fpbuiltin-max-error").and_then(|text| text.parse().ok());
+    let tighter_than = |error: f64| bound.is_some_and(|bound: f64| bound < error);
+    if tighter_than(2.0) {
+        site.fast_math &= !(APPROXIMATE | ALLOW_RECIPROCAL);
+    }
+    let evaluate = |name: &str, operands: &[Operand]| match math_function(name) {
+        Some(_) if tighter_than(VECTOR_ERROR) => {
+            site.each_lane(operands, |lane, _| accurate(site, name, lane))
+        }
+        None if name == "rsqrt" && tighter_than(2.0) => site.each_lane(operands, |lane, _| {
+            through(site, lane, site.module.double(), |wide| scalar(site, name, wide))
+        }),
+        _ => apply(site, name, operands),
+    };
+    match (name, site.operands.as_slice()) {
+        ("sincos", &[angle, sine, cosine]) => {
+            require(sine.ty().is_pointer() && cosine.ty().is_pointer())?;
+            site.builder.store(evaluate("sin", &[angle])?, sine.value);
+            Ok(site.builder.store(evaluate("cos", &[angle])?, cosine.value))
+        }
+        ("fdiv", operands) => evaluate("divide", operands),
+        ("frem", operands) => evaluate("fmod", operands),
+        ("fadd" | "fsub" | "fmul" | "ldexp", operands) => evaluate(name, operands),
+        (_, operands) if is_math(name) => evaluate(name, operands),
+        _ => Err(Refusal::Unknown),
+    }
+}
+
+/// Computes in double. A double itself goes to `f32x`, an alias that has no vector form.
+fn accurate(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+    let (ty, _) = uniform_floats(operands)?;
+    let suffix = if ty == site.module.double() { "f32x" } else { "f64" };
+    through(site, operands, site.module.double(), |wide| libm(site, name, suffix, wide))
+}
+
+pub fn apply(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+    if GEOMETRIC.contains(&name) {
+        return geometric(site, name, operands);
+    }
+    let widen = |operand: &Operand| match operand.ty() == site.module.int(1) {
+        true => Operand::signed(site.builder.resize(operand.value, site.module.int(32))),
+        false => *operand,
+    };
+    let operands: Vec<Operand> = operands.iter().map(widen).collect();
+    if operands.iter().any(|operand| operand.ty().is_vector())
+        && let Some(value) = site.try_routine(name, &operands, Scalar::Void)
+    {
+        return Ok(value);
+    }
+    site.each_lane(&operands, |elements, lane| {
+        let Some(pointee) = second_result(site, name, elements) else { return scalar(site, name, elements) };
+        let advance = |operand: &Operand| match operand.ty().is_pointer() && lane > 0 {
+            true => operand.with(site.builder.index(pointee, operand.value, &[site.module.i32(lane)])),
+            false => *operand,
+        };
+        scalar(site, name, &elements.iter().map(advance).collect::<Vec<_>>())
+    })
+}
+
+fn geometric(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+    through(site, operands, site.module.float(), |wide| site.routine(name, wide))
+}
+
+fn is_approximate(site: &Site) -> bool {
+    site.fast_math & APPROXIMATE != 0
+}
+
+/// The type of what a function writes through its pointer.
+fn second_result(site: &Site, name: &str, scalars: &[Operand]) -> Option<Type> {
+    match name {
+        "frexp" | "remquo" | "lgamma_r" => Some(site.module.int(32)),
+        "fract" | "modf" | "sincos" => scalars.first().map(|first| first.ty()).filter(|ty| ty.is_float()),
+        _ => None,
+    }
+}
+
+/// Computes with narrower floating-point operands widened to `wide`, and narrows such a result again.
+fn through(
+    site: &Site,
+    operands: &[Operand],
+    wide: Type,
+    compute: impl Fn(&[Operand]) -> Lowered,
+) -> Lowered {
+    let layout = site.module.layout();
+    let is_narrow = |ty: Type| ty.scalar().is_float() && layout.bits(ty.scalar()) < layout.bits(wide);
+    let Some(narrow) = operands.first().map(|first| first.ty().scalar()).filter(|&ty| is_narrow(ty)) else {
+        return compute(operands);
+    };
+    let widen = |operand: &Operand| match operand.ty() {
+        ty if ty.scalar() == narrow => {
+            operand.with(site.builder.cast(Opcode::LLVMFPExt, operand.value, shaped_like(ty, wide)))
+        }
+        _ => *operand,
+    };
+    let value = compute(&operands.iter().map(widen).collect::<Vec<_>>())?;
+    if value.ty().scalar() != wide {
+        return Ok(value);
+    }
+    Ok(site.builder.cast(Opcode::LLVMFPTrunc, value, shaped_like(value.ty(), narrow)))
+}
+
+fn scalar(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+    if let Some(value) = power(site, name, operands)? {
+        return Ok(value);
+    }
+    // Where glibc has the function too, the routine of its name is there to meet OpenCL's bound.
+    let is_fast = is_approximate(site) && math_function(name).is_some();
+    let routine = if is_fast { &format!("__ncpu_fast_{name}") } else { name };
+    let pointee = second_result(site, name, operands).and_then(|ty| scalar_of(ty, false));
+    if let Some(value) = site.try_routine(routine, operands, pointee.unwrap_or(Scalar::Void)) {
+        return Ok(value);
+    }
+    if let Some(&(_, intrinsic, arity)) = INTRINSICS.iter().find(|(known, ..)| *known == name) {
+        let (ty, values) = uniform_floats(operands)?;
+        require(values.len() == arity)?;
+        return Ok(site.with_flags(site.builder.intrinsic(intrinsic, ty, &values)));
+    }
+    if operands.first().is_some_and(|first| first.ty() == site.module.half()) {
+        return through(site, operands, site.module.float(), |wide| scalar(site, name, wide));
+    }
+    let (ty, values) = uniform_floats(operands)?;
+    let binary = |opcode, left, right| Ok(site.with_flags(site.builder.binary(opcode, left, right)));
+    match (name, values.as_slice()) {
+        ("fadd", &[x, y]) => binary(Opcode::LLVMFAdd, x, y),
+        ("fsub", &[x, y]) => binary(Opcode::LLVMFSub, x, y),
+        ("fmul", &[x, y]) => binary(Opcode::LLVMFMul, x, y),
+        ("divide", &[x, y]) => binary(Opcode::LLVMFDiv, x, y),
+        ("recip", &[x]) => binary(Opcode::LLVMFDiv, ty.float(1.0), x),
+        ("rsqrt", &[x]) => Ok(reciprocal_root(site, x)),
+        _ => libm(site, name, if ty == site.module.float() { "f32" } else { "f64" }, operands),
+    }
+}
+
+/// The type and the values of operands that are all of one floating-point type.
+fn uniform_floats(operands: &[Operand]) -> Lowered<(Type, Vec<Value>)> {
+    let ty = operands.first().ok_or(Refusal::WrongSignature)?.ty();
+    require(
+        scalar_of(ty, false).is_some_and(Scalar::is_float) && operands.iter().all(|other| other.ty() == ty),
+    )?;
+    Ok((ty, operands.iter().map(|operand| operand.value).collect()))
+}
+
+fn libm(site: &Site, name: &str, suffix: &str, operands: &[Operand]) -> Lowered {
+    let (ty, values) = uniform_floats(operands)?;
+    require(math_function(name).is_some_and(|function| function.arity == values.len()))?;
+    let call = site.builder.call_named(&format!("{name}{suffix}"), ty, &values);
+    // No kernel can read the `errno` that these set.
+    let attributes = call.called_value().function_attributes();
+    attributes.add_pure();
+    attributes.add("nosync");
+    attributes.add("speculatable");
+    Ok(site.with_flags(call))
+}
+
+fn reciprocal_root(site: &Site, x: Value) -> Value {
+    let (builder, ty) = (&site.builder, x.ty());
+    let root = site.with_flags(builder.intrinsic("llvm.sqrt", ty, &[x]));
+    let value = site.with_flags(builder.binary(Opcode::LLVMFDiv, ty.float(1.0), root));
+    if site.fast_math & ALLOW_RECIPROCAL == 0 || ty != site.module.float() {
+        return value;
+    }
+    // The flag allows an estimate and a Newton step, which give NaN at both ends of the range.
+    let is = |end: f64| builder.compare_floats(FloatPredicate::LLVMRealOEQ, x, ty.float(end));
+    let value = builder.select(is(0.0), ty.float(f64::INFINITY), value);
+    builder.select(is(f64::INFINITY), ty.zero(), value)
+}
+
+/// The powers that are cheaper than a call to `pow`.
+fn power(site: &Site, name: &str, operands: &[Operand]) -> Lowered<Option<Value>> {
+    let (&[base, exponent], "pow" | "pown" | "powr") = (operands, name) else { return Ok(None) };
+    let ty = base.ty();
+    let exponent_type = if name == "pown" { site.module.int(32) } else { ty };
+    require(ty.is_float() && exponent.ty() == exponent_type)?;
+    let binary = |opcode, left, right| site.with_flags(site.builder.binary(opcode, left, right));
+    let is_fast = is_approximate(site) && ty != site.module.half();
+    let constant = exponent.value.as_float().or_else(|| exponent.value.as_int().map(|n| n as f64));
+    Ok(match constant {
+        Some(2.0) if name != "powr" => Some(binary(Opcode::LLVMFMul, base.value, base.value)),
+        Some(0.5) if is_fast => Some(scalar(site, "sqrt", &[base])?),
+        Some(n) if is_fast && n.fract() == 0.0 && (1.0..=MAX_EXPANDED_POWER).contains(&n.abs()) => {
+            let factor =
+                if n < 0.0 { binary(Opcode::LLVMFDiv, ty.float(1.0), base.value) } else { base.value };
+            let count = n.abs() as u32;
+            Some((0..count.ilog2()).rev().fold(factor, |value, bit| {
+                let square = binary(Opcode::LLVMFMul, value, value);
+                if count >> bit & 1 == 0 { square } else { binary(Opcode::LLVMFMul, square, factor) }
+            }))
+        }
+        // OpenCL's definition for fast math, which has all of the special cases of `powr`.
+        _ if is_fast && name == "powr" && ty == site.module.float() => {
+            let product = binary(Opcode::LLVMFMul, exponent.value, scalar(site, "log2", &[base])?);
+            Some(scalar(site, "exp2", &[base.with(product)])?)
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,181 @@
+//! A call that is being replaced, and the steps that all families take there.
+
+use crate::llvm::{Builder, Module, Type, TypeKind, Value};
+use crate::model::address_space::GENERIC_SPACE;
+use crate::model::mangling::{self, Scalar, Signature};
+use crate::stages::builtins::Refusal;
+use crate::stages::builtins::builtin::Decoded;
+use crate::stages::builtins::library::Library;
+
+pub type Lowered<T = Value> = Result<T, Refusal>;
+
+/// The longest vector that is taken apart. OpenCL's have 16 elements; an intrinsic's may have more.
+const MAX_LANES: u32 = 1024;
+
+pub fn require(is_right: bool) -> Lowered<()> {
+    if is_right { Ok(()) } else { Err(Refusal::WrongSignature) }
+}
+
+/// A value with the sign that LLVM's type does not hold.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub value: Value,
+    pub is_unsigned: bool,
+}
+
+impl Operand {
+    pub fn signed(value: Value) -> Operand {
+        Operand { value, is_unsigned: false }
+    }
+
+    pub fn unsigned(value: Value) -> Operand {
+        Operand { value, is_unsigned: true }
+    }
+
+    pub fn with(self, value: Value) -> Operand {
+        Operand { value, ..self }
+    }
+
+    pub fn ty(self) -> Type {
+        self.value.ty()
+    }
+}
+
+/// OpenCL's name for a number type.
+pub fn scalar_of(ty: Type, is_unsigned: bool) -> Option<Scalar> {
+    match ty.kind() {
+        TypeKind::LLVMHalfTypeKind => Some(Scalar::Half),
+        TypeKind::LLVMFloatTypeKind => Some(Scalar::Float),
+        TypeKind::LLVMDoubleTypeKind => Some(Scalar::Double),
+        TypeKind::LLVMIntegerTypeKind => Scalar::integer(ty.int_bits(), is_unsigned),
+        _ => None,
+    }
+}
+
+pub fn is_scalar_of(scalar: Scalar, ty: Type) -> bool {
+    scalar_of(ty, false).is_some_and(|own| own.is_float() == scalar.is_float() && own.bits() == scalar.bits())
+}
+
+/// Whether this is one of OpenCL's numbers, or a vector of them.
+pub fn is_numeric(ty: Type) -> bool {
+    scalar_of(ty.scalar(), false).is_some()
+}
+
+/// `None` for a scalar.
+pub fn lanes(ty: Type) -> Option<u32> {
+    ty.is_vector().then(|| ty.lanes())
+}
+
+/// A vector of `element` that is as long as `model`, or `element` if that is a scalar.
+pub fn shaped_like(model: Type, element: Type) -> Type {
+    lanes(model).map_or(element, |lanes| element.vector(lanes))
+}
+
+pub struct Site<'a> {
+    pub builder: Builder,
+    pub module: Module,
+    pub call: Value,
+    pub result: Type,
+    /// Those that no step has taken yet.
+    pub operands: Vec<Operand>,
+    pub fast_math: u32,
+    library: &'a Library,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(call: Value, decoded: &Decoded, library: &'a Library) -> Lowered<Site<'a>> {
+        let arguments = call.arguments();
+        require(arguments.len() >= decoded.skipped)?;
+        let is_unsigned = |index| decoded.unsigned.checked_shr(index).is_some_and(|bits| bits & 1 != 0);
+        let operands = (0..).zip(&arguments[decoded.skipped..]);
+        let operands =
+            operands.map(|(index, &value)| Operand { value, is_unsigned: is_unsigned(index) }).collect();
+        let builder = Builder::before(call);
+        let (module, result, fast_math) = (builder.module, call.ty(), call.fast_math());
+        Ok(Site { builder, module, call, result, operands, fast_math, library })
+    }
+
+    pub fn exactly<const N: usize>(&self) -> Lowered<[Operand; N]> {
+        self.operands.as_slice().try_into().map_err(|_| Refusal::WrongSignature)
+    }
+
+    pub fn take_first(&mut self) -> Lowered<Operand> {
+        require(!self.operands.is_empty())?;
+        Ok(self.operands.remove(0))
+    }
+
+    /// An unsigned integer of any width, as one of `bits`.
+    pub fn index(&self, operand: Operand, bits: u32) -> Lowered {
+        require(operand.ty().is_int())?;
+        Ok(self.builder.resize(operand.value, self.module.int(bits)))
+    }
+
+    /// Whether an integer, or each of a vector, is not zero.
+    pub fn is_true(&self, value: Value) -> Lowered {
+        require(value.ty().scalar().is_int())?;
+        Ok(self.builder.is_not_zero(value))
+    }
+
+    /// A truth value as the integer that the call gives: dialects differ in its width.
+    pub fn truth_result(&self, truth: Value) -> Lowered {
+        require(self.result.scalar().is_int() && lanes(self.result) == lanes(truth.ty()))?;
+        Ok(self.builder.resize(self.is_true(truth)?, self.result))
+    }
+
+    /// Gives a new operation the call's fast-math flags.
+    pub fn with_flags(&self, value: Value) -> Value {
+        value.set_fast_math(self.fast_math);
+        value
+    }
+
+    /// Calls the library's routine for exactly these operands. A pointer is passed as `void *`.
+    pub fn routine(&self, name: &str, operands: &[Operand]) -> Lowered {
+        self.try_routine(name, operands, Scalar::Void).ok_or(Refusal::WrongSignature)
+    }
+
+    /// Calls the library's routine for these operands, whose pointers point to `pointee`, if it has one.
+    pub fn try_routine(&self, name: &str, operands: &[Operand], pointee: Scalar) -> Option<Value> {
+        let parameter = |operand: &Operand| match operand.ty() {
+            ty if ty.is_pointer() => {
+                Some(mangling::Type::pointer(GENERIC_SPACE, mangling::Type::Scalar(pointee)))
+            }
+            ty if ty.is_vector() => {
+                Some(mangling::Type::Vector(ty.lanes(), scalar_of(ty.element(), operand.is_unsigned)?))
+            }
+            ty => scalar_of(ty, operand.is_unsigned).map(mangling::Type::Scalar),
+        };
+        let parameters = operands.iter().map(parameter).collect::<Option<_>>()?;
+        let routine = self.library.routine(&Signature { name: name.to_owned(), parameters })?;
+        let argument = |operand: &Operand| match operand.ty().is_pointer() {
+            true => self.builder.pointer_cast(operand.value, self.module.pointer_in(GENERIC_SPACE)),
+            false => operand.value,
+        };
+        Some(self.builder.call(routine, &operands.iter().map(argument).collect::<Vec<_>>()))
+    }
+
+    /// Applies `scalar` to each lane of the vectors among `operands`, with the others as they are.
+    pub fn each_lane(&self, operands: &[Operand], scalar: impl Fn(&[Operand], u32) -> Lowered) -> Lowered {
+        let mut lengths = operands.iter().filter_map(|operand| lanes(operand.ty()));
+        let Some(length) = lengths.next() else { return scalar(operands, 0) };
+        require(lengths.all(|other| other == length))?;
+        self.vector_of(length, |lane| {
+            let element = |operand: &Operand| operand.with(self.lane(operand.value, lane));
+            scalar(&operands.iter().map(element).collect::<Vec<_>>(), lane)
+        })
+    }
+
+    /// An element of a vector, or a scalar itself.
+    pub fn lane(&self, value: Value, lane: u32) -> Value {
+        if value.ty().is_vector() { self.builder.extract(value, self.module.i32(lane)) } else { value }
+    }
+
+    pub fn vector_of(&self, length: u32, element: impl Fn(u32) -> Lowered) -> Lowered {
+        require(length <= MAX_LANES)?;
+        let elements = (0..length).map(element).collect::<Lowered<Vec<_>>>()?;
+        let ty = elements.first().map(|first| first.ty()).filter(|ty| ty.is_scalar());
+        let empty = ty.ok_or(Refusal::WrongSignature)?.vector(length).poison();
+        let insert =
+            |vector, (lane, element)| self.builder.insert_lane(vector, element, self.module.i32(lane));
+        Ok((0..).zip(elements).fold(empty, insert))
+    }
+}

@@ -1,0 +1,126 @@
+//! Resolves calls to built-in functions.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-builtins`
+//!
+//! 1. `decode` reads the name of each declaration in use, once, and gives a dialect-free `Builtin`.
+//! 2. `lower` replaces each call with straight-line code: instructions, intrinsics, `ncpu.*`
+//!    primitives, and calls to glibc's math functions and to the routines of `library`.
+//! 3. `library` links the routines that were called.
+//! 4. `ids` rewrites the queries of ids and sizes.
+//! 5. `imports` checks what is left for the linker.
+//! 6. `subnormals` and `division` give arithmetic the behaviour that OpenCL and SYCL specify.
+
+mod builtin;
+mod decode;
+mod division;
+mod events;
+pub mod ids;
+mod imports;
+mod library;
+mod lower;
+mod mask_variables;
+mod subnormals;
+
+use self::builtin::Decoded;
+use self::library::Library;
+use crate::llvm::{Function, Module};
+use crate::model::context::Context;
+use crate::model::error::{Error, ErrorKind, Result, all_of};
+use crate::model::mangling;
+
+/// Why a call cannot be lowered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Refusal {
+    Unknown,
+    WrongSignature,
+    /// Holds the feature, in words.
+    Unsupported(&'static str),
+    /// Holds the argument, in words.
+    NeedsConstant(&'static str),
+}
+
+impl Refusal {
+    fn to_error(self, name: &str, declaration: Function) -> Error {
+        let shown =
+            mangling::identifier(name).map_or(format!("'{name}'"), |short| format!("'{short}' ({name})"));
+        match self {
+            Self::Unknown => Error::new(ErrorKind::Unsupported, format!("the unknown built-in {shown}")),
+            Self::WrongSignature => {
+                let cause =
+                    format!("the built-in {shown} has no overload of type {}", declaration.value_type());
+                Error::new(ErrorKind::Invalid, cause)
+            }
+            Self::Unsupported(feature) => Error::new(ErrorKind::Unsupported, format!("{feature}: {shown}")),
+            Self::NeedsConstant(argument) => {
+                Error::new(ErrorKind::Invalid, format!("the {argument} of {shown} must be a valid constant"))
+            }
+        }
+    }
+}
+
+pub fn run(context: &Context) -> Result {
+    let module = context.module;
+    all_of(
+        [replace_calls(module), ids::run(module)].into_iter().filter_map(Result::err).flatten().collect(),
+    )?;
+    imports::run(context)?;
+    subnormals::run(context);
+    for function in module.definitions() {
+        context.target.stamp(function);
+        division::guard_all(function);
+    }
+    Ok(())
+}
+
+fn replace_calls(module: Module) -> Result {
+    mask_variables::replace_with_calls(module);
+    let library = Library::new(module);
+    let mut errors = Vec::new();
+    let mut builtins = Vec::new();
+    for declaration in module.functions().filter(|function| function.is_declaration() && function.is_used()) {
+        let name = declaration.name();
+        if ids::is_query(&name) {
+            continue;
+        }
+        log::trace!("decoding {name}");
+        match decode::declaration(&name, declaration, &library)
+            .and_then(|found| check_uses(found, declaration))
+        {
+            Ok(Some(decoded)) => builtins.push((declaration, name, decoded)),
+            Ok(None) => {}
+            Err(refusal) => {
+                let place = declaration.users().find(|user| user.is_instruction()).unwrap_or(*declaration);
+                errors.push(refusal.to_error(&name, declaration).at(place));
+            }
+        }
+    }
+    // A lowering may call the host's function of the same name, such as `__muldc3`.
+    for (declaration, ..) in &builtins {
+        declaration.set_name("");
+    }
+    for (declaration, name, decoded) in &builtins {
+        let failure = |call| lower::call(call, decoded, &library).err().map(|refusal| (call, refusal));
+        match declaration.calls().find_map(failure) {
+            Some((call, refusal)) => errors.push(refusal.to_error(name, *declaration).at(call)),
+            None => declaration.erase_function(),
+        }
+    }
+    all_of(errors)?;
+    events::replace_with_pointers(module);
+    library.link()
+}
+
+fn check_uses(
+    decoded: Option<Decoded>,
+    declaration: Function,
+) -> std::result::Result<Option<Decoded>, Refusal> {
+    if decoded.is_none() {
+        Ok(None)
+    } else if declaration.is_address_taken() {
+        Err(Refusal::Unsupported("a pointer to a built-in"))
+    } else if declaration.calls().any(|call| call.called_type() != declaration.value_type()) {
+        Err(Refusal::WrongSignature)
+    } else {
+        Ok(decoded)
+    }
+}

@@ -1,0 +1,149 @@
+//! Inlines helpers into kernels.
+//!
+//! A helper that reaches a barrier, a collective, a local global or `rand` *must* be inlined, since those
+//! are lowered within one function. Others are inlined where that is cheap, so that they can be
+//! vectorized with their caller. Sizes are added up before anything is copied, so a module that
+//! would grow past the limit is refused at once.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::large_frames;
+use crate::analysis::call_graph;
+use crate::llvm::{Builder, Function, Module, Value};
+use crate::model::address_space;
+use crate::model::context::Context;
+use crate::model::error::{self, Error, ErrorKind, Result};
+use crate::model::kernel_function::{self, KERNEL_ATTRIBUTE};
+use crate::model::primitive::{Primitive, Primitives};
+
+/// The most instructions that inlining may add to one kernel.
+const MAX_GROWTH: u64 = 1_000_000;
+/// The largest helper that is copied to several places by choice.
+const MAX_OPTIONAL_SIZE: u64 = 3_000;
+/// The growth of a kernel past which only the helpers that must be are inlined.
+const MAX_OPTIONAL_GROWTH: u64 = 100_000;
+
+pub fn run(context: &Context) -> Result {
+    let module = context.module;
+    let kernels: Vec<Function> = kernel_function::kernels(module).into_iter().map(make_uncalled).collect();
+    let required = required_helpers(module);
+    let graph = call_graph::bottom_up(&kernels);
+
+    let mut errors = Vec::new();
+    for &helper in required.iter().filter(|&&function| !kernel_function::is_kernel(function)) {
+        let way = if graph.recursive.contains(&helper) {
+            "recursion"
+        } else if helper.is_address_taken() {
+            "a function pointer"
+        } else {
+            continue;
+        };
+        let cause = format!(
+            "'{}' reaches a barrier, a collective, local memory or `rand`, and is reached through {way}",
+            helper.name()
+        );
+        errors.push(Error::new(ErrorKind::Unsupported, cause).at(*helper));
+    }
+    error::all_of(errors)?;
+
+    let is_required = |function: Function, _| required.contains(&function);
+    let is_worthwhile = |function: Function, size: u64| {
+        // Each copy of a helper has its own variables.
+        let is_small = size <= MAX_OPTIONAL_SIZE && !large_frames::is_large(function);
+        let is_cheap = is_small || function.users().count() == 1;
+        let is_allowed =
+            !function.function_attributes().has("noinline") && !graph.recursive.contains(&function);
+        required.contains(&function) || (context.options.optimizes() && is_cheap && is_allowed)
+    };
+    let least = Selection::new(&graph.order, is_required);
+    let most = Selection::new(&graph.order, is_worthwhile);
+    for &kernel in &kernels {
+        if least.growth[&kernel] > MAX_GROWTH {
+            let cause = format!(
+                "inlining the helpers that reach barriers would add more than {MAX_GROWTH} instructions"
+            );
+            return Err(Error::new(ErrorKind::Limit, cause).at(*kernel).into());
+        }
+    }
+    for kernel in kernels {
+        let selection = if most.growth[&kernel] <= MAX_OPTIONAL_GROWTH { &most } else { &least };
+        let mut pending: Vec<Value> = call_graph::calls_in(kernel).map(|(call, _)| call).collect();
+        while let Some(call) = pending.pop() {
+            let Some(callee) = call.callee().filter(|callee| selection.inlined.contains(callee)) else {
+                continue;
+            };
+            match (call.called_type() == callee.value_type()).then(|| call.inline()).flatten() {
+                Some(new_calls) => pending.extend(new_calls),
+                None if required.contains(&callee) => {
+                    let cause =
+                        format!("'{}' reaches a barrier, but this call cannot be inlined", callee.name());
+                    return Err(Error::new(ErrorKind::Unsupported, cause).at(call).into());
+                }
+                None => {}
+            }
+        }
+    }
+    context.run_llvm("globaldce")
+}
+
+struct Selection {
+    inlined: FxHashSet<Function>,
+    /// The instructions that each function would gain.
+    growth: FxHashMap<Function, u64>,
+}
+
+impl Selection {
+    fn new(bottom_up: &[Function], inlines: impl Fn(Function, u64) -> bool) -> Selection {
+        let mut sizes: FxHashMap<Function, u64> = FxHashMap::default();
+        let mut growth = FxHashMap::default();
+        for &function in bottom_up {
+            let added = call_graph::calls_in(function)
+                .filter_map(|(_, callee)| sizes.get(&callee))
+                .fold(0u64, |sum, &size| sum.saturating_add(size));
+            growth.insert(function, added);
+            let size = added.saturating_add(function.instructions().len() as u64);
+            if inlines(function, size) {
+                sizes.insert(function, size);
+            }
+        }
+        Selection { inlined: sizes.into_keys().collect(), growth }
+    }
+}
+
+pub fn required_helpers(module: Module) -> IndexSet<Function> {
+    let mut required = IndexSet::new();
+    for (declaration, primitive) in Primitives::of(module).declarations() {
+        if !matches!(primitive, Primitive::Id(_)) {
+            required.extend(declaration.calls().map(Value::function));
+        }
+    }
+    for variable in module.variables().filter(|&variable| address_space::is_local(variable)) {
+        variable.expand_constant_users();
+        required.extend(variable.users().filter_map(Value::as_instruction).map(Value::function));
+    }
+    call_graph::add_callers(&mut required);
+    required
+}
+
+/// Lowering consumes a kernel, so one that is also called becomes a wrapper around a helper.
+fn make_uncalled(kernel: Function) -> Function {
+    kernel.remove_dead_constant_users();
+    if !kernel.is_used() {
+        return kernel;
+    }
+    let wrapper = kernel.module().add_function("", kernel.value_type());
+    wrapper.take_name(*kernel);
+    wrapper.set_linkage(kernel.linkage());
+    wrapper.copy_attributes_from(*kernel);
+    wrapper.copy_attachments_from(kernel);
+    wrapper.set_subprogram(None);
+    let builder = Builder::at_end(wrapper.append_block("entry"));
+    builder.set_location(kernel.subprogram().map(|model| wrapper.add_artificial_subprogram(model)));
+    builder.call(kernel, &wrapper.parameters().collect::<Vec<_>>()).copy_parameter_attributes_from(kernel);
+    builder.ret_void();
+    kernel.set_name(&format!("{}.body", wrapper.name()));
+    kernel.function_attributes().remove_string(KERNEL_ATTRIBUTE);
+    kernel.internalize();
+    wrapper
+}

@@ -1,0 +1,75 @@
+//! Keeps the large private variables of helpers off the stack, since the thread that launches a kernel may have little.
+
+use indexmap::IndexSet;
+
+use crate::analysis::{allocas, call_graph};
+use crate::emit::abort::Subject;
+use crate::emit::heap;
+use crate::llvm::{Builder, Function, Opcode, Value};
+use crate::model::error::Result;
+
+/// A variable of this size is not worth an allocation.
+const SMALL: u64 = 256;
+
+pub fn is_large(helper: Function) -> bool {
+    allocas::total_size(helper) > heap::MAX_ON_STACK
+}
+
+/// A kernel's variables go to its scratch memory, which a helper that stays out of line cannot reach.
+pub fn move_to_heap(helpers: impl Iterator<Item = Function>) -> Result {
+    let mut allocating = IndexSet::new();
+    for helper in helpers {
+        allocas::check_limit(helper)?;
+        if is_large(helper) {
+            move_frame(helper);
+            allocating.insert(helper);
+        }
+    }
+    call_graph::add_callers(&mut allocating);
+    for function in allocating {
+        for owner in function.calls().chain([*function]) {
+            for promise in ["memory", "nofree", "nosync", "speculatable", "willreturn"] {
+                owner.function_attributes().remove(promise);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn move_frame(helper: Function) {
+    let large = allocas::larger_than(SMALL, helper);
+    let alignment = large.iter().map(|variable| variable.alignment().into()).fold(16, u64::max);
+    let room = |&variable: &Value| allocas::size(variable).unwrap_or(0).next_multiple_of(alignment);
+    let sizes: Vec<u64> = large.iter().map(room).collect();
+    let bytes = helper.module().i64(sizes.iter().sum());
+    // A lifetime marker may name nothing but an `alloca`.
+    let is_lifetime = |call: &Value| call.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime."));
+    helper.instructions().filter(is_lifetime).for_each(Value::erase);
+
+    let start = gather_at_start(helper);
+    let name = helper.name_bytes();
+    let memory =
+        Builder::detour(start, |builder| heap::allocate(builder, Subject::Helper(&name), bytes, alignment));
+    let builder = Builder::before(start);
+    let mut offset = 0;
+    for (variable, size) in large.into_iter().zip(sizes) {
+        variable.replace_and_erase(builder.pointer_cast(builder.offset_by(memory, offset), variable.ty()));
+        offset += size;
+    }
+    for exit in helper.instructions().filter(|instruction| instruction.is(Opcode::LLVMRet)) {
+        heap::release(&Builder::before(exit), memory);
+    }
+}
+
+/// Moves the allocas of a known size before all other instructions, and gives the first of the others.
+fn gather_at_start(function: Function) -> Value {
+    let is_fixed =
+        |instruction: &Value| instruction.is(Opcode::LLVMAlloca) && allocas::size(*instruction).is_some();
+    let (fixed, others): (Vec<Value>, Vec<Value>) = function.entry().instructions().partition(is_fixed);
+    let builder = Builder::before(others[0]);
+    for variable in fixed {
+        variable.detach();
+        builder.insert(variable);
+    }
+    others[0]
+}

@@ -1,0 +1,34 @@
+//! Gives each work-item that calls `rand` or `srand` a generator of its own.
+//!
+//! The state is a private variable of the kernel; `library/random.cl` steps it. Until `srand` sets it, it
+//! starts from a count of the work-items that have run, so that no two of them, in any launch, draw the same
+//! sequence.
+
+use crate::llvm::{AtomicOp, Builder, Function, Opcode, Ordering, Value};
+use crate::model::primitive::{Primitive, Primitives};
+
+const COUNTER: &str = "ncpu.random_sequences";
+
+pub fn add_state(kernel: Function, primitives: &Primitives) {
+    let asks = |call: &Value| primitives.called_by(*call) == Some(Primitive::RandomState);
+    let calls: Vec<Value> = kernel.instructions().filter(asks).collect();
+    if calls.is_empty() {
+        return;
+    }
+    let (builder, module) = (Builder::at_start(kernel), kernel.module());
+    let counter = module.variable(COUNTER).unwrap_or_else(|| {
+        let counter = module.add_variable(COUNTER, module.int(64), 0);
+        counter.set_initializer(module.i64(0));
+        counter.internalize();
+        counter
+    });
+    let state = builder.alloca(module.int(64));
+    let number = builder.atomic(
+        AtomicOp::LLVMAtomicRMWBinOpAdd,
+        counter,
+        module.i64(1),
+        Ordering::LLVMAtomicOrderingMonotonic,
+    );
+    builder.store(builder.binary(Opcode::LLVMShl, number, module.i64(32)), state);
+    calls.into_iter().for_each(|call| call.replace_and_erase(state));
+}

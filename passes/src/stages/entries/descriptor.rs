@@ -1,0 +1,135 @@
+//! Writes the constants of `ncpu_abi` into the module.
+
+use std::mem::offset_of;
+
+use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, KERNEL_SECTION, PREFIX_MAGIC, kernel_flag};
+
+use super::frame::ScratchLayout;
+use crate::llvm::{Function, Linkage, Module, Value};
+use crate::model::body::{Body, Code};
+use crate::model::context::Context;
+use crate::model::kernel::{Kernel, Parameter, Traversal};
+use crate::model::region::Split;
+use crate::stages::retarget::isolate;
+
+/// What all of a module's descriptors share, and the list of its kernels.
+pub struct Descriptors {
+    module: Module,
+    features: Value,
+    device_globals: (Value, Value),
+    image: Vec<Value>,
+}
+
+/// A constant array and its length.
+fn table(module: Module, name: &str, rows: &[Value]) -> (Value, Value) {
+    let array = rows.first().map(|first| module.add_constant(name, first.ty().const_array(rows)));
+    (array.unwrap_or(module.pointer().zero()), module.i64(rows.len() as u64))
+}
+
+impl Descriptors {
+    pub fn new(context: &Context) -> Descriptors {
+        let module = context.module;
+        let describe = |variable: Value| {
+            let name = isolate::device_global_name(variable)?;
+            // Each image of a program defines the variable, and the host writes to one of them only.
+            variable.set_name(&format!("ncpu.device_global.{name}"));
+            variable.set_linkage(Linkage::LLVMWeakAnyLinkage);
+            variable.set_hidden();
+            let name = module.add_string(name.as_bytes());
+            variable.set_constant_variable(false);
+            variable.set_externally_initialized();
+            let size = module.i64(module.layout().size(variable.value_type()));
+            Some(module.const_struct(&[name, variable.const_pointer_cast(module.pointer()), size], false))
+        };
+        let globals: Vec<Value> = module.variables().filter_map(describe).collect();
+        Descriptors {
+            module,
+            features: module.add_string(context.target.required_features.as_bytes()),
+            device_globals: table(module, "ncpu.device_globals", &globals),
+            image: Vec::new(),
+        }
+    }
+
+    /// Adds a kernel's descriptor, and points the bytes before its subhandler at it.
+    pub fn add(
+        &mut self,
+        kernel: &Kernel,
+        split: &Split<Body>,
+        scratch: ScratchLayout,
+        entry: Function,
+        subhandler: Function,
+    ) {
+        let module = self.module;
+        let requirements = kernel.requirements;
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        let flags = flag(kernel.traversal != Traversal::Rows, kernel_flag::OBSERVES_GROUP)
+            | flag(kernel.may_wait, kernel_flag::MAY_WAIT)
+            | flag(requirements.flushes_denormals, kernel_flag::FLUSHES_DENORMALS);
+        let argument = |parameter: &Parameter| {
+            module.const_struct(
+                &[module.i32(parameter.argument.kind), module.i32(parameter.argument.size)],
+                false,
+            )
+        };
+        let arguments =
+            table(module, "ncpu.arguments", &kernel.parameters.iter().map(argument).collect::<Vec<_>>());
+        let tile = match &split.regions[0].body.code {
+            Code::Vector(variants) => [variants[0].form.tile.width(), variants[0].form.tile.rows],
+            Code::Scalar(_) => [1, 1],
+        };
+        let repeats =
+            (0..).zip(&split.regions).any(|(cut, region)| region.successors.iter().any(|&next| next <= cut));
+        let cycles =
+            split.regions.iter().map(|region| region.body.cycles).sum::<Option<f64>>().filter(|_| !repeats);
+        let name = module.add_string(&kernel.name);
+
+        macro_rules! fields {
+            ($($field:ident: $value:expr),* $(,)?) => { [$((offset_of!(Descriptor, $field), $value)),*] };
+        }
+        let fields = fields! {
+            version: module.i32(DESCRIPTOR_VERSION),
+            flags: module.i32(flags),
+            name: name,
+            entry: *entry,
+            arguments: arguments.0,
+            argument_count: arguments.1,
+            scratch_fixed: module.i64(scratch.group_storage),
+            scratch_per_item: module.i64(kernel.group_bytes_per_item),
+            local_bytes: module.i64(kernel.local_bytes),
+            required_local_size: module.int(64).const_array(&requirements.local_size.unwrap_or_default().map(|size| module.i64(size))),
+            tile: module.int(32).const_array(&tile.map(|size| module.i32(size))),
+            sub_group_size: module.i32(requirements.sub_group_size),
+            required_sub_group_size: module.i32(requirements.required_sub_group_size.unwrap_or(0)),
+            cycles_per_64_items: module.i64(cycles.map_or(0, |cycles| (64.0 * cycles).ceil() as u64)),
+            cpu_features: self.features,
+            device_globals: self.device_globals.0,
+            device_global_count: self.device_globals.1,
+        };
+        let contents = module.const_struct(&fields.map(|(_, value)| value), false);
+        let layout = module.layout();
+        let is_placed = |(index, &(offset, _)): (u32, &(usize, Value))| {
+            layout.field_offset(contents.ty(), index) == offset as u64
+        };
+        assert!(
+            (0..).zip(&fields).all(is_placed) && layout.size(contents.ty()) == size_of::<Descriptor>() as u64
+        );
+        let descriptor =
+            module.add_constant(&format!("{}.descriptor", String::from_utf8_lossy(&kernel.name)), contents);
+
+        // Measured from this object's own copy, since another's may win the weak symbol.
+        let own = module.add_private_alias(subhandler);
+        let offset = descriptor.const_address(module.int(64)).const_sub(own.const_address(module.int(64)));
+        subhandler.set_prefix(module.const_struct(&[module.i64(PREFIX_MAGIC), offset], false));
+        self.image.push(module.const_struct(&[name, *subhandler], false));
+    }
+
+    /// Lists the kernels where a program that is linked with the object can find them.
+    pub fn finish(self) {
+        if !self.image.is_empty() {
+            let (list, _) = table(self.module, "ncpu.kernels", &self.image);
+            list.set_section(KERNEL_SECTION);
+            list.set_alignment(8);
+            self.module.keep_in_object(list);
+        }
+    }
+}

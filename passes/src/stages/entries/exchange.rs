@@ -1,0 +1,126 @@
+//! What happens between two regions: the values that work-items handed in are combined.
+
+use crate::emit::lanes;
+use crate::llvm::{Builder, Predicate, Type, Value};
+use crate::model::primitive::{Collective, Operator};
+use crate::model::region::{Array, Exchange, Outcome};
+
+/// A group's values are combined this many at a time on every target, so that all give the same sums.
+pub const GROUP_LANES: u32 = 16;
+
+/// The array of tags, and the tag of the work-items that take part.
+pub type Turn = (Array, Value);
+
+/// The work-items of a group or a sub-group, and their storage. It has room for whole vectors.
+pub struct Members<'a> {
+    pub builder: &'a Builder,
+    pub memory: Value,
+    pub capacity: Value,
+    pub count: Value,
+    pub lanes: u32,
+}
+
+impl Members<'_> {
+    fn address(&self, array: Array, ty: Type, first: Value) -> Value {
+        self.builder.index(ty, array.start(self.builder, self.memory, self.capacity), &[first])
+    }
+
+    fn load(&self, array: Array, ty: Type, first: Value) -> Value {
+        self.builder.load_aligned(ty.vector(self.lanes), self.address(array, ty, first), 1)
+    }
+
+    /// Others' elements stay, since they may be waiting at this cut for a later turn.
+    fn store(&self, array: Array, values: Value, first: Value, mask: Value) {
+        let ty = values.ty().element();
+        let merged = self.builder.select(mask, values, self.load(array, ty, first));
+        self.builder.store_aligned(merged, self.address(array, ty, first), 1);
+    }
+
+    fn mask(&self, first: Value, turn: Option<Turn>) -> Value {
+        let builder = self.builder;
+        let exists = lanes::first_lanes(builder, builder.sub(self.count, first), self.lanes);
+        let Some((tags, turn)) = turn else { return exists };
+        let tags = self.load(tags, turn.ty(), first);
+        builder.both(exists, builder.compare(Predicate::LLVMIntEQ, tags, builder.splat(turn, self.lanes)))
+    }
+
+    fn for_vectors(&self, carried: Value, body: impl FnOnce(Value, Value) -> Value) -> Value {
+        let all = (self.builder.module.i64(0), self.count);
+        self.builder.fold(all, self.lanes, &[carried], |first, carried| vec![body(first, carried[0])])[0]
+    }
+
+    fn reduce(&self, operator: Operator, array: Array, ty: Type, turn: Option<Turn>) -> Value {
+        let builder = self.builder;
+        let sums = self.for_vectors(operator.padding(ty.vector(self.lanes)), |first, sums| {
+            operator.apply(
+                builder,
+                sums,
+                operator.pad(builder, self.load(array, ty, first), self.mask(first, turn)),
+            )
+        });
+        lanes::reduce(builder, operator, sums)
+    }
+
+    pub fn least_tag(&self, tags: Array) -> Value {
+        self.reduce(Operator::UMin, tags, self.builder.module.int(64), None)
+    }
+
+    pub fn exchange_in_group(&self, exchange: &Exchange, turn: Option<Turn>, kept: Value) {
+        let (builder, ty) = (self.builder, exchange.operand_type);
+        match (exchange.collective, exchange.result) {
+            (Collective::Reduce(operator), Outcome::Once(result)) => {
+                result.store(builder, kept, self.reduce(operator, exchange.operands, ty, turn));
+            }
+            (
+                Collective::InclusiveScan(operator) | Collective::ExclusiveScan(operator),
+                Outcome::Each(results),
+            ) => {
+                let is_inclusive = exchange.collective == Collective::InclusiveScan(operator);
+                let vector = ty.vector(self.lanes);
+                let start = if is_inclusive { operator.padding(vector) } else { operator.identity(vector) };
+                self.for_vectors(start, |first, before| {
+                    let mask = self.mask(first, turn);
+                    let values = operator.pad(builder, self.load(exchange.operands, ty, first), mask);
+                    let sums =
+                        operator.apply(builder, before, lanes::inclusive_scan(builder, operator, values));
+                    self.store(
+                        results,
+                        if is_inclusive { sums } else { lanes::shift_up(builder, before, sums, 1) },
+                        first,
+                        mask,
+                    );
+                    builder.permute(sums, (0..self.lanes).map(|_| self.lanes - 1))
+                });
+            }
+            _ => unreachable!("a group's other collectives were rewritten as these"),
+        }
+    }
+
+    pub fn exchange_in_sub_group(&self, exchange: &Exchange, turn: Turn) {
+        let builder = self.builder;
+        let first = builder.module.i64(0);
+        let Outcome::Each(results) = exchange.result else { unreachable!("a sub-group keeps nothing once") };
+        let mask = self.mask(first, Some(turn));
+        let values = self.load(exchange.operands, exchange.operand_type, first);
+        let sources = exchange.sources.map(|sources| self.load(sources, builder.module.int(32), first));
+        let result = lanes::exchange(builder, exchange.collective, values, sources, mask);
+        self.store(
+            results,
+            if result.ty().is_vector() { result } else { builder.splat(result, self.lanes) },
+            first,
+            mask,
+        );
+    }
+
+    /// The linear id of the first work-item whose tag is not `turn`, or all ones.
+    pub fn first_absent(&self, turn: Turn) -> Value {
+        let builder = self.builder;
+        let word = builder.module.int(64);
+        let least = self.for_vectors(word.vector(self.lanes).all_ones(), |first, least| {
+            let is_absent = builder.both(self.mask(first, None), builder.not(self.mask(first, Some(turn))));
+            let ids = builder.add(builder.splat(first, self.lanes), lanes::steps(word, self.lanes, 1));
+            builder.min(least, Operator::UMin.pad(builder, ids, is_absent))
+        });
+        lanes::reduce(builder, Operator::UMin, least)
+    }
+}

@@ -1,0 +1,254 @@
+//! The values that a range entry has at hand, and the calls that it makes with them.
+
+use std::cell::RefCell;
+use std::mem::offset_of;
+
+use ncpu_abi::{GroupRange, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
+
+use crate::emit::{subhandler, sums};
+use crate::llvm::{Builder, Function, Predicate, Value};
+use crate::model::inputs::{INPUTS, Input};
+use crate::model::kernel::{Kernel, Parameter, Traversal};
+use crate::model::primitive::{Id, Scope};
+
+/// The parts of scratch memory, as offsets. The group's storage comes last.
+#[derive(Clone, Copy)]
+pub struct ScratchLayout {
+    pub pending_sums: u64,
+    pub tile_storage: u64,
+    pub group_storage: u64,
+}
+
+impl ScratchLayout {
+    pub fn new(kernel: &Kernel, tile_bytes: u64) -> ScratchLayout {
+        let pending_sums = kernel.local_bytes.next_multiple_of(SCRATCH_ALIGN);
+        let tile_storage = pending_sums + kernel.deferred_sums.map_or(0, |_| sums::TABLE_BYTES);
+        ScratchLayout {
+            pending_sums,
+            tile_storage,
+            group_storage: (tile_storage + tile_bytes).next_multiple_of(SCRATCH_ALIGN),
+        }
+    }
+}
+
+/// The work-item that a call is for; the first, for a tile.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// Local ids, or where whole rows are run, global ids less the offset.
+    pub position: [Value; 3],
+    pub linear: Value,
+    pub remaining: Value,
+    pub tile_slot: Value,
+    pub tile_capacity: u32,
+    /// Whether `linear` is known to start a sub-group.
+    pub starts_sub_group: bool,
+    /// Whether that sub-group is known to be full.
+    pub fills_sub_group: bool,
+    pub sub_group_turn: Option<Value>,
+}
+
+impl Place {
+    pub fn at(frame: &Frame, position: [Value; 3], tile_capacity: u32) -> Place {
+        let (builder, [x, y, z]) = (frame.builder, position);
+        let [width, height, _] = frame.local_size;
+        Place {
+            position,
+            linear: builder.add(builder.mul(builder.add(builder.mul(z, height), y), width), x),
+            remaining: builder.module.i64(1),
+            tile_slot: builder.module.i64(0),
+            tile_capacity,
+            starts_sub_group: false,
+            fills_sub_group: false,
+            sub_group_turn: None,
+        }
+    }
+}
+
+pub struct Frame<'a> {
+    pub builder: &'a Builder,
+    pub kernel: &'a Kernel,
+    pub local_size: [Value; 3],
+    pub group_items: Value,
+    pub group_capacity: Value,
+    pub group_storage: Value,
+    pub tile_storage: Value,
+    pub first_group: [Value; 3],
+    pub end_group: [Value; 3],
+    /// Set while a group is being run.
+    pub group_id: Option<[Value; 3]>,
+    pub kept: Option<[Value; 2]>,
+    pub streams: Value,
+    pub pending_sums: Value,
+    /// The calls to inline once the entry is complete.
+    pub calls: RefCell<Vec<Value>>,
+    arguments: Vec<Value>,
+    global_size: [Value; 3],
+    group_count: [Value; 3],
+    global_offset: [Value; 3],
+    launch: Value,
+    scratch: Value,
+}
+
+impl<'a> Frame<'a> {
+    /// `model` is one of the kernel's regions.
+    pub fn new(
+        builder: &'a Builder,
+        kernel: &'a Kernel,
+        model: Function,
+        layout: ScratchLayout,
+        streamed_bytes: u64,
+    ) -> Frame<'a> {
+        let module = builder.module;
+        let [args, launch, groups, scratch] = [0, 1, 2, 3].map(|index| builder.function().parameter(index));
+        let word = |from, offset: usize| builder.load(module.int(64), builder.offset_by(from, offset as u64));
+        let triple = |from, offset: usize| [0, 8, 16].map(|within| word(from, offset + within));
+
+        let argument = |(index, parameter): (usize, &Parameter)| {
+            let ty = model.parameter(index).ty();
+            let value = subhandler::load_argument(builder, args, index, ty);
+            let Some(alignment) = parameter.by_value else { return value };
+            // The slot need not be aligned, and LLVM can see that nothing writes a copy.
+            let size = u64::from(parameter.argument.size);
+            let copy = builder.variable(module.int(8).array(size));
+            copy.set_alignment(alignment);
+            builder.copy_memory(copy, alignment, value, 1, module.i64(size));
+            builder.pointer_cast(copy, ty)
+        };
+        let arguments = kernel.parameters.iter().enumerate().map(argument).collect();
+
+        let in_range = |size: Value| {
+            // A kernel that runs whole rows takes any local size.
+            let end = if kernel.traversal == Traversal::Rows { 0 } else { MAX_GROUP_SIZE + 1 };
+            size.set_metadata("range", Some(module.node(&[module.i64(1), module.i64(end)])));
+            size.set_metadata("noundef", Some(module.node(&[])));
+            size
+        };
+        let required = kernel.requirements.local_size.filter(|_| kernel.traversal != Traversal::Rows);
+        let local_size = required.map_or_else(
+            || triple(launch, offset_of!(Launch, local_size)).map(in_range),
+            |sizes| sizes.map(|size| module.i64(size)),
+        );
+        let product = |sizes: [Value; 3]| builder.mul(builder.mul(sizes[0], sizes[1]), sizes[2]);
+        let global_size = triple(launch, offset_of!(Launch, global_size));
+        let written = builder.mul(product(global_size), module.i64(streamed_bytes));
+        let streams = builder.compare(
+            Predicate::LLVMIntUGT,
+            written,
+            word(launch, offset_of!(Launch, streaming_threshold)),
+        );
+        let [first_group, end_group] =
+            [offset_of!(GroupRange, first), offset_of!(GroupRange, end)].map(|offset| triple(groups, offset));
+        let items = builder.mul(
+            product([0, 1, 2].map(|axis| builder.sub(end_group[axis], first_group[axis]))),
+            product(local_size),
+        );
+        let defers = builder.compare(Predicate::LLVMIntUGE, items, module.i64(sums::MIN_ITEMS));
+        Frame {
+            builder,
+            kernel,
+            pending_sums: builder.select(
+                defers,
+                builder.offset_by(scratch, layout.pending_sums),
+                module.pointer().zero(),
+            ),
+            local_size,
+            group_items: product(local_size),
+            group_capacity: builder.round_up(product(local_size), SCRATCH_ITEM_MULTIPLE),
+            group_storage: builder.offset_by(scratch, layout.group_storage),
+            tile_storage: builder.offset_by(scratch, layout.tile_storage),
+            first_group,
+            end_group,
+            group_id: None,
+            kept: None,
+            streams,
+            calls: RefCell::default(),
+            arguments,
+            global_size,
+            group_count: triple(launch, offset_of!(Launch, group_count)),
+            global_offset: triple(launch, offset_of!(Launch, global_offset)),
+            launch,
+            scratch,
+        }
+    }
+
+    /// Calls a work-item function. `turn` is the group's, where its work-items have tags.
+    pub fn call(&self, function: Function, place: Place, turn: Option<Value>) -> Value {
+        let module = self.builder.module;
+        let input = |&input: &Input| match input.of(function).is_used() {
+            true => self.input(input, place, turn),
+            false => input.ty(module).zero(),
+        };
+        let arguments: Vec<Value> = self.arguments.iter().copied().chain(INPUTS.iter().map(input)).collect();
+        let call = self.builder.call(function, &arguments);
+        self.calls.borrow_mut().push(call);
+        call
+    }
+
+    fn input(&self, input: Input, place: Place, turn: Option<Value>) -> Value {
+        let (builder, module) = (self.builder, self.builder.module);
+        match input {
+            Input::Id(id) => self.id(id, place),
+            Input::LocalMemory => self.scratch,
+            Input::LocalArgumentBytes => {
+                let field = builder.offset_by(self.launch, offset_of!(Launch, local_argument_bytes) as u64);
+                let given = builder.load(module.pointer(), field);
+                let unknown = module.int(64).const_array(&vec![module.i64(u64::MAX); self.arguments.len()]);
+                let is_given = builder.compare(Predicate::LLVMIntNE, given, module.pointer().zero());
+                builder.select(is_given, given, module.add_constant("ncpu.unknown_sizes", unknown))
+            }
+            Input::GroupStorage => self.group_storage,
+            Input::GroupCapacity => self.group_capacity,
+            Input::TileStorage => self.tile_storage,
+            Input::TileCapacity => module.i64(place.tile_capacity.into()),
+            Input::TileSlot => place.tile_slot,
+            Input::KeptBefore => self.kept.expect("a region that keeps values has buffers")[0],
+            Input::KeptAfter => self.kept.expect("a region that keeps values has buffers")[1],
+            Input::Turn(Scope::Group) => turn.unwrap_or(module.i64(0)),
+            Input::Turn(Scope::SubGroup) => place.sub_group_turn.unwrap_or(module.i64(0)),
+            Input::PendingSums => self.pending_sums,
+            Input::Remaining => place.remaining,
+            Input::Streams => builder.resize(self.streams, module.int(64)),
+        }
+    }
+
+    pub fn id(&self, id: Id, place: Place) -> Value {
+        let (builder, module) = (self.builder, self.builder.module);
+        let sub_group_size = u64::from(self.kernel.requirements.sub_group_size);
+        let in_sub_groups = |items| builder.lshr(items, module.i64(sub_group_size.ilog2().into()));
+        let lane = || {
+            if place.starts_sub_group {
+                module.i64(0)
+            } else {
+                builder.and(place.linear, module.i64(sub_group_size - 1))
+            }
+        };
+        match id {
+            Id::GlobalId(dimension) => {
+                let first = self
+                    .group_id
+                    .map_or(module.i64(0), |group| builder.mul(group[dimension], self.local_size[dimension]));
+                builder.add(builder.add(first, self.global_offset[dimension]), place.position[dimension])
+            }
+            Id::GlobalSize(dimension) => self.global_size[dimension],
+            Id::LocalSize(dimension) => self.local_size[dimension],
+            Id::GroupId(dimension) => {
+                self.group_id.expect("a kernel that reads it runs in groups")[dimension]
+            }
+            Id::LocalId(dimension) => place.position[dimension],
+            Id::GroupCount(dimension) => self.group_count[dimension],
+            Id::GlobalOffset(dimension) => self.global_offset[dimension],
+            Id::LocalLinearId => place.linear,
+            Id::WorkDim => builder
+                .load(module.int(64), builder.offset_by(self.launch, offset_of!(Launch, work_dim) as u64)),
+            Id::SubGroupCount => in_sub_groups(builder.round_up(self.group_items, sub_group_size)),
+            Id::SubGroupId => in_sub_groups(place.linear),
+            Id::SubGroupLocalId => lane(),
+            Id::SubGroupSize if place.fills_sub_group => module.i64(sub_group_size),
+            Id::SubGroupSize => builder.min(
+                builder.sub(self.group_items, builder.sub(place.linear, lane())),
+                module.i64(sub_group_size),
+            ),
+            Id::MaxSubGroupSize => module.i64(sub_group_size),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Gives each kernel its range entry, its subhandler and its descriptor.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-entries`
+//!
+//! The range entry holds all of the kernel's code. The subhandler only calls it.
+//!
+//! ```text
+//!   K.SYCLNCPU                      one_group
+//!     K.range                       range, frame
+//!       for each group
+//!         for each region in turn   group, exchange
+//!           for each tile           sweep
+//! ```
+
+mod descriptor;
+mod exchange;
+mod frame;
+mod group;
+mod one_group;
+mod range;
+mod sweep;
+mod thread_state;
+
+use self::descriptor::Descriptors;
+use self::frame::ScratchLayout;
+use self::range::RangeEntry;
+use crate::emit::annotations;
+use crate::model::body::{Body, Code, Kernels};
+use crate::model::context::Context;
+use crate::model::error::Result;
+
+pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
+    let mut descriptors = Descriptors::new(context);
+    for (kernel, split) in &kernels {
+        let tile_bytes = |body: &Body| {
+            body.tile_bytes_per_item
+                * u64::from(match &body.code {
+                    Code::Vector(variants) => variants[0].form.tile.items(),
+                    Code::Scalar(split) if split.progress.is_some() => kernel.requirements.sub_group_size,
+                    Code::Scalar(_) => 1,
+                })
+        };
+        let most_tile_bytes = split.regions.iter().map(|region| tile_bytes(&region.body)).max().unwrap_or(0);
+        let scratch = ScratchLayout::new(kernel, most_tile_bytes);
+        let entry = RangeEntry { context, kernel, split, scratch }.emit()?;
+        if kernel.may_retype_memory {
+            annotations::drop_type_based_aliasing(entry);
+        }
+        let subhandler = one_group::add_subhandler(kernel, context.target.isa, entry, scratch);
+        descriptors.add(kernel, split, scratch, entry, subhandler);
+    }
+    descriptors.finish();
+    context.run_llvm("globaldce")
+}

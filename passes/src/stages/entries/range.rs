@@ -1,0 +1,151 @@
+//! A kernel's range entry, `K.range`: loops over groups, within them the regions in turn, and within
+//! those loops over work-items or tiles.
+
+use super::frame::{Frame, ScratchLayout};
+use super::group::Group;
+use super::sweep::Sweep;
+use crate::emit::sums;
+use crate::llvm::{Builder, Function, Ordering, Value};
+use crate::model::body::{Body, Code};
+use crate::model::context::Context;
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::kernel::{Kernel, Traversal};
+use crate::model::region::Split;
+use crate::model::subnormals;
+use crate::model::target::VectorIsa;
+
+/// What a range entry takes over from its kernel's attributes.
+const INHERITED: [&str; 3] = ["frame-pointer", "no-trapping-math", "no-signed-zeros-fp-math"];
+const PARAMETERS: [&str; 4] = ["args", "launch", "groups", "scratch"];
+/// LLVM's time grows faster than a function does, so beyond this each region gets a function.
+const MAX_REGIONS_INLINE: usize = 16;
+
+pub struct RangeEntry<'a> {
+    pub context: &'a Context,
+    pub kernel: &'a Kernel,
+    pub split: &'a Split<Body>,
+    pub scratch: ScratchLayout,
+}
+
+fn functions(body: &Body) -> Vec<Function> {
+    match &body.code {
+        Code::Scalar(split) => split.regions.iter().map(|region| region.body).collect(),
+        Code::Vector(variants) => {
+            variants.iter().flat_map(|variant| [variant.function].into_iter().chain(variant.test)).collect()
+        }
+    }
+}
+
+impl RangeEntry<'_> {
+    /// Consumes the regions' functions.
+    pub fn emit(&self) -> Result<Function> {
+        let streamed_bytes = self.split.regions.iter().map(|region| region.body.streamed_bytes).sum();
+        let mut calls = Vec::new();
+        let builder = self.start_function(".range", &[]);
+        let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
+        let buffer = builder.module.int(64).array(self.split.kept_bytes.div_ceil(8));
+        frame.kept = Some([builder.variable(buffer), builder.variable(buffer)]);
+
+        if self.kernel.deferred_sums.is_some() {
+            sums::clear(&builder, frame.pending_sums);
+        }
+        if self.kernel.traversal == Traversal::Rows {
+            Sweep { frame: &frame, turn: None }.run(&self.split.regions[0].body);
+        } else {
+            let groups = [0, 1, 2].map(|axis| ((frame.first_group[axis], frame.end_group[axis]), 1));
+            builder.repeat_nested(groups, |group_id| {
+                frame.group_id = Some(group_id);
+                let sweep = &mut |body: &Body, turn| match self.split.regions.len() > MAX_REGIONS_INLINE {
+                    true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
+                    false => Sweep { frame: &frame, turn }.run(body),
+                };
+                Group { frame: &frame, split: self.split, is_checked: self.context.options.check, sweep }
+                    .run();
+            });
+        }
+        if let Some(ty) = self.kernel.deferred_sums {
+            sums::flush(&builder, frame.pending_sums, ty);
+        }
+        if streamed_bytes > 0 {
+            builder.when(frame.streams, || match self.context.target.isa {
+                VectorIsa::Neon => _ = builder.fence(Ordering::LLVMAtomicOrderingSequentiallyConsistent),
+                _ => _ = builder.intrinsic("llvm.x86.sse.sfence", builder.module.void(), &[]),
+            });
+        }
+        builder.ret_void();
+
+        // From the back, so that no instruction is moved twice.
+        for call in calls.into_iter().chain(frame.calls.take()).rev() {
+            call.inline().ok_or_else(|| Error::new(ErrorKind::Internal, "a region cannot be inlined"))?;
+        }
+        self.split
+            .regions
+            .iter()
+            .flat_map(|region| functions(&region.body))
+            .for_each(Function::erase_function);
+        Ok(builder.function())
+    }
+
+    /// A function with the kernel's parameters and attributes.
+    fn model(&self) -> Function {
+        functions(&self.split.regions[0].body)[0]
+    }
+
+    /// Adds a function that takes a range entry's parameters, and then some like `extra`.
+    fn start_function(&self, suffix: &str, extra: &[Value]) -> Builder {
+        let module = self.context.module;
+        let types: Vec<_> =
+            PARAMETERS.iter().map(|_| module.pointer()).chain(extra.iter().map(|value| value.ty())).collect();
+        let function = module.add_function("", module.void().function(&types, false));
+        function.set_name_bytes(&[&self.kernel.name, suffix.as_bytes()].concat());
+        function.internalize();
+        self.context.target.stamp(function);
+        let attributes = function.function_attributes();
+        for key in INHERITED.into_iter().chain(subnormals::ATTRIBUTES) {
+            if let Some(value) = self.model().function_attributes().string(key) {
+                attributes.set_string(key, &value);
+            }
+        }
+        attributes.add("noinline");
+        attributes.add("nounwind");
+        attributes.add_unwind_table();
+        function.parameters().zip(PARAMETERS).for_each(|(parameter, name)| parameter.set_name(name));
+        // Nothing writes the launch or the range meanwhile.
+        for index in [1, 2] {
+            function.parameter_attributes(index).add("noalias");
+        }
+
+        let builder = Builder::at_end(function.append_block("entry"));
+        builder.set_location(self.kernel.subprogram.map(|model| function.add_artificial_subprogram(model)));
+        builder
+    }
+
+    /// Calls a new function that runs one region for the current group. Returns its calls to inline.
+    fn sweep_apart(
+        &self,
+        outer: &Frame,
+        body: &Body,
+        turn: Option<Value>,
+        streamed_bytes: u64,
+    ) -> Vec<Value> {
+        let extra: Vec<Value> = outer
+            .group_id
+            .into_iter()
+            .flatten()
+            .chain(outer.kept.into_iter().flatten())
+            .chain(turn)
+            .collect();
+        let builder = self.start_function(".region", &extra);
+        let own: Vec<Value> = builder.function().parameters().skip(PARAMETERS.len()).collect();
+        let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
+        frame.group_id = Some([own[0], own[1], own[2]]);
+        frame.kept = Some([own[3], own[4]]);
+        Sweep { frame: &frame, turn: own.get(5).copied() }.run(body);
+        builder.ret_void();
+        outer.builder.call(
+            builder.function(),
+            &outer.builder.function().parameters().chain(extra).collect::<Vec<_>>(),
+        );
+        frame.calls.take()
+    }
+}

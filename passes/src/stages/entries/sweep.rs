@@ -1,0 +1,126 @@
+//! The loops that run one region for all work-items of a group, or of a box of the range.
+
+use super::exchange::Members;
+use super::frame::{Frame, Place};
+use crate::emit::control::LIKELY;
+use crate::llvm::{Function, Predicate, Value};
+use crate::model::body::{Body, Code, Variant};
+use crate::model::kernel::Traversal;
+use crate::model::region::{Progress, Split};
+
+/// `first..end` in each dimension. Never empty.
+type Bounds = [(Value, Value); 3];
+
+pub struct Sweep<'a> {
+    pub frame: &'a Frame<'a>,
+    pub turn: Option<Value>,
+}
+
+impl Sweep<'_> {
+    pub fn run(&self, body: &Body) {
+        let (frame, builder) = (self.frame, self.frame.builder);
+        let [zero, one] = [0, 1].map(|number| builder.module.i64(number));
+        let bounds: Bounds = match frame.kernel.traversal {
+            Traversal::Rows => [0, 1, 2].map(|dimension| {
+                let items = |groups: [Value; 3]| builder.mul(groups[dimension], frame.local_size[dimension]);
+                (items(frame.first_group), items(frame.end_group))
+            }),
+            Traversal::Groups => frame.local_size.map(|size| (zero, size)),
+            Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
+        };
+        match &body.code {
+            Code::Vector(variants) => self.tiles(variants, bounds),
+            Code::Scalar(split) if split.progress.is_some() => self.sub_groups(split),
+            Code::Scalar(split) => builder.repeat_nested(bounds.map(|range| (range, 1)), |position| {
+                frame.call(split.regions[0].body, Place::at(frame, position, 1), self.turn);
+            }),
+        }
+    }
+
+    /// Covers a box with the first variant's tiles, and hands each that it cannot take to the rest.
+    fn tiles(&self, variants: &[Variant], [xs, ys, zs]: Bounds) {
+        let (frame, builder) = (self.frame, self.frame.builder);
+        let (variant, rest) = variants.split_first().expect("the last variant takes any tile");
+        let tile = variant.form.tile;
+        let [width, rows] = [tile.width(), tile.rows].map(|size| builder.module.i64(size.into()));
+        let step = |[x, y, z]: [Value; 3]| {
+            let [columns_left, rows_left] = [builder.sub(xs.1, x), builder.sub(ys.1, y)];
+            let place = Place {
+                remaining: columns_left,
+                starts_sub_group: true,
+                fills_sub_group: !variant.form.is_partial,
+                ..Place::at(frame, [x, y, z], tile.items())
+            };
+            let call = || _ = frame.call(variant.function, place, self.turn);
+            if rest.is_empty() {
+                return call();
+            }
+            let has = |left, needed| builder.compare(Predicate::LLVMIntUGE, left, needed);
+            let mut fits = builder.module.int(1).all_ones();
+            if tile.rows > 1 {
+                fits = has(rows_left, rows);
+            }
+            if !variant.form.is_partial {
+                fits = builder.and(has(columns_left, width), fits);
+            }
+            if let Some(test) = variant.test {
+                fits = builder.and(frame.call(test, place, self.turn), fits);
+            }
+            builder.either(fits, LIKELY, call, || {
+                let up_to = |first, left, size| (first, builder.add(first, builder.min(left, size)));
+                let plane = (z, builder.add(z, builder.module.i64(1)));
+                self.tiles(rest, [up_to(x, columns_left, width), up_to(y, rows_left, rows), plane]);
+            });
+        };
+        builder.repeat_nested([(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
+    }
+
+    /// Runs each sub-group to the end of the region, always resuming at the earliest cut.
+    fn sub_groups(&self, split: &Split<Function>) {
+        let (frame, builder) = (self.frame, self.frame.builder);
+        let module = builder.module;
+        let size = frame.kernel.requirements.sub_group_size;
+        let Some(Progress::Apart(tags)) = split.progress else {
+            unreachable!("a sub-group's work-items have tags")
+        };
+        builder.repeat((module.i64(0), frame.group_items), size, |first| {
+            let count = builder.min(builder.sub(frame.group_items, first), module.i64(size.into()));
+            let members = Members {
+                builder,
+                memory: frame.tile_storage,
+                capacity: module.i64(size.into()),
+                count,
+                lanes: size,
+            };
+            let run = |function: Function, turn: Value| {
+                builder.repeat((module.i64(0), count), 1, |lane| {
+                    let own =
+                        Place::at(frame, [builder.add(first, lane), module.i64(0), module.i64(0)], size);
+                    frame.call(
+                        function,
+                        Place { tile_slot: lane, sub_group_turn: Some(turn), ..own },
+                        self.turn,
+                    );
+                });
+            };
+            run(split.regions[0].body, module.i64(0));
+            let [done, choose] = ["sub_group.done", "sub_group.turn"].map(|name| builder.new_block(name));
+            builder.jump(choose);
+            builder.move_to(choose);
+            let turn = members.least_tag(tags);
+            let starts: Vec<_> = (1..split.regions.len())
+                .map(|cut| (module.i64(cut as u64), builder.new_block("step")))
+                .collect();
+            builder.switch(turn, done, starts.iter().copied());
+            for (region, (turn, start)) in split.regions[1..].iter().zip(starts) {
+                builder.move_to(start);
+                if let Some(exchange) = &region.exchange {
+                    members.exchange_in_sub_group(exchange, (tags, turn));
+                }
+                run(region.body, turn);
+                builder.jump(choose);
+            }
+            builder.move_to(done);
+        });
+    }
+}

@@ -1,0 +1,53 @@
+//! What a subhandler does for its caller's thread, where ncpu's runtime would: it sets the floating-point
+//! mode that the kernel was built for, and afterwards restores the caller's mode and `errno`.
+
+use ncpu_abi::processor::FloatControl;
+
+use crate::llvm::{Builder, Predicate, Value};
+use crate::model::target::VectorIsa;
+
+pub fn preserve(builder: &Builder, isa: VectorIsa, flushes_subnormals: bool, run_kernel: impl FnOnce()) {
+    let module = builder.module;
+    let errno = builder.call_named("__errno_location", module.pointer(), &[]);
+    let callers_errno = builder.load(module.int(32), errno);
+
+    let register = ControlRegister { builder, isa };
+    let layout = if isa == VectorIsa::Neon { FloatControl::AARCH64 } else { FloatControl::X86_64 };
+    let callers_mode = register.read();
+    let [control, wanted] =
+        [layout.control, layout.mode(flushes_subnormals)].map(|bits| callers_mode.ty().int(bits as i64));
+    // Writing the register stalls the pipeline.
+    let differs = builder.compare(Predicate::LLVMIntNE, builder.and(callers_mode, control), wanted);
+    builder.when(differs, || register.write(wanted));
+    run_kernel();
+    builder.when(differs, || register.write(callers_mode));
+    builder.store(callers_errno, errno);
+}
+
+struct ControlRegister<'a> {
+    builder: &'a Builder,
+    isa: VectorIsa,
+}
+
+impl ControlRegister<'_> {
+    fn read(&self) -> Value {
+        let (builder, module) = (self.builder, self.builder.module);
+        if self.isa == VectorIsa::Neon {
+            return builder.intrinsic("llvm.aarch64.get.fpcr", module.int(64), &[]);
+        }
+        let slot = builder.variable(module.int(32));
+        builder.intrinsic("llvm.x86.sse.stmxcsr", module.void(), &[slot]);
+        builder.load(module.int(32), slot)
+    }
+
+    fn write(&self, bits: Value) {
+        let (builder, module) = (self.builder, self.builder.module);
+        if self.isa == VectorIsa::Neon {
+            builder.intrinsic("llvm.aarch64.set.fpcr", module.void(), &[bits]);
+        } else {
+            let slot = builder.variable(bits.ty());
+            builder.store(bits, slot);
+            builder.intrinsic("llvm.x86.sse.ldmxcsr", module.void(), &[slot]);
+        }
+    }
+}

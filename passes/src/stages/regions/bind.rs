@@ -1,0 +1,128 @@
+//! Turns a kernel into a work-item function: its ids and its local globals become parameters.
+
+use indexmap::IndexSet;
+use ncpu_abi::{Argument, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, argument_kind};
+
+use crate::emit::{annotations, work_item_function};
+use crate::llvm::{Builder, Function, Value};
+use crate::model::address_space;
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::inputs::{INPUTS, Input};
+use crate::model::kernel::Parameter;
+use crate::model::kernel_function::KERNEL_ATTRIBUTE;
+use crate::model::primitive::{Id, Primitives};
+use crate::stages::retarget::host_opencl;
+
+pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
+    let layout = kernel.module().layout();
+    let describe = |(index, parameter): (usize, Value)| {
+        let attributes = kernel.parameter_attributes(index);
+        let pointee = attributes.type_of("byval");
+        let ty = pointee.unwrap_or(parameter.ty());
+        let kind = if pointee.is_some() || !ty.is_pointer() {
+            argument_kind::VALUE
+        } else if host_opencl::is_local_parameter(kernel, index) {
+            argument_kind::LOCAL
+        } else {
+            argument_kind::POINTER
+        };
+        let alignment = |ty| attributes.number("align").map_or(layout.alignment(ty), |bytes| bytes as u32);
+        Parameter {
+            argument: Argument { kind, size: layout.size(ty) as u32 },
+            by_value: pointee.map(alignment),
+        }
+    };
+    kernel.parameters().enumerate().map(describe).collect()
+}
+
+/// Consumes the kernel.
+pub fn into_work_item_function(
+    kernel: Function,
+    parameters: &[Parameter],
+    primitives: &Primitives,
+) -> Function {
+    let module = kernel.module();
+    let mut types = kernel.value_type().parameters();
+    types.extend(INPUTS.iter().map(|input| input.ty(module)));
+    let function =
+        module.add_function(&format!("{}.item", kernel.name()), module.void().function(&types, false));
+    function.take_body(kernel);
+    function.internalize();
+    kernel.erase_function();
+    function.function_attributes().remove_string(KERNEL_ATTRIBUTE);
+    annotations::keep_only_safe(function);
+    for (index, parameter) in parameters.iter().enumerate() {
+        if parameter.by_value.is_some() {
+            work_item_function::declare_constant(function, index, parameter.argument.size.into());
+        }
+    }
+    for input in INPUTS.iter() {
+        input.of(function).set_name(&input.name());
+        if matches!(input, Input::Id(Id::LocalId(_) | Id::LocalLinearId | Id::LocalSize(_))) {
+            function.set_parameter_range(input.index(function), 0, MAX_GROUP_SIZE + 1);
+        }
+    }
+    for call in function.instructions() {
+        if let Some(id) = primitives.id(call) {
+            call.replace_and_erase(Input::Id(id).of(function));
+        }
+    }
+    function
+}
+
+/// Works out the ids in each dimension from the linear one, which is all that sub-groups divide.
+pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) {
+    let builder = Builder::at_start(function);
+    let module = builder.module;
+    let id = |id| Input::Id(id).of(function);
+    let narrow = |value| builder.resize(value, module.int(32));
+    let mut rest = narrow(id(Id::LocalLinearId));
+    for dimension in 0..3 {
+        let size = local_size.map_or(id(Id::LocalSize(dimension)), |sizes| module.i64(sizes[dimension]));
+        let local = builder.resize(builder.urem(rest, narrow(size)), module.int(64));
+        rest = builder.udiv(rest, narrow(size));
+        let first =
+            builder.add(builder.mul(id(Id::GroupId(dimension)), size), id(Id::GlobalOffset(dimension)));
+        id(Id::LocalId(dimension)).replace_uses_with(local);
+        id(Id::GlobalId(dimension)).replace_uses_with(builder.add(first, local));
+    }
+}
+
+/// The local globals that a function uses.
+pub fn local_globals(function: Function) -> IndexSet<Value> {
+    let is_local = |&operand: &Value| operand.as_variable().is_some() && address_space::is_local(operand);
+    function.instructions().flat_map(Value::operands).filter(is_local).collect()
+}
+
+/// Gives the local globals places in the running group's own memory. Returns its size.
+pub fn place_local_globals(function: Function) -> Result<u64> {
+    let layout = function.module().layout();
+    let builder = Builder::at_start(function);
+    let mut places = rustc_hash::FxHashMap::default();
+    let mut end = 0u64;
+    for variable in local_globals(function) {
+        let size = layout.size(variable.value_type());
+        // A cache line at least, so that vectors do not straddle two.
+        let alignment = u64::from(variable.alignment()).max(size.clamp(1, 64).next_power_of_two());
+        let start = end.next_multiple_of(alignment.min(SCRATCH_ALIGN));
+        let mut place = builder.offset_by(Input::LocalMemory.of(function), start);
+        end = start.saturating_add(size);
+        if alignment > SCRATCH_ALIGN {
+            place = builder.align_up(place, alignment);
+            end = end.saturating_add(alignment);
+        }
+        if end > MAX_LOCAL_BYTES {
+            let cause = format!("{end} bytes of local memory; the most is {MAX_LOCAL_BYTES}");
+            return Err(Error::new(ErrorKind::Limit, cause).into());
+        }
+        places.insert(variable, builder.pointer_cast(place, variable.ty()));
+    }
+    for instruction in function.instructions().filter(|_| !places.is_empty()) {
+        for (index, operand) in instruction.operands().enumerate() {
+            if let Some(&place) = places.get(&operand) {
+                instruction.set_operand(index, place);
+            }
+        }
+    }
+    Ok(end)
+}

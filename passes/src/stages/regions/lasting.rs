@@ -1,0 +1,81 @@
+//! Finds the private variables whose contents may have to outlast a cut.
+//!
+//! A variable does not last if no cut lies between two of its uses. Counting the cuts along an
+//! [`Order`] shows that, once a use within a loop is taken to span the outermost loop. Where that
+//! argument fails, in irreducible control flow or for an address that escapes, the variable lasts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::address::Uses;
+use crate::analysis::allocas;
+use crate::analysis::order::Order;
+use crate::emit::storage::Storage;
+use crate::llvm::{Function, Value};
+use crate::model::error::{Error, ErrorKind, Result};
+
+/// Moves the lasting variables into `storage`.
+pub fn adopt(
+    function: Function,
+    is_cut: impl Fn(Value) -> bool,
+    storage: &mut Storage,
+    may_interleave: bool,
+) -> Result {
+    let counts = CutCounts::of(function, is_cut);
+    let is_reducible = counts.order.is_reducible();
+    let lasts = |&variable: &Value| {
+        let uses = Uses::of(variable);
+        let users = uses.pointers.iter().copied().chain(uses.consumers.iter().map(|&(user, _)| user));
+        let is_for_debugger = !may_interleave && variable.is_declared();
+        is_for_debugger
+            || !is_reducible
+            || uses.escapes()
+            || users.flat_map(|user| counts.span(user)).collect::<FxHashSet<usize>>().len() > 1
+    };
+    let lasting: Vec<Value> = allocas::of(function).into_iter().filter(lasts).collect();
+    // Each region has its own stack, so a stack pointer from before a cut must not be restored after it.
+    for restore in function.instructions().filter(|call| call.intrinsic() == Some("llvm.stackrestore")) {
+        let save = restore.operand(0);
+        if !is_reducible || save.intrinsic().is_none() || counts.span(save)[0] != counts.span(restore)[1] {
+            restore.erase();
+        }
+    }
+    for variable in lasting {
+        if allocas::size(variable).is_none() {
+            let cause = "a private array whose size is not constant, across a barrier or a collective";
+            return Err(Error::new(ErrorKind::Unsupported, cause).at(variable).into());
+        }
+        storage.adopt(variable, may_interleave);
+    }
+    Ok(())
+}
+
+/// How many cuts come before each place of a function.
+struct CutCounts {
+    order: Order,
+    before_node: Vec<usize>,
+    up_to_instruction: FxHashMap<Value, usize>,
+}
+
+impl CutCounts {
+    fn of(function: Function, is_cut: impl Fn(Value) -> bool) -> CutCounts {
+        let order = Order::of(function);
+        let (mut before_node, mut up_to_instruction, mut count) = (Vec::new(), FxHashMap::default(), 0);
+        for node in &order.nodes {
+            before_node.push(count);
+            for instruction in node.block().into_iter().flat_map(|block| block.instructions()) {
+                count += usize::from(is_cut(instruction));
+                up_to_instruction.insert(instruction, count);
+            }
+        }
+        CutCounts { order, before_node, up_to_instruction }
+    }
+
+    /// The counts at the two ends of the outermost loop around an instruction, or else its own.
+    fn span(&self, instruction: Value) -> [usize; 2] {
+        match self.order.loops[self.order.position(instruction.block())].first() {
+            Some(&header) => [header, self.order.loop_end(header).expect("this is a header")]
+                .map(|node| self.before_node[node]),
+            None => [self.up_to_instruction[&instruction]; 2],
+        }
+    }
+}

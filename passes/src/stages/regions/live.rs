@@ -1,0 +1,204 @@
+//! Carries values across cuts.
+//!
+//! Each value that is live at a cut gets a stack slot, written at its definition and read at its
+//! uses, and filled again where the function resumes. Any subset of blocks can then be copied out
+//! as a function of its own, and `mem2reg` rebuilds SSA form there.
+//!
+//! A value is filled in one of three ways:
+//! - *recomputed* from its operands, if that is cheap. This keeps the strides of indices, which
+//!   memory would hide. It is sound because in SSA form no operand can have been redefined since.
+//! - *kept once*, if it is the same for the whole group. It is read from one buffer and written to
+//!   another, since early work-items reach the next cut before late ones have resumed.
+//! - *stored* for each work-item, at its definition.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::effects;
+use crate::analysis::shapes::strides;
+use crate::emit::storage::Storage;
+use crate::llvm::{Block, Builder, Function, Opcode, Value};
+use crate::model::inputs::Input;
+use crate::model::region::{Array, Kept};
+
+/// The most instructions that are repeated to recompute one value.
+const MAX_RECOMPUTED: u32 = 32;
+
+#[derive(Clone, Copy)]
+enum Way {
+    Recomputed,
+    KeptOnce(Kept),
+    Stored(Array),
+}
+
+/// The two sides of a cut: `leave` is the only predecessor of `resume`.
+#[derive(Clone, Copy)]
+pub struct Sides {
+    pub leave: Block,
+    pub resume: Block,
+}
+
+pub struct Carrier<'a> {
+    pub function: Function,
+    pub storage: &'a mut Storage,
+    pub kept_bytes: &'a mut u64,
+    pub is_uniform: &'a dyn Fn(Value) -> bool,
+}
+
+impl Carrier<'_> {
+    /// `definitions` lists the instructions with operands before their users. Returns what is kept
+    /// once at each cut.
+    pub fn carry(&mut self, definitions: &[Value], cuts: &[Sides]) -> Vec<Vec<Kept>> {
+        let live = live_values(definitions, cuts);
+        let cheap = self.recomputable(definitions);
+        let mut ways: IndexMap<Value, Way> = IndexMap::new();
+        let mut needs = Vec::new();
+        for values in live {
+            // What a recomputed value is made from is needed at the same cut.
+            let (mut needed, mut pending) = (indexmap::IndexSet::new(), values);
+            while let Some(value) = pending.pop() {
+                if needed.insert(value) {
+                    let way = *ways.entry(value).or_insert_with(|| self.choose_way(value, &cheap));
+                    if let Way::Recomputed = way {
+                        pending.extend(value.operands().filter(|&operand| is_carried(operand)));
+                    }
+                }
+            }
+            needs.push(needed);
+        }
+
+        let ranks: FxHashMap<Value, usize> = definitions.iter().copied().zip(0..).collect();
+        let start = Builder::at_start(self.function);
+        let slots: FxHashMap<Value, Value> =
+            ways.keys().map(|&value| (value, start.alloca(value.ty()))).collect();
+        let mut kept_at_cuts = Vec::new();
+        for (sides, mut needed) in cuts.iter().zip(needs) {
+            needed.sort_by_key(|value| ranks[value]);
+            let leave = Builder::before(sides.leave.terminator());
+            let resume = Builder::before(sides.resume.first_non_phi());
+            let (mut filled, mut kept_here) = (FxHashMap::default(), Vec::new());
+            for value in needed {
+                let again = match ways[&value] {
+                    Way::Stored(array) => self.storage.load(&resume, array, value.ty()),
+                    Way::KeptOnce(kept) => {
+                        kept.store(
+                            &leave,
+                            Input::KeptAfter.of(self.function),
+                            leave.load(kept.ty, slots[&value]),
+                        );
+                        kept_here.push(kept);
+                        kept.load(&resume, Input::KeptBefore.of(self.function))
+                    }
+                    Way::Recomputed => {
+                        let copy = value.duplicate();
+                        for (index, operand) in value.operands().enumerate() {
+                            copy.set_operand(index, filled.get(&operand).copied().unwrap_or(operand));
+                        }
+                        resume.insert(copy);
+                        copy
+                    }
+                };
+                resume.store(again, slots[&value]);
+                filled.insert(value, again);
+            }
+            kept_at_cuts.push(kept_here);
+        }
+        for (&value, &way) in &ways {
+            read_from_slot(value, slots[&value]);
+            let builder = Builder::after(value);
+            builder.store(value, slots[&value]);
+            if let Way::Stored(array) = way {
+                self.storage.store(&builder, array, value);
+            }
+        }
+        kept_at_cuts
+    }
+
+    fn choose_way(&mut self, value: Value, cheap: &FxHashMap<Value, u32>) -> Way {
+        if cheap.contains_key(&value) {
+            Way::Recomputed
+        } else if (self.is_uniform)(value) {
+            Way::KeptOnce(Kept::reserve(self.kept_bytes, self.function, value.ty()))
+        } else {
+            Way::Stored(self.storage.reserve_for(self.function, value.ty()))
+        }
+    }
+
+    /// The values that can be recomputed from parameters and uniform values, with the cost of each.
+    fn recomputable(&self, definitions: &[Value]) -> FxHashMap<Value, u32> {
+        let mut costs = FxHashMap::default();
+        for &value in definitions {
+            let is_pure = value.is_speculatable() && !value.may_read() && !value.is(Opcode::LLVMFreeze);
+            let is_index = value.ty().is_int() || value.ty().is_pointer();
+            if !((is_index && (is_pure || strides::is_division(value))) || effects::is_constant_load(value)) {
+                continue;
+            }
+            let is_uniform = (self.is_uniform)(value);
+            let cost_of = |operand: Value| match costs.get(&operand) {
+                _ if !is_carried(operand) => Some(0),
+                // Keeping this value is no dearer than keeping what it is made from.
+                None if is_uniform => None,
+                None => (self.is_uniform)(operand).then_some(0),
+                Some(&cost) => Some(cost),
+            };
+            let cost = value.operands().map(cost_of).sum::<Option<u32>>().map(|operands| operands + 1);
+            if let Some(cost) = cost.filter(|&cost| cost <= MAX_RECOMPUTED) {
+                costs.insert(value, cost);
+            }
+        }
+        costs
+    }
+}
+
+/// Variables are not: each region gets its own.
+fn is_carried(value: Value) -> bool {
+    value.is_instruction() && !(value.is(Opcode::LLVMAlloca) && value.block() == value.function().entry())
+}
+
+/// The uses of `value` as user, operand index, and the block at whose end or within which it is read.
+fn uses(value: Value) -> Vec<(Value, usize, Block)> {
+    let users: indexmap::IndexSet<Value> = value.users().collect();
+    let mut uses = Vec::new();
+    for user in users {
+        let blocks: Vec<Block> = if user.is(Opcode::LLVMPHI) {
+            user.incoming().map(|(_, from)| from).collect()
+        } else {
+            Vec::new()
+        };
+        let indices = (0..user.operand_count()).filter(|&index| user.operand(index) == value);
+        uses.extend(indices.map(|index| (user, index, blocks.get(index).copied().unwrap_or(user.block()))));
+    }
+    uses
+}
+
+fn live_values(definitions: &[Value], cuts: &[Sides]) -> Vec<Vec<Value>> {
+    let resumes: FxHashMap<Block, usize> = cuts.iter().map(|sides| sides.resume).zip(0..).collect();
+    let mut live = vec![Vec::new(); cuts.len()];
+    for &value in definitions.iter().filter(|&&value| is_carried(value)) {
+        let mut seen = FxHashSet::from_iter([value.block()]);
+        let mut pending: Vec<Block> = uses(value).into_iter().map(|(_, _, block)| block).collect();
+        while let Some(block) = pending.pop() {
+            if seen.insert(block) {
+                if let Some(&cut) = resumes.get(&block) {
+                    live[cut].push(value);
+                }
+                pending.extend(block.predecessors());
+            }
+        }
+    }
+    live
+}
+
+fn read_from_slot(value: Value, slot: Value) {
+    // A phi must name one value for a block, however many edges come from there.
+    let mut at_block_end = FxHashMap::default();
+    for (user, index, block) in uses(value).into_iter().filter(|&(_, _, block)| block != value.block()) {
+        let load_before = |instruction| Builder::before(instruction).load(value.ty(), slot);
+        let loaded = if user.is(Opcode::LLVMPHI) {
+            *at_block_end.entry(block).or_insert_with(|| load_before(block.terminator()))
+        } else {
+            load_before(user)
+        };
+        user.set_operand(index, loaded);
+    }
+}

@@ -1,0 +1,165 @@
+//! Turns each kernel into *regions*, functions that run one work-item from one group barrier to the next.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-regions`
+//!
+//! | File | Phase |
+//! |---|---|
+//! | `work_item`, `bind`, `inputs` | ids and local globals become parameters |
+//! | `spaces`, `bounds`, `sums` | what needs the kernel in one piece: address spaces, checks, deferred additions |
+//! | `lasting`, `storage` | variables that outlast a barrier leave the stack |
+//! | `cuts`, `live`, `split` | the function is cut, and values are carried across |
+//!
+//! Running a region for all work-items before the next is right because a valid kernel has no races
+//! between two barriers. Where it synchronizes through atomics, the order of its work-items is kept too.
+//!
+//! Sub-group collectives stay in the regions. The vectorizer does them in registers; a region that
+//! stays scalar is split again at them, by the same method.
+
+mod bind;
+mod bounds;
+mod cuts;
+mod lasting;
+mod live;
+mod spaces;
+mod split;
+mod work_item;
+
+use self::split::Splitter;
+use crate::analysis::order::Order;
+use crate::analysis::shapes::{Axes, Question, Shape, Shapes};
+use crate::analysis::synchronization::Synchronization;
+use crate::emit::storage::Storage;
+use crate::emit::{control, normalize};
+use crate::llvm::{Function, Value};
+use crate::model::body::Kernels;
+use crate::model::context::Context;
+use crate::model::error::{self, Result};
+use crate::model::inputs::{self, INPUTS};
+use crate::model::kernel::Kernel;
+use crate::model::primitive::{Primitives, Scope};
+use crate::model::region::Split;
+use crate::model::{address_space, kernel_function};
+
+pub fn run(context: &Context) -> Result<Kernels<Function>> {
+    let module = context.module;
+    for variable in module.variables().filter(|&variable| address_space::is_local(variable)) {
+        variable.expand_constant_users();
+    }
+    let primitives = Primitives::of(module);
+    let mut bound = Vec::new();
+    for function in kernel_function::kernels(module) {
+        let name = function.name_bytes();
+        bound.push(
+            work_item::take_apart(context, function, &primitives)
+                .map_err(|errors| error::in_kernel(errors, &name))?,
+        );
+    }
+
+    let primitives = Primitives::of(module);
+    let barriers = |function: Function| cuts::of_group(&Order::of(function), &primitives).len();
+    let counts: Vec<usize> = bound.iter().map(|&(_, function)| barriers(function)).collect();
+    let with_barriers = |least: usize| bound.iter().zip(&counts).filter(move |(_, count)| **count >= least);
+    with_barriers(1).for_each(|((_, function), _)| control::merge_returns(*function));
+
+    // All that depends on the cuts comes after this, which makes the last of them.
+    if uses_shapes(context) && with_barriers(cuts::MAX_OVERLAP).next().is_some() {
+        normalize::run(context)?;
+        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP) {
+            let flow = group_shapes(*function, &primitives).flow;
+            cuts::add_barriers(&flow.order, &primitives, |position| flow.arrivals[position].is_complete());
+        }
+    }
+
+    let primitives = Primitives::of(module);
+    let is_cut = |instruction| primitives.collective(instruction, Scope::Group).is_some();
+    let mut storages = Vec::new();
+    for ((kernel, function), count) in bound.iter().zip(counts) {
+        let mut storage = Storage::of_group();
+        if count > 0 {
+            lasting::adopt(*function, is_cut, &mut storage, context.options.vectorizes())
+                .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
+        }
+        storages.push((count > 0).then_some(storage));
+    }
+    if uses_shapes(context) && storages.iter().any(Option::is_some) {
+        normalize::run(context)?;
+    }
+
+    let split_kernel = |((mut kernel, function), storage): ((Kernel, Function), Option<Storage>)| {
+        let Some(mut storage) = storage else { return Ok((kernel, Split::whole(function))) };
+        let split = split_at_barriers(context, function, &mut storage, &primitives)
+            .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
+        kernel.group_bytes_per_item = storage.bytes_per_item;
+        log::debug!("{} has {} regions", String::from_utf8_lossy(&kernel.name), split.regions.len());
+        Ok((kernel, split))
+    };
+    bound.into_iter().zip(storages).map(split_kernel).collect()
+}
+
+/// Removes the stack slots that carried values across cuts, and what each region has no use for.
+pub fn simplify(context: &Context) -> Result {
+    context.run_llvm(
+        "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))",
+    )
+}
+
+/// The checked mode must see where each work-item really goes, so it takes nothing for uniform.
+fn uses_shapes(context: &Context) -> bool {
+    context.options.optimizes() && !context.options.check
+}
+
+/// How each value differs between the work-items of a whole group.
+fn group_shapes(function: Function, primitives: &Primitives) -> Shapes {
+    let inputs =
+        INPUTS.iter().map(|input| if input.varies_in_group() { Shape::VARYING } else { Shape::UNIFORM });
+    let parameters =
+        std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(function)).chain(inputs).collect();
+    Shapes::find(&Question {
+        function,
+        parameters,
+        primitives,
+        scope: Scope::Group,
+        width: 2,
+        rows: 1,
+        may_assume: Axes::default(),
+        may_assume_guards: false,
+        unsettled_reads: Synchronization::of(function, primitives).unsettled_reads(primitives),
+    })
+}
+
+fn split_at_barriers(
+    context: &Context,
+    function: Function,
+    storage: &mut Storage,
+    primitives: &Primitives,
+) -> Result<Split<Function>> {
+    let scope = Scope::Group;
+    if !uses_shapes(context) {
+        let cuts = cuts::of_group(&Order::of(function), primitives);
+        return Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }
+            .split(&cuts);
+    }
+    let shapes = group_shapes(function, primitives);
+    let flow = &shapes.flow;
+    let cuts = cuts::of_group(&flow.order, primitives);
+    let is_together = cuts.iter().all(|cut| flow.arrivals[flow.order.position(cut.at.block())].is_complete());
+    let is_uniform = |value: Value| shapes.of(value) == Shape::UNIFORM;
+    Splitter { function, scope, storage, is_together, is_uniform: &is_uniform }.split(&cuts)
+}
+
+/// Splits a scalar region at its sub-group collectives. Consumes it if it has any.
+pub fn split_at_sub_group_collectives(
+    function: Function,
+    storage: &mut Storage,
+    primitives: &Primitives,
+) -> Result<Split<Function>> {
+    let scope = Scope::SubGroup;
+    function.remove_unreachable_blocks();
+    if !function.instructions().any(|call| primitives.collective(call, scope).is_some()) {
+        return Ok(Split::whole(function));
+    }
+    let cuts = cuts::of_sub_group(&Order::of(function), primitives);
+    let places: rustc_hash::FxHashSet<Value> = cuts.iter().map(|cut| cut.at).collect();
+    lasting::adopt(function, |instruction| places.contains(&instruction), storage, false)?;
+    Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }.split(&cuts)
+}

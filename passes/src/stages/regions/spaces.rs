@@ -1,0 +1,94 @@
+//! Answers which address space a generic pointer points into.
+//!
+//! Mostly the pointer's origin says. Otherwise it is compared with the group's local objects and the
+//! work-item's private ones, and what is in neither is global.
+
+use ncpu_abi::argument_kind;
+
+use super::bind;
+use crate::analysis::address::{self, Uses};
+use crate::analysis::allocas;
+use crate::emit::abort;
+use crate::llvm::{Builder, Opcode, Predicate, Value};
+use crate::model::address_space::{GLOBAL_SPACE, LOCAL_SPACE, PRIVATE_SPACE};
+use crate::model::inputs::Input;
+use crate::model::kernel::Kernel;
+
+pub fn resolve(call: Value, kernel: &Kernel) {
+    let pointer = call.operand(0);
+    let origins: Option<Vec<u32>> =
+        address::bases(pointer).into_iter().map(|base| origin(base, kernel)).collect();
+    let space = match origins.as_deref() {
+        Some([first, rest @ ..]) if rest.iter().all(|other| other == first) => call.ty().int((*first).into()),
+        _ => Builder::detour(call, |builder| compare_with_objects(builder, pointer, kernel)),
+    };
+    call.replace_and_erase(space);
+}
+
+fn origin(base: Value, kernel: &Kernel) -> Option<u32> {
+    match base.ty().address_space() {
+        space @ (GLOBAL_SPACE | LOCAL_SPACE) => Some(space),
+        _ if base.is(Opcode::LLVMAlloca) => Some(PRIVATE_SPACE),
+        _ => {
+            let index = base
+                .as_parameter()?
+                .parameter_owner()
+                .parameters()
+                .position(|parameter| parameter == base)?;
+            kernel.parameters.get(index)?.by_value.map(|_| PRIVATE_SPACE)
+        }
+    }
+}
+
+/// Whether `size` bytes at `pointer` lie within an object. For an address alone, `size` is 0.
+pub fn is_within(builder: &Builder, pointer: Value, size: Value, (start, bytes): (Value, Value)) -> Value {
+    let address = |pointer| builder.pointer_cast(pointer, builder.module.int(64));
+    let offset = builder.sub(address(pointer), address(start));
+    let at_most = |left, right| builder.compare(Predicate::LLVMIntULE, left, right);
+    builder.and(at_most(offset, bytes), at_most(size, builder.sub(bytes, offset)))
+}
+
+/// The group's local globals and arguments, with their sizes.
+pub fn local_objects(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> {
+    let module = builder.module;
+    let globals = bind::local_globals(builder.function()).into_iter();
+    let sized = globals.map(|variable| (variable, module.i64(module.layout().size(variable.value_type()))));
+    sized.chain(local_arguments(builder, kernel)).collect()
+}
+
+/// The size of each local argument, as the launch gave it, with the argument.
+fn local_arguments(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> {
+    let function = builder.function();
+    let indices = (0..kernel.parameters.len())
+        .filter(|&index| kernel.parameters[index].argument.kind == argument_kind::LOCAL);
+    let size = |index: usize| {
+        builder.load(
+            builder.module.int(64),
+            builder.offset_by(Input::LocalArgumentBytes.of(function), 8 * index as u64),
+        )
+    };
+    indices.map(|index| (function.parameter(index), size(index))).collect()
+}
+
+fn compare_with_objects(builder: &Builder, pointer: Value, kernel: &Kernel) -> Value {
+    let module = builder.module;
+    if let Some(&(_, bytes)) = local_arguments(builder, kernel).first() {
+        builder.when(builder.compare(Predicate::LLVMIntEQ, bytes, bytes.ty().all_ones()), || {
+            let cause = "a cast from a generic pointer needs the sizes of local arguments, which only ncpu's runtime gives";
+            abort::with_message(builder, abort::Subject::Kernel(&kernel.name), None, cause, &[]);
+        });
+    }
+    let private_objects = allocas::of(builder.function()).into_iter().filter_map(|variable| {
+        let uses = Uses::of(variable);
+        Some((variable, module.i64(allocas::size(variable).filter(|_| uses.escapes())?)))
+    });
+    let private_objects: Vec<_> = private_objects.collect();
+    let mut space = module.i32(GLOBAL_SPACE);
+    for (objects, own) in [(private_objects, PRIVATE_SPACE), (local_objects(builder, kernel), LOCAL_SPACE)] {
+        for object in objects {
+            space =
+                builder.select(is_within(builder, pointer, module.i64(1), object), module.i32(own), space);
+        }
+    }
+    space
+}

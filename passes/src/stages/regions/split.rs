@@ -1,0 +1,232 @@
+//! Splits a work-item function at the collectives of one scope (continuation-based synchronization;
+//! Karrenberg and Hack, CC 2012).
+//!
+//! Cuts are numbered from 1. Region *k* is all that is reachable from cut *k* before the next cut,
+//! and region 0 starts at the entry. Each is a function that runs one work-item and records which
+//! cut it came to.
+//!
+//! ```text
+//!     A                 region 0:  A, B1 -> 1
+//!     |                 region 1:  B2, then B1 -> 1
+//!     B1 <---+                            or C  -> finished
+//!   barrier  |
+//!     B2 ----+
+//!     |
+//!     C
+//! ```
+//!
+//! Where analysis shows that all work-items come to the same cut, its number is kept once. Otherwise
+//! each has a *tag*, and a region passes over those whose tag is not the one whose turn it is. That
+//! serves work-items that have returned, and barriers that an optimizer has duplicated. A group's tags
+//! count phases above the cut's number, so nobody passes a barrier before everybody has reached one.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::cuts::Cut;
+use super::live::{Carrier, Sides};
+use crate::analysis::allocas;
+use crate::analysis::order::Order;
+use crate::emit::storage::Storage;
+use crate::emit::work_item_function;
+use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Value};
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::inputs::Input;
+use crate::model::primitive::{Collective, Scope};
+use crate::model::region::{CUT_MASK, Exchange, FINISHED, Kept, Outcome, Progress, Region, Split};
+
+/// The most instructions that overlapping regions may add to one function.
+const MAX_COPIED: usize = 2_000_000;
+
+pub struct Splitter<'a> {
+    pub function: Function,
+    pub scope: Scope,
+    pub storage: &'a mut Storage,
+    pub is_together: bool,
+    pub is_uniform: &'a dyn Fn(Value) -> bool,
+}
+
+impl Splitter<'_> {
+    /// Consumes the function.
+    pub fn split(mut self, cuts: &[Cut]) -> Result<Split<Function>> {
+        let function = self.function;
+        let word = function.module().int(64);
+        let mut kept_bytes = 0;
+        let progress = match self.is_together {
+            true => Progress::Together(Kept::reserve(&mut kept_bytes, function, word)),
+            false => Progress::Apart(self.storage.reserve_for(function, word)),
+        };
+        let start = separate_variables(function);
+        let exchanges: Vec<_> = cuts.iter().map(|cut| self.hand_in_operands(cut, &mut kept_bytes)).collect();
+        // From the back, so that no instruction is moved twice.
+        let mut sides: Vec<Sides> = cuts.iter().rev().map(|cut| open(cut.at)).collect();
+        sides.reverse();
+
+        let definitions: Vec<Value> =
+            Order::of(function).blocks().flat_map(|(_, block)| block.instructions()).collect();
+        let (storage, is_uniform) = (&mut *self.storage, self.is_uniform);
+        let kept = Carrier { function, storage, kept_bytes: &mut kept_bytes, is_uniform }
+            .carry(&definitions, &sides);
+        let positions: Vec<_> = cuts.iter().map(|cut| cut.at.source_position()).collect();
+        for (index, (cut, sides)) in cuts.iter().zip(&sides).enumerate() {
+            self.leave(sides.leave, index as u64 + 1, progress);
+            self.resume(cut.at, exchanges[index]);
+        }
+        if kept_bytes > 0 {
+            work_item_function::declare_constant(function, Input::KeptBefore.index(function), kept_bytes);
+            function.parameter_attributes(Input::KeptBefore.index(function)).add_number("align", 8);
+            function.parameter_attributes(Input::KeptAfter.index(function)).add("noalias");
+        }
+
+        let numbers: FxHashMap<Block, usize> = sides.iter().map(|sides| sides.leave).zip(1..).collect();
+        let mut budget = MAX_COPIED + definitions.len();
+        let mut regions = Vec::new();
+        let cut_details = sides.iter().zip(exchanges).zip(kept).zip(positions);
+        let details =
+            cut_details.map(|(((sides, exchange), kept), position)| (sides.resume, exchange, kept, position));
+        for (first, exchange, kept, position) in [(start, None, Vec::new(), None)].into_iter().chain(details)
+        {
+            let blocks = reachable(first);
+            let size: usize = blocks.iter().map(|block| block.instructions().len()).sum();
+            budget = budget.checked_sub(size).ok_or_else(|| {
+                let cause = format!("conditional barriers would copy more than {MAX_COPIED} instructions");
+                Error::new(ErrorKind::Limit, cause)
+            })?;
+            let successors = blocks.iter().filter_map(|block| numbers.get(block).copied()).collect();
+            let body = self.copy_region(regions.len(), &blocks, progress);
+            regions.push(Region { body, exchange, kept, successors, position });
+        }
+        function.erase_function();
+        Ok(Split { regions, progress: Some(progress), kept_bytes })
+    }
+
+    fn hand_in_operands(&mut self, cut: &Cut, kept_bytes: &mut u64) -> Option<Exchange> {
+        let collective = cut.collective.filter(|&collective| collective != Collective::Barrier)?;
+        let builder = Builder::before(cut.at);
+        let mut arrays = Vec::new();
+        for (index, operand) in cut.at.arguments().into_iter().enumerate() {
+            arrays.push(self.storage.reserve_for(self.function, operand.ty()));
+            self.storage.store(&builder, arrays[index], operand);
+            cut.at.set_operand(index, operand.ty().poison());
+        }
+        let result = match (self.scope, collective) {
+            (Scope::Group, Collective::Reduce(_)) => {
+                Outcome::Once(Kept::reserve(kept_bytes, self.function, cut.at.ty()))
+            }
+            (_, Collective::Ballot) => Outcome::Each(self.storage.reserve_for(self.function, cut.at.ty())),
+            _ => Outcome::Each(arrays[0]),
+        };
+        let operand_type = cut.at.operand(0).ty();
+        Some(Exchange {
+            collective,
+            operand_type,
+            operands: arrays[0],
+            sources: arrays.get(1).copied(),
+            result,
+        })
+    }
+
+    fn leave(&self, block: Block, cut: u64, progress: Progress) {
+        let jump = block.terminator();
+        let builder = Builder::before(jump);
+        let module = builder.module;
+        match progress {
+            Progress::Together(next) => {
+                next.store(&builder, Input::KeptAfter.of(self.function), module.i64(cut))
+            }
+            Progress::Apart(tags) if self.scope == Scope::SubGroup => {
+                self.storage.store(&builder, tags, module.i64(cut))
+            }
+            Progress::Apart(tags) => {
+                let last_of_phase =
+                    builder.or(Input::Turn(self.scope).of(self.function), module.i64(CUT_MASK));
+                self.storage.store(&builder, tags, builder.add(last_of_phase, module.i64(1 + cut)));
+            }
+        }
+        builder.ret_void();
+        jump.erase();
+    }
+
+    fn resume(&self, call: Value, exchange: Option<Exchange>) {
+        let builder = Builder::before(call);
+        self.storage.describe_again(&builder);
+        match exchange.map(|exchange| exchange.result) {
+            Some(Outcome::Once(kept)) => {
+                call.replace_uses_with(kept.load(&builder, Input::KeptBefore.of(self.function)))
+            }
+            Some(Outcome::Each(array)) => {
+                call.replace_uses_with(self.storage.load(&builder, array, call.ty()))
+            }
+            None => {}
+        }
+        call.erase();
+    }
+
+    fn copy_region(&self, number: usize, blocks: &[Block], progress: Progress) -> Function {
+        let module = self.function.module();
+        let level = if self.scope == Scope::Group { "region" } else { "step" };
+        let region = work_item_function::sibling(self.function, &format!("{level}{number}"), module.void());
+        let builder = Builder::at_end(region.append_block("entry"));
+        let is_variable =
+            |operand: &Value| operand.is(Opcode::LLVMAlloca) && operand.block() == self.function.entry();
+        let used = blocks
+            .iter()
+            .flat_map(|block| block.instructions())
+            .flat_map(Value::operands)
+            .filter(is_variable);
+        let copy_variable = |variable: Value| {
+            let copy = variable.duplicate();
+            builder.insert(copy);
+            (variable, copy)
+        };
+        let variables: Vec<_> = used.collect::<IndexSet<_>>().into_iter().map(copy_variable).collect();
+        let first = region.clone_blocks(blocks, &variables)[0];
+
+        if let Progress::Apart(tags) = progress {
+            if number > 0 {
+                let tag = self.storage.load(&builder, tags, module.int(64));
+                let [pass, run] = ["pass", "run"].map(|name| builder.new_block(name));
+                builder.branch(
+                    builder.compare(Predicate::LLVMIntEQ, tag, Input::Turn(self.scope).of(region)),
+                    run,
+                    pass,
+                );
+                Builder::at_end(pass).ret_void();
+                builder.move_to(run);
+            }
+            self.storage.store(&builder, tags, module.i64(FINISHED));
+        }
+        builder.jump(first);
+        region
+    }
+}
+
+/// Leaves the entry block with the variables alone. Returns the block that has the rest.
+fn separate_variables(function: Function) -> Block {
+    let entry = function.entry();
+    let variables: Vec<Value> =
+        allocas::of(function).into_iter().filter(|&variable| allocas::size(variable).is_some()).collect();
+    let rest = entry.first_non_phi().split_block_before();
+    let builder = Builder::before(entry.terminator());
+    for variable in variables {
+        variable.detach();
+        builder.insert(variable);
+    }
+    rest
+}
+
+fn open(cut: Value) -> Sides {
+    let before = cut.block();
+    let resume = cut.split_block_before();
+    Sides { leave: before.terminator().split_block_before(), resume }
+}
+
+fn reachable(first: Block) -> Vec<Block> {
+    let mut blocks = IndexSet::from([first]);
+    let mut next = 0;
+    while let Some(block) = blocks.get_index(next) {
+        blocks.extend(block.successors());
+        next += 1;
+    }
+    blocks.into_iter().collect()
+}

@@ -1,0 +1,112 @@
+//! Records what later stages need to know of a kernel, and turns it into a work-item function.
+
+use ncpu_abi::argument_kind;
+
+use super::{bind, bounds, cuts, spaces};
+use crate::analysis::synchronization::Synchronization;
+use crate::analysis::{allocas, atomics, call_graph};
+use crate::llvm::{Function, Opcode, Value};
+use crate::model::context::Context;
+use crate::model::error::Result;
+use crate::model::kernel::{Kernel, Parameter, Requirements, Traversal};
+use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
+
+/// Consumes `original`.
+pub fn take_apart(
+    context: &Context,
+    original: Function,
+    primitives: &Primitives,
+) -> Result<(Kernel, Function)> {
+    original.remove_unreachable_blocks();
+    allocas::check_limit(original)?;
+    let parameters = bind::describe_parameters(original);
+    let may_retype_memory =
+        has_local_memory(original, &parameters) || may_retype_memory(original, primitives);
+    let synchronization = Synchronization::of(original, primitives);
+    // Unoptimized code keeps every value in memory, which hides what an atomic's result is for.
+    let may_wait = if context.options.optimizes() {
+        synchronization.wait().is_some()
+    } else {
+        synchronization.is_possible()
+    };
+    let mut kernel = Kernel {
+        may_wait,
+        may_retype_memory,
+        name: original.name_bytes(),
+        linkage: original.linkage(),
+        subprogram: original.subprogram(),
+        requirements: Requirements::of(original, &context.target)?,
+        traversal: traversal(original, &parameters, may_wait, primitives),
+        parameters,
+        has_rows: original
+            .instructions()
+            .any(|call| matches!(primitives.id(call), Some(Id::GlobalId(1) | Id::LocalId(1)))),
+        may_stream: !original.instructions().any(|instruction| {
+            instruction.is_atomic_or_volatile() || primitives.is_foreign_effect(instruction)
+        }),
+        deferred_sums: None,
+        local_bytes: 0,
+        group_bytes_per_item: 0,
+    };
+    let function = bind::into_work_item_function(original, &kernel.parameters, primitives);
+    let local_globals = bind::local_globals(function);
+    let has_local_memory = has_local_memory(function, &kernel.parameters);
+    for call in function.instructions() {
+        match primitives.called_by(call) {
+            Some(Primitive::AddressSpace) => spaces::resolve(call, &kernel),
+            Some(Primitive::Collective(Scope::Group, Collective::Broadcast)) => {
+                cuts::broadcast_as_reduction(call)
+            }
+            _ => {}
+        }
+    }
+    if context.options.check {
+        bounds::check_local_accesses(function, &kernel);
+    }
+    // The comparisons above have folded into constant expressions.
+    local_globals.into_iter().for_each(Value::expand_constant_users);
+    kernel.local_bytes = bind::place_local_globals(function)?;
+    if context.options.vectorizes() && !has_local_memory {
+        kernel.deferred_sums = atomics::deferrable_sums(function);
+    }
+    if kernel.traversal == Traversal::SubGroups {
+        bind::derive_ids_from_linear(function, kernel.requirements.local_size);
+    }
+    Ok((kernel, function))
+}
+
+fn has_local_memory(function: Function, parameters: &[Parameter]) -> bool {
+    parameters.iter().any(|parameter| parameter.argument.kind == argument_kind::LOCAL)
+        || !bind::local_globals(function).is_empty()
+}
+
+fn may_retype_memory(kernel: Function, primitives: &Primitives) -> bool {
+    call_graph::bottom_up(&[kernel]).order.into_iter().flat_map(Function::instructions).any(|instruction| {
+        instruction.is(Opcode::LLVMAlloca)
+            || instruction.is_atomic_or_volatile()
+            || call_graph::is_indirect_call(instruction)
+            || matches!(primitives.called_by(instruction), Some(Primitive::Collective(..)))
+    })
+}
+
+fn traversal(
+    kernel: Function,
+    parameters: &[Parameter],
+    may_wait: bool,
+    primitives: &Primitives,
+) -> Traversal {
+    let mut traversal =
+        if may_wait || has_local_memory(kernel, parameters) { Traversal::Groups } else { Traversal::Rows };
+    for primitive in kernel.instructions().filter_map(|call| primitives.called_by(call)) {
+        match primitive {
+            Primitive::Collective(Scope::SubGroup, _)
+            | Primitive::Id(Id::SubGroupId | Id::SubGroupLocalId | Id::SubGroupSize) => {
+                return Traversal::SubGroups;
+            }
+            Primitive::Collective(Scope::Group, _) => traversal = Traversal::Groups,
+            Primitive::Id(id) if id.reveals_group() => traversal = Traversal::Groups,
+            _ => {}
+        }
+    }
+    traversal
+}

@@ -1,0 +1,200 @@
+//! Changes a module's data layout without moving any byte.
+//!
+//! Sizes and offsets are part of the contract with the host code, and the input's layout defines
+//! them. Wherever a type would be laid out differently under the new layout, its use is rewritten
+//! in terms of bytes. Types that both layouts agree on, which is nearly all, stay as they are.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::address::{self, Offset};
+use crate::llvm::{Builder, Layout, Module, Opcode, Type, Value};
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::kernel_function;
+
+struct Change {
+    module: Module,
+    old: Layout,
+    new: Layout,
+    moved: FxHashMap<Type, bool>,
+    constants: FxHashMap<Value, Value>,
+}
+
+pub fn change(module: Module, new: Layout) -> Result {
+    let (moved, constants) = Default::default();
+    let mut change = Change { module, old: module.layout(), new, moved, constants };
+    module.variables().for_each(|variable| change.variable(variable));
+    for function in module.functions() {
+        change.parameters(*function, function.parameter_count());
+        if kernel_function::is_kernel(function)
+            && let Some(parameter) = function.parameters().find(|parameter| change.moves(parameter.ty()))
+        {
+            let cause = format!("an argument of type {} whose layout is not the host's", parameter.ty());
+            return Err(Error::new(ErrorKind::Unsupported, cause).at(*function).into());
+        }
+        function.instructions().for_each(|instruction| change.instruction(instruction));
+    }
+    module.set_layout(new);
+    Ok(())
+}
+
+impl Change {
+    fn moves(&mut self, ty: Type) -> bool {
+        if let Some(&known) = self.moved.get(&ty) {
+            return known;
+        }
+        let (old, new) = (self.old, self.new);
+        let moves = ty.is_sized()
+            && (old.size(ty) != new.size(ty)
+                || (ty.is_array() && self.moves(ty.element()))
+                || (ty.is_struct()
+                    && (0..ty.field_count()).any(|field| {
+                        old.field_offset(ty, field) != new.field_offset(ty, field)
+                            || self.moves(ty.field(field))
+                    })));
+        self.moved.insert(ty, moves);
+        moves
+    }
+
+    fn as_bytes(&self, ty: Type) -> Type {
+        self.module.int(8).array(self.old.size(ty))
+    }
+
+    /// The members of a struct or an array, with their offsets.
+    fn members(&self, ty: Type) -> Vec<(u32, Type, u64)> {
+        let offset = |index: u32, member: Type| {
+            if ty.is_struct() {
+                self.old.field_offset(ty, index)
+            } else {
+                u64::from(index) * self.old.size(member)
+            }
+        };
+        (0..).zip(ty.members()).map(|(index, member)| (index, member, offset(index, member))).collect()
+    }
+
+    fn moves_members(&mut self, ty: Type) -> bool {
+        (ty.is_struct() || ty.is_array()) && self.moves(ty)
+    }
+
+    fn variable(&mut self, variable: Value) {
+        let ty = variable.value_type();
+        if variable.alignment() == 0 && ty.is_sized() && !variable.name().starts_with("llvm.") {
+            variable.set_alignment(self.old.alignment(ty));
+        }
+        if let Some(initializer) = variable.initializer() {
+            let image = self.memory_image(initializer);
+            if image != initializer {
+                variable.replace_initializer(image);
+            }
+        }
+    }
+
+    /// A constant that has under the new layout the bytes that `value` has under the old.
+    fn memory_image(&mut self, value: Value) -> Value {
+        let ty = value.ty();
+        if !ty.is_struct() && !ty.is_array() {
+            return self.constant(value);
+        }
+        let moves = self.moves(ty);
+        if value.operand_count() == 0 && !moves {
+            return value;
+        }
+        if value.is_zero() || value.is_undefined() {
+            return self.as_bytes(ty).zero();
+        }
+        let byte = self.module.int(8);
+        let (mut fields, mut end, mut changed) = (Vec::new(), 0, moves);
+        for (index, _, offset) in self.members(ty) {
+            let member = value.constant_member(index).expect("the index is within the type");
+            let image = self.memory_image(member);
+            changed |= image != member;
+            fields.extend([byte.array(offset.saturating_sub(end)).zero(), image]);
+            end = offset + self.new.size(image.ty());
+        }
+        fields.push(byte.array(self.old.size(ty).saturating_sub(end)).zero());
+        if changed { self.module.const_struct(&fields, true) } else { value }
+    }
+
+    /// `value` with the same address under the new layout, if it is a constant expression.
+    fn constant(&mut self, value: Value) -> Value {
+        if value.as_constant_expression().is_none() {
+            return value;
+        }
+        if let Some(&known) = self.constants.get(&value) {
+            return known;
+        }
+        let operands: Vec<Value> = value.operands().map(|operand| self.constant(operand)).collect();
+        let mut result = value.with_constant_operands(&operands);
+        if address::operation(result) == Some(Opcode::LLVMGetElementPtr) && self.moves(result.indexed_type())
+        {
+            let bytes = self.module.int(64).int(Offset::of(result, self.old).constant);
+            result = result.operand(0).const_offset(bytes);
+        }
+        self.constants.insert(value, result);
+        result
+    }
+
+    fn parameters(&mut self, owner: Value, count: usize) {
+        for attributes in (0..count).map(|index| owner.parameter_attributes(index)) {
+            for name in ["byval", "sret"] {
+                if let Some(ty) = attributes.type_of(name).filter(|&ty| self.moves(ty)) {
+                    attributes.add_type(name, self.as_bytes(ty));
+                    if !attributes.has("align") {
+                        attributes.add_number("align", self.old.alignment(ty).into());
+                    }
+                }
+            }
+        }
+    }
+
+    fn instruction(&mut self, instruction: Value) {
+        for (index, operand) in instruction.operands().enumerate() {
+            let same_address = self.constant(operand);
+            if same_address != operand {
+                instruction.set_operand(index, same_address);
+            }
+        }
+        let builder = || Builder::before(instruction);
+        match instruction.opcode() {
+            Some(Opcode::LLVMGetElementPtr) if self.moves(instruction.indexed_type()) => {
+                let builder = builder();
+                let bytes = Offset::of(instruction, self.old).emit(&builder);
+                instruction.replace_and_erase(builder.offset(instruction.operand(0), bytes));
+            }
+            Some(Opcode::LLVMAlloca) if self.moves(instruction.allocated_type()) => {
+                let bytes = builder().alloca(self.as_bytes(instruction.allocated_type()));
+                bytes.set_operand(0, instruction.operand(0));
+                bytes.set_alignment(instruction.alignment());
+                instruction.replace_and_erase(bytes);
+            }
+            Some(Opcode::LLVMLoad) if self.moves_members(instruction.ty()) => {
+                let value = self.load(&builder(), instruction.ty(), instruction.operand(0));
+                instruction.replace_and_erase(value);
+            }
+            Some(Opcode::LLVMStore) if self.moves_members(instruction.operand(0).ty()) => {
+                self.store(&builder(), instruction.operand(0), instruction.operand(1));
+                instruction.erase();
+            }
+            Some(Opcode::LLVMCall) => self.parameters(instruction, instruction.arguments().len()),
+            _ => {}
+        }
+    }
+
+    fn load(&mut self, builder: &Builder, ty: Type, pointer: Value) -> Value {
+        if !self.moves_members(ty) {
+            return builder.load_aligned(ty, pointer, 1);
+        }
+        self.members(ty).into_iter().fold(ty.poison(), |whole, (index, member, offset)| {
+            builder.with_member(whole, self.load(builder, member, builder.offset_by(pointer, offset)), index)
+        })
+    }
+
+    fn store(&mut self, builder: &Builder, value: Value, pointer: Value) {
+        if !self.moves_members(value.ty()) {
+            builder.store_aligned(value, pointer, 1);
+            return;
+        }
+        for (index, _, offset) in self.members(value.ty()) {
+            self.store(builder, builder.member(value, index), builder.offset_by(pointer, offset));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Gives a device module the triple, layout, conventions and features of a CPU.
+//!
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-retarget`
+//!
+//! Address spaces stay. The CPU back ends treat them all alike, and they tell us what is local.
+
+pub mod host_opencl;
+pub mod isolate;
+mod layout;
+mod sizes;
+
+use crate::model::context::Context;
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::kernel_function;
+
+pub fn run(context: &Context) -> Result {
+    to_host(context)?;
+    host_opencl::restore_local_variables(context.module);
+    context.module.definitions().for_each(|function| context.target.stamp(function));
+    Ok(())
+}
+
+/// All but the choice of processor. Without this `llc` would swap the layout, and so move fields.
+pub fn to_host(context: &Context) -> Result {
+    let module = context.module;
+    let triple = module.triple();
+    if module.layout().pointer_size() != 8 || matches!(triple.split('-').next(), Some("spir" | "spirv32")) {
+        let cause = format!("32-bit device code (triple '{triple}'); compile it for spir64");
+        let error = Error::new(ErrorKind::Unsupported, cause);
+        return Err(kernel_function::kernels(module)
+            .first()
+            .map_or(error.clone(), |kernel| error.at(**kernel))
+            .into());
+    }
+    isolate::run(context)?;
+    sizes::check(module)?;
+    layout::change(module, context.target.machine.layout())?;
+    // gdb cannot follow `DW_OP_xderef`, and would print no variable.
+    module.drop_debug_address_spaces();
+    module.set_triple(&context.target.triple);
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Refuses types whose size LLVM cannot give, before anything asks for it.
+//!
+//! LLVM ends the process when asked for the size of a scalable vector, and counts other sizes in bits,
+//! which wrap round at 2^61 bytes.
+
+use rustc_hash::FxHashMap;
+
+use crate::llvm::{Layout, Module, Opcode, Type, TypeKind, Value};
+use crate::model::error::{Error, ErrorKind, Result};
+
+/// The limits on private and local memory are far lower, but
+/// apply later, to what the optimizer leaves.
+const MAX_OBJECT_BYTES: u128 = 1 << 60;
+
+pub fn check(module: Module) -> Result {
+    let mut sizes = Sizes { layout: module.layout(), known: FxHashMap::default() };
+    for variable in module.variables() {
+        sizes.check(variable.value_type(), 1)?;
+    }
+    for function in module.functions() {
+        let at = |place: Value| move |error: Error| error.at(place);
+        for (index, parameter) in function.parameters().enumerate() {
+            let pointee = function.parameter_attributes(index).type_of("byval");
+            sizes.check(pointee.unwrap_or(parameter.ty()), 1).map_err(at(*function))?;
+        }
+        for instruction in function.instructions() {
+            let (ty, count) = match instruction.opcode() {
+                Some(Opcode::LLVMAlloca) => (instruction.allocated_type(), constant_count(instruction)),
+                Some(Opcode::LLVMGetElementPtr) => (instruction.indexed_type(), 0),
+                Some(Opcode::LLVMStore) => (instruction.operand(0).ty(), 1),
+                _ => (instruction.ty(), 1),
+            };
+            sizes.check(ty, count).map_err(at(instruction))?;
+        }
+    }
+    Ok(())
+}
+
+/// The number of elements of an `alloca`, or 1 if only a run can tell.
+fn constant_count(variable: Value) -> u128 {
+    let count = variable.operand(0);
+    count.as_unsigned().map_or(if count.is_constant() { u128::MAX } else { 1 }, u128::from)
+}
+
+struct Sizes {
+    layout: Layout,
+    known: FxHashMap<Type, Option<u128>>,
+}
+
+impl Sizes {
+    fn check(&mut self, ty: Type, count: u128) -> std::result::Result<(), Error> {
+        match self.bytes(ty) {
+            None => Err(Error::new(ErrorKind::Unsupported, format!("scalable vectors: {ty}"))),
+            Some(bytes) if bytes.saturating_mul(count) > MAX_OBJECT_BYTES => {
+                Err(Error::new(ErrorKind::Limit, "an object is larger than the address space"))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// A struct's own padding is left out. `None` for a type that is or holds a scalable vector.
+    fn bytes(&mut self, ty: Type) -> Option<u128> {
+        if let Some(&known) = self.known.get(&ty) {
+            return known;
+        }
+        let layout = self.layout;
+        let bytes = match ty.kind() {
+            TypeKind::LLVMScalableVectorTypeKind => None,
+            TypeKind::LLVMArrayTypeKind => {
+                let padded =
+                    |bytes| if bytes > MAX_OBJECT_BYTES { bytes } else { layout.size(ty.element()).into() };
+                self.bytes(ty.element()).map(|bytes| padded(bytes).saturating_mul(ty.array_length().into()))
+            }
+            TypeKind::LLVMStructTypeKind => ty
+                .members()
+                .into_iter()
+                .try_fold(0u128, |sum, member| Some(sum.saturating_add(self.bytes(member)?))),
+            _ if ty.is_scalar() || ty.is_vector() => Some(layout.size(ty).into()),
+            _ => Some(0),
+        };
+        self.known.insert(ty, bytes);
+        bytes
+    }
+}

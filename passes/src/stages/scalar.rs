@@ -1,0 +1,49 @@
+//! Finishes each region that is not vectorized, so that it can run for one work-item at a time.
+//!
+//! Vector code does sub-group collectives in registers. Here the region is cut again at them, as the kernel
+//! was at its barriers, and the work-items of a sub-group take turns.
+
+use super::regions;
+use crate::analysis::order::Order;
+use crate::analysis::{allocas, timing};
+use crate::emit::atomics::{finish_atomics, mark_unshared};
+use crate::emit::remarks::stays_scalar;
+use crate::emit::storage::Storage;
+use crate::llvm::Function;
+use crate::model::body::{self, Body, Code, Draft, Kernels};
+use crate::model::context::Context;
+use crate::model::error::Result;
+use crate::model::kernel::Kernel;
+use crate::model::primitive::Primitives;
+
+/// Private variables above this size are kept off the stack, since the caller's may be small.
+const MAX_STACK_VARIABLE: u64 = 4 << 10;
+
+pub fn run(context: &Context, kernels: Kernels<Draft>) -> Result<Kernels<Body>> {
+    let primitives = Primitives::of(context.module);
+    body::map_regions(kernels, |kernel, draft| match draft {
+        Draft::Vectorized(body) => Ok(body),
+        Draft::Scalar { function, tile_bytes_per_item } => {
+            if !context.options.vectorizes() {
+                stays_scalar(kernel, function, None, "vectorisation is off");
+            }
+            finish(kernel, function, Storage::of_tile(tile_bytes_per_item), &primitives)
+        }
+    })
+}
+
+fn finish(
+    kernel: &Kernel,
+    function: Function,
+    mut storage: Storage,
+    primitives: &Primitives,
+) -> Result<Body> {
+    mark_unshared(function);
+    finish_atomics(function, kernel);
+    let cycles = timing::cycles(function, timing::of_scalar(&Order::of(function)), primitives);
+    for variable in allocas::larger_than(MAX_STACK_VARIABLE, function) {
+        storage.adopt(variable, false);
+    }
+    let code = Code::Scalar(regions::split_at_sub_group_collectives(function, &mut storage, primitives)?);
+    Ok(Body { code, tile_bytes_per_item: storage.bytes_per_item, streamed_bytes: 0, cycles })
+}

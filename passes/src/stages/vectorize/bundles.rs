@@ -1,0 +1,164 @@
+//! Makes one access of a work-item's neighbouring accesses, where its neighbours' are far away.
+//!
+//! The fields of a struct, or several steps along a row of its own, then become one vector for each
+//! work-item, and a tile transposes those in registers where it would have gathered.
+
+use indexmap::IndexMap;
+
+use super::memory;
+use crate::analysis::address::{self, Linear};
+use crate::analysis::order::Node;
+use crate::analysis::shapes::{Shapes, Step};
+use crate::llvm::{Block, Builder, Opcode, Type, Value};
+
+/// The most elements in a bundle, and so the steps of a loop that are taken together.
+const MAX_BUNDLE: usize = 8;
+/// The largest loop body that is unrolled.
+const MAX_UNROLLED: usize = 40;
+
+/// Whether neighbouring work-items access this at places that are not neighbours.
+fn is_scattered(access: Value, shapes: &Shapes) -> bool {
+    let layout = access.function().module().layout();
+    let is_plain =
+        (access.is(Opcode::LLVMLoad) || access.is(Opcode::LLVMStore)) && !access.is_atomic_or_volatile();
+    is_plain && {
+        let ty = address::accessed_value(access).ty();
+        let stride = address::accessed_pointer(access).and_then(|pointer| shapes.of(pointer).x.stride());
+        memory::packs(ty, layout) && stride.is_none_or(|stride| stride.unsigned_abs() > layout.size(ty))
+    }
+}
+
+/// Asks for the unrolling of each loop in which all work-items walk along rows of their own. Returns
+/// whether there is any.
+pub fn unroll_row_walks(shapes: &Shapes) -> bool {
+    let order = &shapes.flow.order;
+    let mut found = false;
+    for (position, block) in order.blocks() {
+        let is_simple_loop =
+            matches!(order.nodes.get(position + 1), Some(&Node::LoopEnd { header }) if header == position);
+        let body: Vec<Value> = block.instructions().collect();
+        // A store between the loads might change what they read.
+        let may_bundle =
+            body.len() <= MAX_UNROLLED && !body.iter().any(|instruction| instruction.may_write());
+        let walks_row = |&load: &Value| is_scattered(load, shapes) && walks_along(load, block);
+        if is_simple_loop && may_bundle && !shapes.is_divergent(block) && body.iter().any(walks_row) {
+            block.terminator().request_unrolling(MAX_BUNDLE as u32);
+            found = true;
+        }
+    }
+    found
+}
+
+/// Whether a load in a loop of one block reads the next element each time.
+fn walks_along(load: Value, body: Block) -> bool {
+    let layout = load.function().module().layout();
+    let step = |value: Value| {
+        if !value.is_instruction() || value.block() != body {
+            return Some(0);
+        }
+        let (next, _) =
+            value.is(Opcode::LLVMPHI).then(|| value.incoming().find(|&(_, from)| from == body))??;
+        Some(Linear::of(next, layout)).filter(|next| next.terms == [(value, 1)]).map(|next| next.constant)
+    };
+    let terms = Linear::of(load.operand(0), layout).terms;
+    let steps =
+        terms.iter().try_fold(0i64, |sum, &(value, scale)| sum.checked_add(step(value)?.checked_mul(scale)?));
+    steps == Some(layout.size(load.ty()) as i64)
+}
+
+/// Accesses that differ only in a constant offset, with that offset, in the order of the block.
+type Groups = IndexMap<(Vec<(Value, i64)>, Type), Vec<(i64, Value)>>;
+
+/// Afterwards `shapes` is stale.
+pub fn bundle(shapes: &Shapes) {
+    let mut complete: Vec<Vec<(i64, Value)>> = Vec::new();
+    for (_, block) in shapes.flow.order.blocks() {
+        let (mut loads, mut stores) = (Groups::new(), Groups::new());
+        for instruction in block.instructions() {
+            let member = is_scattered(instruction, shapes).then(|| {
+                let pointer = address::accessed_pointer(instruction).expect("this is an access");
+                let address = Linear::of(pointer, block.function().module().layout());
+                ((address.terms, address::accessed_value(instruction).ty()), address.constant)
+            });
+            // Loads move up past anything but a write. Stores move down past nothing that touches
+            // memory, but for stores of their own group to other offsets.
+            let continues_stores = instruction.is(Opcode::LLVMStore)
+                && member.as_ref().is_some_and(|(key, offset)| {
+                    let size = block.function().module().layout().size(key.1);
+                    stores
+                        .get(key)
+                        .is_some_and(|group| group.iter().all(|(other, _)| other.abs_diff(*offset) >= size))
+                });
+            if instruction.has_side_effects() {
+                complete.extend(loads.drain(..).map(|(_, group)| group));
+            }
+            if (instruction.has_side_effects() || instruction.may_read()) && !continues_stores {
+                complete.extend(stores.drain(..).map(|(_, group)| group));
+            }
+            if let Some((key, offset)) = member {
+                let groups = if instruction.is(Opcode::LLVMLoad) { &mut loads } else { &mut stores };
+                groups.entry(key).or_default().push((offset, instruction));
+            }
+        }
+        complete.extend(loads.into_values().chain(stores.into_values()));
+    }
+    let bundles: Vec<Vec<Member>> = complete.iter().flat_map(|group| bundles_of(group, shapes)).collect();
+    bundles.iter().for_each(|bundle| merge(bundle));
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    access: Value,
+    offset: i64,
+    /// Its place in the group, which is in the order of the block.
+    turn: usize,
+}
+
+fn bundles_of(group: &[(i64, Value)], shapes: &Shapes) -> Vec<Vec<Member>> {
+    let mut members: Vec<Member> =
+        group.iter().enumerate().map(|(turn, &(offset, access))| Member { access, offset, turn }).collect();
+    members.sort_by_key(|member| member.offset);
+    let model = members[0].access;
+    let size = model.function().module().layout().size(address::accessed_value(model).ty()) as i64;
+    let step = address::accessed_pointer(model).map_or(Step::Varying, |pointer| shapes.of(pointer).x);
+    let mut bundles = Vec::new();
+    for run in members.chunk_by(|first, second| second.offset.wrapping_sub(first.offset) == size) {
+        let fills_stride = step.stride() == Some(size * run.len() as i64);
+        // A short stride is served better by wide accesses with gaps.
+        let is_far = step.stride().is_none_or(|stride| stride.abs() > memory::MAX_SPACING * size);
+        for piece in run.chunks(MAX_BUNDLE).filter(|_| fills_stride || is_far) {
+            let length = if fills_stride { piece.len() } else { 1 << piece.len().ilog2() };
+            bundles.extend((length > 1).then(|| piece[..length].to_vec()));
+        }
+    }
+    bundles
+}
+
+fn merge(bundle: &[Member]) {
+    let is_load = bundle[0].access.is(Opcode::LLVMLoad);
+    let by_turn = bundle.iter().copied();
+    let place = if is_load {
+        by_turn.min_by_key(|member| member.turn)
+    } else {
+        by_turn.max_by_key(|member| member.turn)
+    };
+    let place = place.expect("a bundle has members");
+    let builder = Builder::before(place.access);
+    let module = builder.module;
+    let own = address::accessed_pointer(place.access).expect("this is an access");
+    let pointer = builder.offset_by(own, bundle[0].offset.wrapping_sub(place.offset) as u64);
+    let ty = address::accessed_value(place.access).ty().vector(bundle.len() as u32);
+    let alignment = bundle[0].access.alignment();
+    if is_load {
+        let all = builder.load_aligned(ty, pointer, alignment);
+        (0..).zip(bundle).for_each(|(index, member)| {
+            member.access.replace_uses_with(builder.extract(all, module.i32(index)))
+        });
+    } else {
+        let add = |all, (index, member): (u32, &Member)| {
+            builder.insert_lane(all, member.access.operand(0), module.i32(index))
+        };
+        builder.store_aligned((0..).zip(bundle).fold(ty.poison(), add), pointer, alignment);
+    }
+    bundle.iter().for_each(|member| member.access.erase());
+}

@@ -1,0 +1,310 @@
+//! Emits the control flow of a vectorized function.
+//!
+//! The function has two copies, each emitted as far as it can be reached. In the *unanimous* one all
+//! work-items are active and nothing is masked; a divergent branch is taken as a branch if they all
+//! agree. If they do not, control crosses to the *masked* mode, which follows the
+//! [`Flow`](crate::analysis::shapes::Flow) and crosses back once all have met again.
+//!
+//! ```text
+//!      unanimous          masked
+//!     +--> body              body <--+
+//!     |     |                 |      |
+//!     +-- i < n ? --mixed--> i < n ? -+  while any lane goes on
+//!    all    | none            |
+//!          exit <-------------+
+//! ```
+//!
+//! Masks are not free even where the hardware has them: some cores do not prefetch for masked loads.
+//!
+//! Each node's mask, and each phi, lives in stack slots that the edges into it write. A masked edge
+//! into a join adds its lanes to what is there; any other replaces it.
+
+use rustc_hash::FxHashMap;
+
+use super::values::{Field, Row};
+use super::wide;
+use super::widener::Widener;
+use crate::analysis::order::Node;
+use crate::analysis::shapes::{Flow, Step};
+use crate::emit::control::LIKELY;
+use crate::emit::lanes;
+use crate::llvm::{Block, Builder, Opcode, Predicate, Value};
+use crate::model::inputs::Input;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Mode {
+    Unanimous,
+    Masked,
+}
+
+pub struct Linearizer<'a> {
+    widener: Widener<'a>,
+    flow: &'a Flow,
+    /// Where the code of each node that something leads to starts.
+    starts: FxHashMap<(Mode, usize), Block>,
+    unwritten: Vec<(Mode, usize)>,
+    entry_masks: Vec<Value>,
+    /// Empty for a node at which all work-items are.
+    mask_slots: Vec<Vec<Value>>,
+    phi_slots: FxHashMap<Value, Vec<Row>>,
+}
+
+impl<'a> Linearizer<'a> {
+    pub fn emit(widener: Widener<'a>) {
+        let (builder, flow) = (&widener.builder, &widener.shapes.flow);
+        let mask_type = builder.module.int(1).vector(widener.lanes());
+        let entry_mask = |_| match widener.form.is_partial {
+            true => lanes::first_lanes(builder, Input::Remaining.of(builder.function()), widener.lanes()),
+            false => mask_type.all_ones(),
+        };
+        let empty_slot = |_| {
+            let slot = builder.variable(mask_type);
+            builder.store(mask_type.zero(), slot);
+            slot
+        };
+        let slots =
+            |is_complete| if is_complete { Vec::new() } else { widener.columns().map(empty_slot).collect() };
+        let phis = flow.order.blocks().flat_map(|(_, block)| block.phis());
+        let mut this = Linearizer {
+            flow,
+            starts: FxHashMap::default(),
+            unwritten: Vec::new(),
+            entry_masks: widener.columns().map(entry_mask).collect(),
+            mask_slots: flow.arrivals.iter().map(|arrival| slots(arrival.is_complete())).collect(),
+            phi_slots: phis.map(|phi| (phi, slots_for(&widener, phi))).collect(),
+            widener,
+        };
+        this.jump(Mode::Masked, 0);
+        while let Some((mode, position)) = this.unwritten.pop() {
+            this.node(mode, position);
+        }
+        this.widener.values.write_slots();
+    }
+
+    fn builder(&self) -> &Builder {
+        &self.widener.builder
+    }
+
+    fn start(&mut self, mut mode: Mode, position: usize) -> Block {
+        if self.flow.arrivals[position].is_complete() && !self.widener.form.is_partial {
+            mode = Mode::Unanimous;
+        }
+        *self.starts.entry((mode, position)).or_insert_with(|| {
+            self.unwritten.push((mode, position));
+            self.widener.builder.function().append_block(if mode == Mode::Masked { "masked" } else { "all" })
+        })
+    }
+
+    fn jump(&mut self, mode: Mode, position: usize) -> Value {
+        let start = self.start(mode, position);
+        self.builder().jump(start)
+    }
+
+    fn node(&mut self, mode: Mode, position: usize) {
+        self.builder().move_to(self.starts[&(mode, position)]);
+        self.widener.masks =
+            if mode == Mode::Masked { self.arrive(position) } else { self.entry_masks.clone() };
+        let block = match self.flow.order.nodes[position] {
+            Node::Block(block) => block,
+            Node::LoopEnd { header } => {
+                if mode == Mode::Masked {
+                    self.add_lanes(header, &self.widener.masks);
+                }
+                return self.jump(mode, header).unroll_only_if_constant();
+            }
+        };
+        for phi in block.phis() {
+            let clears = self.flow.mixes_edges(position);
+            let rows = self.phi_slots[&phi].iter().map(|slots| self.take(slots, clears)).collect();
+            self.widener.values.define(phi, rows);
+        }
+        let terminator = block.terminator();
+        for instruction in
+            block.instructions().filter(|&value| !value.is(Opcode::LLVMPHI) && value != terminator)
+        {
+            self.widener.instruction(instruction);
+        }
+        self.builder().set_location(terminator.location());
+        let last = self.builder().block();
+        self.leave(mode, block);
+        self.widener.values.end_block(last);
+    }
+
+    /// Takes the node's masks, and passes it by if they are empty.
+    fn arrive(&mut self, position: usize) -> Vec<Value> {
+        let arrival = &self.flow.arrivals[position];
+        if arrival.is_complete() {
+            return self.entry_masks.clone();
+        }
+        let skip = arrival.skip().map(|skip| self.start(Mode::Masked, skip));
+        let (builder, ty) = (self.builder(), self.entry_masks[0].ty());
+        let masks: Vec<Value> =
+            self.mask_slots[position].iter().map(|&slot| builder.load(ty, slot)).collect();
+        if let Some(skip) = skip {
+            self.mask_slots[position].iter().for_each(|&slot| _ = builder.store(ty.zero(), slot));
+            let active = builder.new_block("active");
+            builder.branch(self.any(&masks), active, skip);
+            builder.move_to(active);
+        }
+        masks
+    }
+
+    fn any(&self, masks: &[Value]) -> Value {
+        let builder = self.builder();
+        lanes::any(builder, masks[1..].iter().fold(masks[0], |union, &mask| builder.or(union, mask)))
+    }
+
+    fn leave(&mut self, mode: Mode, block: Block) {
+        match (block.condition(), block.terminator().opcode()) {
+            (_, Some(Opcode::LLVMRet)) => _ = self.builder().ret_void(),
+            (_, Some(Opcode::LLVMUnreachable)) => _ = self.builder().unreachable(),
+            (None, _) => self.take_edge(mode, block, 0),
+            (Some(condition), _) if !self.widener.shapes.is_divergent(block) => {
+                self.branch(mode, block, self.widener.first(condition, 0));
+            }
+            (Some(condition), _) => {
+                if mode == Mode::Unanimous {
+                    self.branch_if_agreed(block, condition);
+                }
+                self.diverge(block, condition);
+            }
+        }
+    }
+
+    fn target(&self, block: Block, edge: usize) -> usize {
+        self.flow.order.edge_target(self.flow.order.position(block), block.successors()[edge])
+    }
+
+    fn next(&self, block: Block, targets: &[usize]) -> usize {
+        self.flow.arrivals[self.flow.order.position(block)].next(targets)
+    }
+
+    /// All active work-items go the same way.
+    fn take_edge(&mut self, mode: Mode, block: Block, edge: usize) {
+        let target = self.target(block, edge);
+        if mode == Mode::Unanimous {
+            self.write_phis(block, edge, None);
+            self.jump(mode, target);
+        } else {
+            self.write_phis(block, edge, Some(&self.widener.masks));
+            self.add_lanes(target, &self.widener.masks);
+            self.jump(mode, self.next(block, &[target]));
+        }
+    }
+
+    fn branch(&mut self, mode: Mode, block: Block, condition: Value) {
+        let edges = [self.builder().new_block("edge"), self.builder().new_block("edge")];
+        self.builder().branch(condition, edges[0], edges[1]);
+        for (edge, start) in edges.into_iter().enumerate() {
+            self.builder().move_to(start);
+            self.take_edge(mode, block, edge);
+        }
+    }
+
+    /// Leaves the builder where the work-items disagree.
+    fn branch_if_agreed(&mut self, block: Block, condition: Value) {
+        let leave_if = |this: &mut Self, test: Value, odds: Option<u32>, leave: &dyn Fn(&mut Self)| {
+            let [mixed, agreed] = ["mixed", "agreed"].map(|name| this.builder().new_block(name));
+            let weights = odds.map(|odds| this.builder().module.branch_odds(odds));
+            this.builder().branch(test, agreed, mixed).set_metadata("prof", weights);
+            this.builder().move_to(agreed);
+            leave(this);
+            this.builder().move_to(mixed);
+        };
+        let shapes = self.widener.shapes;
+        if shapes.of(condition).x == Step::Varying {
+            for (edge, others) in self.conditions(condition).iter().rev().enumerate() {
+                let nobody_else = self.builder().not(self.any(others));
+                leave_if(self, nobody_else, None, &|this| this.take_edge(Mode::Unanimous, block, edge));
+            }
+            return;
+        }
+        // Work-items agree on `id == n` only where it is false, so the other way needs no copy.
+        let is_comparison = condition.is(Opcode::LLVMICmp) && shapes.guessed(condition).x;
+        let only_edge = match is_comparison.then(|| condition.predicate()) {
+            Some(Predicate::LLVMIntEQ) => Some(1),
+            Some(Predicate::LLVMIntNE) => Some(0),
+            _ => None,
+        };
+        leave_if(self, self.widener.holds(condition, 0), LIKELY, &|this| match only_edge {
+            Some(edge) => this.take_edge(Mode::Unanimous, block, edge),
+            None => this.branch(Mode::Unanimous, block, this.widener.first(condition, 0)),
+        });
+    }
+
+    /// For each edge, the active lanes of each column that take it.
+    fn conditions(&self, condition: Value) -> [Vec<Value>; 2] {
+        let builder = self.builder();
+        let taken = self.widener.vectors(condition, 0);
+        let not_taken = taken.iter().map(|&taken| builder.not(taken)).collect();
+        let active = |lanes: Vec<Value>| {
+            self.widener.masks.iter().zip(lanes).map(|(&mask, lanes)| builder.both(mask, lanes)).collect()
+        };
+        [taken, not_taken].map(active)
+    }
+
+    fn diverge(&mut self, block: Block, condition: Value) {
+        let targets = [0, 1].map(|edge| self.target(block, edge));
+        for (edge, masks) in self.conditions(condition).iter().enumerate() {
+            self.write_phis(block, edge, Some(masks));
+            self.add_lanes(targets[edge], masks);
+        }
+        self.jump(Mode::Masked, self.next(block, &targets));
+    }
+
+    fn add_lanes(&self, position: usize, masks: &[Value]) {
+        let builder = self.builder();
+        let is_join = self.flow.arrivals[position].is_join;
+        for (&slot, &mask) in self.mask_slots[position].iter().zip(masks) {
+            builder.store(if is_join { builder.or(builder.load(mask.ty(), slot), mask) } else { mask }, slot);
+        }
+    }
+
+    fn write_phis(&self, from: Block, edge: usize, masks: Option<&[Value]>) {
+        let (builder, widener, to) = (self.builder(), &self.widener, from.successors()[edge]);
+        let masks = masks.filter(|_| self.flow.mixes_edges(self.flow.order.position(to)));
+        for phi in to.phis() {
+            let (value, _) =
+                phi.incoming().find(|&(_, block)| block == from).expect("a phi has a value for each edge");
+            for (row, slots) in self.phi_slots[&phi].iter().enumerate() {
+                for &(field, slot) in slots {
+                    let new = match field {
+                        Field::First => widener.first(value, row),
+                        Field::Holds => widener.holds(value, row),
+                        Field::Column(column) => {
+                            let new = widener.vector(value, (row, column));
+                            masks.map_or(new, |masks| {
+                                wide::blend(builder, masks[column], new, builder.load(new.ty(), slot))
+                            })
+                        }
+                    };
+                    builder.store(new, slot);
+                }
+            }
+        }
+    }
+
+    /// Clearing a join's slots tells LLVM that the next blend does not depend on this one.
+    fn take(&self, slots: &Row, clears: bool) -> Row {
+        let builder = self.builder();
+        let take = |&(field, slot): &(Field, Value)| {
+            let value = builder.load(slot.allocated_type(), slot);
+            if clears {
+                builder.store(value.ty().poison(), slot);
+            }
+            (field, value)
+        };
+        slots.iter().map(take).collect()
+    }
+}
+
+fn slots_for(widener: &Widener, phi: Value) -> Vec<Row> {
+    let columns = widener.columns().map(Field::Column);
+    let fields: Vec<Field> = match widener.shapes.of(phi).x {
+        Step::Fixed(_) => vec![Field::First],
+        Step::Likely(_) => columns.chain([Field::First, Field::Holds]).collect(),
+        Step::Varying => columns.collect(),
+    };
+    let slot = |&field: &Field| (field, widener.builder.variable(widener.field_type(phi, field)));
+    widener.rows_of(phi).map(|_| fields.iter().map(slot).collect()).collect()
+}

@@ -1,0 +1,40 @@
+//! What keeps a region scalar, whatever it would gain.
+
+use super::wide;
+use crate::analysis::allocas;
+use crate::analysis::synchronization::Synchronization;
+use crate::llvm::{Function, Opcode, Value};
+use crate::model::primitive::Primitives;
+
+/// Above this, a tile's private memory would not stay in the caches.
+const MAX_PRIVATE_BYTES: u64 = 16 << 10;
+
+/// The instruction that is in the way, and why.
+pub fn find(function: Function, primitives: &Primitives) -> Option<(Value, &'static str)> {
+    let mut private_bytes = 0;
+    for variable in allocas::of(function) {
+        let Some(size) = allocas::size(variable) else {
+            return Some((variable, "it has a private array whose size is not constant"));
+        };
+        private_bytes += size;
+        if private_bytes > MAX_PRIVATE_BYTES {
+            return Some((variable, "it has more than 16 KiB of private memory"));
+        }
+    }
+    for instruction in function.instructions() {
+        let is_branch =
+            matches!(instruction.opcode(), Some(Opcode::LLVMBr | Opcode::LLVMRet | Opcode::LLVMUnreachable));
+        if instruction == instruction.block().terminator() && !is_branch {
+            return Some((instruction, "it has an indirect branch"));
+        }
+        let is_stored_whole =
+            !instruction.is(Opcode::LLVMStore) || wide::can_widen(instruction.operand(0).ty());
+        if !wide::can_widen(instruction.ty()) || !is_stored_whole {
+            return Some((instruction, "it has a value of a type that cannot be widened"));
+        }
+    }
+    // The lane that it waits for might be one that cannot go on until then.
+    Synchronization::of(function, primitives)
+        .wait()
+        .map(|atomic| (atomic, "it may wait in a loop for an atomic"))
+}

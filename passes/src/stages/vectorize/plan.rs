@@ -1,0 +1,184 @@
+//! Chooses the tiles in which a region runs.
+
+use super::cost::Estimator;
+use crate::analysis::shapes::{Axes, Question, Shape, Shapes, Step, UNIFORM, strides};
+use crate::analysis::{address, effects};
+use crate::llvm::Function;
+use crate::model::body::{Form, Tile};
+use crate::model::context::Context;
+use crate::model::inputs::{self, INPUTS, Input};
+use crate::model::kernel::{Kernel, Traversal};
+use crate::model::primitive::{Id, Primitives, Scope};
+
+/// The most instructions that a tile's copies of a region may come to.
+const MAX_TILE_SIZE: usize = 3_000;
+/// A larger region gets the masked form alone. It gains little from others, and LLVM would be slow.
+const MAX_COPIED_SIZE: usize = 5_000;
+/// A larger tile leaves more work-items over, so it must gain at least this.
+const WORTHWHILE: f64 = 0.97;
+
+/// The columns and rows of the tiles that are tried, smallest first.
+#[rustfmt::skip]
+const SIZES: [(u32, u32); 13] =
+    [(1, 1), (2, 1), (1, 2), (4, 1), (2, 2), (1, 4), (4, 2), (2, 4), (1, 8), (2, 6), (4, 4), (2, 8), (1, 16)];
+/// Wider tiles would leave too much of a typical row to the slower forms.
+const MAX_WIDTH: u32 = 128;
+
+pub struct Planner<'a> {
+    pub context: &'a Context,
+    pub kernel: &'a Kernel,
+    pub function: Function,
+    pub primitives: &'a Primitives,
+}
+
+pub struct Candidate {
+    pub form: Form,
+    pub shapes: Shapes,
+    pub cost: f64,
+}
+
+impl Planner<'_> {
+    /// The forms, fastest first, of which the last takes any work-items. `None` if scalar is faster.
+    pub fn plan(&self) -> Option<Vec<Candidate>> {
+        let lanes = self.lanes();
+        let single = Tile { lanes, columns: 1, rows: 1 };
+        let mut best: Option<Candidate> = None;
+        for candidate in self
+            .tiles(lanes)
+            .into_iter()
+            .filter_map(|tile| self.try_form(Form { tile, is_partial: false }, true))
+        {
+            if best.as_ref().is_none_or(|best| candidate.cost < best.cost * WORTHWHILE) {
+                best = Some(candidate);
+            }
+        }
+        let best = best?;
+        let is_chosen = self.context.options.width.is_some() || self.kernel.traversal == Traversal::SubGroups;
+        if !is_chosen && best.cost > self.estimator(&best.shapes, best.form.tile).scalar_per_item() {
+            return None;
+        }
+        let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
+        if self.function.instructions().len() > MAX_COPIED_SIZE {
+            return Some(vec![last]);
+        }
+        let tile = best.form.tile;
+        // What the best tile leaves over is worth a form of its own where rows share loads in a loop,
+        // and where it may be everything: a small group, or a launch for which a guess is wrong.
+        let shares_loads = tile.rows > 1 && best.shapes.flow.order.has_loops();
+        let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
+            || (self.kernel.traversal != Traversal::SubGroups
+                && best.shapes.assumptions().any(strides::is_bold_guess));
+        let edge = shares_loads
+            .then(|| self.try_form(Form { tile: Tile { columns: 1, ..tile }, is_partial: true }, true));
+        let plain = may_be_all.then(|| self.try_form(Form { tile: single, is_partial: false }, false));
+        let middle = edge.flatten().into_iter().chain(plain.flatten());
+        Some([best].into_iter().chain(middle).chain([last]).collect())
+    }
+
+    fn lanes(&self) -> u32 {
+        if self.kernel.traversal == Traversal::SubGroups {
+            return self.kernel.requirements.sub_group_size;
+        }
+        let layout = self.function.module().layout();
+        // Narrow elements fill a register with more work-items. Wide ones take several registers.
+        let accessed = self.function.instructions().filter(|&access| {
+            address::accessed_pointer(access).is_some() && !effects::is_constant_load(access)
+        });
+        let widest = accessed
+            .map(|access| layout.bits(address::accessed_value(access).ty().scalar()))
+            .max()
+            .unwrap_or(32);
+        let bits = if self.kernel.traversal == Traversal::Rows {
+            widest.next_power_of_two().clamp(8, 32)
+        } else {
+            32
+        };
+        self.context.options.width.unwrap_or(self.context.target.isa.register_bits() / bits as u32)
+    }
+
+    fn tiles(&self, lanes: u32) -> Vec<Tile> {
+        let has_rows =
+            [Id::GlobalId(1), Id::LocalId(1)].iter().any(|&id| Input::Id(id).of(self.function).is_used());
+        let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.requirements.local_size) {
+            (Traversal::SubGroups, _) => [0, 1],
+            (Traversal::Rows, _) => [u64::MAX; 2],
+            (Traversal::Groups, Some([x, y, _])) => [x, y],
+            // What groups commonly have room for.
+            (Traversal::Groups, None) if self.kernel.has_rows => [16, 8],
+            (Traversal::Groups, None) => [64, 1],
+        };
+        let size = self.function.instructions().len();
+        let fits = |tile: &Tile| {
+            let parts = tile.columns * tile.rows;
+            // Six rows are for where eight would not fit the registers.
+            if tile.rows == 6 && self.context.target.isa.register_count() > 16 {
+                return false;
+            }
+            let has_room =
+                u64::from(tile.width()) <= most_width.max(lanes.into()) && u64::from(tile.rows) <= most_rows;
+            parts == 1
+                || (has_room
+                    && (tile.rows == 1 || has_rows)
+                    && size * parts as usize <= MAX_TILE_SIZE
+                    && tile.width() <= MAX_WIDTH)
+        };
+        SIZES.into_iter().map(|(columns, rows)| Tile { lanes, columns, rows }).filter(fits).collect()
+    }
+
+    /// The shapes of one whole vector.
+    pub fn plain_shapes(&self) -> Shapes {
+        self.shapes(Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 1 }, is_partial: false }, true)
+    }
+
+    fn shapes(&self, form: Form, may_assume: bool) -> Shapes {
+        let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
+        Shapes::find(&Question {
+            function: self.function,
+            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, form.tile))).collect(),
+            primitives: self.primitives,
+            scope: Scope::SubGroup,
+            width: form.tile.width(),
+            rows: form.tile.rows,
+            may_assume: Axes { x: may_assume && !form.is_partial, y: may_assume },
+            // A guard on the lane would split every sub-group.
+            may_assume_guards: self.kernel.traversal != Traversal::SubGroups,
+            // The work-items of a tile read at the same moment.
+            unsettled_reads: Default::default(),
+        })
+    }
+
+    fn try_form(&self, form: Form, may_assume: bool) -> Option<Candidate> {
+        let (tile, shapes) = (form.tile, self.shapes(form, may_assume));
+        // All rows share their masks.
+        let rows_agree = shapes
+            .flow
+            .order
+            .blocks()
+            .filter_map(|(_, block)| block.condition())
+            .all(|condition| shapes.of(condition).y == UNIFORM);
+        let cost = rows_agree.then(|| self.estimator(&shapes, tile).per_item())?;
+        log::trace!("{}: tile {tile} costs {cost:.2}", self.function.name());
+        Some(Candidate { form, shapes, cost })
+    }
+
+    pub fn estimator<'a>(&'a self, shapes: &'a Shapes, tile: Tile) -> Estimator<'a> {
+        Estimator {
+            shapes,
+            primitives: self.primitives,
+            tile,
+            isa: self.context.target.isa,
+            layout: self.function.module().layout(),
+        }
+    }
+}
+
+fn input_shape(input: Input, tile: Tile) -> Shape {
+    let (x, y) = match input {
+        Input::Id(Id::GlobalId(0) | Id::LocalId(0) | Id::SubGroupLocalId) => (1, UNIFORM),
+        Input::Id(Id::GlobalId(1) | Id::LocalId(1)) => (0, Step::Fixed(1)),
+        Input::Id(Id::LocalLinearId) => (1, Step::Varying),
+        Input::TileSlot => (1, Step::Fixed(tile.width().into())),
+        _ => (0, UNIFORM),
+    };
+    Shape { x: Step::Fixed(x), y: if tile.rows == 1 { UNIFORM } else { y } }
+}
