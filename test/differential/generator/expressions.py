@@ -6,9 +6,15 @@ from . import indices, memory
 from .code import Code, Level, fill
 
 INTEGERS = ["uchar", "ushort", "uint", "ulong"]
-FLOATS = ["float", "double"]
-VECTORS = ["uint2", "uint3", "uint4", "uchar8", "ushort4", "float2", "float4"]
+FLOATS = ["half", "float", "double"]
+VECTORS = ["uint2", "uint3", "uint4", "uchar8", "ushort4", "half4", "float2", "float4"]
 CONSTANTS = [0, 1, 2, 3, 5, 8, 31, 100, 255, 0x8000, 0x7FFFFFFF, 0xFFFFFFFF, 0x9E3779B9]
+# A factor that makes small numbers subnormal, and one that undoes it when applied twice.
+SCALES = {
+    "half": ("(half)0x1p-20f", "(half)0x1p10f"),
+    "float": ("0x1p-140f", "0x1p70f"),
+    "double": ("0x1p-1060", "0x1p530"),
+}
 COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
 
 
@@ -64,7 +70,14 @@ def integer(scope, kind, level, depth):
     return f"({kind}){rng.choice(['mul_hi', 'rotate', 'add_sat'])}($, $)", "uint", "uint"
 
 
+def through_subnormals(scope, kind):
+    down, up = SCALES[split_vector(kind)[0]]
+    return f"(($ * {down} {scope.rng.choice('+-')} $ * {down}) * {up} * {up})", kind, kind
+
+
 def real(scope, kind, level, depth):
+    if scope.features.subnormals and scope.rng.random() < 0.5:
+        return through_subnormals(scope, kind)
     if scope.rng.random() < 0.15:
         return "($ ? $ : $)", condition(scope, level, depth), kind, kind
     if scope.rng.random() < 0.1:
@@ -74,6 +87,8 @@ def real(scope, kind, level, depth):
 
 def vector(scope, kind, level, depth):
     rng, (element, lanes) = scope.rng, split_vector(kind)
+    if element in FLOATS and scope.features.subnormals and rng.random() < 0.3:
+        return through_subnormals(scope, kind)
     form = scope.pick({"plain": 5, "swizzle": 2, "select": 1, "choose": 1, "build": lanes <= 4})
     if form == "plain":
         return f"($ {rng.choice('+-*' if element in FLOATS else '+-*^&')} $)", kind, kind

@@ -36,11 +36,11 @@ class Geometry:
         return [f"{name}={'x'.join(map(str, sizes))}" for name, sizes in named.items() if sizes]
 
 
-def choose_geometry(rng, needs_local_size, may_pad):
+def choose_geometry(rng, needs_local_size, may_pad, min_groups):
     local_size = ()
     if needs_local_size or rng.random() < 0.3:
         local_size = rng.choice(LOCAL_SIZES)
-        global_size = tuple(size * rng.randint(1, 3) for size in local_size)
+        global_size = tuple(size * rng.randint(min_groups, 3) for size in local_size)
     else:
         global_size = rng.choice(FREE_SIZES)
     extent = global_size

@@ -114,7 +114,7 @@ def non_uniform_collective(scope):
 
 def cooperation_weights(scope):
     features, is_together = scope.features, scope.control == Level.GROUP
-    has_barriers = features.barriers and is_together
+    has_barriers = scope.may_meet
     has_sub_groups = features.sub_group_size > 0
     is_non_uniform = has_sub_groups and scope.control == Level.ITEM and scope.has_known_company
     return {

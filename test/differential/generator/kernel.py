@@ -10,9 +10,22 @@ from .expressions import FLOATS, INTEGERS, VECTORS, expression
 from .geometry import choose_geometry
 from .scope import Features, Parameter, Program, Scope, Variable
 from .statements import ARGUMENTS, PARAMETERS, block, fold_into_result
+from .waits import relay
 
 NAME = re.compile(r"\w+")
 DECLARATION = re.compile(r"(?:\w+ )+\*?(\w+)(?:\[\d+\])?(?: = .*)?;|(\w+):;")
+HALF_PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+# The share of kernels that have each feature, whatever their family.
+SHARES = {
+    "gotos": 0.15,
+    "restrict": 0.1,
+    "punning": 0.08,
+    "atomics": 0.08,
+    "locks": 0.08,
+    "waits": 0.1,
+    "subnormals": 0.1,
+    "undefined_divisions": 0.04,
+}
 
 
 @dataclass
@@ -43,8 +56,10 @@ class Kernel:
         structs = [
             f"{name} {members};\n" for name, members in program.structs.items() if name in text
         ]
-        words = [program.name, *program.geometry.settings(), *(each.argument for each in used)]
-        return f"// LAUNCH: {' '.join(words)}\n{''.join(structs)}{indented(text)}"
+        words = [program.name, *program.geometry.settings(), *program.settings]
+        words += [each.argument for each in used]
+        pragma = HALF_PRAGMA * ("half" in names or "half4" in names)
+        return f"{pragma}// LAUNCH: {' '.join(words)}\n{''.join(structs)}{indented(text)}"
 
 
 def without_unused(function):
@@ -79,7 +94,7 @@ def id_declarations(program):
     return "\n".join(lines) + "\n"
 
 
-def choose_features(rng):
+def choose_family(rng):
     def chance(probability):
         return rng.random() < probability
 
@@ -98,12 +113,26 @@ def choose_features(rng):
     return replace(features, group_collectives=chance(0.4))
 
 
+def choose_features(rng):
+    features = choose_family(rng)
+    chosen = {name: rng.random() < share for name, share in SHARES.items()}
+    if features.barriers:
+        chosen["locks"] |= rng.random() < 0.1
+    return replace(features, chains=rng.random() < 0.25, **chosen)
+
+
 def new_program(seed):
     rng = random.Random(seed)
     features = choose_features(rng)
     cooperates = features.barriers or features.group_collectives or features.sub_group_size
-    geometry = choose_geometry(rng, needs_local_size=features.group_ids, may_pad=not cooperates)
+    geometry = choose_geometry(
+        rng,
+        needs_local_size=features.group_ids or features.waits,
+        may_pad=not (cooperates or features.waits),
+        min_groups=2 if features.waits else 1,
+    )
     types = ["uint", *rng.sample(INTEGERS * 2 + FLOATS * 2, rng.randint(0, 2))]
+    types += rng.sample(FLOATS, features.subnormals)
     types += rng.sample(VECTORS, rng.random() < 0.2)
     index_type = rng.choice(["int", "int", "uint", "size_t", "long"])
     program = Program(f"seed{seed}", rng, features, geometry, types, index_type, rng.randint(2, 9))
@@ -147,6 +176,11 @@ def declare_variables(scope):
     return Code(*lines), scope
 
 
+def waiting_phase(scope):
+    before = block(replace(scope, may_leave=False), 1) if scope.rng.random() < 0.5 else ""
+    return Code(before, relay(scope))
+
+
 def phases(scope):
     """Once no barrier or collective can follow, work-items may leave one by one."""
     features = scope.features
@@ -176,7 +210,7 @@ def generate(seed):
     prologue = "if (x >= w || y >= h || z >= d) return;\n" * program.geometry.is_padded
     prologue += declare_tile(program) if features.barriers else ""
     declarations, scope = declare_variables(Scope(program, reads_tile=features.barriers))
-    work = phases(scope)
+    work = Code(waiting_phase(scope) if features.waits else "", phases(scope))
     folds = [fold_into_result(scope, variable) for variable in scope.variables]
     if scope.array_length:
         for array in program.rng.sample(["own", "record.bytes", "record.longs", "backup.bytes"], 2):

@@ -8,10 +8,14 @@ from .code import Level, fill
 
 MAX_OUTPUTS = 3
 MAX_ELEMENTS = 20000
+# No work-item reads what another wrote to buffers of these names, so they may be `restrict`.
+UNSHARED = ("in", "out", "records", "rows")
 
 
 def add_buffer(program, prefix, element, count, qualifier=""):
     kind = f"global {qualifier}{element} *"
+    if program.features.restrict and prefix in UNSHARED and program.rng.random() < 0.5:
+        kind += "restrict "
     return program.add_parameter(prefix, kind, f"{element}[{count}]")
 
 

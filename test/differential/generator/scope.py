@@ -28,6 +28,17 @@ class Features:
     early_returns: bool = False
     # Atomics, helpers and private arrays.
     extras: bool = False
+    gotos: bool = False
+    restrict: bool = False
+    punning: bool = False
+    # Private arrays across rows of conditional barriers.
+    chains: bool = False
+    # Ordered, 64-bit and floating-point ones.
+    atomics: bool = False
+    locks: bool = False
+    waits: bool = False
+    subnormals: bool = False
+    undefined_divisions: bool = False
 
 
 @dataclass
@@ -66,6 +77,8 @@ class Program:
     index_type: str
     statements_left: int
     parameters: list[Parameter] = field(default_factory=list)
+    # Further words for the LAUNCH line.
+    settings: list[str] = field(default_factory=list)
     outputs: list = field(default_factory=list)
     helpers: dict[str, Code] = field(default_factory=dict)
     structs: dict[str, str] = field(default_factory=dict)
@@ -93,6 +106,8 @@ class Scope:
     control: Level = Level.GROUP
     # Who may leave the function while the others stay.
     leaving: Level = Level.GROUP
+    # False where something follows that every work-item must reach.
+    may_leave: bool = True
     depth: int = 0
     # Of the private arrays, if there are any.
     array_length: int = 0
@@ -108,6 +123,11 @@ class Scope:
     @property
     def features(self):
         return self.program.features
+
+    @property
+    def may_meet(self):
+        """Whether a barrier may stand here."""
+        return self.features.barriers and self.control == Level.GROUP
 
     def nested(self, level, **changes):
         return replace(self, control=max(self.control, level), depth=self.depth + 1, **changes)

@@ -3,7 +3,11 @@
 from dataclasses import replace
 
 from . import indices, memory, runs
+from .aliasing import aliasing_weights
+from .atomics import atomic_weights
+from .chains import chain_weights
 from .code import Code, Level, fill, statement
+from .divisions import discarded_division
 from .expressions import (
     FLOATS,
     VECTORS,
@@ -14,6 +18,7 @@ from .expressions import (
     guard,
     split_vector,
 )
+from .gotos import goto_graph
 from .groups import cooperation_weights, target
 from .scope import Loop, Scope, Variable
 
@@ -51,8 +56,13 @@ def any_statement(scope):
         array_store: 8 * (scope.array_length > 0),
         shared_write: 2 * (features.extras and program.has_room),
         call: 2 * (features.extras and may_nest and not scope.in_helper),
+        tangle: 20 * (features.gotos and scope.depth < MAX_DEPTH and len(scope.loops) < 2),
+        discarded_division: 10
+        * (features.undefined_divisions and program.has_room and not scope.in_helper),
     }
-    return scope.pick(weights | cooperation_weights(scope))(scope)
+    for more in (cooperation_weights, aliasing_weights, atomic_weights, chain_weights):
+        weights |= more(scope)
+    return scope.pick(weights)(scope)
 
 
 def choose_level(scope, most=Level.ITEM):
@@ -192,6 +202,10 @@ def irreducible_loop(scope, inner, first_half):
     return statement("\n".join([*lines, "}"]), test, first_half, block(inner, 1))
 
 
+def tangle(scope):
+    return goto_graph(scope, max(choose_level(scope), scope.control), block)
+
+
 def strided_loop(scope):
     """The counter starts at an id, so it has a stride while work-items leave one by one."""
     rng, program = scope.rng, scope.program
@@ -206,8 +220,8 @@ def strided_loop(scope):
 
 
 def jump(scope):
-    exits = [("goto done", scope.leaving)]
-    if not scope.in_helper:
+    exits = [("goto done", scope.leaving)] * scope.may_leave
+    if scope.may_leave and not scope.in_helper:
         exits.append(("return", scope.leaving))
     for each in scope.loops:
         exits += [(f"goto after_{each.counter}", each.level)] * 3
