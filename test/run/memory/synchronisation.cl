@@ -71,3 +71,19 @@ kernel void few_tries(global int *out, global int *flags) {
     seen |= atomic_or(&flags[get_global_id(0)], 0);
   PASS_ON(seen)
 }
+
+// Five regions meet while the lock is held, where ncpu would otherwise add a cut.
+#define HOLDS_LOCK(name, meeting)                                                                  \
+  kernel void name(global int *out, global int *total, global int *lock, int a, int b, int c, int d) { \
+    if (a) { meeting; out[get_global_id(0)] += 1; }                                                \
+    if (b) { meeting; out[get_global_id(0)] += 2; }                                                \
+    if (c) { meeting; out[get_global_id(0)] += 3; }                                                \
+    if (d) { meeting; while (atomic_xchg(lock, 1)) {} *total += 2; }                               \
+    else { while (atomic_cmpxchg(lock, 0, 1)) {} }                                                 \
+    *total += 1;                                                                                   \
+    atomic_xchg(lock, 0);                                                                          \
+  }
+// LAUNCH: held_in_group global=8 local=8 int[8]=0 int[1]=0 int[1]=0 int=0 int=1 int=0 int=0
+HOLDS_LOCK(held_in_group, barrier(CLK_GLOBAL_MEM_FENCE))
+// LAUNCH: held_in_sub_group global=4 local=4 int[4]=0 int[1]=0 int[1]=0 int=0 int=1 int=0 int=0
+HOLDS_LOCK(held_in_sub_group, out[get_global_id(0)] += sub_group_reduce_add(1))

@@ -1,7 +1,8 @@
 //! Where a function is cut: at each collective of one scope, and at two kinds of place without one.
 //!
 //! - Regions overlap where cuts are conditional, and a row of such cuts would copy the code after
-//!   them once for each. So a block that many regions reach is cut, if everyone gets there together.
+//!   them once for each. So a block that many regions reach is cut, if everyone gets there together
+//!   and nobody can be holding a lock.
 //! - The work-items of a sub-group take turns, earliest cut first. Cutting the head of a loop, and
 //!   counting that as its end, keeps those that go round again from overtaking the others.
 
@@ -39,8 +40,8 @@ pub fn of_group(order: &Order, primitives: &Primitives) -> Vec<Cut> {
 }
 
 /// A sub-group's cuts, in the order in which they get their turns.
-pub fn of_sub_group(order: &Order, primitives: &Primitives) -> Vec<Cut> {
-    let crowded = crowded_blocks(order, Scope::SubGroup, primitives, |_| true);
+pub fn of_sub_group(order: &Order, may_wait: bool, primitives: &Primitives) -> Vec<Cut> {
+    let crowded = crowded_blocks(order, Scope::SubGroup, primitives, |_| !may_wait);
     let extra = |block: Block| Cut { at: marker(block.first_non_phi()), collective: None };
     let mut cuts = Vec::new();
     let mut cut_loops = BTreeSet::<usize>::new();

@@ -64,7 +64,8 @@ pub fn run(context: &Context) -> Result<Kernels<Function>> {
     // All that depends on the cuts comes after this, which makes the last of them.
     if uses_shapes(context) && with_barriers(cuts::MAX_OVERLAP).next().is_some() {
         normalize::run(context)?;
-        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP) {
+        // A work-item that held a lock at an added barrier would keep the others from reaching it.
+        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP).filter(|((kernel, _), _)| !kernel.may_wait) {
             let flow = group_shapes(*function, &primitives).flow;
             cuts::add_barriers(&flow.order, &primitives, |position| flow.arrivals[position].is_complete());
         }
@@ -150,6 +151,7 @@ fn split_at_barriers(
 /// Splits a scalar region at its sub-group collectives. Consumes it if it has any.
 pub fn split_at_sub_group_collectives(
     function: Function,
+    may_wait: bool,
     storage: &mut Storage,
     primitives: &Primitives,
 ) -> Result<Split<Function>> {
@@ -158,7 +160,7 @@ pub fn split_at_sub_group_collectives(
     if !function.instructions().any(|call| primitives.collective(call, scope).is_some()) {
         return Ok(Split::whole(function));
     }
-    let cuts = cuts::of_sub_group(&Order::of(function), primitives);
+    let cuts = cuts::of_sub_group(&Order::of(function), may_wait, primitives);
     let places: rustc_hash::FxHashSet<Value> = cuts.iter().map(|cut| cut.at).collect();
     lasting::adopt(function, |instruction| places.contains(&instruction), storage, false)?;
     Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }.split(&cuts)
