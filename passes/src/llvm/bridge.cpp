@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
@@ -56,6 +57,16 @@ bool ncpuIsCpuValid(TargetMachine *machine, const char *cpu) {
 void ncpuEnabledFeatures(TargetMachine *machine, void *list, void (*push)(void *, const char *)) {
   for (const SubtargetFeatureKV &feature : machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
     push(list, feature.Key);
+}
+
+// The reciprocal throughput of a gather or a scatter of `vector` in `function`, with all lanes active.
+unsigned ncpuScatteredAccessCost(TargetMachine *machine, Function *function, Type *vector, bool isStore) {
+  Intrinsic::ID id = isStore ? Intrinsic::masked_scatter : Intrinsic::masked_gather;
+  Value *pointer = PoisonValue::get(PointerType::getUnqual(function->getContext()));
+  Align alignment = function->getDataLayout().getABITypeAlign(vector->getScalarType());
+  InstructionCost cost = machine->getTargetTransformInfo(*function).getMemIntrinsicInstrCost(
+      MemIntrinsicCostAttributes(id, vector, pointer, false, alignment), TargetTransformInfo::TCK_RecipThroughput);
+  return cost.isValid() ? cost.getValue() : std::numeric_limits<uint16_t>::max();
 }
 
 void ncpuKeepInObject(Module *module, GlobalValue *global) { appendToUsed(*module, {global}); }

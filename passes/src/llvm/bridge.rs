@@ -25,6 +25,7 @@ unsafe extern "C" {
         list: *mut c_void,
         push: unsafe extern "C" fn(*mut c_void, *const c_char),
     );
+    pub fn ncpuScatteredAccessCost(machine: Machine, function: Value, vector: Type, is_store: bool) -> u32;
     pub fn ncpuKeepInObject(module: Module, global: Value);
     pub fn ncpuTakeName(to: Value, from: Value);
     pub fn ncpuHasLibraryName(global: Value) -> bool;

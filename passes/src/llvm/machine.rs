@@ -13,7 +13,7 @@ use inkwell::targets::{CodeModel, RelocMode, Target, TargetData, TargetMachine, 
 
 use super::bridge::*;
 use super::raw::{FromRaw, c_string};
-use super::{Function, Layout, Module};
+use super::{Function, Layout, Module, Type};
 
 pub struct Machine {
     machine: TargetMachine,
@@ -50,6 +50,20 @@ impl Machine {
         // SAFETY: the machine is alive, and the vector outlives the call.
         unsafe { ncpuEnabledFeatures(self.machine.as_mut_ptr(), (&raw mut features).cast(), push) };
         features
+    }
+
+    /// What LLVM's cost model charges for a gather or a scatter of `vector`, on the processor of `function`.
+    pub fn scattered_access_cost(&self, function: Function, vector: Type, is_store: bool) -> u32 {
+        assert!(vector.is_vector());
+        // SAFETY: the machine, the function and the type are alive.
+        unsafe {
+            ncpuScatteredAccessCost(
+                self.machine.as_mut_ptr(),
+                function.0.as_ptr(),
+                vector.0.as_ptr(),
+                is_store,
+            )
+        }
     }
 
     /// Runs a pipeline written as for `opt -passes`.

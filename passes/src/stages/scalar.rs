@@ -44,6 +44,11 @@ fn finish(
     for variable in allocas::larger_than(MAX_STACK_VARIABLE, function) {
         storage.adopt(variable, false);
     }
-    let code = Code::Scalar(regions::split_at_sub_group_collectives(function, kernel.may_wait, &mut storage, primitives)?);
+    let code = Code::Scalar(regions::split_at_sub_group_collectives(
+        function,
+        kernel.may_wait,
+        &mut storage,
+        primitives,
+    )?);
     Ok(Body { code, tile_bytes_per_item: storage.bytes_per_item, streamed_bytes: 0, cycles })
 }

@@ -172,6 +172,7 @@ impl Shapes {
             is_deciding
                 && depth <= MAX_LIKELY_DEPTH
                 && (instruction.ty().is_pointer() || instruction.ty().is_int())
+                && has_plain_vector_form(instruction)
         };
         let may_assume_x =
             question.may_assume.x && (question.may_assume_guards || !instruction.is(Opcode::LLVMICmp));
@@ -199,4 +200,14 @@ impl Shapes {
         self.guesses.insert(instruction, Axes { x: is_guess(along_x, x), y: is_guess(along_y, y) });
         Shape { x, y }
     }
+}
+
+/// A likely value's vector is made wherever it is needed, so making it must take no control flow.
+fn has_plain_vector_form(instruction: Value) -> bool {
+    let is_elementwise = |callee: Function| {
+        let fits = |(index, argument): (usize, Value)| !callee.keeps_scalar(index) || argument.is_constant();
+        callee.is_elementwise() && instruction.arguments().into_iter().enumerate().all(fits)
+    };
+    instruction.operands().all(|operand| operand.ty().is_scalar())
+        && (!instruction.is(Opcode::LLVMCall) || instruction.callee().is_some_and(is_elementwise))
 }

@@ -65,7 +65,8 @@ pub fn run(context: &Context) -> Result<Kernels<Function>> {
     if uses_shapes(context) && with_barriers(cuts::MAX_OVERLAP).next().is_some() {
         normalize::run(context)?;
         // A work-item that held a lock at an added barrier would keep the others from reaching it.
-        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP).filter(|((kernel, _), _)| !kernel.may_wait) {
+        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP).filter(|((kernel, _), _)| !kernel.may_wait)
+        {
             let flow = group_shapes(*function, &primitives).flow;
             cuts::add_barriers(&flow.order, &primitives, |position| flow.arrivals[position].is_complete());
         }

@@ -16,95 +16,32 @@
 //! Left undone: lanes always lie along x, so a narrow group fills only some; and a kernel's own loops
 //! are never the ones that are vectorized.
 //!
-//! | File | Phase |
-//! |---|---|
-//! | `obstacles`, `plan`, `cost`, `streaming`, `remarks` | whether, in which tiles, and why |
-//! | `indices`, `bundles` | making patterns of access visible |
-//! | `guess` | testing strides |
-//! | `linearize` | control flow |
-//! | `widener`, `values`, `wide`, `pitch` | values |
-//! | `operations`, `reciprocal_root`, `each_lane`, `atomics`, `memory`, `transpose` | instructions |
+//! `expose` prepares the scalar code, `plan` decides everything, and `widen` emits what was decided.
 
-mod atomics;
-mod bundles;
-mod cost;
-mod each_lane;
-mod guess;
-mod indices;
-mod linearize;
-mod memory;
-mod obstacles;
-mod operations;
-mod pitch;
+mod expose;
 mod plan;
-mod reciprocal_root;
-mod remarks;
-mod streaming;
-mod transpose;
-mod values;
-mod wide;
-mod widener;
+mod widen;
 
-use self::linearize::Linearizer;
-use self::plan::{Candidate, Planner};
-use self::values::Values;
-use self::widener::Widener;
-use crate::analysis::shapes::{Shapes, Step};
+use self::plan::tiles::Planner;
+use self::plan::{obstacles, remarks};
 use crate::analysis::{allocas, timing};
-use crate::emit::atomics::{finish_atomics, mark_unshared};
+use crate::emit::atomics::mark_unshared;
 use crate::emit::remarks::stays_scalar;
 use crate::emit::storage::Storage;
-use crate::emit::{annotations, control, normalize, work_item_function};
-use crate::llvm::{Builder, Function, Value};
-use crate::model::body::{self, Body, Code, Draft, Kernels, Tile, Variant};
+use crate::llvm::Function;
+use crate::model::body::{self, Body, Code, Draft, Kernels};
 use crate::model::context::Context;
 use crate::model::error::Result;
-use crate::model::inputs::Input;
 use crate::model::kernel::Kernel;
-use crate::model::primitive::{Id, Primitives};
-
-/// Vector types are taken apart, since each component is vectorized across work-items.
-const SCALARIZE: &str = "function(scalarizer,early-cse)";
-const UNROLL_AS_REQUESTED: &str =
-    "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>)";
+use crate::model::primitive::Primitives;
 
 pub fn run(context: &Context, kernels: Kernels<Function>) -> Result<Kernels<Draft>> {
     let regions = kernels
         .iter()
         .flat_map(|(kernel, split)| split.regions.iter().map(move |region| (kernel, region.body)));
-    expose_patterns(context, &regions.collect::<Vec<_>>())?;
+    expose::run(context, &regions.collect::<Vec<_>>())?;
     let primitives = Primitives::of(context.module);
     body::map_regions(kernels, |kernel, function| Ok(vectorize(context, kernel, function, &primitives)))
-}
-
-/// Rewrites the scalar regions so that their accesses show the patterns that vectors serve well.
-fn expose_patterns(context: &Context, regions: &[(&Kernel, Function)]) -> Result {
-    context.run_llvm(SCALARIZE)?;
-    for &(_, function) in regions {
-        function.remove_unreachable_blocks();
-        control::merge_returns(function);
-        indices::extend_early(function);
-    }
-    context.run_llvm("function(early-cse,loop-mssa(licm))")?;
-    normalize::run(context)?;
-
-    let for_each_region = |rewrite: &mut dyn FnMut(&Shapes)| {
-        let primitives = &Primitives::of(context.module);
-        for &(kernel, function) in
-            regions.iter().filter(|(_, function)| obstacles::find(*function, primitives).is_none())
-        {
-            rewrite(&Planner { context, kernel, function, primitives }.plain_shapes());
-        }
-    };
-    let mut unrolls = false;
-    for_each_region(&mut |shapes| unrolls |= bundles::unroll_row_walks(shapes));
-    if unrolls {
-        context.run_llvm(UNROLL_AS_REQUESTED)?;
-        normalize::run(context)?;
-        regions.iter().for_each(|&(_, function)| annotations::remove_hints(function));
-    }
-    for_each_region(&mut bundles::bundle);
-    Ok(())
 }
 
 fn vectorize(context: &Context, kernel: &Kernel, function: Function, primitives: &Primitives) -> Draft {
@@ -123,59 +60,19 @@ fn vectorize(context: &Context, kernel: &Kernel, function: Function, primitives:
         return Draft::Scalar { function, tile_bytes_per_item };
     };
     let best = &candidates[0];
-    let estimator = planner.estimator(&best.shapes, best.form.tile);
-    remarks::vectorized(kernel, function, &estimator);
-    let streamed = if kernel.may_stream && !best.form.is_partial {
-        streaming::stores(function, &estimator)
-    } else {
-        Vec::new()
-    };
+    remarks::vectorized(kernel, function, &best.plan);
+    let streamed = function
+        .instructions()
+        .filter(|&store| best.plan.access(store).is_some_and(|access| access.is_streamed));
     let layout = context.module.layout();
     let body = Body {
-        code: Code::Vector(candidates.iter().map(|candidate| emit(&planner, candidate, &streamed)).collect()),
+        code: Code::Vector(
+            candidates.iter().map(|candidate| widen::emit(kernel, function, &candidate.plan)).collect(),
+        ),
         tile_bytes_per_item,
-        streamed_bytes: streamed.iter().map(|store| layout.store_size(store.operand(0).ty())).sum(),
+        streamed_bytes: streamed.map(|store| layout.store_size(store.operand(0).ty())).sum(),
         cycles: cycles_per_cost.map(|cycles| cycles * best.cost),
     };
     function.erase_function();
     Draft::Vectorized(body)
-}
-
-fn emit(planner: &Planner, candidate: &Candidate, streamed: &[Value]) -> Variant {
-    let (source, shapes, form) = (planner.function, &candidate.shapes, candidate.form);
-    let suffix = format!("{}{}", if form.is_partial { "partial" } else { "tile" }, form.tile);
-    let function = work_item_function::sibling(source, &suffix, source.module().void());
-    let builder = Builder::at_end(function.append_block("entry"));
-    let mut values = Values::default();
-    for (parameter, rows) in parameter_rows(&builder, source, shapes, form.tile) {
-        values.define(parameter, rows.into_iter().map(values::scalar).collect());
-    }
-    let (primitives, isa) = (planner.primitives, planner.context.target.isa);
-    let streamed = if form.is_partial { &[] } else { streamed };
-    Linearizer::emit(Widener { builder, shapes, primitives, isa, form, values, masks: Vec::new(), streamed });
-    finish_atomics(function, planner.kernel);
-    Variant { form, function, test: guess::assumption_test(source, shapes, form.tile) }
-}
-
-/// Each parameter of `source` with its value for the first work-item of each row, in the function
-/// that is being built. The caller passes those of the first row.
-fn parameter_rows<'a>(
-    builder: &'a Builder,
-    source: Function,
-    shapes: &'a Shapes,
-    tile: Tile,
-) -> impl Iterator<Item = (Value, Vec<Value>)> + 'a {
-    let function = builder.function();
-    source.parameters().zip(function.parameters()).map(move |(parameter, first)| {
-        let row = |row: u32| match shapes.of(parameter).y {
-            Step::Fixed(stride) => guess::advance(builder, first, stride * i64::from(row)),
-            // Only the linear id has a stride that is not constant.
-            _ => builder.add(
-                first,
-                builder.mul(Input::Id(Id::LocalSize(0)).of(function), builder.module.i64(row.into())),
-            ),
-        };
-        let rows = if shapes.of(parameter).y == Step::Fixed(0) { 1 } else { tile.rows };
-        (parameter, (0..rows).map(row).collect())
-    })
 }

@@ -22,8 +22,8 @@
 use rustc_hash::FxHashMap;
 
 use super::values::{Field, Row};
-use super::wide;
 use super::widener::Widener;
+use super::{instruction, wide};
 use crate::analysis::order::Node;
 use crate::analysis::shapes::{Flow, Step};
 use crate::emit::control::LIKELY;
@@ -53,7 +53,7 @@ impl<'a> Linearizer<'a> {
     pub fn emit(widener: Widener<'a>) {
         let (builder, flow) = (&widener.builder, &widener.shapes.flow);
         let mask_type = builder.module.int(1).vector(widener.lanes());
-        let entry_mask = |_| match widener.form.is_partial {
+        let entry_mask = |_| match widener.plan.form.is_partial {
             true => lanes::first_lanes(builder, Input::Remaining.of(builder.function()), widener.lanes()),
             false => mask_type.all_ones(),
         };
@@ -86,7 +86,7 @@ impl<'a> Linearizer<'a> {
     }
 
     fn start(&mut self, mut mode: Mode, position: usize) -> Block {
-        if self.flow.arrivals[position].is_complete() && !self.widener.form.is_partial {
+        if self.flow.arrivals[position].is_complete() && !self.widener.plan.form.is_partial {
             mode = Mode::Unanimous;
         }
         *self.starts.entry((mode, position)).or_insert_with(|| {
@@ -122,7 +122,7 @@ impl<'a> Linearizer<'a> {
         for instruction in
             block.instructions().filter(|&value| !value.is(Opcode::LLVMPHI) && value != terminator)
         {
-            self.widener.instruction(instruction);
+            instruction::emit(&mut self.widener, instruction);
         }
         self.builder().set_location(terminator.location());
         let last = self.builder().block();

@@ -1,6 +1,8 @@
 //! Chooses the tiles in which a region runs.
 
 use super::cost::Estimator;
+use super::streaming;
+use super::treatment::Plan;
 use crate::analysis::shapes::{Axes, Question, Shape, Shapes, Step, UNIFORM, strides};
 use crate::analysis::{address, effects};
 use crate::llvm::Function;
@@ -32,8 +34,8 @@ pub struct Planner<'a> {
 }
 
 pub struct Candidate {
-    pub form: Form,
-    pub shapes: Shapes,
+    pub plan: Plan,
+    /// For each work-item.
     pub cost: f64,
 }
 
@@ -54,25 +56,33 @@ impl Planner<'_> {
         }
         let best = best?;
         let is_chosen = self.context.options.width.is_some() || self.kernel.traversal == Traversal::SubGroups;
-        if !is_chosen && best.cost > self.estimator(&best.shapes, best.form.tile).scalar_per_item() {
+        if !is_chosen && best.cost > self.estimator(&best.plan).scalar_per_item() {
             return None;
         }
         let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
         if self.function.instructions().len() > MAX_COPIED_SIZE {
             return Some(vec![last]);
         }
-        let tile = best.form.tile;
+        let tile = best.plan.form.tile;
         // What the best tile leaves over is worth a form of its own where rows share loads in a loop,
         // and where it may be everything: a small group, or a launch for which a guess is wrong.
-        let shares_loads = tile.rows > 1 && best.shapes.flow.order.has_loops();
+        let shares_loads = tile.rows > 1 && best.plan.shapes.flow.order.has_loops();
         let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
             || (self.kernel.traversal != Traversal::SubGroups
-                && best.shapes.assumptions().any(strides::is_bold_guess));
+                && best.plan.shapes.assumptions().any(strides::is_bold_guess));
         let edge = shares_loads
             .then(|| self.try_form(Form { tile: Tile { columns: 1, ..tile }, is_partial: true }, true));
         let plain = may_be_all.then(|| self.try_form(Form { tile: single, is_partial: false }, false));
         let middle = edge.flatten().into_iter().chain(plain.flatten());
-        Some([best].into_iter().chain(middle).chain([last]).collect())
+        let mut candidates: Vec<Candidate> = [best].into_iter().chain(middle).chain([last]).collect();
+        // The entry decides whether to stream by what the first form writes.
+        let streamable = |candidate: &Candidate| streaming::stores(self.function, &candidate.plan);
+        if self.kernel.may_stream && !streamable(&candidates[0]).is_empty() {
+            for candidate in candidates.iter_mut().filter(|candidate| !candidate.plan.form.is_partial) {
+                streamable(candidate).into_iter().for_each(|store| candidate.plan.stream(store));
+            }
+        }
+        Some(candidates)
     }
 
     fn lanes(&self) -> u32 {
@@ -156,19 +166,14 @@ impl Planner<'_> {
             .blocks()
             .filter_map(|(_, block)| block.condition())
             .all(|condition| shapes.of(condition).y == UNIFORM);
-        let cost = rows_agree.then(|| self.estimator(&shapes, tile).per_item())?;
+        let plan = rows_agree.then(|| Plan::new(form, shapes, self.context.target.isa, self.primitives))?;
+        let cost = self.estimator(&plan).per_item();
         log::trace!("{}: tile {tile} costs {cost:.2}", self.function.name());
-        Some(Candidate { form, shapes, cost })
+        Some(Candidate { plan, cost })
     }
 
-    pub fn estimator<'a>(&'a self, shapes: &'a Shapes, tile: Tile) -> Estimator<'a> {
-        Estimator {
-            shapes,
-            primitives: self.primitives,
-            tile,
-            isa: self.context.target.isa,
-            layout: self.function.module().layout(),
-        }
+    fn estimator<'a>(&'a self, plan: &'a Plan) -> Estimator<'a> {
+        Estimator::new(plan, self.function, &self.context.target)
     }
 }
 

@@ -1,9 +1,8 @@
 //! What keeps a region scalar, whatever it would gain.
 
-use super::wide;
 use crate::analysis::allocas;
 use crate::analysis::synchronization::Synchronization;
-use crate::llvm::{Function, Opcode, Value};
+use crate::llvm::{Function, Opcode, Type, TypeKind, Value};
 use crate::model::primitive::Primitives;
 
 /// Above this, a tile's private memory would not stay in the caches.
@@ -27,9 +26,8 @@ pub fn find(function: Function, primitives: &Primitives) -> Option<(Value, &'sta
         if instruction == instruction.block().terminator() && !is_branch {
             return Some((instruction, "it has an indirect branch"));
         }
-        let is_stored_whole =
-            !instruction.is(Opcode::LLVMStore) || wide::can_widen(instruction.operand(0).ty());
-        if !wide::can_widen(instruction.ty()) || !is_stored_whole {
+        let is_stored_whole = !instruction.is(Opcode::LLVMStore) || can_widen(instruction.operand(0).ty());
+        if !can_widen(instruction.ty()) || !is_stored_whole {
             return Some((instruction, "it has a value of a type that cannot be widened"));
         }
     }
@@ -37,4 +35,21 @@ pub fn find(function: Function, primitives: &Primitives) -> Option<(Value, &'sta
     Synchronization::of(function, primitives)
         .wait()
         .map(|atomic| (atomic, "it may wait in a loop for an atomic"))
+}
+
+/// The most scalars in a value that is widened.
+const MAX_MEMBERS: u64 = 64;
+
+fn scalar_count(ty: Type) -> Option<u64> {
+    match ty.kind() {
+        TypeKind::LLVMArrayTypeKind => scalar_count(ty.element())?.checked_mul(ty.array_length()),
+        TypeKind::LLVMVectorTypeKind | TypeKind::LLVMStructTypeKind => {
+            ty.members().into_iter().map(scalar_count).sum()
+        }
+        _ => ty.is_scalar().then_some(1),
+    }
+}
+
+fn can_widen(ty: Type) -> bool {
+    ty.is_void() || scalar_count(ty).is_some_and(|count| count <= MAX_MEMBERS)
 }

@@ -7,10 +7,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::shapes::{Shapes, strides};
+use crate::analysis::shapes::{Shapes, Step, strides};
 use crate::emit::work_item_function;
 use crate::llvm::{Builder, Function, Opcode, Predicate, Value};
 use crate::model::body::Tile;
+use crate::model::inputs::Input;
+use crate::model::primitive::Id;
 
 /// `value` plus `distance`, in bytes for a pointer.
 pub fn advance(builder: &Builder, value: Value, distance: i64) -> Value {
@@ -130,8 +132,7 @@ pub fn assumption_test(source: Function, shapes: &Shapes, tile: Tile) -> Option<
             pending.extend(value.operands());
         }
     }
-    let mut firsts: FxHashMap<Value, Vec<Value>> =
-        super::parameter_rows(&builder, source, shapes, tile).collect();
+    let mut firsts: FxHashMap<Value, Vec<Value>> = parameter_rows(&builder, source, shapes, tile).collect();
     let mut conditions = Vec::new();
     let instructions = shapes.flow.order.blocks().flat_map(|(_, block)| block.instructions());
     for instruction in instructions.filter(|instruction| needed.contains(instruction)) {
@@ -163,4 +164,27 @@ pub fn assumption_test(source: Function, shapes: &Shapes, tile: Tile) -> Option<
         .ret(all.fold(truth.all_ones(), |so_far, condition| builder.and(builder.freeze(condition), so_far)));
     function.instructions().for_each(|instruction| instruction.set_location(None));
     Some(function)
+}
+
+/// Each parameter of `source` with its value for the first work-item of each row, in the function
+/// that is being built. The caller passes those of the first row.
+pub fn parameter_rows<'a>(
+    builder: &'a Builder,
+    source: Function,
+    shapes: &'a Shapes,
+    tile: Tile,
+) -> impl Iterator<Item = (Value, Vec<Value>)> + 'a {
+    let function = builder.function();
+    source.parameters().zip(function.parameters()).map(move |(parameter, first)| {
+        let row = |row: u32| match shapes.of(parameter).y {
+            Step::Fixed(stride) => advance(builder, first, stride * i64::from(row)),
+            // Only the linear id has a stride that is not constant.
+            _ => builder.add(
+                first,
+                builder.mul(Input::Id(Id::LocalSize(0)).of(function), builder.module.i64(row.into())),
+            ),
+        };
+        let rows = if shapes.of(parameter).y == Step::Fixed(0) { 1 } else { tile.rows };
+        (parameter, (0..rows).map(row).collect())
+    })
 }

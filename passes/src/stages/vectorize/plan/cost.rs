@@ -1,44 +1,61 @@
 //! Estimates the time that a work-item takes, to choose between tiles and scalar code.
 //!
-//! The unit is that of [`timing`](crate::analysis::timing).
+//! The unit is that of [`timing`](crate::analysis::timing). Gathers and scatters are priced by LLVM's cost
+//! model, which knows whether the processor has them. Arithmetic is not: LLVM's tables give every processor
+//! with AVX2 the costs of Haswell.
 
 use rustc_hash::FxHashMap;
 
-use super::atomics;
-use super::memory::{self, Pattern};
-use super::operations::{self, Method};
-use super::transpose::Run;
+use super::access::{Access, Pattern, Run};
+use super::operation::Operation;
+use super::treatment::{Plan, Treatment};
+use crate::analysis::address;
 use crate::analysis::shapes::{Shapes, Step, UNIFORM};
 use crate::analysis::timing::{ITEM_OVERHEAD, latency, scalar_cost, total};
-use crate::analysis::{address, effects};
-use crate::llvm::{Block, Layout, Opcode, Type, Value};
+use crate::llvm::{Block, Function, Layout, Opcode, Type, Value};
 use crate::model::body::Tile;
-use crate::model::primitive::{Primitives, Scope};
-use crate::model::target::VectorIsa;
+use crate::model::target::Target;
 
 /// Ids, tests and the loop around a tile.
 const TILE_OVERHEAD: f64 = 12.0;
+/// What a scalar work-item pays for a cache line that its neighbour fetched a whole loop ago.
 const REFETCH: f64 = 8.0;
-const GATHER_PER_LANE: f64 = 4.0;
+/// LLVM prices the instructions of a gather or a scatter for the processor. This is the rest: each lane
+/// has a cache line of its own.
+const SCATTERED_LANE: f64 = 2.75;
+/// The shuffles of a collective, or of combining the operands of an atomic.
+const ACROSS_LANES: f64 = 8.0;
 /// Lanes leave a divergent loop at different times, and the last one sets the pace.
 const DIVERGENCE_PER_DOUBLING: f64 = 0.05;
 
 pub struct Estimator<'a> {
-    pub shapes: &'a Shapes,
-    pub primitives: &'a Primitives,
-    pub tile: Tile,
-    pub isa: VectorIsa,
-    pub layout: Layout,
+    plan: &'a Plan,
+    shapes: &'a Shapes,
+    tile: Tile,
+    target: &'a Target,
+    function: Function,
+    layout: Layout,
 }
 
-impl Estimator<'_> {
+impl<'a> Estimator<'a> {
+    /// `function` is the region that the plan is for.
+    pub fn new(plan: &'a Plan, function: Function, target: &'a Target) -> Estimator<'a> {
+        Estimator {
+            plan,
+            shapes: &plan.shapes,
+            tile: plan.form.tile,
+            target,
+            function,
+            layout: function.module().layout(),
+        }
+    }
+
     /// What scalar code would take. Where neighbours share a cache line in a loop, each has to fetch it anew.
     pub fn scalar_per_item(&self) -> f64 {
         let order = &self.shapes.flow.order;
         let cost = |instruction: Value| {
-            let is_shared = address::accessed_pointer(instruction).is_some()
-                && order.depth(instruction.block()) > 0
-                && self.pattern(instruction) == Access::Along(Pattern::Contiguous);
+            let is_shared = order.depth(instruction.block()) > 0
+                && self.plan.access(instruction).is_some_and(Access::is_contiguous);
             scalar_cost(instruction) + if is_shared { REFETCH } else { 0.0 }
         };
         total(order, |block| block.instructions().map(cost).sum(), |_| 1.0) + ITEM_OVERHEAD
@@ -47,7 +64,7 @@ impl Estimator<'_> {
     pub fn per_item(&self) -> f64 {
         let flow = &self.shapes.flow;
         let pressure = self.pressure();
-        let available = f64::from(self.isa.register_count() - 3);
+        let available = f64::from(self.target.isa.register_count() - 3);
         let block_cost = |block: Block| {
             let masks = if self.is_unpredictable(block) { 3.0 * f64::from(self.tile.columns) } else { 0.0 };
             let cost = |instruction: Value| {
@@ -100,7 +117,8 @@ impl Estimator<'_> {
     fn registers(&self, ty: Type) -> f64 {
         let bits = if ty.is_sized() { self.layout.bits(ty) } else { 0 };
         f64::from(self.tile.columns)
-            * (bits * u64::from(self.tile.lanes)).div_ceil(self.isa.register_bits().into()).max(1) as f64
+            * (bits * u64::from(self.tile.lanes)).div_ceil(self.target.isa.register_bits().into()).max(1)
+                as f64
     }
 
     /// The vector registers that are in use at each instruction.
@@ -131,74 +149,64 @@ impl Estimator<'_> {
         let (own, width) = (scalar_cost(instruction), f64::from(self.tile.width()));
         let varying = instruction.operands().filter(|&operand| !self.shapes.of(operand).x.is_fixed()).count();
         let lane_by_lane = width * (own + varying as f64 + f64::from(instruction.is_used()));
-        let per_row = match self.shapes.of(instruction).x {
-            _ if self.primitives.collective(instruction, Scope::SubGroup).is_some() => 8.0,
+        let registers = || {
+            let widest = instruction.operands().chain([instruction]).filter(|value| !value.is_constant());
+            widest.map(|value| self.registers(value.ty())).fold(0.0, f64::max)
+        };
+        let per_row = match self.plan.treatment(instruction) {
+            Treatment::Control => match self.shapes.of(instruction).x {
+                Step::Fixed(_) => own,
+                Step::Likely(_) => own + 1.0,
+                Step::Varying => 0.0,
+            },
             // Index arithmetic mostly folds into addresses, or leaves the loop.
-            Step::Fixed(_) if instruction.ty().is_int() && own == 1.0 => 0.3,
-            Step::Fixed(_) => own,
-            Step::Likely(_) => own + 1.0,
-            Step::Varying if atomics::combiner(instruction, self.shapes).is_some() => own + 8.0,
-            Step::Varying if effects::runs_for_each_item(instruction) => lane_by_lane,
-            Step::Varying if address::accessed_pointer(instruction).is_some() => self.access(instruction),
-            Step::Varying => {
-                let is_uniform = |operand| self.shapes.of(operand).x == UNIFORM;
-                let widest = instruction.operands().chain([instruction]).filter(|value| !value.is_constant());
-                let registers = widest.map(|value| self.registers(value.ty())).fold(0.0, f64::max);
-                match operations::method(instruction, self.isa, self.tile.lanes, is_uniform) {
-                    _ if instruction.is(Opcode::LLVMPHI) || instruction.is(Opcode::LLVMBr) => 0.0,
-                    Method::LaneByLane => lane_by_lane,
-                    Method::Regroup => 0.0,
-                    Method::Division if instruction.ty().int_bits() > 32 => lane_by_lane,
-                    Method::Division => 3.0 * own * registers,
-                    _ if instruction.is(Opcode::LLVMGetElementPtr) => registers / 2.0,
-                    _ => own * registers,
-                }
-            }
+            Treatment::Scalar | Treatment::Strided if instruction.ty().is_int() && own == 1.0 => 0.3,
+            Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) => own,
+            Treatment::Guessed(_) => own + 1.0,
+            Treatment::Collective(_) => ACROSS_LANES,
+            Treatment::CombinedAtomic(_) => own + ACROSS_LANES,
+            Treatment::LaneByLane | Treatment::Wide(Operation::LongDivision) => lane_by_lane,
+            Treatment::Access(access) => self.access(instruction, *access),
+            Treatment::Wide(Operation::Regroup) => 0.0,
+            Treatment::Wide(Operation::Division) => 3.0 * own * registers(),
+            Treatment::Wide(_) if instruction.is(Opcode::LLVMGetElementPtr) => registers() / 2.0,
+            Treatment::Wide(_) => own * registers(),
         };
         self.rows(instruction) * per_row
     }
 
-    fn access(&self, access: Value) -> f64 {
-        let ty = address::accessed_value(access).ty();
+    fn access(&self, instruction: Value, access: Access) -> f64 {
+        /// Bandwidth between the caches is scarcer than arithmetic.
+        const PER_REGISTER: f64 = 2.0;
+        let (ty, tile) = (address::accessed_value(instruction).ty(), self.tile);
         let registers = self.registers(ty);
         let elements = if ty.is_vector() { f64::from(ty.lanes()) } else { 1.0 };
-        // Bandwidth between the caches is scarcer than arithmetic.
-        2.0 * match self.pattern(access) {
-            Access::Transposed(run) => {
-                let (count, rows) =
-                    if run == Run::Rows { (self.tile.rows, self.tile.rows) } else { (ty.lanes(), 1) };
-                registers * f64::from(count.ilog2()) / 2.0 + f64::from(self.tile.width()) / f64::from(rows)
+        PER_REGISTER
+            * match (access.transposed, access.pattern) {
+                (Some(run), _) => {
+                    let (count, rows) =
+                        if run == Run::Rows { (tile.rows, tile.rows) } else { (ty.lanes(), 1) };
+                    registers * f64::from(count.ilog2()) / 2.0 + f64::from(tile.width()) / f64::from(rows)
+                }
+                (_, Pattern::Same) => 1.0,
+                (_, Pattern::Contiguous | Pattern::Interleaved) => {
+                    // A loop mostly walks through more than the first cache holds.
+                    let in_loop = self.shapes.flow.order.depth(instruction.block()) > 0;
+                    registers * (if in_loop { 2.5 } else { 1.0 } + elements.log2() / 2.0)
+                }
+                (_, Pattern::Reversed) => registers * 1.5,
+                (_, Pattern::Spaced(spacing)) => registers * f64::from(spacing),
+                (_, Pattern::Scattered) => {
+                    let vector = ty.scalar().vector(tile.lanes);
+                    let instructions = self.target.machine.scattered_access_cost(
+                        self.function,
+                        vector,
+                        instruction.is(Opcode::LLVMStore),
+                    );
+                    return elements
+                        * f64::from(tile.columns)
+                        * (f64::from(instructions) + SCATTERED_LANE * f64::from(tile.lanes));
+                }
             }
-            Access::Along(Pattern::Same) => 1.0,
-            Access::Along(Pattern::Contiguous) => {
-                // A loop mostly walks through more than the first cache holds.
-                let in_loop = self.shapes.flow.order.depth(access.block()) > 0;
-                registers * (if in_loop { 2.5 } else { 1.0 } + elements.log2() / 2.0)
-            }
-            Access::Along(Pattern::Reversed) => registers * 1.5,
-            Access::Along(Pattern::Spaced(spacing)) => registers * f64::from(spacing),
-            Access::Along(Pattern::Scattered) => {
-                elements * f64::from(self.tile.width()) * GATHER_PER_LANE / 2.0
-            }
-        }
     }
-
-    pub fn pattern(&self, access: Value) -> Access {
-        let pointer = self.shapes.of(address::accessed_pointer(access).expect("this is an access"));
-        let ty = address::accessed_value(access).ty();
-        if let Some(run) = Run::of(pointer, ty, self.tile, self.layout) {
-            return Access::Transposed(run);
-        }
-        Access::Along(match pointer.x.stride() {
-            _ if !memory::is_regular(ty, self.layout) => Pattern::Scattered,
-            Some(stride) if stride == self.layout.store_size(ty) as i64 => Pattern::Contiguous,
-            stride => Pattern::of(stride, self.layout.size(ty.scalar()), self.isa),
-        })
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Access {
-    Along(Pattern),
-    Transposed(Run),
 }

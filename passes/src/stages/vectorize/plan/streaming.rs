@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cost::{Access, Estimator};
-use super::memory::{CACHE_LINE, Pattern};
+use super::access::{Access, CACHE_LINE};
+use super::treatment::Plan;
 use crate::analysis::address;
 use crate::analysis::shapes::Step;
 use crate::llvm::{Function, Opcode, Value};
@@ -11,18 +11,19 @@ use crate::model::address_space;
 use crate::model::inputs::INPUTS;
 
 /// The stores that write whole cache lines, once, of a buffer that the region does not read.
-pub fn stores(function: Function, estimator: &Estimator) -> Vec<Value> {
-    let (shapes, tile) = (estimator.shapes, estimator.tile);
+pub fn stores(function: Function, plan: &Plan) -> Vec<Value> {
+    let (shapes, tile) = (&plan.shapes, plan.form.tile);
     let loads = function.instructions().filter(|load| load.is(Opcode::LLVMLoad));
     let own_memory = INPUTS.iter().map(|input| input.of(function));
     let excluded: FxHashSet<Value> =
         loads.flat_map(|load| address::bases(load.operand(0))).chain(own_memory).collect();
     let is_output = |&base: &Value| !excluded.contains(&base) && !address_space::is_local(base);
     let is_streamable = |&store: &Value| {
-        let (bytes, pointer) = (estimator.layout.store_size(store.operand(0).ty()), store.operand(1));
+        let (bytes, pointer) =
+            (function.module().layout().store_size(store.operand(0).ty()), store.operand(1));
         shapes.flow.order.depth(store.block()) == 0
             && shapes.of(pointer).x == Step::Fixed(bytes as i64)
-            && estimator.pattern(store) == Access::Along(Pattern::Contiguous)
+            && plan.access(store).is_some_and(Access::is_contiguous)
             && bytes.is_power_of_two()
             && (bytes * u64::from(tile.width())).is_multiple_of(CACHE_LINE)
             && address::bases(pointer).iter().all(is_output)

@@ -5,11 +5,11 @@
 
 use indexmap::IndexMap;
 
-use super::memory;
 use crate::analysis::address::{self, Linear};
 use crate::analysis::order::Node;
 use crate::analysis::shapes::{Shapes, Step};
 use crate::llvm::{Block, Builder, Opcode, Type, Value};
+use crate::stages::vectorize::plan::access;
 
 /// The most elements in a bundle, and so the steps of a loop that are taken together.
 const MAX_BUNDLE: usize = 8;
@@ -24,7 +24,7 @@ fn is_scattered(access: Value, shapes: &Shapes) -> bool {
     is_plain && {
         let ty = address::accessed_value(access).ty();
         let stride = address::accessed_pointer(access).and_then(|pointer| shapes.of(pointer).x.stride());
-        memory::packs(ty, layout) && stride.is_none_or(|stride| stride.unsigned_abs() > layout.size(ty))
+        access::packs(ty, layout) && stride.is_none_or(|stride| stride.unsigned_abs() > layout.size(ty))
     }
 }
 
@@ -125,7 +125,7 @@ fn bundles_of(group: &[(i64, Value)], shapes: &Shapes) -> Vec<Vec<Member>> {
     for run in members.chunk_by(|first, second| second.offset.wrapping_sub(first.offset) == size) {
         let fills_stride = step.stride() == Some(size * run.len() as i64);
         // A short stride is served better by wide accesses with gaps.
-        let is_far = step.stride().is_none_or(|stride| stride.abs() > memory::MAX_SPACING * size);
+        let is_far = step.stride().is_none_or(|stride| stride.abs() > access::MAX_SPACING * size);
         for piece in run.chunks(MAX_BUNDLE).filter(|_| fills_stride || is_far) {
             let length = if fills_stride { piece.len() } else { 1 << piece.len().ilog2() };
             bundles.extend((length > 1).then(|| piece[..length].to_vec()));

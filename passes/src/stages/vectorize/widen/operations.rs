@@ -1,97 +1,47 @@
-//! The vector forms of instructions that do not touch memory, and the lane-by-lane form of any other.
+//! The vector forms of instructions that do not touch memory.
 
-use super::reciprocal_root::{self, ReciprocalRoot};
-use super::widener::{Part, Widener};
-use super::{guess, wide};
-use crate::analysis::shapes::{UNIFORM, strides};
-use crate::llvm::{Opcode, Type, Value, fast_math};
+use super::{guess, reciprocal_root, wide};
+use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::model::target::VectorIsa;
-use crate::model::vector_math::vector_variant;
+use crate::stages::vectorize::plan::operation::Operation;
 
 /// Gives an operand's vector.
-type Operands<'a> = &'a mut dyn FnMut(Value) -> Value;
+pub type Operands<'a> = &'a mut dyn FnMut(Value) -> Value;
 
-/// How an instruction is done for many work-items.
-pub enum Method {
-    /// The same instruction on vectors.
-    Plain,
-    Division,
-    Intrinsic(&'static str),
-    /// A function of the vector math library, and its lanes.
-    Library(String, u32),
-    ReciprocalRoot(ReciprocalRoot),
-    /// Only picks or moves members of aggregates.
-    Regroup,
-    /// A bit cast to or from a vector.
-    Repack,
-    LaneByLane,
+/// One vector of work-items.
+pub struct Lanes<'a> {
+    pub builder: &'a Builder,
+    pub isa: VectorIsa,
+    pub mask: Value,
+    pub is_uniform: &'a dyn Fn(Value) -> bool,
+    /// Gives the value of a uniform operand.
+    pub scalar: &'a dyn Fn(Value) -> Value,
 }
 
-pub fn method(instruction: Value, isa: VectorIsa, lanes: u32, is_uniform: impl Fn(Value) -> bool) -> Method {
-    use Opcode::*;
-    if let Some(root) = reciprocal_root::find(instruction, isa, lanes) {
-        return Method::ReciprocalRoot(root);
+impl Lanes<'_> {
+    fn lanes(&self) -> u32 {
+        self.mask.ty().lanes()
     }
-    let ty = instruction.ty();
-    let is_scalar = ty.is_scalar() && instruction.operands().all(|operand| operand.ty().is_scalar());
-    let is_member = |index: usize, of: Type| {
-        instruction.operand(index).as_int().is_some_and(|index| (0..of.lanes().into()).contains(&index))
-    };
-    match instruction.opcode() {
-        Some(LLVMExtractValue | LLVMShuffleVector) => Method::Regroup,
-        Some(LLVMInsertValue) if instruction.member_path().len() == 1 => Method::Regroup,
-        Some(LLVMExtractElement) if is_member(1, instruction.operand(0).ty()) => Method::Regroup,
-        Some(LLVMInsertElement) if is_member(2, ty) => Method::Regroup,
-        Some(LLVMSelect) if !is_scalar && !instruction.operand(0).ty().is_vector() => Method::Regroup,
-        Some(LLVMBitCast) if !is_scalar => Method::Repack,
-        Some(LLVMCall) => call_method(instruction, isa, lanes, is_uniform).unwrap_or(Method::LaneByLane),
-        _ if !is_scalar => Method::LaneByLane,
-        _ if strides::is_division(instruction) && !instruction.is_speculatable() => Method::Division,
-        _ => Method::Plain,
-    }
-}
 
-fn call_method(
-    call: Value,
-    isa: VectorIsa,
-    lanes: u32,
-    is_uniform: impl Fn(Value) -> bool,
-) -> Option<Method> {
-    let (callee, ty, arguments) = (call.callee()?, call.ty(), call.arguments());
-    if call.may_read() || !arguments.iter().all(|argument| argument.ty().is_scalar()) {
-        return None;
-    }
-    if ty.is_float() && arguments.iter().all(|argument| argument.ty() == ty) {
-        let bits = callee.module().layout().bits(ty) as u32;
-        let own_lanes = lanes.clamp(128 / bits, isa.register_bits() / bits);
-        let approximate = call.fast_math() & fast_math::APPROXIMATE != 0;
-        if let Some(name) = vector_variant(&callee.name(), isa, own_lanes, approximate) {
-            return Some(Method::Library(name, own_lanes));
-        }
-    }
-    let fits = |(index, &argument): (usize, &Value)| !callee.keeps_scalar(index) || is_uniform(argument);
-    let name = callee.intrinsic_name()?;
-    (callee.is_elementwise() && arguments.iter().enumerate().all(fits)).then_some(Method::Intrinsic(name))
-}
-
-impl Widener<'_> {
-    pub fn operate(&self, instruction: Value, part: Part, vector: Operands) -> Value {
-        let builder = &self.builder;
-        let is_uniform = |operand: Value| self.shapes.of(operand).x == UNIFORM;
+    pub fn operate(&self, instruction: Value, operation: &Operation, vector: Operands) -> Value {
+        let builder = self.builder;
         let ty = wide::type_of(builder.module, instruction.ty(), self.lanes());
         let mut operands = |may_stay_scalar: &dyn Fn(usize) -> bool, count: usize| -> Vec<Value> {
-            let choose =
-                |(index, operand): (usize, Value)| match may_stay_scalar(index) && is_uniform(operand) {
-                    true => self.first(operand, part.0),
-                    false => vector(operand),
-                };
+            let choose = |(index, operand): (usize, Value)| {
+                if may_stay_scalar(index) && (self.is_uniform)(operand) {
+                    (self.scalar)(operand)
+                } else {
+                    vector(operand)
+                }
+            };
             instruction.operands().take(count).enumerate().map(choose).collect()
         };
         let all = instruction.operand_count();
-        match method(instruction, self.isa, self.lanes(), is_uniform) {
-            Method::Plain => {
+        match *operation {
+            Operation::Plain => {
+                // An address needs one vector among its operands, to be a vector itself.
                 let is_address =
-                    instruction.is(Opcode::LLVMGetElementPtr) && !instruction.operands().all(is_uniform);
+                    instruction.is(Opcode::LLVMGetElementPtr) && !instruction.operands().all(self.is_uniform);
                 let is_choice = instruction.is(Opcode::LLVMSelect);
                 let copy = guess::repeat(
                     builder,
@@ -101,35 +51,36 @@ impl Widener<'_> {
                 copy.set_type(ty);
                 copy
             }
-            Method::Division => self.divide(instruction, &operands(&|_| false, all), self.masks[part.1]),
-            Method::Intrinsic(name) => {
+            Operation::Division => self.divide(instruction, &operands(&|_| false, all)),
+            Operation::LongDivision => {
+                let operands = operands(&|_| false, all);
+                let opcode = instruction.opcode().expect("a division is an instruction");
+                builder.binary(opcode, operands[0], builder.select(self.mask, operands[1], ty.int(1)))
+            }
+            Operation::Intrinsic(name) => {
                 let callee = instruction.callee().expect("an intrinsic is called directly");
                 let call =
                     builder.intrinsic(name, ty, &operands(&|index| callee.keeps_scalar(index), all - 1));
                 call.copy_flags_from(instruction);
                 call
             }
-            Method::Library(name, lanes) => {
-                self.call_library(&name, lanes, &operands(&|_| false, all - 1), self.masks[part.1])
+            Operation::Library(ref name, lanes) => {
+                self.call_library(name, lanes, &operands(&|_| false, all - 1))
             }
-            Method::ReciprocalRoot(root) => {
+            Operation::ReciprocalRoot(root) => {
                 reciprocal_root::emit(builder, vector(root.factor), vector(root.radicand), self.isa)
             }
-            Method::Regroup => self.regroup(instruction, vector),
-            Method::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
-            Method::LaneByLane => self.lane_by_lane(instruction, part),
+            Operation::Regroup => self.regroup(instruction, vector),
+            Operation::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
         }
     }
 
-    fn divide(&self, instruction: Value, operands: &[Value], mask: Value) -> Value {
+    fn divide(&self, instruction: Value, operands: &[Value]) -> Value {
         use Opcode::*;
-        let builder = &self.builder;
+        let builder = self.builder;
         let opcode = instruction.opcode().expect("a division is an instruction");
         let (dividend, ty) = (operands[0], operands[0].ty());
-        let divisor = builder.select(mask, operands[1], ty.int(1));
-        if instruction.ty().int_bits() > 32 {
-            return builder.binary(opcode, dividend, divisor);
-        }
+        let divisor = builder.select(self.mask, operands[1], ty.int(1));
         // No vector unit divides integers, but a double holds such a quotient closely enough to truncate.
         let (to_float, to_int) = if matches!(opcode, LLVMSDiv | LLVMSRem) {
             (LLVMSIToFP, LLVMFPToSI)
@@ -146,12 +97,12 @@ impl Widener<'_> {
         }
     }
 
-    fn call_library(&self, name: &str, lanes: u32, arguments: &[Value], mask: Value) -> Value {
-        let builder = &self.builder;
+    fn call_library(&self, name: &str, lanes: u32, arguments: &[Value]) -> Value {
+        let builder = self.builder;
         // The library is slow on special values, so lanes that do not count get an ordinary one.
         let prepare = |&argument: &Value| {
             let ordinary = argument.ty().float(1.0);
-            let argument = builder.select(mask, argument, ordinary);
+            let argument = builder.select(self.mask, argument, ordinary);
             match lanes > self.lanes() {
                 true => {
                     vec![builder.shuffle(argument, ordinary, (0..lanes).map(|lane| lane.min(self.lanes())))]
@@ -171,7 +122,7 @@ impl Widener<'_> {
     }
 
     fn regroup(&self, instruction: Value, vector: Operands) -> Value {
-        let builder = &self.builder;
+        let builder = self.builder;
         let first = vector(instruction.operand(0));
         let constant =
             |index| instruction.operand(index).as_int().expect("the method was chosen for a constant") as u32;
@@ -197,7 +148,7 @@ impl Widener<'_> {
 
     /// Lays each work-item's members side by side, and cuts the bits up anew.
     fn repack(&self, value: Value, to: Type) -> Value {
-        let builder = &self.builder;
+        let builder = self.builder;
         let members = if value.ty().is_vector() { vec![value] } else { wide::members(builder, value) };
         let packed = wide::concatenate(builder, &wide::interleave(builder, &members));
         let count = if to.is_vector() { to.lanes() } else { 1 };

@@ -3,24 +3,7 @@
 //! A scalar becomes a vector. A vector, an array or a struct becomes an aggregate of its widened
 //! members, so `<4 x float>` is four vectors, one for each component.
 
-use crate::llvm::{Builder, Module, Type, TypeKind, Value};
-
-/// The most scalars in a value that is widened.
-const MAX_MEMBERS: u64 = 64;
-
-fn scalar_count(ty: Type) -> Option<u64> {
-    match ty.kind() {
-        TypeKind::LLVMArrayTypeKind => scalar_count(ty.element())?.checked_mul(ty.array_length()),
-        TypeKind::LLVMVectorTypeKind | TypeKind::LLVMStructTypeKind => {
-            ty.members().into_iter().map(scalar_count).sum()
-        }
-        _ => ty.is_scalar().then_some(1),
-    }
-}
-
-pub fn can_widen(ty: Type) -> bool {
-    ty.is_void() || scalar_count(ty).is_some_and(|count| count <= MAX_MEMBERS)
-}
+use crate::llvm::{Builder, Module, Type, Value};
 
 pub fn type_of(module: Module, ty: Type, lanes: u32) -> Type {
     if ty.is_scalar() {

@@ -1,0 +1,112 @@
+//! Chooses how a tile loads or stores what its work-items access.
+
+use crate::analysis::address;
+use crate::analysis::shapes::{Shape, Shapes, Step};
+use crate::llvm::{Layout, Type, Value};
+use crate::model::body::Tile;
+use crate::model::target::VectorIsa;
+
+pub const CACHE_LINE: u64 = 64;
+/// The most elements from one lane's to the next that one masked access spans.
+pub const MAX_SPACING: i64 = 4;
+
+/// How the elements that neighbouring work-items access lie in memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pattern {
+    /// All access one address.
+    Same,
+    Contiguous,
+    /// The work-items access vectors that lie end to end.
+    Interleaved,
+    Reversed,
+    /// This many elements apart.
+    Spaced(u32),
+    Scattered,
+}
+
+impl Pattern {
+    fn of(stride: Option<i64>, size: u64, isa: VectorIsa) -> Pattern {
+        let size = size as i64;
+        let has_masks = isa == VectorIsa::Avx512 || (isa == VectorIsa::Avx2 && size >= 4);
+        match stride {
+            Some(0) => Pattern::Same,
+            Some(stride) if stride == size => Pattern::Contiguous,
+            Some(stride) if stride == -size => Pattern::Reversed,
+            Some(stride)
+                if has_masks && stride % size == 0 && (2..=MAX_SPACING).contains(&(stride / size)) =>
+            {
+                Pattern::Spaced((stride / size) as u32)
+            }
+            _ => Pattern::Scattered,
+        }
+    }
+}
+
+/// Whether a vector of `ty` has the same bytes as an array of it.
+pub fn packs(ty: Type, layout: Layout) -> bool {
+    ty.is_scalar() && layout.bits(ty) == 8 * layout.size(ty)
+}
+
+/// Whether an access can be made for all work-items from accesses to vectors.
+fn is_regular(ty: Type, layout: Layout) -> bool {
+    packs(ty.scalar(), layout) || (ty.is_int() && ty.int_bits() == 1)
+}
+
+/// What lies side by side in memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Run {
+    Rows,
+    Elements,
+}
+
+impl Run {
+    fn of(pointer: Shape, ty: Type, tile: Tile, layout: Layout) -> Option<Run> {
+        let size = layout.store_size(ty);
+        let is_scattered = pointer.x.stride().is_none_or(|stride| stride.unsigned_abs() > size);
+        let fits = |count: u32| count.is_power_of_two() && count <= tile.lanes;
+        if !is_scattered || !packs(ty.scalar(), layout) {
+            None
+        } else if ty.is_vector() {
+            (ty.lanes() > 1 && fits(ty.lanes())).then_some(Run::Elements)
+        } else {
+            (tile.rows >= 4 && fits(tile.rows) && pointer.y == Step::Fixed(size as i64)).then_some(Run::Rows)
+        }
+    }
+}
+
+/// How one load or store is made for all work-items of a tile.
+#[derive(Clone, Copy)]
+pub struct Access {
+    /// For each element, if the access is to a vector and is not [`Pattern::Interleaved`]. Where a guessed
+    /// stride turns out wrong at run time, the access is scattered instead.
+    pub pattern: Pattern,
+    /// If set, each lane accesses a short vector, and those are transposed in registers. A masked store
+    /// cannot be made so, and follows `pattern`.
+    pub transposed: Option<Run>,
+    /// Whether a store goes past the caches, in a launch that writes more than they hold.
+    pub is_streamed: bool,
+}
+
+impl Access {
+    /// `None` for a type that has no vector accesses.
+    pub fn choose(access: Value, shapes: &Shapes, tile: Tile, isa: VectorIsa) -> Option<Access> {
+        let layout = access.function().module().layout();
+        let (pointer, ty) =
+            (shapes.of(address::accessed_pointer(access)?), address::accessed_value(access).ty());
+        let pattern = match pointer.x.stride() {
+            _ if !is_regular(ty, layout) => return None,
+            Some(stride) if ty.is_vector() && stride == layout.store_size(ty) as i64 => Pattern::Interleaved,
+            stride => Pattern::of(stride, layout.size(ty.scalar()), isa),
+        };
+        Some(Access { pattern, transposed: Run::of(pointer, ty, tile, layout), is_streamed: false })
+    }
+
+    pub fn is_contiguous(self) -> bool {
+        self.transposed.is_none() && matches!(self.pattern, Pattern::Contiguous | Pattern::Interleaved)
+    }
+
+    /// Whether it is a gather or a scatter.
+    pub fn is_scattered(self) -> bool {
+        self.transposed.is_none() && self.pattern == Pattern::Scattered
+    }
+}

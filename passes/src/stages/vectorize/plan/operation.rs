@@ -1,0 +1,85 @@
+//! Chooses the vector form of an instruction that does not touch memory.
+
+use super::reciprocal_root::{self, ReciprocalRoot};
+use crate::analysis::shapes::strides;
+use crate::llvm::{Opcode, Type, Value, fast_math};
+use crate::model::target::VectorIsa;
+use crate::model::vector_math::vector_variant;
+
+/// How an instruction that does not touch memory is done for a vector of work-items.
+pub enum Operation {
+    /// The same instruction on vectors.
+    Plain,
+    /// An integer division of up to 32 bits, which is done in doubles.
+    Division,
+    /// A wider one, which the code generator does for each lane.
+    LongDivision,
+    /// The vector overload of this intrinsic.
+    Intrinsic(&'static str),
+    /// A function of the vector math library, and its lanes.
+    Library(String, u32),
+    ReciprocalRoot(ReciprocalRoot),
+    /// Only picks or moves members of aggregates.
+    Regroup,
+    /// A bit cast to or from a vector.
+    Repack,
+}
+
+/// `None` for an instruction that has no vector form.
+pub fn choose(
+    instruction: Value,
+    isa: VectorIsa,
+    lanes: u32,
+    is_uniform: impl Fn(Value) -> bool,
+) -> Option<Operation> {
+    use Opcode::*;
+    if let Some(root) = reciprocal_root::find(instruction, isa, lanes) {
+        return Some(Operation::ReciprocalRoot(root));
+    }
+    let ty = instruction.ty();
+    let is_scalar = ty.is_scalar() && instruction.operands().all(|operand| operand.ty().is_scalar());
+    let is_member = |index: usize, of: Type| {
+        instruction.operand(index).as_int().is_some_and(|index| (0..of.lanes().into()).contains(&index))
+    };
+    Some(match instruction.opcode() {
+        Some(LLVMExtractValue | LLVMShuffleVector) => Operation::Regroup,
+        Some(LLVMInsertValue) if instruction.member_path().len() == 1 => Operation::Regroup,
+        Some(LLVMExtractElement) if is_member(1, instruction.operand(0).ty()) => Operation::Regroup,
+        Some(LLVMInsertElement) if is_member(2, ty) => Operation::Regroup,
+        Some(LLVMSelect) if !is_scalar && !instruction.operand(0).ty().is_vector() => Operation::Regroup,
+        Some(LLVMBitCast) if !is_scalar => Operation::Repack,
+        Some(LLVMCall) => return choose_for_call(instruction, isa, lanes, is_uniform),
+        _ if !is_scalar => return None,
+        _ if strides::is_division(instruction) && !instruction.is_speculatable() => {
+            if ty.int_bits() > 32 {
+                Operation::LongDivision
+            } else {
+                Operation::Division
+            }
+        }
+        _ => Operation::Plain,
+    })
+}
+
+fn choose_for_call(
+    call: Value,
+    isa: VectorIsa,
+    lanes: u32,
+    is_uniform: impl Fn(Value) -> bool,
+) -> Option<Operation> {
+    let (callee, ty, arguments) = (call.callee()?, call.ty(), call.arguments());
+    if call.may_read() || !arguments.iter().all(|argument| argument.ty().is_scalar()) {
+        return None;
+    }
+    if ty.is_float() && arguments.iter().all(|argument| argument.ty() == ty) {
+        let bits = callee.module().layout().bits(ty) as u32;
+        let own_lanes = lanes.clamp(128 / bits, isa.register_bits() / bits);
+        let approximate = call.fast_math() & fast_math::APPROXIMATE != 0;
+        if let Some(name) = vector_variant(&callee.name(), isa, own_lanes, approximate) {
+            return Some(Operation::Library(name, own_lanes));
+        }
+    }
+    let fits = |(index, &argument): (usize, &Value)| !callee.keeps_scalar(index) || is_uniform(argument);
+    let name = callee.intrinsic_name()?;
+    (callee.is_elementwise() && arguments.iter().enumerate().all(fits)).then_some(Operation::Intrinsic(name))
+}

@@ -1,0 +1,102 @@
+//! Work that is done for one lane at a time.
+
+use super::widener::{Part, Widener};
+use super::{guess, wide};
+use crate::analysis::shapes::Step;
+use crate::emit::lanes;
+use crate::llvm::{Opcode, Type, Value};
+
+/// The most operations that are repeated for each lane to find one value.
+const MAX_REPEATED: u32 = 4;
+
+/// Gives a value for any lane.
+pub enum Source {
+    Vector(Value, Type),
+    Strided(Value, i64),
+    /// The instruction, on these operands.
+    Repeated(Value, Vec<Source>),
+}
+
+pub fn source(widener: &Widener, value: Value, part: Part) -> Source {
+    source_within(widener, value, part, MAX_REPEATED)
+}
+
+/// An address is cheaper to finish in a scalar register, where its parts fold into the access,
+/// than to move out of several vectors.
+fn source_within(widener: &Widener, value: Value, part: Part, depth: u32) -> Source {
+    use Opcode::*;
+    if let Step::Fixed(stride) = widener.shapes.of(value).x {
+        return Source::Strided(widener.first_of_column(value, part), stride);
+    }
+    let is_cheap = match value.opcode() {
+        Some(LLVMGetElementPtr | LLVMAddrSpaceCast) => value.ty().is_pointer(),
+        Some(LLVMAdd | LLVMOr | LLVMZExt | LLVMSExt) => value.ty() == value.ty().int_of(64),
+        _ => false,
+    };
+    if depth > 0
+        && is_cheap
+        && value.operands().filter(|&operand| !widener.shapes.of(operand).x.is_fixed()).count() == 1
+    {
+        return Source::Repeated(
+            value,
+            value.operands().map(|operand| source_within(widener, operand, part, depth - 1)).collect(),
+        );
+    }
+    Source::Vector(widener.vector(value, part), value.ty())
+}
+
+pub fn pick(widener: &Widener, source: &Source, lane: Value) -> Value {
+    let builder = &widener.builder;
+    let distance = |ty: Type, stride| builder.mul(builder.resize(lane, ty), ty.int(stride));
+    match *source {
+        Source::Vector(vector, ty) => wide::lane(builder, vector, ty, lane),
+        Source::Strided(first, 0) => first,
+        Source::Strided(first, stride) if first.ty().is_pointer() => {
+            builder.offset(first, distance(builder.module.int(64), stride))
+        }
+        Source::Strided(first, stride) => builder.add(first, distance(first.ty(), stride)),
+        Source::Repeated(instruction, ref operands) => guess::repeat(
+            builder,
+            instruction,
+            &operands.iter().map(|operand| pick(widener, operand, lane)).collect::<Vec<_>>(),
+        ),
+    }
+}
+
+/// Runs the scalar instruction for each active lane in turn. An unused one gives a dummy.
+pub fn run(widener: &Widener, instruction: Value, part: Part) -> Value {
+    let builder = &widener.builder;
+    let module = builder.module;
+    let source = Source::Repeated(
+        instruction,
+        instruction.operands().map(|operand| source(widener, operand, part)).collect(),
+    );
+    let has_result = instruction.is_used();
+    let run = |results: Value, lane: Value| {
+        let result = pick(widener, &source, lane);
+        if has_result { wide::with_lane(builder, results, result, lane) } else { results }
+    };
+
+    let ty =
+        if has_result { wide::type_of(module, instruction.ty(), widener.lanes()) } else { module.int(1) };
+    let mask = widener.masks[part.1];
+    if lanes::is_full(mask) && (instruction.callee().is_none() || !instruction.has_side_effects()) {
+        return (0..widener.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), run);
+    }
+    let all = lanes::mask_bits(builder, mask);
+    let [done, body, header] = ["lanes.done", "lane", "lanes"].map(|name| builder.new_block(name));
+    let before = builder.jump(header).block();
+    builder.move_to(header);
+    let [left, results] = [all, ty.poison()].map(|start| {
+        let phi = builder.phi(start.ty());
+        phi.add_incoming(start, before);
+        phi
+    });
+    builder.branch(builder.is_zero(left), done, body);
+    builder.move_to(body);
+    results.add_incoming(run(results, lanes::lowest_bit(builder, left)), body);
+    left.add_incoming(builder.and(left, builder.sub(left, left.ty().int(1))), body);
+    builder.jump(header).forbid_unrolling();
+    builder.move_to(done);
+    results
+}

@@ -1,0 +1,95 @@
+//! Emits one instruction as its plan says.
+
+use super::values::{self, Field, Row};
+use super::widener::Widener;
+use super::{atomics, each_lane, guess, memory, pitch, transpose};
+use crate::analysis::shapes::UNIFORM;
+use crate::emit::lanes;
+use crate::llvm::{Opcode, Value};
+use crate::model::primitive::Collective;
+use crate::stages::vectorize::plan::treatment::Treatment;
+
+/// For an instruction that is neither a phi nor a terminator.
+pub fn emit(widener: &mut Widener, instruction: Value) {
+    widener.builder.set_location(instruction.location());
+    let rows = rows(widener, instruction);
+    widener.values.define(instruction, rows);
+}
+
+fn rows(widener: &Widener, instruction: Value) -> Vec<Row> {
+    let builder = &widener.builder;
+    let firsts = |row| instruction.operands().map(|operand| widener.first(operand, row)).collect::<Vec<_>>();
+    let for_rows = |emit: &dyn Fn(usize) -> Row| widener.rows_of(instruction).map(emit).collect();
+    match widener.plan.treatment(instruction) {
+        Treatment::Control => unreachable!("the linearizer emits control flow"),
+        Treatment::Scalar => {
+            for_rows(&|row| values::scalar(guess::repeat(builder, instruction, &firsts(row))))
+        }
+        Treatment::Strided => {
+            for_rows(&|row| values::scalar(guess::repeat_safely(builder, instruction, &firsts(row)).0))
+        }
+        Treatment::Guessed(_) => for_rows(&|row| with_test(widener, instruction, &firsts(row), row)),
+        Treatment::Pitched(pitch) => {
+            let pitch = pitch::emit(widener, pitch);
+            let (first, _) = guess::repeat_safely(builder, instruction, &firsts(0));
+            let rows = std::iter::successors(Some(first), |&above| Some(builder.offset(above, pitch)));
+            rows.take(widener.plan.form.tile.rows as usize).map(values::scalar).collect()
+        }
+        Treatment::Wide(operation) => widener.each_row(instruction, |part| {
+            widener.operate(instruction, operation, part, &mut |operand| widener.vector(operand, part))
+        }),
+        Treatment::Access(access) if instruction.is(Opcode::LLVMLoad) => match access.transposed {
+            Some(run) => transpose::load(widener, instruction, run),
+            None => memory::load(widener, instruction, *access),
+        },
+        Treatment::Access(access) => {
+            match access.transposed.filter(|_| widener.is_unmasked()) {
+                Some(run) => transpose::store(widener, instruction, run),
+                None => memory::store(widener, instruction, *access),
+            }
+            Vec::new()
+        }
+        Treatment::Collective(collective) => vec![exchange(widener, instruction, *collective)],
+        Treatment::CombinedAtomic(operator) => atomics::combine(widener, instruction, *operator),
+        Treatment::LaneByLane => {
+            widener.each_row(instruction, |part| each_lane::run(widener, instruction, part))
+        }
+    }
+}
+
+/// The value of a row's first work-item, and whether the guessed stride holds along the row.
+fn with_test(widener: &Widener, instruction: Value, operands: &[Value], row: usize) -> Row {
+    let (builder, shapes) = (&widener.builder, widener.shapes);
+    let (first, is_right) = guess::repeat_safely(builder, instruction, operands);
+    let conditions = instruction.operands().map(|operand| widener.holds(operand, row)).chain([is_right]);
+    let mut holds =
+        conditions.reduce(|so_far, next| builder.both(so_far, next)).expect("there is one at least");
+    if shapes.guessed(instruction).x {
+        let own = guess::holds(builder, shapes, instruction, operands, first, widener.plan.form.tile.width());
+        holds = builder.both(holds, own);
+    }
+    vec![(Field::First, first), (Field::Holds, holds)]
+}
+
+fn exchange(widener: &Widener, call: Value, collective: Collective) -> Row {
+    if collective == Collective::Barrier {
+        return Row::new();
+    }
+    let builder = &widener.builder;
+    let source = |&source: &Value| match widener.shapes.of(source).x {
+        UNIFORM => widener.first(source, 0),
+        _ if collective == Collective::Broadcast => {
+            builder.extract(widener.vector(source, (0, 0)), lanes::first_active(builder, widener.masks[0]))
+        }
+        _ => widener.vector(source, (0, 0)),
+    };
+    let sources = call.arguments().get(1).map(source);
+    let result = lanes::exchange(
+        builder,
+        collective,
+        widener.vector(call.operand(0), (0, 0)),
+        sources,
+        widener.masks[0],
+    );
+    if result.ty().is_vector() { values::vectors(vec![result]) } else { values::scalar(result) }
+}

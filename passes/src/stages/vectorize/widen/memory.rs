@@ -1,0 +1,244 @@
+//! Loads and stores for a tile. Inactive lanes touch no memory.
+
+use super::values::{self, Row};
+use super::widener::{Part, Widener};
+use super::{guess, wide};
+use crate::emit::control::ALMOST_SURE;
+use crate::emit::lanes;
+use crate::llvm::{Predicate, Type, Value};
+use crate::model::inputs::Input;
+use crate::stages::vectorize::plan::access::{Access, CACHE_LINE, Pattern, packs};
+
+/// The address of each lane.
+#[derive(Clone, Copy)]
+enum Addresses {
+    Strided { first: Value, stride: i64, pattern: Pattern },
+    Any(Value),
+}
+
+/// An access for one vector of work-items.
+struct Column {
+    instruction: Value,
+    addresses: Addresses,
+    alignment: u32,
+    mask: Value,
+}
+
+/// Runs `emit` for each column, with the pointer's stride if that holds and else without.
+fn for_columns(
+    widener: &Widener,
+    instruction: Value,
+    pointer: Value,
+    pattern: Pattern,
+    row: usize,
+    emit: impl Fn(&Column, Part) -> Option<Value>,
+) -> Vec<Value> {
+    let all = |addresses: &dyn Fn(Part) -> Addresses| {
+        let one = |column| {
+            let (addresses, alignment) = (addresses((row, column)), instruction.alignment());
+            emit(&Column { instruction, addresses, alignment, mask: widener.masks[column] }, (row, column))
+        };
+        widener.columns().filter_map(one).collect()
+    };
+    let scattered = || all(&|part| Addresses::Any(widener.vector(pointer, part)));
+    let Some(stride) = widener.shapes.of(pointer).x.stride() else { return scattered() };
+    let strided =
+        || all(&|part| Addresses::Strided { first: widener.first_of_column(pointer, part), stride, pattern });
+    widener.builder.choose(widener.holds(pointer, row), ALMOST_SURE, strided, scattered)
+}
+
+pub fn load(widener: &Widener, load: Value, plan: Access) -> Vec<Row> {
+    let read_column = |column: &Column, _| Some(read(widener, column, load.ty()));
+    let row =
+        |row| values::vectors(for_columns(widener, load, load.operand(0), plan.pattern, row, read_column));
+    widener.rows_of(load).map(row).collect()
+}
+
+pub fn store(widener: &Widener, store: Value, plan: Access) {
+    let (value, pointer) = (store.operand(0), store.operand(1));
+    for row in widener.rows_of(store) {
+        let values = widener.vectors(value, row);
+        let write_row = |is_streamed: bool| {
+            for_columns(widener, store, pointer, plan.pattern, row, |access, (_, column)| {
+                write(widener, access, values[column], is_streamed);
+                None
+            })
+        };
+        if plan.is_streamed && widener.is_unmasked() {
+            widener.builder.choose(
+                may_stream(widener, widener.first(pointer, row)),
+                None,
+                || write_row(true),
+                || write_row(false),
+            );
+        } else {
+            write_row(false);
+        }
+    }
+}
+
+/// A streaming store pays only if it fills whole cache lines.
+fn may_stream(widener: &Widener, address: Value) -> Value {
+    let builder = &widener.builder;
+    let word = builder.module.int(64);
+    let misalignment = builder.and(builder.pointer_cast(address, word), word.int(CACHE_LINE as i64 - 1));
+    builder.compare(Predicate::LLVMIntULT, misalignment, Input::Streams.of(builder.function()))
+}
+
+/// The access to the `index`th element of a vector type.
+fn element_of(widener: &Widener, access: &Column, index: u32, element: Type) -> Column {
+    let bytes = u64::from(index) * widener.builder.module.layout().size(element);
+    let addresses = match access.addresses {
+        Addresses::Strided { first, stride, pattern } => {
+            Addresses::Strided { first: widener.builder.offset_by(first, bytes), stride, pattern }
+        }
+        Addresses::Any(pointers) => Addresses::Any(widener.builder.offset_by(pointers, bytes)),
+    };
+    Column {
+        addresses,
+        alignment: access.alignment.min(widener.builder.module.layout().size(element) as u32),
+        ..*access
+    }
+}
+
+/// The start and the mask of an access to vectors of `count` elements, if those lie end to end.
+fn as_run(widener: &Widener, access: &Column, count: u32) -> Option<(Value, Value)> {
+    let Addresses::Strided { first, pattern: Pattern::Interleaved, .. } = access.addresses else {
+        return None;
+    };
+    Some((first, widener.builder.permute(access.mask, (0..widener.lanes() * count).map(|lane| lane / count))))
+}
+
+/// The pointer and the mask of the one vector access that serves `access`, and how its lanes lie.
+fn span(widener: &Widener, access: &Column) -> (Value, Value, Pattern) {
+    let (builder, lanes) = (&widener.builder, widener.lanes());
+    let (first, stride, pattern) = match access.addresses {
+        Addresses::Any(pointers) => return (pointers, access.mask, Pattern::Scattered),
+        Addresses::Strided { first, stride, pattern } => (first, stride, pattern),
+    };
+    let (pointer, mask) = match pattern {
+        Pattern::Contiguous => (first, access.mask),
+        Pattern::Reversed => (
+            guess::advance(builder, first, stride * i64::from(lanes - 1)),
+            builder.permute(access.mask, (0..lanes).rev()),
+        ),
+        Pattern::Spaced(spacing) => (first, spread(widener, access.mask, access.mask.ty().zero(), spacing)),
+        Pattern::Same | Pattern::Interleaved => unreachable!("these take no vector of single elements"),
+        Pattern::Scattered => {
+            (builder.offset(first, lanes::steps(builder.module.int(64), lanes, stride)), access.mask)
+        }
+    };
+    (pointer, mask, pattern)
+}
+
+/// The lanes of `values`, `spacing` apart, with `filler` between.
+fn spread(widener: &Widener, values: Value, filler: Value, spacing: u32) -> Value {
+    let lanes = widener.lanes();
+    let source = |lane: u32| if lane.is_multiple_of(spacing) { lane / spacing } else { lanes };
+    widener.builder.shuffle(values, filler, (0..lanes * spacing).map(source))
+}
+
+fn read(widener: &Widener, access: &Column, ty: Type) -> Value {
+    let (builder, lanes) = (&widener.builder, widener.lanes());
+    if let Addresses::Strided { first, pattern: Pattern::Same, .. } = access.addresses {
+        return wide::splat(builder, builder.load_aligned(ty, first, access.alignment), lanes);
+    }
+    let load = |element: Type, pointer, mask: Value| {
+        let load = lanes::load(
+            builder,
+            element.vector(mask.ty().lanes()),
+            pointer,
+            lane_alignment(widener, access, element),
+            mask,
+        );
+        load.set_metadata("tbaa", access.instruction.metadata("tbaa"));
+        load
+    };
+    if ty.is_vector() {
+        let members = match as_run(widener, access, ty.lanes()) {
+            Some((pointer, mask)) => {
+                wide::deinterleave(builder, &wide::pieces(builder, load(ty.element(), pointer, mask), lanes))
+            }
+            None => (0..ty.lanes())
+                .map(|index| read(widener, &element_of(widener, access, index, ty.element()), ty.element()))
+                .collect(),
+        };
+        return wide::assemble(builder, &members);
+    }
+    if !packs(ty, widener.builder.module.layout()) {
+        return builder.resize(read(widener, access, builder.module.int(8)), ty.vector(lanes));
+    }
+    let (pointer, mask, pattern) = span(widener, access);
+    if let Pattern::Spaced(spacing) = pattern
+        && lanes::is_full(access.mask)
+    {
+        // Whole vectors need no mask, if the last is moved back to end at the last element.
+        let (size, elements) = (widener.builder.module.layout().size(ty), (lanes - 1) * spacing + 1);
+        let start = |piece: u32| (piece * lanes).min(elements - lanes);
+        let piece = |piece| load(ty, builder.offset_by(pointer, u64::from(start(piece)) * size), access.mask);
+        let pieces: Vec<Value> = (0..elements.div_ceil(lanes)).map(piece).collect();
+        let place = |index: u32| index / lanes * lanes + index - start(index / lanes);
+        let all = wide::concatenate(builder, &pieces);
+        return builder.permute(all, (0..lanes).map(|lane| place(lane * spacing)));
+    }
+    let values = load(ty, pointer, mask);
+    match pattern {
+        Pattern::Reversed => builder.permute(values, (0..lanes).rev()),
+        Pattern::Spaced(spacing) => builder.permute(values, (0..lanes).map(|lane| lane * spacing)),
+        _ => values,
+    }
+}
+
+fn write(widener: &Widener, access: &Column, values: Value, is_streamed: bool) {
+    let (builder, lanes) = (&widener.builder, widener.lanes());
+    let store = |values: Value, pointer, mask| {
+        let store = lanes::store(
+            builder,
+            values,
+            pointer,
+            lane_alignment(widener, access, values.ty().element()),
+            mask,
+        );
+        store.set_metadata("tbaa", access.instruction.metadata("tbaa"));
+        if is_streamed {
+            store.set_alignment(widener.builder.module.layout().size(values.ty()).min(CACHE_LINE) as u32);
+            store.set_metadata("nontemporal", Some(builder.module.node(&[builder.module.i32(1)])));
+        }
+    };
+    if let Addresses::Strided { first, pattern: Pattern::Same, .. } = access.addresses {
+        // Only one work-item can be active, or all have the same value; else the kernel has a race.
+        return builder.when(lanes::any(builder, access.mask), || {
+            let lane = lanes::first_active(builder, access.mask);
+            let value = wide::lane(builder, values, access.instruction.operand(0).ty(), lane);
+            builder.store_aligned(value, first, access.alignment);
+        });
+    }
+    if !values.ty().is_vector() {
+        let members = wide::members(builder, values);
+        let element = members[0].ty().element();
+        match as_run(widener, access, members.len() as u32) {
+            Some((pointer, mask)) => {
+                store(wide::concatenate(builder, &wide::interleave(builder, &members)), pointer, mask)
+            }
+            None => (0..).zip(members).for_each(|(index, member)| {
+                write(widener, &element_of(widener, access, index, element), member, false)
+            }),
+        }
+        return;
+    }
+    if !packs(values.ty().element(), widener.builder.module.layout()) {
+        return write(widener, access, builder.resize(values, builder.module.int(8).vector(lanes)), false);
+    }
+    let (pointer, mask, pattern) = span(widener, access);
+    let values = match pattern {
+        Pattern::Reversed => builder.permute(values, (0..lanes).rev()),
+        Pattern::Spaced(spacing) => spread(widener, values, values.ty().poison(), spacing),
+        _ => values,
+    };
+    store(values, pointer, mask);
+}
+
+/// What an active lane's alignment says of the first lane's, which may be inactive.
+fn lane_alignment(widener: &Widener, access: &Column, element: Type) -> u32 {
+    access.alignment.min(widener.builder.module.layout().size(element) as u32)
+}

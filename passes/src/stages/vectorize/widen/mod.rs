@@ -1,0 +1,48 @@
+//! Emits the vector code that a [`Plan`] describes. It makes no choice of its own.
+//!
+//! | File | Emits |
+//! |---|---|
+//! | `linearize` | control flow, block by block |
+//! | `instruction` | each instruction, through one of the files below |
+//! | `operations`, `reciprocal_root`, `each_lane`, `atomics`, `memory`, `transpose`, `pitch` | one kind of treatment each |
+//! | `widener`, `values`, `wide` | the vector or scalar form of a value, where it is needed |
+//! | `guess` | the tests of guessed strides |
+
+mod atomics;
+mod each_lane;
+mod guess;
+mod instruction;
+mod linearize;
+mod memory;
+mod operations;
+mod pitch;
+mod reciprocal_root;
+mod transpose;
+mod values;
+mod wide;
+mod widener;
+
+use self::linearize::Linearizer;
+use self::values::Values;
+use self::widener::Widener;
+use super::plan::treatment::Plan;
+use crate::emit::atomics::finish_atomics;
+use crate::emit::work_item_function;
+use crate::llvm::{Builder, Function};
+use crate::model::body::Variant;
+use crate::model::kernel::Kernel;
+
+/// Adds a function that runs the region `source` for a tile.
+pub fn emit(kernel: &Kernel, source: Function, plan: &Plan) -> Variant {
+    let (shapes, form) = (&plan.shapes, plan.form);
+    let suffix = format!("{}{}", if form.is_partial { "partial" } else { "tile" }, form.tile);
+    let function = work_item_function::sibling(source, &suffix, source.module().void());
+    let builder = Builder::at_end(function.append_block("entry"));
+    let mut values = Values::default();
+    for (parameter, rows) in guess::parameter_rows(&builder, source, shapes, form.tile) {
+        values.define(parameter, rows.into_iter().map(values::scalar).collect());
+    }
+    Linearizer::emit(Widener { builder, plan, shapes, values, masks: Vec::new() });
+    finish_atomics(function, kernel);
+    Variant { form, function, test: guess::assumption_test(source, shapes, form.tile) }
+}

@@ -1,0 +1,80 @@
+//! Accesses that are made as one short vector for each lane, and transposed in registers.
+//!
+//! That serves lanes whose addresses are far apart, where either the tile's rows or the elements of
+//! a vector type lie side by side.
+
+use super::values::{self, Row};
+use super::widener::{Part, Widener};
+use super::{each_lane, wide};
+use crate::llvm::Value;
+use crate::stages::vectorize::plan::access::Run;
+
+fn lane_addresses(widener: &Widener, pointer: Value, part: Part) -> Vec<Value> {
+    let source = each_lane::source(widener, pointer, part);
+    (0..widener.lanes())
+        .map(|lane| each_lane::pick(widener, &source, widener.builder.module.i32(lane)))
+        .collect()
+}
+
+/// A vector for each of the `count` elements at the lanes' addresses.
+fn load_runs(widener: &Widener, load: Value, part: Part, count: u32) -> Vec<Value> {
+    let (builder, module) = (&widener.builder, widener.builder.module);
+    let pointer = load.operand(0);
+    let addresses = if widener.is_unmasked() {
+        lane_addresses(widener, pointer, part)
+    } else {
+        // An inactive lane reads a constant of ours.
+        let zeros = module.add_constant("ncpu.nothing", load.ty().scalar().vector(count).zero());
+        let zeros = builder.splat(zeros.const_pointer_cast(pointer.ty()), widener.lanes());
+        let pointers = builder.select(widener.masks[part.1], widener.vector(pointer, part), zeros);
+        (0..widener.lanes()).map(|lane| builder.extract(pointers, module.i32(lane))).collect()
+    };
+    let element = load.ty().scalar();
+    let alignment = load.alignment().min(module.layout().alignment(element));
+    let runs: Vec<Value> = addresses
+        .into_iter()
+        .map(|address| builder.load_aligned(element.vector(count), address, alignment))
+        .collect();
+    let vectors =
+        runs.chunks((widener.lanes() / count) as usize).map(|runs| wide::concatenate(builder, runs));
+    wide::deinterleave(builder, &vectors.collect::<Vec<_>>())
+}
+
+pub fn load(widener: &Widener, load: Value, run: Run) -> Vec<Row> {
+    match run {
+        Run::Rows => {
+            let blocks: Vec<_> = widener
+                .columns()
+                .map(|column| load_runs(widener, load, (0, column), widener.plan.form.tile.rows))
+                .collect();
+            widener.rows_of(load).map(|row| values::vectors(blocks.iter().map(|block| block[row]))).collect()
+        }
+        Run::Elements => widener.each_row(load, |part| {
+            wide::assemble(&widener.builder, &load_runs(widener, load, part, load.ty().lanes()))
+        }),
+    }
+}
+
+/// All work-items are active.
+pub fn store(widener: &Widener, store: Value, run: Run) {
+    let builder = &widener.builder;
+    let (value, pointer) = (store.operand(0), store.operand(1));
+    let store_runs = |vectors: Vec<Value>, part: Part| {
+        let count = vectors.len() as u32;
+        let runs = wide::interleave(builder, &vectors)
+            .into_iter()
+            .flat_map(|vector| wide::pieces(builder, vector, count));
+        for (run, address) in runs.zip(lane_addresses(widener, pointer, part)) {
+            builder.store_aligned(run, address, store.alignment());
+        }
+    };
+    for column in widener.columns() {
+        let parts = widener.rows_of(store).map(|row| (row, column));
+        match run {
+            Run::Rows => store_runs(parts.map(|part| widener.vector(value, part)).collect(), (0, column)),
+            Run::Elements => {
+                parts.for_each(|part| store_runs(wide::members(builder, widener.vector(value, part)), part))
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The values of a function that is being vectorized, each in the cheapest form that its shape allows.
+
+use rustc_hash::FxHashMap;
+
+use super::operations::{Lanes, Operands};
+use super::values::{self, Field, Row, Values};
+use super::{guess, wide};
+use crate::analysis::shapes::{Shapes, Step, UNIFORM};
+use crate::emit::lanes;
+use crate::llvm::{Builder, Opcode, Type, Value};
+use crate::stages::vectorize::plan::operation::Operation;
+use crate::stages::vectorize::plan::treatment::{Plan, Treatment};
+
+/// A row and a column of the tile.
+pub type Part = (usize, usize);
+
+pub struct Widener<'a> {
+    pub builder: Builder,
+    pub plan: &'a Plan,
+    pub shapes: &'a Shapes,
+    pub values: Values,
+    /// The active lanes of each column. Never all empty, and the same in every row.
+    pub masks: Vec<Value>,
+}
+
+impl Widener<'_> {
+    pub fn lanes(&self) -> u32 {
+        self.plan.form.tile.lanes
+    }
+
+    pub fn columns(&self) -> std::ops::Range<usize> {
+        0..self.plan.form.tile.columns as usize
+    }
+
+    pub fn rows_of(&self, value: Value) -> std::ops::Range<usize> {
+        0..if self.shapes.of(value).y == UNIFORM { 1 } else { self.plan.form.tile.rows as usize }
+    }
+
+    pub fn is_unmasked(&self) -> bool {
+        self.masks.iter().all(|&mask| lanes::is_full(mask))
+    }
+
+    pub fn field_type(&self, value: Value, field: Field) -> Type {
+        match field {
+            Field::First => value.ty(),
+            Field::Holds => self.builder.module.int(1),
+            Field::Column(_) => wide::type_of(self.builder.module, value.ty(), self.lanes()),
+        }
+    }
+
+    fn field(&self, value: Value, row: usize, field: Field) -> Value {
+        let row = row.min(self.rows_of(value).end - 1);
+        self.values.get(&self.builder, (value, row, field), || self.field_type(value, field))
+    }
+
+    pub fn first(&self, value: Value, row: usize) -> Value {
+        let is_own = value.is_instruction() || value.as_parameter().is_some();
+        if is_own { self.field(value, row, Field::First) } else { value }
+    }
+
+    pub fn holds(&self, value: Value, row: usize) -> Value {
+        match self.shapes.of(value).x {
+            Step::Fixed(_) => self.builder.module.int(1).all_ones(),
+            _ => self.field(value, row, Field::Holds),
+        }
+    }
+
+    /// The value of a column's first work-item, supposing that the stride holds.
+    pub fn first_of_column(&self, value: Value, (row, column): Part) -> Value {
+        let stride = self.shapes.of(value).x.stride().expect("the value has a stride");
+        guess::advance(
+            &self.builder,
+            self.first(value, row),
+            stride.wrapping_mul(i64::from(self.lanes()) * column as i64),
+        )
+    }
+
+    pub fn vector(&self, value: Value, part: Part) -> Value {
+        self.vector_reusing(value, part, &mut FxHashMap::default())
+    }
+
+    /// A value with a likely stride is made a vector only where that is needed, which is mostly on
+    /// the rare path where the stride fails.
+    fn vector_reusing(&self, value: Value, part: Part, made: &mut FxHashMap<Value, Value>) -> Value {
+        let builder = &self.builder;
+        if let Some(&vector) = made.get(&value) {
+            return vector;
+        }
+        let vector = match self.shapes.of(value).x {
+            UNIFORM => wide::splat(builder, self.first(value, part.0), self.lanes()),
+            Step::Fixed(stride) if value.ty().is_pointer() => builder.offset(
+                self.first_of_column(value, part),
+                lanes::steps(builder.module.int(64), self.lanes(), stride),
+            ),
+            Step::Fixed(stride) => {
+                let first = builder.splat(self.first_of_column(value, part), self.lanes());
+                builder.add(first, lanes::steps(value.ty(), self.lanes(), stride))
+            }
+            Step::Likely(_) if !value.is(Opcode::LLVMPHI) => {
+                let Treatment::Guessed(operation) = self.plan.treatment(value) else {
+                    unreachable!("its stride is a guess")
+                };
+                self.operate(value, operation, part, &mut |operand| self.vector_reusing(operand, part, made))
+            }
+            _ => self.field(value, part.0, Field::Column(part.1)),
+        };
+        made.insert(value, vector);
+        vector
+    }
+
+    pub fn vectors(&self, value: Value, row: usize) -> Vec<Value> {
+        self.columns().map(|column| self.vector(value, (row, column))).collect()
+    }
+
+    /// One vector of an instruction's results, from its operands' vectors.
+    pub fn operate(
+        &self,
+        instruction: Value,
+        operation: &Operation,
+        (row, column): Part,
+        vector: Operands,
+    ) -> Value {
+        let is_uniform = &|operand| self.shapes.of(operand).x == UNIFORM;
+        let scalar = &|operand| self.first(operand, row);
+        Lanes { builder: &self.builder, isa: self.plan.isa, mask: self.masks[column], is_uniform, scalar }
+            .operate(instruction, operation, vector)
+    }
+
+    pub fn each_row(&self, instruction: Value, emit: impl Fn(Part) -> Value) -> Vec<Row> {
+        let row = |row| values::vectors(self.columns().map(|column| emit((row, column))));
+        self.rows_of(instruction).map(row).collect()
+    }
+}
