@@ -74,7 +74,7 @@ impl Synchronization {
                 .all(|header| *counted.entry(header).or_insert_with(|| is_counted(&order, header)))
                 && decides_anything(observer);
             let mut is_repeated =
-                || !polled.insert(pointer) || loops().any(|header| is_invariant(&order, header, pointer));
+                || !polled.insert(pointer) || loops().any(|header| may_recur(&order, header, pointer));
             may_end_loop || (is_poll(observer, pointer) && is_repeated())
         })
     }
@@ -199,10 +199,17 @@ fn sources(order: &Order, header: usize, roots: impl Iterator<Item = Value>) -> 
     found
 }
 
-/// Whether an address may be the same in each round of a loop.
-fn is_invariant(order: &Order, header: usize, pointer: Value) -> bool {
-    let is_carried = |value: &Value| value.is(Opcode::LLVMPHI) && order.position(value.block()) == header;
-    !sources(order, header, [pointer].into_iter()).iter().any(is_carried)
+/// Whether an address may come up again in a later round of a loop. It moves on if it is computed from a
+/// counter of the loop by steps that neither choose, wrap round nor depend on what was observed.
+fn may_recur(order: &Order, header: usize, pointer: Value) -> bool {
+    use Opcode::*;
+    let is_carried = |value: &Value| value.is(LLVMPHI) && order.position(value.block()) == header;
+    let may_stall = |value: &Value| {
+        let is_irregular = matches!(value.opcode(), Some(LLVMPHI | LLVMSelect | LLVMAnd | LLVMXor | LLVMURem | LLVMSRem));
+        (is_irregular && !is_carried(value)) || effects::runs_for_each_item(*value)
+    };
+    let sources = sources(order, header, [pointer].into_iter());
+    !sources.iter().any(is_carried) || sources.iter().any(may_stall)
 }
 
 /// Whether a loop ends only by a test, made in every round, in which no observer can have a part.

@@ -87,3 +87,13 @@ kernel void few_tries(global int *out, global int *flags) {
 HOLDS_LOCK(held_in_group, barrier(CLK_GLOBAL_MEM_FENCE))
 // LAUNCH: held_in_sub_group global=4 local=4 int[4]=0 int[1]=0 int[1]=0 int=0 int=1 int=0 int=0
 HOLDS_LOCK(held_in_sub_group, out[get_global_id(0)] += sub_group_reduce_add(1))
+
+// The address moves on only when its flag has been seen.
+// LAUNCH: looks_back global=16 local=1 threads=1 int[16] int[17]=1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0 int=100
+kernel void looks_back(global int *out, global int *flags, int tries) {
+  int seen = 0;
+  for (int k = 0; k < tries; k++)
+    if (seen <= get_global_id(0) && atomic_or(&flags[seen], 0))
+      seen++;
+  PASS_ON(seen)
+}
