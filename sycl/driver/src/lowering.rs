@@ -23,6 +23,8 @@ pub struct Lowering {
     remarks: Option<String>,
     missed_remarks: Option<String>,
     sanitize_address: bool,
+    /// Only what the user has asked for outright. Fast math alone keeps subnormals.
+    flush_subnormals: Option<bool>,
     pub check: bool,
     pub dump_ir: bool,
 }
@@ -45,6 +47,12 @@ impl Lowering {
             ("-Rpass-missed", passes) => self.missed_remarks = Some(passes.to_owned()),
             ("-fsanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = true,
             ("-fno-sanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = false,
+            ("-ftz" | "-mdaz-ftz" | "-fgpu-flush-denormals-to-zero", _) => self.flush_subnormals = Some(true),
+            ("-no-ftz" | "-mno-daz-ftz" | "-fno-gpu-flush-denormals-to-zero", _) => self.flush_subnormals = Some(false),
+            ("-fdenormal-fp-math", modes) => {
+                // The first mode is that of results.
+                self.flush_subnormals = Some(matches!(modes.split(',').next(), Some("preserve-sign" | "positive-zero")));
+            }
             _ if option == "-fncpu-check" => self.check = true,
             _ if option.starts_with("-fncpu-") => {
                 bail!("unknown option {option}; did you mean -fncpu-check?")
@@ -100,6 +108,7 @@ impl Lowering {
             self.missed_remarks.as_ref().map(|passes| format!("-Rpass-missed={passes}")),
             flag(self.no_vectorize, NO_VECTORIZE_OPTION),
             flag(self.dump_ir, DUMP_OPTION),
+            self.flush_subnormals.map(|flush| if flush { "-ftz" } else { "-no-ftz" }.to_owned()),
             flag(self.check, "-fncpu-check"),
             flag(self.sanitize_address, "-fsanitize=address"),
         ];
@@ -133,6 +142,7 @@ impl Lowering {
             flag(self.no_vectorize, "no-vectorize"),
             flag(self.check, "check"),
             flag(self.sanitize_address, "sanitize-address"),
+            flag(self.flush_subnormals == Some(true), "flush-subnormals"),
         ];
         let parameters = parameters.into_iter().flatten().collect::<Vec<_>>().join(";");
         let options = [
@@ -184,6 +194,7 @@ mod tests {
             "-Rpass=ncpu|it's in",
             "-Rpass-missed=ncpu",
             "-fncpu-check",
+            "-no-ftz",
             "-fsanitize=undefined,address",
         ]);
         assert_eq!(Lowering::default().with_record(&compiled.to_record().unwrap()).unwrap(), compiled);
