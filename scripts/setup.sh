@@ -110,11 +110,15 @@ conda_create() {
   return 1
 }
 
+# Releases of DPC++ share a version of the Unified Runtime, but not its number of functions.
+is_dpcpp_2025_3() { [[ $(grep -sc '^_UR_API(' "$1/include/ur_api_funcs.def") == 220 ]]; }
+
 # Exports NCPU_DPCPP, the root of a DPC++, or fails. ncpu-cxx looks in the same places.
 find_dpcpp() {
   if [[ -n ${NCPU_DPCPP:-} ]]; then
     [[ -x $NCPU_DPCPP/bin/icpx || -x $NCPU_DPCPP/bin/clang++ ]] ||
       die "NCPU_DPCPP is '$NCPU_DPCPP', which has no bin/icpx or bin/clang++"
+    is_dpcpp_2025_3 "$NCPU_DPCPP" || die "NCPU_DPCPP is '$NCPU_DPCPP', which is not DPC++ 2025.3, the only supported release"
     NCPU_DPCPP=$(realpath "$NCPU_DPCPP")
     return
   fi
@@ -122,10 +126,12 @@ find_dpcpp() {
   for compiler in "$(command -v icpx)" "$(command -v clang++)" "$cache/dpcpp/bin/icpx"; do
     [[ -x $compiler ]] || continue
     installation=$(dirname "$(dirname "$(realpath "$compiler")")")
-    if [[ -f $installation/include/sycl/sycl.hpp ]]; then
+    [[ -f $installation/include/sycl/sycl.hpp ]] || continue
+    if is_dpcpp_2025_3 "$installation"; then
       export NCPU_DPCPP=$installation
       return
     fi
+    say "passing over the DPC++ in $installation: only release 2025.3 is supported"
   done
   return 1
 }

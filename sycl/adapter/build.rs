@@ -5,8 +5,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// The release of the Unified Runtime API that the adapter is written for.
-const API_VERSION: &str = "v0.12";
+/// DPC++ 2025.3 has this many. Releases differ in that, though all call the API 0.12.
+const FUNCTION_COUNT: usize = 220;
 
 /// A function's name starts with its table's. Those with `Exp` at the end have tables of their own.
 const TABLE_PREFIXES: &str = "Adapter BindlessImages CommandBuffer Context Device Enqueue Event Kernel \
@@ -28,11 +28,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={}", path.display());
         fs::read_to_string(&path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))
     };
-    let (header, functions) = (read("ur_api.h")?, read("ur_api_funcs.def")?);
-    if !header.contains(&format!("@version {API_VERSION}-")) {
-        let include = include.display();
-        return Err(format!("{include} does not hold Unified Runtime {API_VERSION}: use DPC++ 2025.3").into());
+    let other_release =
+        format!("{} is not that of DPC++ 2025.3, the only supported release", include.display());
+    let definitions = read("ur_api_funcs.def").map_err(|cause| format!("{other_release}: {cause}"))?;
+    let functions = Vec::from_iter(
+        definitions.lines().filter_map(|line| line.strip_prefix("_UR_API(")?.strip_suffix(')')),
+    );
+    if functions.len() != FUNCTION_COUNT {
+        return Err(other_release.into());
     }
+    let header = read("ur_api.h")?;
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     bindgen::builder()
@@ -45,13 +50,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .formatter(bindgen::Formatter::None)
         .generate()?
         .write_to_file(out.join("ur.rs"))?;
+    fs::write(out.join("functions.txt"), functions.join(" "))?;
     Ok(fs::write(out.join("tables.rs"), tables(&functions))?)
 }
 
 /// One call of the `table!` macro for each table, with its functions in the order of its slots.
-fn tables(definitions: &str) -> String {
+fn tables(functions: &[&str]) -> String {
     let mut tables = BTreeMap::<String, Vec<&str>>::new();
-    for function in definitions.lines().filter_map(|line| line.strip_prefix("_UR_API(")?.strip_suffix(')')) {
+    for function in functions {
         // The rest are the loader's own.
         if let Some(prefix) = TABLE_PREFIXES.split(' ').find(|prefix| function[2..].starts_with(prefix)) {
             let suffix = if function.ends_with("Exp") { "Exp" } else { "" };

@@ -19,6 +19,7 @@ mod platform;
 mod processor;
 mod program;
 mod queue;
+mod release;
 mod tables;
 mod usm;
 

@@ -6,8 +6,10 @@
 
 use std::ffi::c_void;
 use std::io::Write;
+use std::sync::LazyLock;
 
 use crate::ffi::set_tables;
+use crate::release;
 use crate::ur::{self, ur_api_version_t, ur_result_t};
 
 /// Defines one table's getter. Each name in the list first means `unsupported`, unless the imports of the
@@ -21,7 +23,7 @@ macro_rules! table {
             {
                 use crate::{buffer::*, context::*, device::*, event::*, kernel::*};
                 use crate::{platform::*, program::*, queue::*, usm::*};
-                // SAFETY: the loader of this version passes a table with a slot for each of these.
+                // SAFETY: the loader of this release passes a table with a slot for each of these.
                 unsafe { fill(stringify!($getter), version, table, &[$($function as *const c_void),*]) }
             }
         }
@@ -35,24 +37,27 @@ extern "C" fn unsupported() -> ur_result_t {
     ur::UR_RESULT_ERROR_UNSUPPORTED_FEATURE
 }
 
+static OTHER_RELEASE: LazyLock<Option<String>> = LazyLock::new(release::difference);
+
+fn other_version(version: ur_api_version_t) -> Option<String> {
+    let [theirs, ours] = [version, ur::UR_API_VERSION_CURRENT]
+        .map(|version| format!("{}.{}", version >> 16, version & 0xffff));
+    (theirs != ours).then(|| {
+        format!("this SYCL library uses Unified Runtime {theirs}, but the adapter was built for {ours}")
+    })
+}
+
 /// # Safety
-/// For the version that we were built for, `table` is null or has room for `functions`.
+/// For the release that we were built for, `table` is null or has room for `functions`.
 unsafe fn fill(
     getter: &str,
     version: ur_api_version_t,
     table: *mut *const c_void,
     functions: &[*const c_void],
 ) -> ur_result_t {
-    if version != ur::UR_API_VERSION_CURRENT {
+    if let Some(difference) = other_version(version).or_else(|| OTHER_RELEASE.clone()) {
         // The loader drops an adapter at its first refusal, and says nothing.
-        let shown = |version: u32| format!("{}.{}", version >> 16, version & 0xffff);
-        let _ = writeln!(
-            std::io::stderr(),
-            "ncpu: this SYCL library uses Unified Runtime {}, but the adapter was built for {}: \
-             use the DPC++ with which ncpu was installed",
-            shown(version),
-            shown(ur::UR_API_VERSION_CURRENT)
-        );
+        let _ = writeln!(std::io::stderr(), "ncpu: {difference}. The adapter works only with DPC++ 2025.3.");
         return ur::UR_RESULT_ERROR_UNSUPPORTED_VERSION;
     }
     if table.is_null() {

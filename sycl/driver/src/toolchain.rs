@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::process::Step;
 
@@ -13,8 +13,9 @@ pub const DEVICE_TRIPLE: &str = "spir64_x86_64-unknown-unknown";
 pub const ADAPTER: &str = "libur_adapter_native_cpu.so.0";
 
 const COMPILERS: [&str; 2] = ["icpx", "clang++"];
-/// The adapter is written for this version of the Unified Runtime, whose API changes between releases.
-const SUPPORTED_LOADER: &str = "libur_loader.so.0.12.0";
+/// The adapter is written for the Unified Runtime of DPC++ 2025.3, which lists this many functions in this
+/// file. Its version number does not change from release to release, and the list does.
+const API_FUNCTIONS: (&str, usize) = ("include/ur_api_funcs.def", 220);
 const REMEDY: &str = "Set NCPU_DPCPP to the root of DPC++ 2025.3, put its icpx on PATH, \
     or run ncpu's `scripts/install --with-dpcpp PREFIX`.";
 
@@ -37,11 +38,15 @@ impl Toolchain {
         let on_path =
             COMPILERS.iter().flat_map(|name| env::split_paths(&path).map(move |folder| folder.join(name)));
         let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-        let mut candidates = on_path.chain(cache.map(|cache| cache.join("ncpu/dpcpp/bin/icpx")));
-        match candidates.find_map(|compiler| Self::of_compiler(&compiler)) {
-            Some(toolchain) => toolchain.checked(),
-            None => bail!("cannot find DPC++. {REMEDY}"),
+        let candidates = on_path.chain(cache.map(|cache| cache.join("ncpu/dpcpp/bin/icpx")));
+        let mut first_refusal = None;
+        for toolchain in candidates.filter_map(|compiler| Self::of_compiler(&compiler)) {
+            match toolchain.checked() {
+                Ok(toolchain) => return Ok(toolchain),
+                Err(refusal) => first_refusal.get_or_insert(refusal),
+            };
         }
+        Err(first_refusal.unwrap_or_else(|| anyhow!("cannot find DPC++. {REMEDY}")))
     }
 
     fn of_compiler(compiler: &Path) -> Option<Self> {
@@ -55,10 +60,16 @@ impl Toolchain {
     }
 
     fn checked(self) -> Result<Self> {
-        let tools =
-            ["llvm-link", "sycl-post-link", "clang-offload-wrapper"].map(|name| self.tools.join(name));
-        for file in [self.libraries().join(SUPPORTED_LOADER)].iter().chain(&tools) {
-            let (root, name) = (self.root.display(), file.display());
+        let root = self.root.display();
+        let (list, count) = API_FUNCTIONS;
+        let functions = std::fs::read_to_string(self.root.join(list)).unwrap_or_default();
+        ensure!(
+            functions.lines().filter(|line| line.starts_with("_UR_API(")).count() == count,
+            "the DPC++ in {root} is not supported, since its Unified Runtime is not that of release 2025.3. {REMEDY}"
+        );
+        for file in ["llvm-link", "sycl-post-link", "clang-offload-wrapper"].map(|name| self.tools.join(name))
+        {
+            let name = file.display();
             ensure!(file.exists(), "the DPC++ in {root} is not supported, since it has no {name}. {REMEDY}");
         }
         Ok(self)
