@@ -105,11 +105,19 @@ impl Invocation {
             if !text.starts_with('-') || text == "-" {
                 invocation.undecided.push(invocation.words.len());
                 invocation.words.push(Word::Option(word));
-            } else if invocation.is_plain {
-                invocation.words.push(Word::Option(word));
             } else if takes_a_value(&text) {
                 let value = words.next().with_context(|| format!("{text} needs a value after it"))?;
-                invocation.add_option_with_value(&text, value)?;
+                if is_for_linker(&text) {
+                    invocation.words.extend([word, value].map(Word::LinkOption));
+                } else if invocation.is_plain {
+                    invocation.words.extend([word, value].map(Word::Option));
+                } else {
+                    invocation.add_option_with_value(&text, value)?;
+                }
+            } else if is_for_linker(&text) {
+                invocation.words.push(Word::LinkOption(word));
+            } else if invocation.is_plain {
+                invocation.words.push(Word::Option(word));
             } else {
                 invocation.add_option(&text, word)?;
             }
@@ -120,11 +128,16 @@ impl Invocation {
     /// Asks DPC++ for the inputs, the goal and the processor.
     pub fn consult(&mut self, toolchain: &Toolchain) -> Result<()> {
         let spellings = self.distinct_spellings();
+        // DPC++ crashes when it lists a linker's option that has no value left, such as `-r` or its own
+        // form of `-lm`. One harmless library stands in for them all.
         let words = self.words.iter().enumerate().filter_map(|(position, word)| match word {
             Word::CompileOption(option) if option != "-fsycl-device-only" => None,
+            Word::LinkOption(_) => None,
+            Word::Option(option) if option == "-r" => None,
             _ => Some(spellings.get(&position).map_or(word.text(), |spelling| spelling).to_owned()),
         });
-        let phases = Phases::ask(toolchain, &words.collect::<Vec<_>>())?;
+        let library = self.may_name_libraries().then(|| "-l:stand-in".into());
+        let phases = Phases::ask(toolchain, &library.into_iter().chain(words).collect::<Vec<_>>())?;
 
         let options = self.options.iter().filter_map(|&position| self.words[position].text().to_str());
         let is_language =
@@ -241,7 +254,6 @@ impl Invocation {
             "-Xarch_device" | "-Xarch_host" if text.starts_with("-fsanitize=") => {
                 self.add_option(&text, value.clone())?;
             }
-            "-l" | "-L" | "-Xlinker" => self.words.extend([option.into(), value].map(Word::LinkOption)),
             "-Xarch_device" => self.words.extend([option.into(), value].map(Word::CompileOption)),
             // The target that it names has been replaced with ours.
             _ if option.starts_with("-Xsycl-target-frontend") => {
@@ -286,9 +298,6 @@ impl Invocation {
             _ if ["-fsycl-", "-fno-sycl-", "-sycl-"].iter().any(|prefix| text.starts_with(prefix)) => {
                 self.words.push(Word::CompileOption(word));
             }
-            _ if ["-l", "-L", "-Wl,"].iter().any(|prefix| text.starts_with(prefix)) => {
-                self.words.push(Word::LinkOption(word));
-            }
             _ => {
                 self.options.push(self.words.len());
                 self.words.push(Word::Option(word));
@@ -296,6 +305,10 @@ impl Invocation {
         }
         Ok(())
     }
+}
+
+fn is_for_linker(option: &str) -> bool {
+    ["-l", "-L", "-Wl,", "-Xlinker", "--no-undefined"].iter().any(|prefix| option.starts_with(prefix))
 }
 
 fn takes_a_value(option: &str) -> bool {

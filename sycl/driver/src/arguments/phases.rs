@@ -5,11 +5,10 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use crate::process::Reported;
+use crate::process;
 use crate::toolchain::Toolchain;
 
 #[derive(Default)]
@@ -22,13 +21,14 @@ pub struct Phases {
 
 impl Phases {
     pub fn ask(toolchain: &Toolchain, words: &[OsString]) -> Result<Self> {
-        let output = toolchain.compiler().args(["-ccc-print-phases", "-w"]).args(words).output()?;
-        let text = String::from_utf8_lossy(&output.stderr);
+        let step = toolchain.compiler().args(["-ccc-print-phases", "-w"]).args(words);
+        let mut output = step.output()?;
+        let text = String::from_utf8_lossy(&output.stderr).into_owned();
         // A command line without inputs may be a question, such as `-v`.
-        let errors = text.lines().filter(|line| line.contains(": error: "));
-        if errors.clone().any(|line| !line.ends_with("no input files")) && !output.status.success() {
-            errors.into_iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"))?;
-            bail!(Reported);
+        let errors: Vec<&str> = text.split_inclusive('\n').filter(|line| line.contains(": error")).collect();
+        if !matches!(errors[..], [error] if error.contains("no input files")) {
+            output.stderr = errors.concat().into();
+            process::check(&step, &output)?;
         }
         let phases = Self::parse(&text);
         phases.refuse_opencl()?;
