@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use crate::context::Context;
+use crate::device::BUFFER_ALIGN;
 use crate::ffi::{Handle, Object, Out, Result, UrType, array, failure, functions, queries};
 use crate::memory::block::Block;
 use crate::memory::rectangle::Placement;
@@ -55,6 +56,9 @@ functions!(
         buffer: Out<ur_mem_handle_t>,
     ) -> Result {
         let region = region.ok_or(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER))?;
+        if !region.origin.is_multiple_of(BUFFER_ALIGN) {
+            return Err(failure!(UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET));
+        }
         let span = parent.span.part(region.origin, region.size)?;
         buffer.set(|| {
             Object::create(Buffer { context: parent.context.clone(), span, block: parent.block.clone() })

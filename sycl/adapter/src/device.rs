@@ -15,7 +15,10 @@ use crate::ur::*;
 const EXTENSIONS: &str = "cl_khr_fp16 cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics \
     cl_khr_subgroups cl_intel_required_subgroup_size";
 
+/// Arithmetic rounds to nearest. The other modes are those of conversions.
 const FLOAT_CAPABILITIES: u32 = UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_NEAREST
+    | UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_ZERO
+    | UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_INF
     | UR_DEVICE_FP_CAPABILITY_FLAG_INF_NAN
     | UR_DEVICE_FP_CAPABILITY_FLAG_DENORM
     | UR_DEVICE_FP_CAPABILITY_FLAG_FMA
@@ -40,6 +43,8 @@ const MAX_ARGUMENT_BYTES: usize = 1 << 20;
 const MAX_CONSTANT_ARGUMENTS: u32 = 1 << 16;
 /// `printf` goes straight to the C library, so this is just the least that a device must report.
 const PRINTF_BYTES: usize = 1 << 20;
+/// In bytes. A sub-buffer must start at a multiple of it.
+pub const BUFFER_ALIGN: usize = SCRATCH_ALIGN as usize;
 const CACHE_LINE_BYTES: u32 = 64;
 
 pub fn device() -> ur_device_handle_t {
@@ -116,6 +121,7 @@ fn describe(reply: Reply, name: ur_device_info_t) -> Result {
         UR_DEVICE_INFO_NAME => reply.text(&PROCESSOR.name),
         UR_DEVICE_INFO_VENDOR => reply.text(&PROCESSOR.vendor),
         UR_DEVICE_INFO_VENDOR_ID => reply.value(PROCESSOR.vendor_id),
+        UR_DEVICE_INFO_DEVICE_ID => reply.value(PROCESSOR.signature),
         UR_DEVICE_INFO_VERSION | UR_DEVICE_INFO_DRIVER_VERSION | UR_DEVICE_INFO_BACKEND_RUNTIME_VERSION => {
             reply.text(VERSION)
         }
@@ -155,7 +161,7 @@ fn describe(reply: Reply, name: ur_device_info_t) -> Result {
         | UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE
         | UR_DEVICE_INFO_MAX_CONSTANT_BUFFER_SIZE => reply.value(PROCESSOR.memory_bytes),
         UR_DEVICE_INFO_GLOBAL_MEM_FREE => reply.value(free_memory_bytes()),
-        UR_DEVICE_INFO_MEM_BASE_ADDR_ALIGN => reply.value(SCRATCH_ALIGN as u32 * u8::BITS),
+        UR_DEVICE_INFO_MEM_BASE_ADDR_ALIGN => reply.value(BUFFER_ALIGN as u32 * u8::BITS),
         UR_DEVICE_INFO_GLOBAL_MEM_CACHE_TYPE => reply.value(UR_DEVICE_MEM_CACHE_TYPE_READ_WRITE_CACHE),
         UR_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE => reply.value(CACHE_LINE_BYTES),
         UR_DEVICE_INFO_GLOBAL_MEM_CACHE_SIZE => reply.value(settings()?.cache_bytes),

@@ -8,7 +8,7 @@ use ncpu_runtime::{Argument, ErrorKind, Range};
 
 use crate::arguments::Arguments;
 use crate::buffer::Buffer;
-use crate::ffi::{Failure, Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
+use crate::ffi::{Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
 use crate::program::Program;
 use crate::queue::commands;
 use crate::ur::*;
@@ -28,21 +28,6 @@ impl Kernel {
     /// The most work-items in a group of this kernel.
     fn max_group_size(&self) -> u64 {
         self.code.required_local_size().map_or(MAX_GROUP_SIZE, |size| size.iter().product())
-    }
-
-    /// SYCL's `errc::nd_range` comes only with the SYCL library's own text. That text is good for a size
-    /// above the limit in some dimension or other than the required one, but else it lacks the numbers.
-    #[cold]
-    fn launch_failure(&self, error: ncpu_runtime::Error, range: &Range) -> Failure {
-        let asked = range.local_size.iter().take(range.dimensions as usize);
-        let required = self.code.descriptor().required_local_size;
-        let library_explains = asked.zip(required).any(|(&asked, required)| {
-            asked > MAX_GROUP_SIZE || asked != 0 && required != 0 && asked != required
-        });
-        match error.kind() {
-            ErrorKind::LocalSize if library_explains => failure!(UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE),
-            _ => error.into(),
-        }
     }
 }
 
@@ -140,7 +125,11 @@ commands!(
         let range = Range { dimensions, global_size, local_size, global_offset };
         // SAFETY: the SYCL program answers for the memory that its kernel touches.
         let result = unsafe { kernel.code.launch(kernel.arguments.all()?, &range) };
-        result.map_err(|error| kernel.launch_failure(error, &range))
+        result.map_err(|error| match error.kind() {
+            // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
+            ErrorKind::LocalSize => failure!(UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE),
+            _ => error.into(),
+        })
     }
 );
 

@@ -9,6 +9,8 @@ pub struct Processor {
     pub vendor: String,
     /// The vendor's PCI number, or 0.
     pub vendor_id: u32,
+    /// The family, model and stepping, as x86's CPUID packs them. 0 on other processors.
+    pub signature: u32,
     /// 0 if unknown.
     pub megahertz: u32,
     pub vector_bytes: u32,
@@ -33,11 +35,23 @@ pub static PROCESSOR: LazyLock<Processor> = LazyLock::new(|| {
         name: field("model name").unwrap_or(std::env::consts::ARCH).to_owned(),
         vendor: vendor.to_owned(),
         vendor_id,
+        signature: signature(|name| field(name)?.parse().ok()).unwrap_or(0),
         megahertz: field("cpu MHz").and_then(|text| text.parse::<f64>().ok()).map_or(0, |value| value as u32),
         vector_bytes: vector_bytes(),
         memory_bytes: pages_in_bytes(libc::_SC_PHYS_PAGES),
     }
 });
+
+fn signature(number: impl Fn(&str) -> Option<u32>) -> Option<u32> {
+    let (family, model, stepping) = (number("cpu family")?, number("model")?, number("stepping")?);
+    Some(
+        family.saturating_sub(15) << 20
+            | (model >> 4) << 16
+            | family.min(15) << 8
+            | (model & 15) << 4
+            | stepping,
+    )
+}
 
 pub fn free_memory_bytes() -> u64 {
     pages_in_bytes(libc::_SC_AVPHYS_PAGES)

@@ -193,7 +193,10 @@ queries!(
             UR_PROGRAM_INFO_KERNEL_NAMES => {
                 reply.text(Vec::from_iter(program.names().map(CStr::to_bytes)).join(&b';'))
             }
-            // Not the binaries: they hold addresses, which mean nothing to another process.
+            // An image holds addresses, which mean nothing to another process. So the one binary is empty,
+            // and there is nothing to write through the caller's pointer to it.
+            UR_PROGRAM_INFO_BINARY_SIZES => reply.value(0usize),
+            UR_PROGRAM_INFO_BINARIES => reply.size_only(size_of::<*mut u8>()),
             _ => reply.unsupported(),
         }
     }

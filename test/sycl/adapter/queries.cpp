@@ -1,12 +1,16 @@
 // What the device and its kernels say of themselves, kernel bundles, and refusals.
 // REQUIRES: dpcpp
-// RUN: %ncpu-cxx -fsycl -O1 -fsycl-range-rounding=disable -Wno-deprecated-declarations %s -o %t
+// RUN: %ncpu-cxx -fsycl -O1 -fsycl-range-rounding=disable -Wno-deprecated-declarations %s -o %t 2>&1 | count 0
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=5 %t 2>&1 | count 0
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=many not %t ranges_of_any_size | FileCheck %s
 // CHECK: SYCL_NATIVE_CPU_HOST_THREADS is "many", but must be a number
 
+// As Kokkos does. It adds a kernel that asks for a pending assertion.
+#define SYCL_FALLBACK_ASSERT 1
 #include "Inputs/cases.hpp"
 
+#include <cmath>
+#include <cpuid.h>
 #include <fstream>
 #include <sstream>
 #include <unistd.h>
@@ -30,6 +34,25 @@ CASE(device_facts) {
   for (aspect each : {aspect::gpu, aspect::image, aspect::ext_intel_legacy_image, aspect::ext_oneapi_graph,
                       aspect::ext_oneapi_bindless_images, aspect::ext_oneapi_virtual_mem, aspect::ext_intel_esimd})
     EXPECT(!device.has(each));
+}
+
+CASE(what_libraries_ask_at_start_up) {
+  sycl::device device;
+  unsigned signature, ignored;
+  __cpuid(1, signature, ignored, ignored, ignored);
+  EXPECT(device.get_info<sycl::ext::intel::info::device::device_id>() == signature);
+  auto modes = device.get_info<info::device::double_fp_config>();
+  using Mode = info::fp_config;
+  for (auto mode : {Mode::fma, Mode::round_to_nearest, Mode::round_to_zero, Mode::round_to_inf, Mode::inf_nan, Mode::denorm})
+    EXPECT(std::count(modes.begin(), modes.end(), mode) == 1);
+}
+
+// DPC++'s tools miss this function in their own libraries, which must not show as a warning.
+CASE(a_function_of_cmath_links_quietly) {
+  sycl::queue queue;
+  Shared<float> value(1, 1.0f, queue);
+  queue.single_task([x = value.data()] { *x = std::erf(*x); }).wait();
+  EXPECT(std::abs(value[0] - 0.8427008f) < 1e-6f);
 }
 
 template <typename... Descriptors> void ask(const sycl::device &device) { (device.get_info<Descriptors>(), ...); }
@@ -122,6 +145,15 @@ CASE(bundles_pass_through_their_states) {
   }
 }
 
+CASE(a_misaligned_sub_buffer_is_refused) {
+  sycl::queue queue;
+  sycl::buffer<int> whole(64), part(whole, 1, 32);
+  auto use = [&] {
+    queue.submit([&](sycl::handler &handler) { handler.fill(sycl::accessor(part, handler, sycl::write_only), 1); }).wait();
+  };
+  expect_exception("MISALIGNED_SUB_BUFFER_OFFSET", use);
+}
+
 CASE(invalid_launches_say_why_and_run_nothing) {
   sycl::queue queue;
   Shared<int> ran(8 * 16, 0, queue);
@@ -137,8 +169,8 @@ CASE(invalid_launches_say_why_and_run_nothing) {
     }).wait();
   };
   size_t local_limit = queue.get_device().get_info<info::device::local_mem_size>();
-  expect_exception("(x=7, y=1) does not divide the global size (x=100, y=3)", [&] { launch({3, 100}, {1, 7}, 1); });
-  expect_exception("(x=128, y=128) has more than 8192", [&] { launch({128, 128}, {128, 128}, 1); });
+  EXPECT(expect_exception("", [&] { launch({3, 100}, {1, 7}, 1); }) == sycl::errc::nd_range);
+  EXPECT(expect_exception("", [&] { launch({128, 128}, {128, 128}, 1); }) == sycl::errc::nd_range);
   expect_exception("needs 67108865 bytes of local memory", [&] { launch({1, 1}, {1, 1}, local_limit + 1); });
   EXPECT(expect_exception("8192", [&] { launch({1, 16384}, {1, 16384}, 1); }) == sycl::errc::nd_range);
   auto launch_other_size = [&] { queue.submit([&](sycl::handler &handler) { launch_fixed(handler, {4, 4}, ran.data()); }); };

@@ -19,6 +19,8 @@
 // LIST-NEXT: selector: unset
 // RUN: env -i ONEAPI_DEVICE_SELECTOR=native_cpu:0 "./my program" | FileCheck %s --check-prefixes=CHECK,SELECTOR
 // SELECTOR-NEXT: selector: native_cpu:0
+// RUN: env -i 'ONEAPI_DEVICE_SELECTOR=*:cpu' "./my program" | FileCheck %s --check-prefixes=CHECK,WILDCARD
+// WILDCARD-NEXT: selector: *:cpu
 // RUN: not --crash env -i ONEAPI_DEVICE_SELECTOR=cuda:gpu "./my program" 2>&1 | FileCheck %s --check-prefix=OTHER
 // OTHER: No device of requested type
 //

@@ -37,6 +37,12 @@ impl Reply {
         Ok(())
     }
 
+    /// For an answer whose memory the caller has filled in, and which stays as it is.
+    pub fn size_only(self, bytes: usize) -> Result {
+        self.size.offer(|| bytes);
+        Ok(())
+    }
+
     pub fn text(self, text: impl AsRef<[u8]>) -> Result {
         self.list(&[text.as_ref(), b"\0"].concat())
     }

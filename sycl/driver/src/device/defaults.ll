@@ -2,13 +2,14 @@
 ;
 ;   selector             allow list   supplies
 ;   unset                unset        both, so that no other back end is even started
-;   names native_cpu     unset        an allow list that hides nothing, since Intel's SYCL library
-;                                     otherwise hides the devices of other vendors
+;   names native_cpu,    unset        an allow list that hides nothing, since Intel's SYCL library
+;   or any back end (*:)              otherwise hides the devices of other vendors
 ;   anything else                     nothing
 
 @selector = private constant [23 x i8] c"ONEAPI_DEVICE_SELECTOR\00"
 @allow_list = private constant [22 x i8] c"SYCL_DEVICE_ALLOWLIST\00"
 @back_end = private constant [11 x i8] c"native_cpu\00"
+@any_back_end = private constant [3 x i8] c"*:\00"
 @select_ours = private constant [15 x i8] c"native_cpu:cpu\00"
 @allow_ours = private constant [23 x i8] c"BackendName:native_cpu\00"
 @allow_all = private constant [45 x i8] c"DeviceType:cpu|DeviceType:gpu|DeviceType:acc\00"
@@ -35,7 +36,10 @@ neither:
 selector_only:
   %mention = call ptr @strstr(ptr %users_selector, ptr @back_end)
   %names_ours = icmp ne ptr %mention, null
-  br i1 %names_ours, label %show_all, label %done
+  %wildcard = call ptr @strstr(ptr %users_selector, ptr @any_back_end)
+  %names_any = icmp ne ptr %wildcard, null
+  %may_mean_ours = or i1 %names_ours, %names_any
+  br i1 %may_mean_ours, label %show_all, label %done
 
 show_all:
   call i32 @setenv(ptr @allow_list, ptr @allow_all, i32 0)
