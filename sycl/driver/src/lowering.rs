@@ -48,10 +48,13 @@ impl Lowering {
             ("-fsanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = true,
             ("-fno-sanitize", sanitizers) if lists_address(sanitizers) => self.sanitize_address = false,
             ("-ftz" | "-mdaz-ftz" | "-fgpu-flush-denormals-to-zero", _) => self.flush_subnormals = Some(true),
-            ("-no-ftz" | "-mno-daz-ftz" | "-fno-gpu-flush-denormals-to-zero", _) => self.flush_subnormals = Some(false),
+            ("-no-ftz" | "-mno-daz-ftz" | "-fno-gpu-flush-denormals-to-zero", _) => {
+                self.flush_subnormals = Some(false)
+            }
             ("-fdenormal-fp-math", modes) => {
                 // The first mode is that of results.
-                self.flush_subnormals = Some(matches!(modes.split(',').next(), Some("preserve-sign" | "positive-zero")));
+                self.flush_subnormals =
+                    Some(matches!(modes.split(',').next(), Some("preserve-sign" | "positive-zero")));
             }
             _ if option == "-fncpu-check" => self.check = true,
             _ if option.starts_with("-fncpu-") => {

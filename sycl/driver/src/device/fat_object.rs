@@ -93,6 +93,23 @@ fn refuse_other_formats<'data>(elf: &ElfFile64<'data, Endianness, impl ReadRef<'
     Ok(())
 }
 
+/// Whether the file is a shared library with kernels, none of which ncpu has lowered.
+pub fn has_only_foreign_images(path: &Path) -> Result<bool> {
+    let file = open(path)?;
+    let Ok(elf) = ElfFile64::<Endianness, _>::parse(&file) else { return Ok(false) };
+    if elf.kind() != ObjectKind::Dynamic {
+        return Ok(false);
+    }
+    let images =
+        elf.sections().filter(|section| section.name().is_ok_and(|name| name.starts_with(BUNDLE_PREFIX)));
+    let (ours, foreign): (Vec<_>, Vec<_>) =
+        images.partition(|images| images.name().is_ok_and(|name| name.contains("native_cpu")));
+    Ok(ours.is_empty()
+        && foreign
+            .iter()
+            .any(|images| images.data().is_ok_and(|data| is_kernel(&String::from_utf8_lossy(data)))))
+}
+
 /// The device symbols of all objects that went into a program or shared library.
 pub fn linked_device_symbols(path: &Path) -> Result<Vec<String>> {
     device_symbols(&ElfFile64::parse(&open(path)?)?)

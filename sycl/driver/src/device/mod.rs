@@ -58,6 +58,7 @@ impl Module<'_> {
 /// Returns the objects to link: the kernels, their registration, the choice of the default device, and
 /// the device code that a shared library carries. `inputs` are the files that the linker will open.
 pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    shared_libraries::warn_of_foreign_kernels(inputs)?;
     let imports = shared_libraries::imports(build, units, inputs)?;
     let modules = if units.is_empty() { Vec::new() } else { join_and_split(build, units, &imports)? };
     globals::refuse_copies(build, &imports, &Vec::from_iter(modules.iter().map(Module::properties_file)))?;

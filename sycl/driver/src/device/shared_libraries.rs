@@ -5,12 +5,13 @@
 //! kernels call. A library also carries what it has copied, so those who link with it need no other.
 
 use std::collections::HashSet;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::carried::{self, CarriedUnit};
-use super::fat_object::is_kernel;
+use super::fat_object::{has_only_foreign_images, is_kernel};
 use super::unit::{Unit, list_symbols};
 use crate::build::Build;
 use crate::elf;
@@ -86,4 +87,21 @@ pub fn units_to_carry(build: &Build, units: &[Unit], imports: Vec<Import>) -> Re
     carried.retain(|unit| !unit.symbols.is_empty());
     carried.extend(imports.into_iter().map(|import| CarriedUnit { is_imported: true, ..import.unit }));
     Ok(carried)
+}
+
+/// Names each library whose kernels cannot run here. When such a kernel is launched, the SYCL library
+/// says only that it knows none of that name.
+pub fn warn_of_foreign_kernels(inputs: &[PathBuf]) -> Result<()> {
+    // oneMKL's kernels are for GPUs. On a CPU it runs host code.
+    let is_mkl = |path: &Path| path.file_name().is_some_and(|name| name.as_bytes().starts_with(b"libmkl_"));
+    for library in inputs.iter().filter(|input| !is_mkl(input)) {
+        if has_only_foreign_images(library)? {
+            eprintln!(
+                "ncpu-cxx: warning: the kernels of {} are only SPIR-V or code for other devices, so launching \
+                 one will fail with \"No kernel named\". Build that library with ncpu-cxx.",
+                library.display()
+            );
+        }
+    }
+    Ok(())
 }

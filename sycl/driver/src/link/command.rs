@@ -11,6 +11,9 @@ use crate::build::Build;
 use crate::jobs::JobList;
 use crate::process::Step;
 
+/// Options that take effect in our link, but with which DPC++ would refuse `-fsycl` or add nothing for it.
+const LEFT_UNSAID: [&str; 3] = ["-static-libstdc++", "-nostdlib", "-nodefaultlibs"];
+
 /// The user's command line, with each source replaced by its object, as far as there are any.
 pub fn with_user_words(build: &Build, host_objects: &[&Path]) -> Step {
     let mut host_objects = host_objects.iter();
@@ -32,8 +35,7 @@ fn chooses_mkl(option: &OsStr) -> bool {
 /// The words that DPC++ would give the linker with `-fsycl`, and does not give it in our link.
 pub fn sycl_words(build: &Build) -> Result<Vec<OsString>> {
     let options = build.invocation.words.iter().filter_map(|word| match word {
-        // The SYCL library is linked even so, unless `-nolibsycl` says otherwise.
-        Word::Option(option) if option != "-nostdlib" && option != "-nodefaultlibs" => Some(option),
+        Word::Option(option) if !LEFT_UNSAID.iter().any(|other| option == other) => Some(option),
         _ => None,
     });
     let compiler = || build.toolchain.compiler().with_temporary_folder(build.folder);
