@@ -4,14 +4,15 @@ use rustc_hash::FxHashSet;
 
 use crate::llvm::{Builder, Layout, Opcode, Value};
 
-/// What a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes.
-pub struct Offset {
+/// What a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes. LLVM's own
+/// `collectOffset` gives up on a vector of addresses into structs, which the change of layout must handle too.
+pub struct Offset<'ir> {
     pub constant: i64,
-    pub scaled: Vec<(Value, i64)>,
+    pub scaled: Vec<(Value<'ir>, i64)>,
 }
 
-impl Offset {
-    pub fn of(gep: Value, layout: Layout) -> Offset {
+impl<'ir> Offset<'ir> {
+    pub fn of(gep: Value<'ir>, layout: Layout<'ir>) -> Offset<'ir> {
         let mut offset = Offset { constant: 0, scaled: Vec::new() };
         let mut ty = gep.indexed_type();
         for (position, index) in gep.operands().skip(1).enumerate() {
@@ -35,7 +36,7 @@ impl Offset {
         offset
     }
 
-    pub fn emit(&self, builder: &Builder) -> Value {
+    pub fn emit(&self, builder: &Builder<'ir>) -> Value<'ir> {
         let word = builder.module.int(64);
         self.scaled.iter().fold(word.int(self.constant), |sum, &(index, scale)| {
             builder.add(builder.mul(builder.resize_signed(index, word), word.int(scale)), sum)
@@ -43,35 +44,15 @@ impl Offset {
     }
 }
 
-/// The opcode of an instruction or a constant expression.
-pub fn operation(value: Value) -> Option<Opcode> {
-    value.opcode().or_else(|| value.as_constant_expression().map(Value::constant_opcode))
-}
-
 /// The pointer that `pointer` is a cast of or an offset from, if it is either.
 pub fn derived_from(pointer: Value) -> Option<Value> {
-    let derives = matches!(operation(pointer)?, Opcode::LLVMGetElementPtr | Opcode::LLVMAddrSpaceCast);
+    let derives = matches!(pointer.operation()?, Opcode::LLVMGetElementPtr | Opcode::LLVMAddrSpaceCast);
     derives.then(|| pointer.operand(0))
 }
 
 /// `pointer` with all casts and offsets taken off.
 pub fn base(pointer: Value) -> Value {
     std::iter::successors(Some(pointer), |&pointer| derived_from(pointer)).last().unwrap_or(pointer)
-}
-
-/// Every base that `pointer` may have, looking through phis and selects too.
-pub fn bases(pointer: Value) -> Vec<Value> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![pointer]);
-    while let Some(pointer) = pending.pop() {
-        let pointer = base(pointer);
-        match pointer.opcode() {
-            _ if !seen.insert(pointer) => {}
-            Some(Opcode::LLVMPHI) => pending.extend(pointer.operands()),
-            Some(Opcode::LLVMSelect) => pending.extend(pointer.operands().skip(1)),
-            _ => found.push(pointer),
-        }
-    }
-    found
 }
 
 /// The pointer through which a load, a store or an atomic reaches memory.
@@ -97,15 +78,15 @@ pub fn accessed_value(access: Value) -> Value {
 }
 
 /// The uses of an object's address.
-pub struct Uses {
+pub struct Uses<'ir> {
     /// The casts, offsets, phis and selects that may point into the object.
-    pub pointers: Vec<Value>,
+    pub pointers: Vec<Value<'ir>>,
     /// All other users, each with the pointer that it uses.
-    pub consumers: Vec<(Value, Value)>,
+    pub consumers: Vec<(Value<'ir>, Value<'ir>)>,
 }
 
-impl Uses {
-    pub fn of(object: Value) -> Uses {
+impl<'ir> Uses<'ir> {
+    pub fn of(object: Value<'ir>) -> Uses<'ir> {
         let mut uses = Uses { pointers: Vec::new(), consumers: Vec::new() };
         let (mut seen, mut pending) = (FxHashSet::default(), vec![object]);
         while let Some(pointer) = pending.pop() {
@@ -139,13 +120,13 @@ impl Uses {
 }
 
 /// A pointer or an `i64` as `constant + Σ value × scale`, in wrapping arithmetic.
-pub struct Linear {
+pub struct Linear<'ir> {
     pub constant: i64,
-    pub terms: Vec<(Value, i64)>,
+    pub terms: Vec<(Value<'ir>, i64)>,
 }
 
-impl Linear {
-    pub fn of(value: Value, layout: Layout) -> Linear {
+impl<'ir> Linear<'ir> {
+    pub fn of(value: Value<'ir>, layout: Layout<'ir>) -> Linear<'ir> {
         const MAX_STEPS: usize = 32;
         let mut linear = Linear { constant: 0, terms: Vec::new() };
         let mut pending = vec![(value, 1i64)];

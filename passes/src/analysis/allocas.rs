@@ -10,18 +10,18 @@ pub fn of(function: Function) -> Vec<Value> {
 }
 
 /// In bytes, unless they are known only at run time.
-pub fn size(variable: Value) -> Option<u64> {
-    constant_size(variable).filter(|_| variable.block() == variable.function().entry())
+pub fn size(alloca: Value) -> Option<u64> {
+    constant_size(alloca).filter(|_| alloca.block() == alloca.function().entry())
 }
 
 /// Outside the entry block, each run of the `alloca` takes this much more.
-fn constant_size(variable: Value) -> Option<u64> {
-    let count = variable.operand(0).as_unsigned()?;
-    Some(variable.function().module().layout().size(variable.allocated_type()).saturating_mul(count))
+fn constant_size(alloca: Value) -> Option<u64> {
+    let count = alloca.operand(0).as_unsigned()?;
+    Some(alloca.function().module().layout().size(alloca.allocated_type()).saturating_mul(count))
 }
 
 pub fn larger_than(bytes: u64, function: Function) -> Vec<Value> {
-    of(function).into_iter().filter(|&variable| size(variable).is_some_and(|size| size > bytes)).collect()
+    of(function).into_iter().filter(|&alloca| size(alloca).is_some_and(|size| size > bytes)).collect()
 }
 
 pub fn total_size(function: Function) -> u64 {

@@ -27,15 +27,15 @@ pub fn calls_in(function: Function) -> impl Iterator<Item = (Value, Function)> {
         .filter_map(|call| Some((call, call.callee().filter(|callee| !callee.is_declaration())?)))
 }
 
-pub struct BottomUp {
+pub struct BottomUp<'ir> {
     /// Callees before callers, except around a cycle.
-    pub order: Vec<Function>,
+    pub order: Vec<Function<'ir>>,
     /// At least one function of each cycle.
-    pub recursive: FxHashSet<Function>,
+    pub recursive: FxHashSet<Function<'ir>>,
 }
 
 /// Orders all that `roots` reach through direct calls.
-pub fn bottom_up(roots: &[Function]) -> BottomUp {
+pub fn bottom_up<'ir>(roots: &[Function<'ir>]) -> BottomUp<'ir> {
     let mut result = BottomUp { order: Vec::new(), recursive: FxHashSet::default() };
     let (mut seen, mut on_path) = (FxHashSet::default(), FxHashSet::default());
     let mut path = Vec::new();

@@ -5,16 +5,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::llvm::{Block, Function, Opcode};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Node {
-    Block(Block),
+pub enum Node<'ir> {
+    Block(Block<'ir>),
     /// Follows a loop's last block. Work-items wait here for the next iteration.
     LoopEnd {
         header: usize,
     },
 }
 
-impl Node {
-    pub fn block(self) -> Option<Block> {
+impl<'ir> Node<'ir> {
+    pub fn block(self) -> Option<Block<'ir>> {
         match self {
             Node::Block(block) => Some(block),
             Node::LoopEnd { .. } => None,
@@ -22,16 +22,16 @@ impl Node {
     }
 }
 
-pub struct Order {
-    pub nodes: Vec<Node>,
+pub struct Order<'ir> {
+    pub nodes: Vec<Node<'ir>>,
     /// For each node, the headers of the loops around it, outermost first.
     pub loops: Vec<Vec<usize>>,
-    positions: FxHashMap<Block, usize>,
+    positions: FxHashMap<Block<'ir>, usize>,
     loop_ends: FxHashMap<usize, usize>,
 }
 
-impl Order {
-    pub fn of(function: Function) -> Order {
+impl<'ir> Order<'ir> {
+    pub fn of(function: Function<'ir>) -> Order<'ir> {
         let members: FxHashMap<Block, _> =
             function.loop_members().into_iter().map(|member| (member.block, member)).collect();
         // The blocks directly in each loop, with an inner loop standing as its header.
@@ -75,11 +75,11 @@ impl Order {
         order
     }
 
-    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (usize, Block)> {
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (usize, Block<'ir>)> {
         self.nodes.iter().enumerate().filter_map(|(position, node)| Some((position, node.block()?)))
     }
 
-    pub fn position(&self, block: Block) -> usize {
+    pub fn position(&self, block: Block<'ir>) -> usize {
         self.positions[&block]
     }
 
@@ -89,11 +89,11 @@ impl Order {
     }
 
     /// The blocks of the loop whose header is at this position, the header first.
-    pub fn loop_blocks(&self, header: usize) -> impl Iterator<Item = Block> {
+    pub fn loop_blocks(&self, header: usize) -> impl Iterator<Item = Block<'ir>> {
         self.nodes[header..self.loop_ends[&header]].iter().filter_map(|node| node.block())
     }
 
-    pub fn is_in_loop(&self, block: Block, header: usize) -> bool {
+    pub fn is_in_loop(&self, block: Block<'ir>, header: usize) -> bool {
         (header..self.loop_ends[&header]).contains(&self.position(block))
     }
 
@@ -108,21 +108,21 @@ impl Order {
         })
     }
 
-    pub fn depth(&self, block: Block) -> usize {
+    pub fn depth(&self, block: Block<'ir>) -> usize {
         self.loops[self.position(block)].len()
     }
 
     /// The node that an edge from the node `from` leads to.
-    pub fn edge_target(&self, from: usize, to: Block) -> usize {
+    pub fn edge_target(&self, from: usize, to: Block<'ir>) -> usize {
         let position = self.position(to);
         self.loop_end(position).filter(|_| position <= from).unwrap_or(position)
     }
 }
 
-fn reverse_postorder(function: Function) -> Vec<Block> {
+fn reverse_postorder<'ir>(function: Function<'ir>) -> Vec<Block<'ir>> {
     // Successors are taken from the back. A dead end is visited last, so that it comes first and no
     // work-item has to wait for it.
-    let successors = |block: Block| {
+    let successors = |block: Block<'ir>| {
         let mut successors = block.successors();
         successors.sort_by_key(|successor| !successor.terminator().is(Opcode::LLVMUnreachable));
         successors

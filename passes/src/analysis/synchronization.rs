@@ -21,13 +21,13 @@ use crate::model::address_space;
 use crate::model::primitive::{Primitives, Scope};
 
 /// The observers of one function. Stale once the function changes.
-pub struct Synchronization {
-    function: Function,
-    observers: Vec<Value>,
+pub struct Synchronization<'ir> {
+    function: Function<'ir>,
+    observers: Vec<Value<'ir>>,
 }
 
-impl Synchronization {
-    pub fn of(function: Function, primitives: &Primitives) -> Synchronization {
+impl<'ir> Synchronization<'ir> {
+    pub fn of(function: Function<'ir>, primitives: &Primitives<'ir>) -> Synchronization<'ir> {
         let mut search = Search { primitives, observing: FxHashMap::default() };
         let observers =
             function.instructions().filter(|&instruction| search.is_observer(instruction)).collect();
@@ -39,7 +39,7 @@ impl Synchronization {
     }
 
     /// The instructions that read memory after an observer, with no group barrier between.
-    pub fn unsettled_reads(&self, primitives: &Primitives) -> FxHashSet<Value> {
+    pub fn unsettled_reads(&self, primitives: &Primitives<'ir>) -> FxHashSet<Value<'ir>> {
         let (mut reads, mut seen) = (FxHashSet::default(), FxHashSet::default());
         let mut pending = self.observers.clone();
         while let Some(instruction) = pending.pop() {
@@ -58,7 +58,7 @@ impl Synchronization {
     }
 
     /// An observer that may be part of a wait. The function is optimized, and has no unreachable blocks.
-    pub fn wait(&self) -> Option<Value> {
+    pub fn wait(&self) -> Option<Value<'ir>> {
         let first = *self.observers.first()?;
         let order = Order::of(self.function);
         if !order.is_reducible() {
@@ -81,7 +81,10 @@ impl Synchronization {
 }
 
 /// The functions that have an observer, or call one that has.
-pub fn observing_functions(module: Module, primitives: &Primitives) -> IndexSet<Function> {
+pub fn observing_functions<'ir>(
+    module: Module<'ir>,
+    primitives: &Primitives<'ir>,
+) -> IndexSet<Function<'ir>> {
     let observes =
         |function: &Function| function.instructions().any(|inner| observes_directly(inner, primitives));
     let mut functions = module.definitions().filter(observes).collect();
@@ -89,21 +92,21 @@ pub fn observing_functions(module: Module, primitives: &Primitives) -> IndexSet<
     functions
 }
 
-struct Search<'a> {
-    primitives: &'a Primitives,
+struct Search<'a, 'ir> {
+    primitives: &'a Primitives<'ir>,
     /// The functions for which the answer is known.
-    observing: FxHashMap<Function, bool>,
+    observing: FxHashMap<Function<'ir>, bool>,
 }
 
-impl Search<'_> {
-    fn is_observer(&mut self, instruction: Value) -> bool {
+impl<'ir> Search<'_, 'ir> {
+    fn is_observer(&mut self, instruction: Value<'ir>) -> bool {
         match instruction.callee().filter(|callee| !callee.is_declaration()) {
             Some(helper) => self.reaches_observer(helper),
             None => observes_directly(instruction, self.primitives),
         }
     }
 
-    fn reaches_observer(&mut self, helper: Function) -> bool {
+    fn reaches_observer(&mut self, helper: Function<'ir>) -> bool {
         let (mut pending, mut seen) = (vec![helper], FxHashSet::from_iter([helper]));
         while let Some(function) = pending.pop() {
             let known = self.observing.get(&function).copied();
@@ -134,7 +137,7 @@ fn observes_directly(instruction: Value, primitives: &Primitives) -> bool {
 }
 
 fn is_private(pointer: Value) -> bool {
-    address::bases(pointer).iter().all(|base| base.is(Opcode::LLVMAlloca))
+    pointer.underlying_objects().iter().all(|base| base.is(Opcode::LLVMAlloca))
 }
 
 fn is_immutable_load(read: Value) -> bool {
@@ -174,9 +177,11 @@ fn decides_anything(observer: Value) -> bool {
             Some(Opcode::LLVMBr | Opcode::LLVMSwitch) => return true,
             Some(Opcode::LLVMCall) if value.may_write() => return true,
             Some(Opcode::LLVMStore) => {
-                let uses = address::bases(value.operand(1))
+                let uses = value
+                    .operand(1)
+                    .underlying_objects()
                     .into_iter()
-                    .filter(|base| !base.is_constant() || base.as_global().is_some())
+                    .filter(|base| !base.is_constant() || base.as_global_value().is_some())
                     .flat_map(|base| Uses::of(base).consumers);
                 pending.extend(
                     uses.map(|(user, _)| user).filter(|user| user.is_instruction() && user.may_read()),
@@ -189,7 +194,11 @@ fn decides_anything(observer: Value) -> bool {
 }
 
 /// The instructions inside the loop at `header` that `roots` are computed from.
-fn sources(order: &Order, header: usize, roots: impl Iterator<Item = Value>) -> FxHashSet<Value> {
+fn sources<'ir>(
+    order: &Order<'ir>,
+    header: usize,
+    roots: impl Iterator<Item = Value<'ir>>,
+) -> FxHashSet<Value<'ir>> {
     let (mut pending, mut found) = (Vec::from_iter(roots), FxHashSet::default());
     while let Some(value) = pending.pop() {
         if value.is_instruction() && order.is_in_loop(value.block(), header) && found.insert(value) {
@@ -205,7 +214,8 @@ fn may_recur(order: &Order, header: usize, pointer: Value) -> bool {
     use Opcode::*;
     let is_carried = |value: &Value| value.is(LLVMPHI) && order.position(value.block()) == header;
     let may_stall = |value: &Value| {
-        let is_irregular = matches!(value.opcode(), Some(LLVMPHI | LLVMSelect | LLVMAnd | LLVMXor | LLVMURem | LLVMSRem));
+        let is_irregular =
+            matches!(value.opcode(), Some(LLVMPHI | LLVMSelect | LLVMAnd | LLVMXor | LLVMURem | LLVMSRem));
         (is_irregular && !is_carried(value)) || effects::runs_for_each_item(*value)
     };
     let sources = sources(order, header, [pointer].into_iter());
@@ -229,13 +239,15 @@ fn is_counted(order: &Order, header: usize) -> bool {
         .iter()
         .flat_map(|block| block.instructions())
         .filter(|store| store.is(Opcode::LLVMStore))
-        .flat_map(|store| address::bases(store.operand(1)))
+        .flat_map(|store| store.operand(1).underlying_objects())
         .collect();
     let may_be_observed = |value: &Value| match value.opcode() {
         // Any phi but the header's is chosen by a branch.
         Some(Opcode::LLVMPHI) => value.block() != blocks[0],
         _ if effects::runs_for_each_item(*value) => true,
-        Some(Opcode::LLVMLoad) => address::bases(value.operand(0))
+        Some(Opcode::LLVMLoad) => value
+            .operand(0)
+            .underlying_objects()
             .iter()
             .any(|base| base.is(Opcode::LLVMAlloca) || written.contains(base)),
         _ => value.may_read(),

@@ -5,7 +5,6 @@
 //! came from, so such atomics are marked first.
 
 use super::sums;
-use crate::analysis::address;
 use crate::analysis::atomics::{UNSHARED, is_unshared};
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::address_space;
@@ -18,7 +17,7 @@ pub fn mark_unshared(function: Function) {
     let is_own = |pointer: Value| address_space::is_local(pointer) || own_memory.contains(&pointer);
     let is_update = |atomic: &Value| atomic.is(Opcode::LLVMAtomicRMW) || atomic.is(Opcode::LLVMAtomicCmpXchg);
     for atomic in function.instructions().filter(is_update) {
-        if is_own(atomic.operand(0)) || address::bases(atomic.operand(0)).into_iter().all(is_own) {
+        if is_own(atomic.operand(0)) || atomic.operand(0).underlying_objects().into_iter().all(is_own) {
             atomic.set_metadata(UNSHARED, Some(function.module().node(&[])));
         }
     }

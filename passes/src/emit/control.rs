@@ -6,24 +6,24 @@ use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
 pub const LIKELY: Option<u32> = Some(20);
 pub const ALMOST_SURE: Option<u32> = Some(100);
 
-impl Builder {
-    pub fn function(&self) -> Function {
+impl<'ir> Builder<'ir> {
+    pub fn function(&self) -> Function<'ir> {
         self.block().function()
     }
 
-    pub fn new_block(&self, name: &str) -> Block {
+    pub fn new_block(&self, name: &str) -> Block<'ir> {
         let block = self.function().append_block(name);
         block.move_after(self.block());
         block
     }
 
-    /// A stack slot, for `mem2reg` to promote.
-    pub fn variable(&self, ty: Type) -> Value {
+    /// An `alloca` at the start of the function, for `mem2reg` to promote.
+    pub fn stack_slot(&self, ty: Type<'ir>) -> Value<'ir> {
         Builder::at_start(self.function()).alloca(ty)
     }
 
     /// Lets `emit` put control flow just before `instruction`.
-    pub fn detour<T>(instruction: Value, emit: impl FnOnce(&Builder) -> T) -> T {
+    pub fn detour<T>(instruction: Value<'ir>, emit: impl FnOnce(&Builder<'ir>) -> T) -> T {
         let before = instruction.block();
         let after = instruction.split_block_before();
         before.terminator().erase();
@@ -34,23 +34,23 @@ impl Builder {
         result
     }
 
-    pub fn when(&self, condition: Value, body: impl FnOnce()) {
+    pub fn when(&self, condition: Value<'ir>, body: impl FnOnce()) {
         self.either(condition, None, body, || {});
     }
 
     /// As [`Builder::choose`], with no values.
-    pub fn either(&self, condition: Value, odds: Option<u32>, yes: impl FnOnce(), no: impl FnOnce()) {
+    pub fn either(&self, condition: Value<'ir>, odds: Option<u32>, yes: impl FnOnce(), no: impl FnOnce()) {
         self.choose(condition, odds, without_values(yes), without_values(no));
     }
 
     /// Runs one of two bodies, and merges their values. `odds` are those in favour of the first.
     pub fn choose(
         &self,
-        condition: Value,
+        condition: Value<'ir>,
         odds: Option<u32>,
-        yes: impl FnOnce() -> Vec<Value>,
-        no: impl FnOnce() -> Vec<Value>,
-    ) -> Vec<Value> {
+        yes: impl FnOnce() -> Vec<Value<'ir>>,
+        no: impl FnOnce() -> Vec<Value<'ir>>,
+    ) -> Vec<Value<'ir>> {
         if let Some(known) = condition.as_int() {
             return if known != 0 { yes() } else { no() };
         }
@@ -62,7 +62,7 @@ impl Builder {
         self.move_to(no_block);
         let (no_values, no_end) = (no(), self.jump(done).block());
         self.move_to(done);
-        let merge = |(yes, no): (Value, Value)| {
+        let merge = |(yes, no): (Value<'ir>, Value<'ir>)| {
             let phi = self.phi(yes.ty());
             phi.add_incoming(yes, yes_end);
             phi.add_incoming(no, no_end);
@@ -75,15 +75,15 @@ impl Builder {
     /// `carried` from each run to the next.
     pub fn fold(
         &self,
-        (first, end): (Value, Value),
+        (first, end): (Value<'ir>, Value<'ir>),
         step: u32,
-        carried: &[Value],
-        body: impl FnOnce(Value, &[Value]) -> Vec<Value>,
-    ) -> Vec<Value> {
+        carried: &[Value<'ir>],
+        body: impl FnOnce(Value<'ir>, &[Value<'ir>]) -> Vec<Value<'ir>>,
+    ) -> Vec<Value<'ir>> {
         let header = self.new_block("loop");
         let before = self.jump(header).block();
         self.move_to(header);
-        let start = |&value: &Value| {
+        let start = |&value: &Value<'ir>| {
             let phi = self.phi(value.ty());
             phi.add_incoming(value, before);
             phi
@@ -104,7 +104,7 @@ impl Builder {
     }
 
     /// As [`Builder::fold`], with nothing carried.
-    pub fn repeat(&self, range: (Value, Value), step: u32, body: impl FnOnce(Value)) {
+    pub fn repeat(&self, range: (Value<'ir>, Value<'ir>), step: u32, body: impl FnOnce(Value<'ir>)) {
         self.fold(range, step, &[], |counter, _| {
             body(counter);
             Vec::new()
@@ -112,14 +112,18 @@ impl Builder {
     }
 
     /// Three loops, of which the first is the innermost.
-    pub fn repeat_nested(&self, [xs, ys, zs]: [((Value, Value), u32); 3], body: impl FnOnce([Value; 3])) {
+    pub fn repeat_nested(
+        &self,
+        [xs, ys, zs]: [((Value<'ir>, Value<'ir>), u32); 3],
+        body: impl FnOnce([Value<'ir>; 3]),
+    ) {
         self.repeat(zs.0, zs.1, |z| {
             self.repeat(ys.0, ys.1, |y| self.repeat(xs.0, xs.1, |x| body([x, y, z])))
         });
     }
 
     /// `first && second`, which is false when `first` is, even if `second` is poison.
-    pub fn both(&self, first: Value, second: Value) -> Value {
+    pub fn both(&self, first: Value<'ir>, second: Value<'ir>) -> Value<'ir> {
         match (first.as_int(), second.as_int()) {
             (Some(-1), _) => second,
             (_, Some(-1)) => first,
@@ -127,23 +131,23 @@ impl Builder {
         }
     }
 
-    pub fn min(&self, first: Value, second: Value) -> Value {
+    pub fn min(&self, first: Value<'ir>, second: Value<'ir>) -> Value<'ir> {
         self.intrinsic("llvm.umin", first.ty(), &[first, second])
     }
 
     /// The next multiple of a power of two.
-    pub fn round_up(&self, value: Value, multiple: u64) -> Value {
+    pub fn round_up(&self, value: Value<'ir>, multiple: u64) -> Value<'ir> {
         let ty = value.ty();
         self.and(self.add(value, ty.int(multiple as i64 - 1)), ty.int(-(multiple as i64)))
     }
 
-    pub fn align_up(&self, pointer: Value, alignment: u64) -> Value {
+    pub fn align_up(&self, pointer: Value<'ir>, alignment: u64) -> Value<'ir> {
         let address = self.pointer_cast(pointer, self.module.int(64));
         self.offset(pointer, self.sub(self.round_up(address, alignment), address))
     }
 }
 
-fn without_values(body: impl FnOnce()) -> impl FnOnce() -> Vec<Value> {
+fn without_values<'ir>(body: impl FnOnce()) -> impl FnOnce() -> Vec<Value<'ir>> {
     || {
         body();
         Vec::new()

@@ -7,7 +7,12 @@ use crate::llvm::{Builder, Value};
 pub const MAX_ON_STACK: u64 = 64 << 10;
 
 /// `bytes` is a multiple of `alignment`. Nobody could handle a failure, so it ends the program.
-pub fn allocate(builder: &Builder, subject: Subject, bytes: Value, alignment: u64) -> Value {
+pub fn allocate<'ir>(
+    builder: &Builder<'ir>,
+    subject: Subject,
+    bytes: Value<'ir>,
+    alignment: u64,
+) -> Value<'ir> {
     let module = builder.module;
     let memory = builder.call_named("aligned_alloc", module.pointer(), &[module.i64(alignment), bytes]);
     builder.when(builder.is_zero(memory), || {

@@ -7,7 +7,7 @@ use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
 
 impl Operator {
-    pub fn apply(self, builder: &Builder, left: Value, right: Value) -> Value {
+    pub fn apply<'ir>(self, builder: &Builder<'ir>, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
         let binary = |opcode| builder.binary(opcode, left, right);
         let call = |name| builder.intrinsic(name, left.ty(), &[left, right]);
         match self {
@@ -28,7 +28,7 @@ impl Operator {
     }
 
     /// What an exclusive scan gives the first work-item.
-    pub fn identity(self, ty: Type) -> Value {
+    pub fn identity<'ir>(self, ty: Type<'ir>) -> Value<'ir> {
         let least_signed = || i64::MIN >> (64 - ty.scalar().int_bits());
         match self {
             Operator::Add | Operator::Or | Operator::Xor | Operator::UMax | Operator::FAdd => ty.zero(),
@@ -43,11 +43,11 @@ impl Operator {
     }
 
     /// What stands for a missing work-item. Unlike +0, -0 leaves every sum as it is.
-    pub fn padding(self, ty: Type) -> Value {
+    pub fn padding<'ir>(self, ty: Type<'ir>) -> Value<'ir> {
         if self == Operator::FAdd { ty.float(-0.0) } else { self.identity(ty) }
     }
 
-    pub fn pad(self, builder: &Builder, values: Value, mask: Value) -> Value {
+    pub fn pad<'ir>(self, builder: &Builder<'ir>, values: Value<'ir>, mask: Value<'ir>) -> Value<'ir> {
         builder.select(mask, values, self.padding(values.ty()))
     }
 }
@@ -60,29 +60,29 @@ pub fn steps(element: Type, lanes: u32, stride: i64) -> Value {
 }
 
 /// The mask of the first `count` lanes, where `count` may be more than there are.
-pub fn first_lanes(builder: &Builder, count: Value, lanes: u32) -> Value {
+pub fn first_lanes<'ir>(builder: &Builder<'ir>, count: Value<'ir>, lanes: u32) -> Value<'ir> {
     let int = builder.module.int(32);
     let count = builder.resize(builder.min(count, count.ty().int(lanes.into())), int);
     builder.compare(Predicate::LLVMIntSLT, steps(int, lanes, 1), builder.splat(count, lanes))
 }
 
 /// An integer with a bit for each lane.
-pub fn mask_bits(builder: &Builder, mask: Value) -> Value {
+pub fn mask_bits<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
     builder.bitcast(mask, builder.module.int(mask.ty().lanes()))
 }
 
-pub fn any(builder: &Builder, mask: Value) -> Value {
+pub fn any<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
     let bits = mask_bits(builder, mask);
     builder.is_not_zero(bits)
 }
 
 /// The index of the lowest bit that is set. There is one.
-pub fn lowest_bit(builder: &Builder, bits: Value) -> Value {
+pub fn lowest_bit<'ir>(builder: &Builder<'ir>, bits: Value<'ir>) -> Value<'ir> {
     let bits = builder.resize(bits, builder.module.int(64));
     builder.intrinsic("llvm.cttz", bits.ty(), &[bits, builder.module.int(1).all_ones()])
 }
 
-pub fn first_active(builder: &Builder, mask: Value) -> Value {
+pub fn first_active<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
     lowest_bit(builder, mask_bits(builder, mask))
 }
 
@@ -91,7 +91,13 @@ pub fn is_full(mask: Value) -> bool {
 }
 
 /// Inactive lanes touch no memory, and read as 0.
-pub fn load(builder: &Builder, ty: Type, pointer: Value, alignment: u32, mask: Value) -> Value {
+pub fn load<'ir>(
+    builder: &Builder<'ir>,
+    ty: Type<'ir>,
+    pointer: Value<'ir>,
+    alignment: u32,
+    mask: Value<'ir>,
+) -> Value<'ir> {
     if is_full(mask) && !pointer.ty().is_vector() {
         return builder.load_aligned(ty, pointer, alignment);
     }
@@ -101,7 +107,13 @@ pub fn load(builder: &Builder, ty: Type, pointer: Value, alignment: u32, mask: V
     load
 }
 
-pub fn store(builder: &Builder, values: Value, pointer: Value, alignment: u32, mask: Value) -> Value {
+pub fn store<'ir>(
+    builder: &Builder<'ir>,
+    values: Value<'ir>,
+    pointer: Value<'ir>,
+    alignment: u32,
+    mask: Value<'ir>,
+) -> Value<'ir> {
     if is_full(mask) && !pointer.ty().is_vector() {
         return builder.store_aligned(values, pointer, alignment);
     }
@@ -111,7 +123,7 @@ pub fn store(builder: &Builder, values: Value, pointer: Value, alignment: u32, m
     store
 }
 
-pub fn reduce(builder: &Builder, operator: Operator, mut values: Value) -> Value {
+pub fn reduce<'ir>(builder: &Builder<'ir>, operator: Operator, mut values: Value<'ir>) -> Value<'ir> {
     while values.ty().lanes() > 1 {
         let half = values.ty().lanes() / 2;
         values = operator.apply(
@@ -124,12 +136,17 @@ pub fn reduce(builder: &Builder, operator: Operator, mut values: Value) -> Value
 }
 
 /// Moves each lane up by `distance`, filling in from the top of `below`.
-pub fn shift_up(builder: &Builder, below: Value, values: Value, distance: u32) -> Value {
+pub fn shift_up<'ir>(
+    builder: &Builder<'ir>,
+    below: Value<'ir>,
+    values: Value<'ir>,
+    distance: u32,
+) -> Value<'ir> {
     let lanes = values.ty().lanes();
     builder.shuffle(below, values, lanes - distance..2 * lanes - distance)
 }
 
-pub fn inclusive_scan(builder: &Builder, operator: Operator, values: Value) -> Value {
+pub fn inclusive_scan<'ir>(builder: &Builder<'ir>, operator: Operator, values: Value<'ir>) -> Value<'ir> {
     (0..values.ty().lanes().ilog2()).fold(values, |values, round| {
         operator.apply(builder, shift_up(builder, operator.padding(values.ty()), values, 1 << round), values)
     })
@@ -137,13 +154,13 @@ pub fn inclusive_scan(builder: &Builder, operator: Operator, values: Value) -> V
 
 /// The result of a sub-group collective: a scalar where all lanes get the same, else a vector.
 /// `sources` is the second operand, as either.
-pub fn exchange(
-    builder: &Builder,
+pub fn exchange<'ir>(
+    builder: &Builder<'ir>,
     collective: Collective,
-    values: Value,
-    sources: Option<Value>,
-    mask: Value,
-) -> Value {
+    values: Value<'ir>,
+    sources: Option<Value<'ir>>,
+    mask: Value<'ir>,
+) -> Value<'ir> {
     let (module, ty) = (builder.module, values.ty());
     let scan = |operator: Operator| inclusive_scan(builder, operator, operator.pad(builder, values, mask));
     match collective {

@@ -4,7 +4,7 @@ use crate::llvm::{Function, Value};
 use crate::model::kernel::Kernel;
 
 /// The instruction itself, or failing a line of the user's, the region's first that has one.
-pub fn located(function: Function, instruction: Option<Value>) -> Value {
+pub fn located<'ir>(function: Function<'ir>, instruction: Option<Value<'ir>>) -> Value<'ir> {
     let mut candidates = instruction.into_iter().chain(function.instructions());
     candidates.find(|candidate| candidate.users_location().is_some()).unwrap_or(function.entry().terminator())
 }

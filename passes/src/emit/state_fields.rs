@@ -31,14 +31,14 @@ pub fn field(id: Id) -> (u64, u32) {
     (offset as u64, bits)
 }
 
-pub fn load_field(builder: &Builder, state: Value, id: Id) -> Value {
+pub fn load_field<'ir>(builder: &Builder<'ir>, state: Value<'ir>, id: Id) -> Value<'ir> {
     let (offset, bits) = field(id);
     let value = builder.load(builder.module.int(bits), builder.offset_by(state, offset));
     builder.resize(value, builder.module.int(64))
 }
 
 /// Reads an id from upstream's state, working out those that it lacks.
-pub fn load_id(builder: &Builder, state: Value, id: Id) -> Value {
+pub fn load_id<'ir>(builder: &Builder<'ir>, state: Value<'ir>, id: Id) -> Value<'ir> {
     let load = |id| load_field(builder, state, id);
     let module = builder.module;
     match id {

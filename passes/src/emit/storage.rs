@@ -13,13 +13,13 @@ use crate::model::inputs::Input;
 use crate::model::primitive::Id;
 use crate::model::region::Array;
 
-pub struct Storage {
+pub struct Storage<'ir> {
     memory: Input,
     capacity: Input,
     slot: Input,
     pub bytes_per_item: u64,
     /// The variables that a debugger knows, each with the stack slot in which it finds their address.
-    described: Vec<(Value, Whole)>,
+    described: Vec<(Value<'ir>, Whole)>,
 }
 
 /// A variable that is one element of an array.
@@ -30,9 +30,9 @@ struct Whole {
     alignment: u64,
 }
 
-impl Storage {
+impl<'ir> Storage<'ir> {
     /// Lasts as long as the group.
-    pub fn of_group() -> Storage {
+    pub fn of_group() -> Storage<'ir> {
         let slot = Input::Id(Id::LocalLinearId);
         Storage {
             memory: Input::GroupStorage,
@@ -44,7 +44,7 @@ impl Storage {
     }
 
     /// Lasts while the work-items that run together go through one region. So many bytes are already taken.
-    pub fn of_tile(bytes_per_item: u64) -> Storage {
+    pub fn of_tile(bytes_per_item: u64) -> Storage<'ir> {
         Storage {
             memory: Input::TileStorage,
             capacity: Input::TileCapacity,
@@ -60,38 +60,38 @@ impl Storage {
         Array(start)
     }
 
-    pub fn reserve_for(&mut self, function: Function, ty: Type) -> Array {
+    pub fn reserve_for(&mut self, function: Function<'ir>, ty: Type<'ir>) -> Array {
         let layout = function.module().layout();
         self.reserve(layout.size(ty), u64::from(layout.alignment(ty)).min(SCRATCH_ALIGN))
     }
 
-    fn start(&self, builder: &Builder, array: Array) -> Value {
+    fn start(&self, builder: &Builder<'ir>, array: Array) -> Value<'ir> {
         let function = builder.function();
         array.start(builder, self.memory.of(function), self.capacity.of(function))
     }
 
     /// The running work-item's element.
-    fn element(&self, builder: &Builder, array: Array, size: u64) -> Value {
+    fn element(&self, builder: &Builder<'ir>, array: Array, size: u64) -> Value<'ir> {
         let before = builder.mul(self.slot.of(builder.function()), builder.module.i64(size));
         builder.offset(self.start(builder, array), before)
     }
 
-    pub fn load(&self, builder: &Builder, array: Array, ty: Type) -> Value {
+    pub fn load(&self, builder: &Builder<'ir>, array: Array, ty: Type<'ir>) -> Value<'ir> {
         let (size, alignment) = size_and_alignment(builder, ty);
         builder.load_aligned(ty, self.element(builder, array, size), alignment)
     }
 
-    pub fn store(&self, builder: &Builder, array: Array, value: Value) {
+    pub fn store(&self, builder: &Builder<'ir>, array: Array, value: Value<'ir>) {
         let (size, alignment) = size_and_alignment(builder, value.ty());
         builder.store_aligned(value, self.element(builder, array, size), alignment);
     }
 
     /// Replaces an `alloca` of constant size in the entry block.
-    pub fn adopt(&mut self, variable: Value, may_interleave: bool) {
-        let size = allocas::size(variable).expect("only variables of constant size are moved");
-        let uses = Uses::of(variable);
-        let builder = Builder::at_start(variable.function());
-        let place = match interleaving_unit(variable, &uses).filter(|_| may_interleave) {
+    pub fn adopt(&mut self, alloca: Value<'ir>, may_interleave: bool) {
+        let size = allocas::size(alloca).expect("only variables of constant size are moved");
+        let uses = Uses::of(alloca);
+        let builder = Builder::at_start(alloca.function());
+        let place = match interleaving_unit(alloca, &uses).filter(|_| may_interleave) {
             Some(unit) => {
                 let array = self.reserve(size.next_multiple_of(unit), unit);
                 let start = self.start(&builder, array);
@@ -100,44 +100,44 @@ impl Storage {
                         expand_bulk_operation(consumer, unit);
                     }
                 }
-                for (access, _) in Uses::of(variable).consumers {
+                for (access, _) in Uses::of(alloca).consumers {
                     self.interleave(access, start, unit);
                 }
                 start
             }
             None => {
-                let alignment = u64::from(variable.alignment());
+                let alignment = u64::from(alloca.alignment());
                 let slack = if alignment > SCRATCH_ALIGN { alignment } else { 0 };
                 let size = size.next_multiple_of(alignment) + slack;
                 let whole =
                     Whole { array: self.reserve(size, alignment.min(SCRATCH_ALIGN)), size, alignment };
                 let address = self.address(&builder, whole);
-                if !may_interleave && variable.is_declared() {
-                    let slot = builder.variable(address.ty());
-                    variable.declare_through(slot);
+                if !may_interleave && alloca.is_declared() {
+                    let slot = builder.stack_slot(address.ty());
+                    alloca.declare_through(slot);
                     builder.store(address, slot);
                     self.described.push((slot, whole));
                 }
                 address
             }
         };
-        variable.replace_and_erase(builder.pointer_cast(place, variable.ty()));
+        alloca.replace_and_erase(builder.pointer_cast(place, alloca.ty()));
     }
 
-    fn address(&self, builder: &Builder, whole: Whole) -> Value {
+    fn address(&self, builder: &Builder<'ir>, whole: Whole) -> Value<'ir> {
         let element = self.element(builder, whole.array, whole.size);
         if whole.alignment > SCRATCH_ALIGN { builder.align_up(element, whole.alignment) } else { element }
     }
 
     /// Shows the debugger the variables again, where a region starts.
-    pub fn describe_again(&self, builder: &Builder) {
+    pub fn describe_again(&self, builder: &Builder<'ir>) {
         for &(slot, whole) in &self.described {
             slot.repeat_declarations(builder.store(self.address(builder, whole), slot));
         }
     }
 
     /// The kernel still does its address arithmetic from `start`; only the accesses are redirected.
-    fn interleave(&self, access: Value, start: Value, unit: u64) {
+    fn interleave(&self, access: Value<'ir>, start: Value<'ir>, unit: u64) {
         let Some(pointer) = address::accessed_pointer(access) else { return };
         let builder = Builder::before(access);
         let (module, function) = (builder.module, builder.function());
@@ -158,27 +158,28 @@ fn size_and_alignment(builder: &Builder, ty: Type) -> (u64, u32) {
 }
 
 /// The size of the largest access, if none can straddle two units of that size.
-fn interleaving_unit(variable: Value, uses: &Uses) -> Option<u64> {
-    let layout = variable.function().module().layout();
-    let is_own =
-        |&pointer: &Value| address::derived_from(pointer).is_some() || address::bases(pointer) == [variable];
+fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {
+    let layout = alloca.function().module().layout();
+    let is_own = |&pointer: &Value| {
+        address::derived_from(pointer).is_some() || pointer.underlying_objects() == [alloca]
+    };
     if uses.escapes() || !uses.pointers.iter().all(is_own) {
         return None;
     }
     let mut unit = 0;
     for &(access, _) in uses.consumers.iter().filter(|(user, _)| address::accessed_pointer(*user).is_some()) {
         let size = layout.store_size(address::accessed_value(access).ty());
-        if !size.is_power_of_two() || size > access.alignment().min(variable.alignment()).min(64).into() {
+        if !size.is_power_of_two() || size > access.alignment().min(alloca.alignment()).min(64).into() {
             return None;
         }
         unit = unit.max(size);
     }
     let is_whole_units = |&(call, pointer): &(Value, Value)| {
         let side = usize::from(call.operand(0) != pointer);
-        let is_within_variable =
-            || [0, 1].iter().all(|&side| address::bases(call.operand(side)).contains(&variable));
+        let is_within_alloca =
+            || [0, 1].iter().all(|&side| call.operand(side).underlying_objects().contains(&alloca));
         call.intrinsic() != Some("llvm.memmove")
-            && !is_within_variable()
+            && !is_within_alloca()
             && call
                 .operand(2)
                 .as_int()

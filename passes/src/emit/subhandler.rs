@@ -5,7 +5,7 @@ use ncpu_abi::SUBHANDLER_SUFFIX;
 use crate::llvm::{Builder, Function, Linkage, Module, Type, Value};
 
 /// Adds `void NAME.SYCLNCPU(ptr args, ptr state)`, still without a body.
-pub fn declare(module: Module, kernel_name: &[u8], linkage: Linkage) -> Function {
+pub fn declare<'ir>(module: Module<'ir>, kernel_name: &[u8], linkage: Linkage) -> Function<'ir> {
     let name = [kernel_name, SUBHANDLER_SUFFIX.as_bytes()].concat();
     let subhandler = module.add_function("", module.void().function(&[module.pointer(); 2], false));
     if let Some(reference) = str::from_utf8(&name).ok().and_then(|name| module.function(name)) {
@@ -29,7 +29,12 @@ pub fn copy_target(to: Function, from: Function) {
 }
 
 /// The argument `index`. A pointer is its slot; any other value is behind it, at any alignment.
-pub fn load_argument(builder: &Builder, args: Value, index: usize, ty: Type) -> Value {
+pub fn load_argument<'ir>(
+    builder: &Builder<'ir>,
+    args: Value<'ir>,
+    index: usize,
+    ty: Type<'ir>,
+) -> Value<'ir> {
     let slot = builder.offset_by(args, 8 * index as u64);
     if ty.is_pointer() {
         builder.load(ty, slot)

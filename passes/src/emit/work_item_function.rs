@@ -3,7 +3,7 @@
 use crate::llvm::{Function, Type};
 
 /// An empty internal function with the signature and attributes of `model`.
-pub fn sibling(model: Function, suffix: &str, result: Type) -> Function {
+pub fn sibling<'ir>(model: Function<'ir>, suffix: &str, result: Type<'ir>) -> Function<'ir> {
     let signature = result.function(&model.value_type().parameters(), false);
     let function = model.module().add_function(&format!("{}.{suffix}", model.name()), signature);
     function.copy_attributes_from(*model);

@@ -2,18 +2,17 @@
 
 use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMValueRef};
+use inkwell::llvm_sys::prelude::LLVMAttributeRef;
 
 use super::raw::{FromRaw, IntoRaw, text};
-use super::{Type, Value};
+use super::{Opcode, Type, Value};
 
 /// The attributes at one place of a function or of a call.
 #[derive(Clone, Copy)]
-pub struct Attributes {
-    owner: LLVMValueRef,
+pub struct Attributes<'ir> {
+    owner: Value<'ir>,
     is_call: bool,
     index: u32,
-    ty: Type,
 }
 
 fn attribute_kind(name: &str) -> u32 {
@@ -23,32 +22,35 @@ fn attribute_kind(name: &str) -> u32 {
     kind
 }
 
-impl Value {
-    fn attributes(self, index: u32) -> Attributes {
-        Attributes { owner: self.0.as_ptr(), is_call: self.is_instruction(), index, ty: self.ty() }
+impl<'ir> Value<'ir> {
+    fn attributes(self, index: u32) -> Attributes<'ir> {
+        assert!(
+            self.is(Opcode::LLVMCall) || self.as_function().is_some(),
+            "only functions and calls have attributes"
+        );
+        Attributes { owner: self, is_call: self.is_instruction(), index }
     }
 
-    /// This and the next are for a function or a call.
-    pub fn function_attributes(self) -> Attributes {
+    pub fn function_attributes(self) -> Attributes<'ir> {
         self.attributes(LLVMAttributeFunctionIndex)
     }
 
-    pub fn parameter_attributes(self, index: usize) -> Attributes {
+    pub fn parameter_attributes(self, index: usize) -> Attributes<'ir> {
         self.attributes(index as u32 + 1)
     }
 }
 
-impl Attributes {
+impl<'ir> Attributes<'ir> {
     fn get(self, name: &str) -> Option<LLVMAttributeRef> {
         let get = if self.is_call { LLVMGetCallSiteEnumAttribute } else { LLVMGetEnumAttributeAtIndex };
         // SAFETY: the owner is alive and of the kind that `get` takes.
-        Some(unsafe { get(self.owner, self.index, attribute_kind(name)) }).filter(|raw| !raw.is_null())
+        Some(unsafe { get(self.owner.raw(), self.index, attribute_kind(name)) }).filter(|raw| !raw.is_null())
     }
 
     fn insert(self, attribute: LLVMAttributeRef) {
         let add = if self.is_call { LLVMAddCallSiteAttribute } else { LLVMAddAttributeAtIndex };
         // SAFETY: the owner is alive and of the kind that `add` takes.
-        unsafe { add(self.owner, self.index, attribute) }
+        unsafe { add(self.owner.raw(), self.index, attribute) }
     }
 
     pub fn has(self, name: &str) -> bool {
@@ -61,7 +63,7 @@ impl Attributes {
     }
 
     /// The type of `byval` and its kin.
-    pub fn type_of(self, name: &str) -> Option<Type> {
+    pub fn type_of(self, name: &str) -> Option<Type<'ir>> {
         // SAFETY: the attribute is alive and carries a type.
         self.get(name).map(|attribute| Type::from_raw(unsafe { LLVMGetTypeAttributeValue(attribute) }))
     }
@@ -84,19 +86,21 @@ impl Attributes {
 
     pub fn add_number(self, name: &str, value: u64) {
         // SAFETY: the context is alive.
-        self.insert(unsafe { LLVMCreateEnumAttribute(self.ty.context(), attribute_kind(name), value) });
+        self.insert(unsafe {
+            LLVMCreateEnumAttribute(self.owner.ty().context(), attribute_kind(name), value)
+        });
     }
 
-    pub fn add_type(self, name: &str, ty: Type) {
+    pub fn add_type(self, name: &str, ty: Type<'ir>) {
         // SAFETY: the context and the type are alive.
-        self.insert(unsafe { LLVMCreateTypeAttribute(ty.context(), attribute_kind(name), ty.0.as_ptr()) });
+        self.insert(unsafe { LLVMCreateTypeAttribute(ty.context(), attribute_kind(name), ty.raw()) });
     }
 
     pub fn remove(self, name: &str) {
         let remove =
             if self.is_call { LLVMRemoveCallSiteEnumAttribute } else { LLVMRemoveEnumAttributeAtIndex };
         // SAFETY: the owner is alive and of the kind that `remove` takes.
-        unsafe { remove(self.owner, self.index, attribute_kind(name)) }
+        unsafe { remove(self.owner.raw(), self.index, attribute_kind(name)) }
     }
 
     /// Removes all of LLVM's own attributes but these. String attributes stay.
@@ -104,13 +108,15 @@ impl Attributes {
         assert!(!self.is_call, "only a function's attributes are listed");
         // SAFETY: the owner is a live function, and the list has room for what LLVM writes.
         unsafe {
-            let mut all =
-                vec![std::ptr::null_mut(); LLVMGetAttributeCountAtIndex(self.owner, self.index) as usize];
-            LLVMGetAttributesAtIndex(self.owner, self.index, all.as_mut_ptr());
+            let mut all = vec![
+                std::ptr::null_mut();
+                LLVMGetAttributeCountAtIndex(self.owner.raw(), self.index) as usize
+            ];
+            LLVMGetAttributesAtIndex(self.owner.raw(), self.index, all.as_mut_ptr());
             for attribute in all.into_iter().filter(|&attribute| LLVMIsStringAttribute(attribute) == 0) {
                 let kind = LLVMGetEnumAttributeKind(attribute);
                 if names.iter().all(|name| attribute_kind(name) != kind) {
-                    LLVMRemoveEnumAttributeAtIndex(self.owner, self.index, kind);
+                    LLVMRemoveEnumAttributeAtIndex(self.owner.raw(), self.index, kind);
                 }
             }
         }
@@ -121,7 +127,7 @@ impl Attributes {
         let mut length = 0;
         // SAFETY: the owner is alive and of the kind that `get` takes; texts come with their lengths.
         unsafe {
-            let attribute = get(self.owner, self.index, key.as_ptr().cast(), key.len() as u32);
+            let attribute = get(self.owner.raw(), self.index, key.as_ptr().cast(), key.len() as u32);
             (!attribute.is_null())
                 .then(|| text(LLVMGetStringAttributeValue(attribute, &mut length), length as usize))
         }
@@ -132,7 +138,7 @@ impl Attributes {
         // SAFETY: the context is alive, and the texts come with their lengths.
         self.insert(unsafe {
             LLVMCreateStringAttribute(
-                self.ty.context(),
+                self.owner.ty().context(),
                 key.into_raw(),
                 key_length,
                 value.into_raw(),
@@ -145,6 +151,6 @@ impl Attributes {
         let remove =
             if self.is_call { LLVMRemoveCallSiteStringAttribute } else { LLVMRemoveStringAttributeAtIndex };
         // SAFETY: the owner is alive and of the kind that `remove` takes; the key comes with its length.
-        unsafe { remove(self.owner, self.index, key.as_ptr().cast(), key.len() as u32) }
+        unsafe { remove(self.owner.raw(), self.index, key.as_ptr().cast(), key.len() as u32) }
     }
 }

@@ -11,6 +11,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Target/TargetMachine.h>
@@ -28,7 +29,48 @@ bool isTriviallyVectorizable(Intrinsic::ID);
 bool isVectorIntrinsicWithScalarOpAtArg(Intrinsic::ID, unsigned, const class TargetTransformInfo *);
 } // namespace llvm
 
+namespace {
+// The serial number of each value that a checked handle refers to. See liveness.rs.
+struct Watch final : CallbackVH {
+  uint64_t serial;
+  Watch(Value *value, uint64_t serial) : CallbackVH(value), serial(serial) {}
+  void deleted() override;
+};
+// Never destroyed, since LLVM may delete values after this thread's variables have gone.
+thread_local auto &watches = *new DenseMap<Value *, std::unique_ptr<Watch>>;
+thread_local uint64_t lastSerial;
+void Watch::deleted() { watches.erase(getValPtr()); }
+} // namespace
+
 extern "C" {
+
+uint64_t ncpuWatch(Value *value) {
+  std::unique_ptr<Watch> &watch = watches[value];
+  if (!watch)
+    watch = std::make_unique<Watch>(value, ++lastSerial);
+  return watch->serial;
+}
+
+// 0 if the value has been erased.
+uint64_t ncpuSerialOf(Value *value) {
+  auto found = watches.find(value);
+  return found == watches.end() ? 0 : found->second->serial;
+}
+
+// Returns the gate that was in force. With null, every pass runs.
+OptPassGate *ncpuSwapPassGate(Module *module, OptPassGate *gate) {
+  static OptPassGate open;
+  OptPassGate &old = module->getContext().getOptPassGate();
+  module->getContext().setOptPassGate(gate ? *gate : open);
+  return &old;
+}
+
+void ncpuUnderlyingObjects(Value *pointer, void *list, void (*push)(void *, const Value *)) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+  for (const Value *object : objects)
+    push(list, object);
+}
 
 void ncpuEmitError(Module *module, const char *text, size_t size) {
   module->getContext().emitError(StringRef(text, size));
@@ -294,9 +336,5 @@ void ncpuDropDebugAddressSpaces(Module *module) {
     for (DIGlobalVariableExpression *variable : variables)
       variable->replaceOperandWith(1, plain(variable->getExpression()));
   }
-}
-
-DILocation *ncpuLocationOf(DISubprogram *subprogram) {
-  return DILocation::get(subprogram->getContext(), subprogram->getLine(), 0, subprogram);
 }
 }

@@ -9,6 +9,14 @@ use inkwell::llvm_sys::prelude::{
 use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef as Machine;
 
 unsafe extern "C" {
+    pub fn ncpuWatch(value: Value) -> u64;
+    pub fn ncpuSerialOf(value: Value) -> u64;
+    pub fn ncpuSwapPassGate(module: Module, gate: *mut c_void) -> *mut c_void;
+    pub fn ncpuUnderlyingObjects(
+        pointer: Value,
+        list: *mut c_void,
+        push: unsafe extern "C" fn(*mut c_void, Value),
+    );
     pub fn ncpuEmitError(module: Module, text: *const c_char, size: usize);
     pub fn ncpuRemarksEnabled(module: Module) -> bool;
     pub fn ncpuEmitRemark(
@@ -80,5 +88,4 @@ unsafe extern "C" {
     pub fn ncpuIsDeclared(variable: Value) -> bool;
     pub fn ncpuDeclareThrough(variable: Value, slot: Value);
     pub fn ncpuRepeatDeclarations(slot: Value, before: Value);
-    pub fn ncpuLocationOf(subprogram: Metadata) -> Metadata;
 }

@@ -1,20 +1,32 @@
 //! The methods of values that are instructions.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::CStr;
 
 use inkwell::llvm_sys::LLVMOpaqueMetadata;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
-use inkwell::llvm_sys::prelude::LLVMValueRef;
 
 use super::bridge::*;
-use super::raw::{FromRaw, handle, text};
+use super::raw::{collect, handle, pointers, text};
 use super::{AtomicOp, Block, FloatPredicate, Function, Opcode, Ordering, Predicate, Type, Value};
 
 handle!(
-    /// Any metadata. Outside this module, a debug location or a subprogram.
+    /// Any metadata.
     Metadata,
-    LLVMOpaqueMetadata
+    LLVMOpaqueMetadata,
+    Lasting
+);
+handle!(
+    /// A place in the source, from debug information.
+    Location,
+    LLVMOpaqueMetadata,
+    Lasting
+);
+handle!(
+    /// A function's debug information.
+    Subprogram,
+    LLVMOpaqueMetadata,
+    Lasting
 );
 
 /// The bits of [`Value::fast_math`].
@@ -24,109 +36,103 @@ pub mod fast_math {
     pub const APPROXIMATE: u32 = 1 << 6;
 }
 
-impl Metadata {
+impl<'ir> Location<'ir> {
     bind! {
-        /// The first line of a subprogram.
-        pub fn first_location(self) -> Metadata = ncpuLocationOf(self);
         fn line(self) -> u32 = LLVMDILocationGetLine(self);
-        fn scope(self) -> Metadata = LLVMDILocationGetScope(self);
-        fn inlined_at(self) -> Option<Metadata> = LLVMDILocationGetInlinedAt(self);
-        fn file(self) -> Option<Metadata> = LLVMDIScopeGetFile(self);
+        fn scope(self) -> Metadata<'ir> = LLVMDILocationGetScope(self);
+        fn inlined_at(self) -> Option<Location<'ir>> = LLVMDILocationGetInlinedAt(self);
+        fn file(self) -> Option<Metadata<'ir>> = LLVMDIScopeGetFile(self.scope());
     }
 
-    /// For a location.
     fn file_name(self) -> String {
-        let Some(file) = self.scope().file() else { return String::new() };
+        let Some(file) = self.file() else { return String::new() };
         let mut length = 0;
         // SAFETY: the file is alive, and LLVM gives the name's length.
-        unsafe { text(LLVMDIFileGetFilename(file.0.as_ptr(), &mut length), length as usize) }
+        unsafe { text(LLVMDIFileGetFilename(file.raw(), &mut length), length as usize) }
     }
 }
 
-impl Value {
+impl<'ir> Value<'ir> {
     bind! {
-        fn instruction_opcode(self) -> Opcode = LLVMGetInstructionOpcode(self);
-        pub fn block(self) -> Block = LLVMGetInstructionParent(self);
-        pub fn next(self) -> Option<Value> = LLVMGetNextInstruction(self);
-        pub fn erase(self) = LLVMInstructionEraseFromParent(self);
-        pub fn detach(self) = LLVMInstructionRemoveFromParent(self);
+        fn instruction_opcode(self) -> Opcode = LLVMGetInstructionOpcode(self) if self.is_instruction();
+        pub fn block(self) -> Block<'ir> = LLVMGetInstructionParent(self) if self.is_instruction();
+        pub fn next(self) -> Option<Value<'ir>> = LLVMGetNextInstruction(self) if self.is_instruction();
+        pub fn erase(self) = LLVMInstructionEraseFromParent(self) if self.is_instruction() && !self.is_used();
+        pub fn detach(self) = LLVMInstructionRemoveFromParent(self) if self.is_instruction();
         /// A copy that is in no block yet.
-        pub fn duplicate(self) -> Value = LLVMInstructionClone(self);
+        pub fn duplicate(self) -> Value<'ir> = LLVMInstructionClone(self) if self.is_instruction();
         /// Changes the result's type in place; the caller makes the operands and users agree.
-        pub fn set_type(self, ty: Type) = ncpuSetType(self, ty);
+        pub fn set_type(self, ty: Type<'ir>) = ncpuSetType(self, ty) if !self.is_constant();
         /// Moves this instruction and all after it to a new block, to which the old one branches.
-        pub fn split_block_before(self) -> Block = ncpuSplitBefore(self);
+        pub fn split_block_before(self) -> Block<'ir> = ncpuSplitBefore(self) if self.is_instruction();
 
         /// This and the next two are for the branch back to a loop's header.
-        pub fn forbid_unrolling(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.disable", None::<Value>);
-        pub fn unroll_only_if_constant(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.runtime.disable", None::<Value>);
+        pub fn forbid_unrolling(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.disable", None::<Value>) if self.is(Opcode::LLVMBr);
+        pub fn unroll_only_if_constant(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.runtime.disable", None::<Value>) if self.is(Opcode::LLVMBr);
         pub fn request_unrolling(self, count: u32)
-            = ncpuSetLoopOption(self, c"llvm.loop.unroll.count", self.ty().int_of(32).int(count.into()));
+            = ncpuSetLoopOption(self, c"llvm.loop.unroll.count", self.ty().int_of(32).int(count.into())) if self.is(Opcode::LLVMBr);
 
         /// Whether debug information places a variable at this address.
         pub fn is_declared(self) -> bool = ncpuIsDeclared(self);
         /// Tells the debugger that this `alloca` is now where `slot` points.
-        pub fn declare_through(self, slot: Value) = ncpuDeclareThrough(self, slot);
-        pub fn repeat_declarations(self, before: Value) = ncpuRepeatDeclarations(self, before);
-        pub fn location(self) -> Option<Metadata> = LLVMInstructionGetDebugLoc(self);
-        pub fn set_location(self, location: Option<Metadata>) = LLVMInstructionSetDebugLoc(self, location);
-        fn line(self) -> u32 = LLVMGetDebugLocLine(self);
-        pub fn metadata(self, kind: &str) -> Option<Value> = LLVMGetMetadata(self, self.ty().metadata_kind(kind));
-        pub fn set_metadata(self, kind: &str, node: Option<Value>)
-            = LLVMSetMetadata(self, self.ty().metadata_kind(kind), node);
-        pub(super) fn as_metadata(self) -> Metadata = LLVMValueAsMetadata(self);
-        pub fn copy_metadata_from(self, other: Value) = ncpuCopyMetadata(self, other);
+        pub fn declare_through(self, slot: Value<'ir>) = ncpuDeclareThrough(self, slot) if slot.is(Opcode::LLVMAlloca);
+        pub fn repeat_declarations(self, before: Value<'ir>) = ncpuRepeatDeclarations(self, before) if before.is_instruction();
+        pub fn location(self) -> Option<Location<'ir>> = LLVMInstructionGetDebugLoc(self) if self.is_instruction();
+        pub fn set_location(self, location: Option<Location<'ir>>) = LLVMInstructionSetDebugLoc(self, location) if self.is_instruction();
+        fn line(self) -> u32 = LLVMGetDebugLocLine(self) if self.is_instruction() || self.as_function().is_some();
+        fn as_terminator(self) -> Option<Value<'ir>> = LLVMIsATerminatorInst(self) if self.is_instruction();
+        pub fn metadata(self, kind: &str) -> Option<Value<'ir>> = LLVMGetMetadata(self, self.ty().metadata_kind(kind)) if self.is_instruction();
+        pub fn set_metadata(self, kind: &str, node: Option<Value<'ir>>)
+            = LLVMSetMetadata(self, self.ty().metadata_kind(kind), node) if self.is_instruction();
+        pub(super) fn as_metadata(self) -> Metadata<'ir> = LLVMValueAsMetadata(self);
+        pub fn copy_metadata_from(self, other: Value<'ir>) = ncpuCopyMetadata(self, other) if self.is_instruction() && other.is_instruction();
         /// Copies wrap and fast-math flags. Does nothing to a constant.
-        pub fn copy_flags_from(self, other: Value) = ncpuCopyFlags(self, other);
-        pub fn drop_poison_flags(self) = ncpuDropPoisonFlags(self);
-        pub fn has_no_signed_wrap(self) -> bool = LLVMGetNSW(self);
-        pub fn has_no_unsigned_wrap(self) -> bool = LLVMGetNUW(self);
-        pub fn is_disjoint(self) -> bool = LLVMGetIsDisjoint(self);
-        pub fn is_non_negative(self) -> bool = LLVMGetNNeg(self);
-        pub fn is_exact(self) -> bool = LLVMGetExact(self);
-        fn takes_fast_math(self) -> bool = LLVMCanValueUseFastMathFlags(self);
-        fn fast_math_flags(self) -> u32 = LLVMGetFastMathFlags(self);
-        fn set_fast_math_flags(self, flags: u32) = LLVMSetFastMathFlags(self, flags);
+        pub fn copy_flags_from(self, other: Value<'ir>) = ncpuCopyFlags(self, other) if other.is_instruction();
+        pub fn drop_poison_flags(self) = ncpuDropPoisonFlags(self) if self.is_instruction();
+        pub fn has_no_signed_wrap(self) -> bool = LLVMGetNSW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl]);
+        pub fn has_no_unsigned_wrap(self) -> bool = LLVMGetNUW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl]);
+        pub fn is_disjoint(self) -> bool = LLVMGetIsDisjoint(self) if self.is(Opcode::LLVMOr);
+        pub fn is_non_negative(self) -> bool = LLVMGetNNeg(self) if self.is(Opcode::LLVMZExt);
+        fn takes_fast_math(self) -> bool = LLVMCanValueUseFastMathFlags(self) if self.is_instruction();
+        fn fast_math_flags(self) -> u32 = LLVMGetFastMathFlags(self) if self.takes_fast_math();
+        fn set_fast_math_flags(self, flags: u32) = LLVMSetFastMathFlags(self, flags) if self.takes_fast_math();
 
-        pub fn is_speculatable(self) -> bool = ncpuIsSpeculatable(self);
-        pub fn may_read(self) -> bool = ncpuMayRead(self);
-        pub fn may_write(self) -> bool = ncpuMayWrite(self);
-        pub fn has_side_effects(self) -> bool = ncpuHasSideEffects(self);
-        pub fn is_atomic_or_volatile(self) -> bool = ncpuIsAtomicOrVolatile(self);
-        pub fn is_volatile(self) -> bool = LLVMGetVolatile(self);
-        /// This and the next are for any access but a `cmpxchg`.
-        pub fn ordering(self) -> Ordering = LLVMGetOrdering(self);
-        pub fn set_ordering(self, ordering: Ordering) = LLVMSetOrdering(self, ordering);
-        pub fn success_ordering(self) -> Ordering = LLVMGetCmpXchgSuccessOrdering(self);
-        pub fn set_success_ordering(self, ordering: Ordering) = LLVMSetCmpXchgSuccessOrdering(self, ordering);
-        pub fn set_failure_ordering(self, ordering: Ordering) = LLVMSetCmpXchgFailureOrdering(self, ordering);
-        pub fn atomic_op(self) -> AtomicOp = LLVMGetAtomicRMWBinOp(self);
+        pub fn is_speculatable(self) -> bool = ncpuIsSpeculatable(self) if self.is_instruction();
+        pub fn may_read(self) -> bool = ncpuMayRead(self) if self.is_instruction();
+        pub fn may_write(self) -> bool = ncpuMayWrite(self) if self.is_instruction();
+        pub fn has_side_effects(self) -> bool = ncpuHasSideEffects(self) if self.is_instruction();
+        pub fn is_atomic_or_volatile(self) -> bool = ncpuIsAtomicOrVolatile(self) if self.is_instruction();
+        pub fn is_volatile(self) -> bool = LLVMGetVolatile(self) if self.is_access();
+        pub fn ordering(self) -> Ordering = LLVMGetOrdering(self) if self.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore, Opcode::LLVMAtomicRMW]);
+        pub fn set_ordering(self, ordering: Ordering) = LLVMSetOrdering(self, ordering) if self.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore, Opcode::LLVMAtomicRMW]);
+        pub fn success_ordering(self) -> Ordering = LLVMGetCmpXchgSuccessOrdering(self) if self.is(Opcode::LLVMAtomicCmpXchg);
+        pub fn set_success_ordering(self, ordering: Ordering) = LLVMSetCmpXchgSuccessOrdering(self, ordering) if self.is(Opcode::LLVMAtomicCmpXchg);
+        pub fn set_failure_ordering(self, ordering: Ordering) = LLVMSetCmpXchgFailureOrdering(self, ordering) if self.is(Opcode::LLVMAtomicCmpXchg);
+        pub fn atomic_op(self) -> AtomicOp = LLVMGetAtomicRMWBinOp(self) if self.is(Opcode::LLVMAtomicRMW);
         /// Replaces an `atomicrmw` or `cmpxchg` with a plain load and store.
-        pub fn lower_atomic(self) = ncpuLowerAtomic(self);
+        pub fn lower_atomic(self) = ncpuLowerAtomic(self) if self.is_any(&[Opcode::LLVMAtomicRMW, Opcode::LLVMAtomicCmpXchg]);
 
-        pub fn predicate(self) -> Predicate = LLVMGetICmpPredicate(self);
-        pub fn float_predicate(self) -> FloatPredicate = LLVMGetFCmpPredicate(self);
-        pub fn allocated_type(self) -> Type = LLVMGetAllocatedType(self);
-        pub fn indexed_type(self) -> Type = LLVMGetGEPSourceElementType(self);
-        fn incoming_count(self) -> u32 = LLVMCountIncoming(self);
-        fn incoming_block(self, index: u32) -> Block = LLVMGetIncomingBlock(self, index);
-        pub fn add_incoming(self, value: Value, from: Block)
-            = LLVMAddIncoming(self, [value].as_slice(), [from].as_slice(), 1u32);
-        pub(super) fn successor_count(self) -> u32 = LLVMGetNumSuccessors(self);
-        pub(super) fn successor(self, index: u32) -> Block = LLVMGetSuccessor(self, index);
-        pub fn set_successor(self, index: usize, block: Block) = LLVMSetSuccessor(self, index, block);
-        fn mask_value(self, lane: u32) -> i32 = LLVMGetMaskValue(self, lane);
+        pub fn predicate(self) -> Predicate = LLVMGetICmpPredicate(self) if self.is(Opcode::LLVMICmp);
+        pub fn float_predicate(self) -> FloatPredicate = LLVMGetFCmpPredicate(self) if self.is(Opcode::LLVMFCmp);
+        pub fn allocated_type(self) -> Type<'ir> = LLVMGetAllocatedType(self) if self.is(Opcode::LLVMAlloca);
+        pub fn indexed_type(self) -> Type<'ir> = LLVMGetGEPSourceElementType(self) if self.operation() == Some(Opcode::LLVMGetElementPtr);
+        fn incoming_count(self) -> u32 = LLVMCountIncoming(self) if self.is(Opcode::LLVMPHI);
+        fn incoming_block(self, index: u32) -> Block<'ir> = LLVMGetIncomingBlock(self, index) if index < self.incoming_count();
+        pub fn add_incoming(self, value: Value<'ir>, from: Block<'ir>)
+            = LLVMAddIncoming(self, &pointers(&[value]), &pointers(&[from]), 1u32) if self.is(Opcode::LLVMPHI) && value.ty() == self.ty();
+        pub(super) fn successor_count(self) -> u32 = LLVMGetNumSuccessors(self) if self.as_terminator().is_some();
+        pub(super) fn successor(self, index: u32) -> Block<'ir> = LLVMGetSuccessor(self, index) if index < self.successor_count();
+        fn mask_value(self, lane: u32) -> i32 = LLVMGetMaskValue(self, lane) if self.is(Opcode::LLVMShuffleVector) && lane < self.ty().lanes();
 
-        pub fn called_value(self) -> Value = LLVMGetCalledValue(self);
-        pub fn called_type(self) -> Type = LLVMGetCalledFunctionType(self);
-        fn argument_count(self) -> usize = LLVMGetNumArgOperands(self);
-        pub fn call_convention(self) -> u32 = LLVMGetInstructionCallConv(self);
-        pub fn set_call_convention(self, convention: u32) = LLVMSetInstructionCallConv(self, convention);
-        /// Between two calls or two functions.
-        pub fn copy_attributes_from(self, other: Value) = ncpuCopyAttributes(self, other);
-        pub fn copy_parameter_attributes_from(self, callee: Function) = ncpuCopyParameterAttributes(self, callee);
+        pub fn called_value(self) -> Value<'ir> = LLVMGetCalledValue(self) if self.is(Opcode::LLVMCall);
+        pub fn called_type(self) -> Type<'ir> = LLVMGetCalledFunctionType(self) if self.is(Opcode::LLVMCall);
+        fn argument_count(self) -> usize = LLVMGetNumArgOperands(self) if self.is(Opcode::LLVMCall);
+        pub fn call_convention(self) -> u32 = LLVMGetInstructionCallConv(self) if self.is(Opcode::LLVMCall);
+        pub fn set_call_convention(self, convention: u32) = LLVMSetInstructionCallConv(self, convention) if self.is(Opcode::LLVMCall);
+        pub fn copy_attributes_from(self, other: Value<'ir>) = ncpuCopyAttributes(self, other) if [self, other].iter().all(|value| value.is(Opcode::LLVMCall)) || [self, other].iter().all(|value| value.as_function().is_some());
+        pub fn copy_parameter_attributes_from(self, callee: Function<'ir>) = ncpuCopyParameterAttributes(self, callee) if self.is(Opcode::LLVMCall);
         pub fn remark(self, missed: bool, name: &'static CStr, message: &str)
-            = ncpuEmitRemark(self, missed, name, message, message.len(), self.users_location());
+            = ncpuEmitRemark(self, missed, name, message, message.len(), self.users_location()) if self.is_instruction();
     }
 
     /// `None` for a value that is no instruction.
@@ -138,17 +144,31 @@ impl Value {
         self.opcode() == Some(opcode)
     }
 
-    pub fn function(self) -> Function {
+    pub fn is_any(self, opcodes: &[Opcode]) -> bool {
+        self.opcode().is_some_and(|opcode| opcodes.contains(&opcode))
+    }
+
+    /// The opcode of an instruction or a constant expression.
+    pub fn operation(self) -> Option<Opcode> {
+        self.opcode().or_else(|| self.as_constant_expression().map(Value::constant_opcode))
+    }
+
+    /// Whether this is a load, a store or an atomic.
+    pub fn is_access(self) -> bool {
+        self.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore, Opcode::LLVMAtomicRMW, Opcode::LLVMAtomicCmpXchg])
+    }
+
+    pub fn function(self) -> Function<'ir> {
         self.block().function()
     }
 
-    pub fn replace_and_erase(self, replacement: Value) {
+    pub fn replace_and_erase(self, replacement: Value<'ir>) {
         self.replace_uses_with(replacement);
         self.erase();
     }
 
     /// The function that this value calls directly, if it is a call.
-    pub fn callee(self) -> Option<Function> {
+    pub fn callee(self) -> Option<Function<'ir>> {
         self.is(Opcode::LLVMCall).then(|| self.called_value().as_function())?
     }
 
@@ -158,23 +178,20 @@ impl Value {
     }
 
     /// Replaces a call with its callee's body, if LLVM can, and returns the calls that came with it.
-    pub fn inline(self) -> Option<Vec<Value>> {
-        unsafe extern "C" fn push(list: *mut c_void, call: LLVMValueRef) {
-            // SAFETY: `list` is the vector below.
-            unsafe { (*list.cast::<Vec<LLVMValueRef>>()).push(call) }
-        }
-        let mut calls: Vec<LLVMValueRef> = Vec::new();
-        // SAFETY: this is a live call, and the vector outlives the bridge's use of it.
-        let inlined = unsafe { ncpuInline(self.0.as_ptr(), (&raw mut calls).cast(), push) };
-        inlined.then(|| calls.into_iter().map(Value::from_raw).collect())
+    pub fn inline(self) -> Option<Vec<Value<'ir>>> {
+        assert!(self.callee().is_some());
+        let mut is_inlined = false;
+        // SAFETY: this is a live call, and the bridge calls `push` with the list that it is given.
+        let calls = collect(|list, push| is_inlined = unsafe { ncpuInline(self.raw(), list, push) });
+        is_inlined.then_some(calls)
     }
 
-    pub fn arguments(self) -> Vec<Value> {
+    pub fn arguments(self) -> Vec<Value<'ir>> {
         self.operands().take(self.argument_count()).collect()
     }
 
     /// A phi's values with their blocks.
-    pub fn incoming(self) -> impl Iterator<Item = (Value, Block)> {
+    pub fn incoming(self) -> impl Iterator<Item = (Value<'ir>, Block<'ir>)> {
         (0..self.incoming_count())
             .map(move |index| (self.operand(index as usize), self.incoming_block(index)))
     }
@@ -186,10 +203,11 @@ impl Value {
 
     /// The indices of an `extractvalue` or `insertvalue`.
     pub fn member_path(self) -> Vec<u32> {
+        assert!(self.is_any(&[Opcode::LLVMExtractValue, Opcode::LLVMInsertValue]));
         // SAFETY: the instruction is of one of those kinds, so it has that many indices.
         unsafe {
-            let count = LLVMGetNumIndices(self.0.as_ptr()) as usize;
-            std::slice::from_raw_parts(LLVMGetIndices(self.0.as_ptr()), count).to_vec()
+            let count = LLVMGetNumIndices(self.raw()) as usize;
+            std::slice::from_raw_parts(LLVMGetIndices(self.raw()), count).to_vec()
         }
     }
 
@@ -212,18 +230,18 @@ impl Value {
         let line = self.line();
         let mut length = 0;
         // SAFETY: the value is alive, and LLVM gives the name's length.
-        let file = unsafe { text(LLVMGetDebugLocFilename(self.0.as_ptr(), &mut length), length as usize) };
+        let file = unsafe { text(LLVMGetDebugLocFilename(self.raw(), &mut length), length as usize) };
         (line != 0).then(|| format!("{file}:{line}"))
     }
 
     /// The innermost line outside SYCL's headers, in which every barrier and access of a SYCL kernel lies.
-    pub fn users_location(self) -> Option<Metadata> {
+    pub fn users_location(self) -> Option<Location<'ir>> {
         std::iter::successors(self.location(), |frame| frame.inlined_at())
             .find(|frame| frame.line() != 0 && !frame.file_name().contains("include/sycl/"))
     }
 }
 
-impl Type {
+impl<'ir> Type<'ir> {
     bind! {
         pub(super) fn metadata_kind(self, name: &str) -> u32
             = LLVMGetMDKindIDInContext(self.context(), name, name.len());

@@ -4,15 +4,15 @@ use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::linker::LLVMLinkModules2;
 
-use super::Module;
 use super::raw::{FromRaw, IntoRaw};
+use super::{Module, Type};
 
 /// A module of our own, whose functions' bodies are read only when they are linked.
-pub struct LazyModule(Module);
+pub struct LazyModule<'ir>(Module<'ir>);
 
-impl LazyModule {
+impl<'ir> LazyModule<'ir> {
     /// Reads the declarations of `bitcode` into the context of `destination`, and for its target.
-    pub fn read(bitcode: &'static [u8], destination: Module) -> Option<LazyModule> {
+    pub fn read(bitcode: &'static [u8], destination: Module<'ir>) -> Option<LazyModule<'ir>> {
         let mut raw = std::ptr::null_mut();
         // SAFETY: the bytes outlive the buffer, which the new module takes over; the context is alive.
         let failed = unsafe {
@@ -26,20 +26,28 @@ impl LazyModule {
         Some(LazyModule(module))
     }
 
-    /// The handle is dead once `self` is dropped or linked.
-    pub fn module(&self) -> Module {
+    /// The handle cannot outlast the borrow, since dropping or linking `self` frees the module.
+    pub fn module(&self) -> Module<'_> {
         self.0
     }
 
+    /// The signature of a function that this module defines. A type belongs to the context, and so outlasts it.
+    pub fn signature_of(&self, name: &str) -> Option<Type<'ir>> {
+        self.0
+            .function(name)
+            .filter(|function| !function.is_declaration())
+            .map(|function| function.value_type())
+    }
+
     /// Moves the external definitions, and all that they use, to `destination`. Whether that worked.
-    pub fn link_into(self, destination: Module) -> bool {
+    pub fn link_into(self, destination: Module<'ir>) -> bool {
         let source = std::mem::ManuallyDrop::new(self).0;
         // SAFETY: both are alive and of one context. LLVM destroys the source, and we do not.
         unsafe { LLVMLinkModules2(destination.into_raw(), source.into_raw()) == 0 }
     }
 }
 
-impl Drop for LazyModule {
+impl<'ir> Drop for LazyModule<'ir> {
     fn drop(&mut self) {
         // SAFETY: the module is ours, and is not used again.
         unsafe { LLVMDisposeModule(self.0.into_raw()) }

@@ -3,13 +3,9 @@
 use std::ffi::{CStr, c_char, c_void};
 
 use inkwell::OptimizationLevel;
-use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
-use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
-use inkwell::llvm_sys::transforms::pass_builder::{
-    LLVMPassBuilderOptionsRef, LLVMRunPasses, LLVMRunPassesOnFunction,
-};
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, RelocMode, Target, TargetData, TargetMachine, TargetTriple};
+use inkwell::values::FunctionValue;
 
 use super::bridge::*;
 use super::raw::{FromRaw, c_string};
@@ -31,7 +27,7 @@ impl Machine {
         Ok(Machine { layout: machine.get_target_data(), machine })
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> Layout<'_> {
         Layout::from_raw(self.layout.as_mut_ptr())
     }
 
@@ -56,45 +52,22 @@ impl Machine {
     pub fn scattered_access_cost(&self, function: Function, vector: Type, is_store: bool) -> u32 {
         assert!(vector.is_vector());
         // SAFETY: the machine, the function and the type are alive.
-        unsafe {
-            ncpuScatteredAccessCost(
-                self.machine.as_mut_ptr(),
-                function.0.as_ptr(),
-                vector.0.as_ptr(),
-                is_store,
-            )
-        }
+        unsafe { ncpuScatteredAccessCost(self.machine.as_mut_ptr(), function.raw(), vector.raw(), is_store) }
     }
 
     /// Runs a pipeline written as for `opt -passes`.
     pub fn run_passes(&self, module: Module, pipeline: &str) -> Result<(), String> {
-        self.run(LLVMRunPasses, module.0.as_ptr(), pipeline)
+        module
+            .for_inkwell()
+            .run_passes(pipeline, &self.machine, PassBuilderOptions::create())
+            .map_err(|error| error.to_string())
     }
 
     pub fn run_function_passes(&self, function: Function, pipeline: &str) -> Result<(), String> {
-        self.run(LLVMRunPassesOnFunction, function.0.as_ptr(), pipeline)
-    }
-
-    fn run<Unit>(&self, run: PassRunner<Unit>, unit: *mut Unit, pipeline: &str) -> Result<(), String> {
-        let options = PassBuilderOptions::create();
-        let pipeline = c_string(pipeline);
-        // SAFETY: all four arguments outlive the call, and an error's message is ours to free.
-        unsafe {
-            let error = run(unit, pipeline.as_ptr(), self.machine.as_mut_ptr(), options.as_mut_ptr());
-            if error.is_null() {
-                return Ok(());
-            }
-            let message = LLVMGetErrorMessage(error);
-            let text = CStr::from_ptr(message).to_string_lossy().into_owned();
-            LLVMDisposeErrorMessage(message);
-            Err(text)
-        }
+        // SAFETY: the function is alive.
+        let function = unsafe { FunctionValue::new(function.raw()) }.expect("this is a function");
+        function
+            .run_passes(pipeline, &self.machine, PassBuilderOptions::create())
+            .map_err(|error| error.to_string())
     }
 }
-
-type PassRunner<Unit> = unsafe extern "C" fn(
-    *mut Unit,
-    *const c_char,
-    LLVMTargetMachineRef,
-    LLVMPassBuilderOptionsRef,
-) -> LLVMErrorRef;

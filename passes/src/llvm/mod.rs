@@ -1,20 +1,27 @@
-//! Safe handles on LLVM's IR, and all of this crate's `unsafe`.
+//! Handles on LLVM's IR, and all of this crate's `unsafe`.
 //!
-//! inkwell types its values by kind, which suits a front end. A rewriter meets instructions of every
-//! kind, so here there is one [`Value`], bound to the C API that inkwell carries and to `bridge.cpp`.
+//! inkwell types its values by kind, which suits a front end. A rewriter meets instructions of every kind, so
+//! here there is one [`Value`], bound to the C API that inkwell carries and to `bridge.cpp`. What concerns a
+//! whole module or the target goes through inkwell itself.
 //!
-//! Handles are made only from the module of a running pass and are never kept past that run. As in
-//! LLVM, a handle is dead once its value is erased, and a method that is meant for one kind of value
-//! must be given that kind.
+//! LLVM's C API trusts its caller in three ways, and this module answers for each:
+//!
+//! - **The owner is alive.** A handle has the lifetime `'ir` of the module or the machine that it came from.
+//! - **The handle is of the right kind, and an index is in range.** Each method checks that first, and panics.
+//!   The pass then fails with an internal error.
+//! - **The value has not been erased.** No lifetime can say that, since LLVM's own passes erase values. With the
+//!   feature `check-handles`, which the tests use, every use of an erased value panics; see `liveness`.
 
-/// Defines methods that each forward to one C function, converting arguments and result.
+/// Defines methods that each forward to one C function, converting arguments and result. A condition after
+/// `if` is what the function requires of its arguments.
 macro_rules! bind {
     ($($(#[$doc:meta])* $vis:vis fn $name:ident($this:ident $(, $arg:ident: $ty:ty)*) $(-> $ret:ty)?
-        = $function:ident($($actual:expr),*);)*) => {$(
+        = $function:ident($($actual:expr),*) $(if $requirement:expr)?;)*) => {$(
         $(#[$doc])*
         $vis fn $name($this $(, $arg: $ty)*) $(-> $ret)? {
-            // SAFETY: the handles are alive and of the right kind, by this module's contract, and
-            // each temporary outlives the call.
+            $(assert!($requirement, concat!("`", stringify!($name), "` requires ", stringify!($requirement)));)?
+            // SAFETY: the handles' lifetime keeps their owner alive, the assertion has checked their kinds,
+            // and each temporary outlives the call. For erased values, see this module's header.
             $crate::llvm::raw::FromRaw::from_raw(unsafe {
                 $function($($crate::llvm::raw::IntoRaw::into_raw($actual)),*)
             })
@@ -28,9 +35,12 @@ mod builder;
 mod function;
 mod instruction;
 mod link;
+mod liveness;
 mod machine;
 mod module;
 mod raw;
+#[cfg(test)]
+mod tests;
 mod types;
 mod value;
 
@@ -41,7 +51,8 @@ pub use inkwell::llvm_sys::{
     LLVMLinkage as Linkage, LLVMOpcode as Opcode, LLVMRealPredicate as FloatPredicate,
     LLVMTypeKind as TypeKind,
 };
-pub use instruction::{Metadata, fast_math};
+use instruction::Metadata;
+pub use instruction::{Location, Subprogram, fast_math};
 pub use link::LazyModule;
 pub use machine::Machine;
 pub use module::{Layout, Module};

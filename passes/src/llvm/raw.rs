@@ -1,6 +1,6 @@
 //! Conversions between handles and the C API's types, for `bind!`.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
 
 pub trait IntoRaw<Raw> {
     fn into_raw(self) -> Raw;
@@ -65,42 +65,58 @@ impl IntoRaw<*const c_char> for &CString {
     }
 }
 
-/// Defines a pointer-sized handle and its conversions.
+// The C API takes lists as mutable, but only reads them.
+impl<T> IntoRaw<*mut *mut T> for &Vec<*mut T> {
+    fn into_raw(self) -> *mut *mut T {
+        self.as_ptr().cast_mut()
+    }
+}
+
+pub fn pointers<T>(handles: &[impl IntoRaw<*mut T> + Copy]) -> Vec<*mut T> {
+    handles.iter().map(|&handle| handle.into_raw()).collect()
+}
+
+/// Defines a handle and its conversions. `$life` is a [`Life`](super::liveness::Life).
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident, $pointee:ty) => {
+    ($(#[$doc:meta])* $name:ident, $pointee:ty, $life:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[repr(transparent)]
-        pub struct $name(pub(super) std::ptr::NonNull<$pointee>);
+        #[repr(C)]
+        pub struct $name<'ir> {
+            pointer: std::ptr::NonNull<$pointee>,
+            life: $crate::llvm::liveness::$life,
+            owner: std::marker::PhantomData<&'ir ()>,
+        }
 
-        impl $crate::llvm::raw::IntoRaw<*mut $pointee> for $name {
+        impl $name<'_> {
+            pub(super) fn raw(self) -> *mut $pointee {
+                $crate::llvm::liveness::Life::check(self.life, self.pointer.as_ptr().cast());
+                self.pointer.as_ptr()
+            }
+        }
+
+        impl $crate::llvm::raw::IntoRaw<*mut $pointee> for $name<'_> {
             fn into_raw(self) -> *mut $pointee {
-                self.0.as_ptr()
+                self.raw()
             }
         }
 
-        impl $crate::llvm::raw::IntoRaw<*mut $pointee> for Option<$name> {
+        impl $crate::llvm::raw::IntoRaw<*mut $pointee> for Option<$name<'_>> {
             fn into_raw(self) -> *mut $pointee {
-                self.map_or(std::ptr::null_mut(), |handle| handle.0.as_ptr())
+                self.map_or(std::ptr::null_mut(), $name::raw)
             }
         }
 
-        // The C API takes lists as mutable, but only reads them.
-        impl $crate::llvm::raw::IntoRaw<*mut *mut $pointee> for &[$name] {
-            fn into_raw(self) -> *mut *mut $pointee {
-                self.as_ptr().cast_mut().cast()
-            }
-        }
-
-        impl $crate::llvm::raw::FromRaw<*mut $pointee> for Option<$name> {
+        impl $crate::llvm::raw::FromRaw<*mut $pointee> for Option<$name<'_>> {
             fn from_raw(raw: *mut $pointee) -> Self {
-                std::ptr::NonNull::new(raw).map($name)
+                let pointer = std::ptr::NonNull::new(raw)?;
+                Some($name { pointer, life: $crate::llvm::liveness::Life::of(raw.cast()), owner: std::marker::PhantomData })
             }
         }
 
-        impl $crate::llvm::raw::FromRaw<*mut $pointee> for $name {
+        impl $crate::llvm::raw::FromRaw<*mut $pointee> for $name<'_> {
             fn from_raw(raw: *mut $pointee) -> Self {
-                $name(std::ptr::NonNull::new(raw).expect(concat!("LLVM gave a null ", stringify!($name))))
+                <Option<Self> as $crate::llvm::raw::FromRaw<_>>::from_raw(raw).expect(concat!("LLVM gave a null ", stringify!($name)))
             }
         }
     };
@@ -143,4 +159,18 @@ pub unsafe fn take_message(message: *mut c_char) -> String {
 /// A snapshot of one of LLVM's linked lists, so that the list may change during the walk.
 pub fn list<T: Copy>(first: Option<T>, next: impl Fn(T) -> Option<T>) -> std::vec::IntoIter<T> {
     std::iter::successors(first, |&item| next(item)).collect::<Vec<_>>().into_iter()
+}
+
+/// The callback through which the bridge hands over one item of a list.
+pub type Push<T> = unsafe extern "C" fn(list: *mut c_void, item: *mut T);
+
+/// Gives `fill` a list and its callback, and returns what was pushed.
+pub fn collect<T, Handle: FromRaw<*mut T>>(fill: impl FnOnce(*mut c_void, Push<T>)) -> Vec<Handle> {
+    unsafe extern "C" fn push<T>(list: *mut c_void, item: *mut T) {
+        // SAFETY: `list` is the vector below.
+        unsafe { (*list.cast::<Vec<*mut T>>()).push(item) }
+    }
+    let mut items: Vec<*mut T> = Vec::new();
+    fill((&raw mut items).cast(), push);
+    items.into_iter().map(Handle::from_raw).collect()
 }

@@ -6,48 +6,47 @@ use inkwell::llvm_sys::LLVMType;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMContextRef;
 
-use super::raw::{handle, take_message};
+use super::raw::{FromRaw, handle, pointers, take_message};
 use super::{TypeKind, Value};
 
-handle!(Type, LLVMType);
+handle!(Type, LLVMType, Lasting);
 
-impl Type {
+impl<'ir> Type<'ir> {
     bind! {
         pub(super) fn context(self) -> LLVMContextRef = LLVMGetTypeContext(self);
         pub fn kind(self) -> TypeKind = LLVMGetTypeKind(self);
-        pub fn int_bits(self) -> u32 = LLVMGetIntTypeWidth(self);
-        pub fn address_space(self) -> u32 = LLVMGetPointerAddressSpace(self);
+        pub fn int_bits(self) -> u32 = LLVMGetIntTypeWidth(self) if self.is_int();
+        pub fn address_space(self) -> u32 = LLVMGetPointerAddressSpace(self) if self.scalar().is_pointer();
         pub fn is_sized(self) -> bool = LLVMTypeIsSized(self);
         /// Of a vector or an array.
-        pub fn element(self) -> Type = LLVMGetElementType(self);
-        pub fn lanes(self) -> u32 = LLVMGetVectorSize(self);
-        pub fn array_length(self) -> u64 = LLVMGetArrayLength2(self);
-        pub fn field_count(self) -> u32 = LLVMCountStructElementTypes(self);
-        pub fn field(self, index: u32) -> Type = LLVMStructGetTypeAtIndex(self, index);
-        pub fn is_packed(self) -> bool = LLVMIsPackedStruct(self);
-        pub fn return_type(self) -> Type = LLVMGetReturnType(self);
-        pub fn is_variadic(self) -> bool = LLVMIsFunctionVarArg(self);
+        pub fn element(self) -> Type<'ir> = LLVMGetElementType(self) if self.is_vector() || self.is_array();
+        pub fn lanes(self) -> u32 = LLVMGetVectorSize(self) if self.is_vector();
+        pub fn array_length(self) -> u64 = LLVMGetArrayLength2(self) if self.is_array();
+        pub fn field_count(self) -> u32 = LLVMCountStructElementTypes(self) if self.is_struct();
+        pub fn field(self, index: u32) -> Type<'ir> = LLVMStructGetTypeAtIndex(self, index) if index < self.field_count();
+        pub fn return_type(self) -> Type<'ir> = LLVMGetReturnType(self) if self.is_function();
+        pub fn is_variadic(self) -> bool = LLVMIsFunctionVarArg(self) if self.is_function();
 
-        pub fn vector(self, lanes: u32) -> Type = LLVMVectorType(self, lanes);
-        pub fn array(self, length: u64) -> Type = LLVMArrayType2(self, length);
+        pub fn vector(self, lanes: u32) -> Type<'ir> = LLVMVectorType(self, lanes) if self.is_scalar() && lanes > 0;
+        pub fn array(self, length: u64) -> Type<'ir> = LLVMArrayType2(self, length);
         /// The type of a function that returns this one.
-        pub fn function(self, parameters: &[Type], variadic: bool) -> Type
-            = LLVMFunctionType(self, parameters, parameters.len(), variadic);
+        pub fn function(self, parameters: &[Type<'ir>], variadic: bool) -> Type<'ir>
+            = LLVMFunctionType(self, &pointers(parameters), parameters.len(), variadic);
         /// An integer type of the same context.
-        pub fn int_of(self, bits: u32) -> Type = LLVMIntTypeInContext(self.context(), bits);
+        pub fn int_of(self, bits: u32) -> Type<'ir> = LLVMIntTypeInContext(self.context(), bits);
 
-        pub fn zero(self) -> Value = LLVMConstNull(self);
-        pub fn all_ones(self) -> Value = LLVMConstAllOnes(self);
-        pub fn poison(self) -> Value = LLVMGetPoison(self);
-        fn scalar_int(self, value: i64) -> Value = LLVMConstInt(self, value as u64, true);
+        pub fn zero(self) -> Value<'ir> = LLVMConstNull(self);
+        pub fn all_ones(self) -> Value<'ir> = LLVMConstAllOnes(self) if self.scalar().is_int();
+        pub fn poison(self) -> Value<'ir> = LLVMGetPoison(self);
+        fn scalar_int(self, value: i64) -> Value<'ir> = LLVMConstInt(self, value as u64, true) if self.is_int();
         /// A floating-point constant, in every lane of a vector.
-        pub fn float(self, value: f64) -> Value = LLVMConstReal(self, value);
-        pub fn const_array(self, elements: &[Value]) -> Value
-            = LLVMConstArray2(self, elements, elements.len() as u64);
+        pub fn float(self, value: f64) -> Value<'ir> = LLVMConstReal(self, value) if self.scalar().is_float();
+        pub fn const_array(self, elements: &[Value<'ir>]) -> Value<'ir>
+            = LLVMConstArray2(self, &pointers(elements), elements.len() as u64) if elements.iter().all(|element| element.is_constant() && element.ty() == self);
     }
 
     /// An integer constant, wrapped to this type, in every lane of a vector.
-    pub fn int(self, value: i64) -> Value {
+    pub fn int(self, value: i64) -> Value<'ir> {
         if self.is_vector() {
             return Value::const_vector(&vec![self.element().int(value); self.lanes() as usize]);
         }
@@ -60,22 +59,25 @@ impl Type {
         (value << unused) >> unused
     }
 
-    pub fn parameters(self) -> Vec<Type> {
+    pub fn parameters(self) -> Vec<Type<'ir>> {
+        assert!(self.is_function());
         // SAFETY: this is a function type, and the list has room for what LLVM writes.
         unsafe {
-            let mut types = vec![self; LLVMCountParamTypes(self.0.as_ptr()) as usize];
-            LLVMGetParamTypes(self.0.as_ptr(), types.as_mut_ptr().cast());
-            types
+            let mut types = vec![std::ptr::null_mut(); LLVMCountParamTypes(self.raw()) as usize];
+            LLVMGetParamTypes(self.raw(), types.as_mut_ptr());
+            types.into_iter().map(Type::from_raw).collect()
         }
+    }
+
+    pub(super) fn is_function(self) -> bool {
+        self.kind() == TypeKind::LLVMFunctionTypeKind
     }
 
     /// Empty for any other type.
     pub fn struct_name(self) -> String {
         // SAFETY: the type is a live struct, which owns its name if it has one.
-        let name = self
-            .is_struct()
-            .then(|| unsafe { LLVMGetStructName(self.0.as_ptr()) })
-            .filter(|name| !name.is_null());
+        let name =
+            self.is_struct().then(|| unsafe { LLVMGetStructName(self.raw()) }).filter(|name| !name.is_null());
         // SAFETY: as above.
         name.map(|name| unsafe { std::ffi::CStr::from_ptr(name) }.to_string_lossy().into_owned())
             .unwrap_or_default()
@@ -116,12 +118,17 @@ impl Type {
     }
 
     /// A vector's element, or else the type itself.
-    pub fn scalar(self) -> Type {
+    pub fn scalar(self) -> Type<'ir> {
         if self.is_vector() { self.element() } else { self }
     }
 
+    /// Of a struct or an array.
+    pub(super) fn member_count(self) -> u64 {
+        if self.is_array() { self.array_length() } else { self.field_count().into() }
+    }
+
     /// The types of the members of a struct, an array or a vector.
-    pub fn members(self) -> Vec<Type> {
+    pub fn members(self) -> Vec<Type<'ir>> {
         match self.kind() {
             TypeKind::LLVMStructTypeKind => (0..self.field_count()).map(|index| self.field(index)).collect(),
             TypeKind::LLVMArrayTypeKind => vec![self.element(); self.array_length() as usize],
@@ -131,9 +138,9 @@ impl Type {
     }
 }
 
-impl fmt::Display for Type {
+impl<'ir> fmt::Display for Type<'ir> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // SAFETY: the type is alive, and the message is ours.
-        formatter.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.0.as_ptr())) })
+        formatter.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.raw())) })
     }
 }

@@ -40,22 +40,22 @@ pub struct Form {
     pub is_partial: bool,
 }
 
-pub struct Variant {
+pub struct Variant<'ir> {
     pub form: Form,
-    pub function: Function,
+    pub function: Function<'ir>,
     /// Says whether `function` is right for a tile.
-    pub test: Option<Function>,
+    pub test: Option<Function<'ir>>,
 }
 
-pub enum Code {
+pub enum Code<'ir> {
     /// Split again, if it has sub-group collectives.
-    Scalar(Split<Function>),
-    Vector(Vec<Variant>),
+    Scalar(Split<'ir, Function<'ir>>),
+    Vector(Vec<Variant<'ir>>),
 }
 
 /// A region, ready to be run.
-pub struct Body {
-    pub code: Code,
+pub struct Body<'ir> {
+    pub code: Code<'ir>,
     pub tile_bytes_per_item: u64,
     /// What each work-item writes with stores that may go past the caches.
     pub streamed_bytes: u64,
@@ -64,30 +64,30 @@ pub struct Body {
 }
 
 /// A region on its way to a [`Body`].
-pub enum Draft {
+pub enum Draft<'ir> {
     /// Runs one work-item, and has so far taken this many bytes of tile storage.
     Scalar {
-        function: Function,
+        function: Function<'ir>,
         tile_bytes_per_item: u64,
     },
-    Vectorized(Body),
+    Vectorized(Body<'ir>),
 }
 
-impl Draft {
-    pub fn new(function: Function) -> Draft {
+impl<'ir> Draft<'ir> {
+    pub fn new(function: Function<'ir>) -> Draft<'ir> {
         Draft::Scalar { function, tile_bytes_per_item: 0 }
     }
 }
 
 /// Each kernel of a module, with its regions in some stage of lowering.
-pub type Kernels<Regions> = Vec<(Kernel, Split<Regions>)>;
+pub type Kernels<'ir, Regions> = Vec<(Kernel<'ir>, Split<'ir, Regions>)>;
 
 /// Takes every region of every kernel to its next stage. An error is given its kernel's name.
-pub fn map_regions<Old, New>(
-    kernels: Kernels<Old>,
-    mut convert: impl FnMut(&Kernel, Old) -> Result<New>,
-) -> Result<Kernels<New>> {
-    let map = |(kernel, split): (Kernel, Split<Old>)| {
+pub fn map_regions<'ir, Old, New>(
+    kernels: Kernels<'ir, Old>,
+    mut convert: impl FnMut(&Kernel<'ir>, Old) -> Result<New>,
+) -> Result<Kernels<'ir, New>> {
+    let map = |(kernel, split): (Kernel<'ir>, Split<'ir, Old>)| {
         let regions = split
             .try_map(|region| convert(&kernel, region))
             .map_err(|errors| error::in_kernel(errors, &kernel.name))?;

@@ -8,27 +8,36 @@ use super::options::Options;
 use super::target::Target;
 use crate::llvm::{Function, Module};
 
-pub struct Context {
-    pub module: Module,
+pub struct Context<'ir> {
+    pub module: Module<'ir>,
     pub options: Options,
     pub target: Target,
     time_in_llvm: Cell<Duration>,
 }
 
-impl Context {
-    pub fn new(module: Module, options: Options) -> Result<Context> {
+impl<'ir> Context<'ir> {
+    pub fn new(module: Module<'ir>, options: Options) -> Result<Context<'ir>> {
         let target = Target::new(module, options.cpu.as_deref())?;
         Ok(Context { module, options, target, time_in_llvm: Cell::default() })
     }
 
     /// Runs LLVM's own passes. `opt`'s would know only the input's triple, and so have no cost model.
+    ///
+    /// Later stages rely on what these passes do, so `-opt-bisect-limit` skips none of them.
     pub fn run_llvm(&self, pipeline: &str) -> Result {
+        self.module.without_pass_gate(|| self.run_optional_llvm(pipeline))
+    }
+
+    /// For passes that only optimize, and may be skipped.
+    pub fn run_optional_llvm(&self, pipeline: &str) -> Result {
         self.time_llvm(|| self.target.machine.run_passes(self.module, pipeline))
     }
 
     /// Runs LLVM's function passes on one function.
-    pub fn run_llvm_on(&self, function: Function, pipeline: &str) -> Result {
-        self.time_llvm(|| self.target.machine.run_function_passes(function, pipeline))
+    pub fn run_llvm_on(&self, function: Function<'ir>, pipeline: &str) -> Result {
+        self.module.without_pass_gate(|| {
+            self.time_llvm(|| self.target.machine.run_function_passes(function, pipeline))
+        })
     }
 
     fn time_llvm(&self, run: impl FnOnce() -> std::result::Result<(), String>) -> Result {
@@ -39,7 +48,7 @@ impl Context {
     }
 
     /// Runs one stage and logs its time.
-    pub fn stage<T>(&self, name: &str, run: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    pub fn stage<T>(&self, name: &str, run: impl FnOnce(&Context<'ir>) -> Result<T>) -> Result<T> {
         let start = Instant::now();
         let result = run(self)?;
         let [whole, llvm] = [start.elapsed(), self.time_in_llvm.take()].map(|time| time.as_secs_f64() * 1e3);

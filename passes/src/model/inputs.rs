@@ -57,7 +57,7 @@ pub static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
 });
 
 impl Input {
-    pub fn ty(self, module: Module) -> Type {
+    pub fn ty<'ir>(self, module: Module<'ir>) -> Type<'ir> {
         use Input::*;
         match self {
             LocalMemory | LocalArgumentBytes | GroupStorage | TileStorage | KeptBefore | KeptAfter
@@ -78,7 +78,7 @@ impl Input {
             + INPUTS.iter().position(|&input| input == self).expect("all inputs are listed")
     }
 
-    pub fn of(self, function: Function) -> Value {
+    pub fn of<'ir>(self, function: Function<'ir>) -> Value<'ir> {
         function.parameter(self.index(function))
     }
 

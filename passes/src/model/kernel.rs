@@ -5,7 +5,7 @@ use ncpu_abi::{Argument, MAX_GROUP_SIZE, SUB_GROUP_SIZES};
 use super::error::{Error, ErrorKind, Result};
 use super::subnormals;
 use super::target::Target;
-use crate::llvm::{Function, Linkage, Metadata, Type};
+use crate::llvm::{Function, Linkage, Subprogram, Type};
 
 /// How a kernel's work-items are gone through.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,10 +19,10 @@ pub enum Traversal {
 }
 
 /// All that later stages need to know of a kernel, whose function is gone.
-pub struct Kernel {
+pub struct Kernel<'ir> {
     pub name: Vec<u8>,
     pub linkage: Linkage,
-    pub subprogram: Option<Metadata>,
+    pub subprogram: Option<Subprogram<'ir>>,
     pub parameters: Vec<Parameter>,
     pub requirements: Requirements,
     pub traversal: Traversal,
@@ -36,7 +36,7 @@ pub struct Kernel {
     /// lock, or in private or local memory that is used again.
     pub may_retype_memory: bool,
     /// The type of its atomic additions, if they may wait until the entry returns.
-    pub deferred_sums: Option<Type>,
+    pub deferred_sums: Option<Type<'ir>>,
     pub local_bytes: u64,
     pub group_bytes_per_item: u64,
 }

@@ -63,7 +63,7 @@ impl Id {
     }
 
     /// Reads the id, as an `i64`.
-    pub fn read(self, builder: &Builder) -> Value {
+    pub fn read<'ir>(self, builder: &Builder<'ir>) -> Value<'ir> {
         let module = builder.module;
         let name = format!("ncpu.{}", self.name());
         let function = module.function(&name).unwrap_or_else(|| {
@@ -149,7 +149,13 @@ pub enum Collective {
 
 impl Collective {
     /// `ty` is the result's, which is void or one number.
-    pub fn call(self, builder: &Builder, scope: Scope, ty: Type, arguments: &[Value]) -> Value {
+    pub fn call<'ir>(
+        self,
+        builder: &Builder<'ir>,
+        scope: Scope,
+        ty: Type<'ir>,
+        arguments: &[Value<'ir>],
+    ) -> Value<'ir> {
         let number =
             || format!("{}{}", if ty.is_float() { 'f' } else { 'i' }, builder.module.layout().bits(ty));
         let combining = |kind: &str, operator: Operator| format!("{kind}.{}.{}", operator.name(), number());
@@ -214,13 +220,13 @@ impl Primitive {
 }
 
 /// The primitives that a module declares. Stale once a declaration is added or removed.
-pub struct Primitives {
-    by_function: FxHashMap<Function, Primitive>,
-    in_order: Vec<(Function, Primitive)>,
+pub struct Primitives<'ir> {
+    by_function: FxHashMap<Function<'ir>, Primitive>,
+    in_order: Vec<(Function<'ir>, Primitive)>,
 }
 
-impl Primitives {
-    pub fn of(module: Module) -> Primitives {
+impl<'ir> Primitives<'ir> {
+    pub fn of(module: Module<'ir>) -> Primitives<'ir> {
         let in_order: Vec<_> = module
             .functions()
             .filter(|function| function.is_declaration())
@@ -229,25 +235,25 @@ impl Primitives {
         Primitives { by_function: in_order.iter().copied().collect(), in_order }
     }
 
-    pub fn declarations(&self) -> impl Iterator<Item = (Function, Primitive)> {
+    pub fn declarations(&self) -> impl Iterator<Item = (Function<'ir>, Primitive)> {
         self.in_order.iter().copied()
     }
 
-    pub fn called_by(&self, instruction: Value) -> Option<Primitive> {
+    pub fn called_by(&self, instruction: Value<'ir>) -> Option<Primitive> {
         self.by_function.get(&instruction.callee()?).copied()
     }
 
     /// Whether this calls something with effects that is neither a primitive nor an intrinsic.
-    pub fn is_foreign_effect(&self, instruction: Value) -> bool {
+    pub fn is_foreign_effect(&self, instruction: Value<'ir>) -> bool {
         let is_plain_call = instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none();
         is_plain_call && instruction.may_write() && self.called_by(instruction).is_none()
     }
 
-    pub fn id(&self, instruction: Value) -> Option<Id> {
+    pub fn id(&self, instruction: Value<'ir>) -> Option<Id> {
         self.called_by(instruction)?.id()
     }
 
-    pub fn collective(&self, instruction: Value, scope: Scope) -> Option<Collective> {
+    pub fn collective(&self, instruction: Value<'ir>, scope: Scope) -> Option<Collective> {
         match self.called_by(instruction)? {
             Primitive::Collective(own, collective) if own == scope => Some(collective),
             _ => None,

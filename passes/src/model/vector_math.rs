@@ -2,6 +2,8 @@
 //!
 //! Kernels call `sinf32` and `sinf64`, glibc's aliases of `sinf` and `sin`. A link with Intel's
 //! compiler binds the plain names to another library than the one whose accuracy we measure.
+//!
+//! LLVM's own table of libmvec knows neither these aliases nor which release of glibc has which function.
 
 use super::target::VectorIsa;
 

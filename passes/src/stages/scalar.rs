@@ -17,9 +17,12 @@ use crate::model::kernel::Kernel;
 use crate::model::primitive::Primitives;
 
 /// Private variables above this size are kept off the stack, since the caller's may be small.
-const MAX_STACK_VARIABLE: u64 = 4 << 10;
+const MAX_STACK_ALLOCA: u64 = 4 << 10;
 
-pub fn run(context: &Context, kernels: Kernels<Draft>) -> Result<Kernels<Body>> {
+pub fn run<'ir>(
+    context: &Context<'ir>,
+    kernels: Kernels<'ir, Draft<'ir>>,
+) -> Result<Kernels<'ir, Body<'ir>>> {
     let primitives = Primitives::of(context.module);
     body::map_regions(kernels, |kernel, draft| match draft {
         Draft::Vectorized(body) => Ok(body),
@@ -32,17 +35,17 @@ pub fn run(context: &Context, kernels: Kernels<Draft>) -> Result<Kernels<Body>> 
     })
 }
 
-fn finish(
-    kernel: &Kernel,
-    function: Function,
-    mut storage: Storage,
-    primitives: &Primitives,
-) -> Result<Body> {
+fn finish<'ir>(
+    kernel: &Kernel<'ir>,
+    function: Function<'ir>,
+    mut storage: Storage<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result<Body<'ir>> {
     mark_unshared(function);
     finish_atomics(function, kernel);
     let cycles = timing::cycles(function, timing::of_scalar(&Order::of(function)), primitives);
-    for variable in allocas::larger_than(MAX_STACK_VARIABLE, function) {
-        storage.adopt(variable, false);
+    for alloca in allocas::larger_than(MAX_STACK_ALLOCA, function) {
+        storage.adopt(alloca, false);
     }
     let code = Code::Scalar(regions::split_at_sub_group_collectives(
         function,

@@ -35,7 +35,11 @@ pub fn run(context: &Context) -> Result {
 }
 
 /// Returns the kernels, as they are afterwards.
-pub fn add_parameters(module: Module, kernels: Vec<Function>, source: Kernels) -> Result<Vec<Function>> {
+pub fn add_parameters<'ir>(
+    module: Module<'ir>,
+    kernels: Vec<Function<'ir>>,
+    source: Kernels,
+) -> Result<Vec<Function<'ir>>> {
     let primitives = Primitives::of(module);
     let id_calls: Vec<(Value, Id)> = primitives
         .declarations()
@@ -89,7 +93,7 @@ pub fn add_parameters(module: Module, kernels: Vec<Function>, source: Kernels) -
 }
 
 /// Adds all that can call a reader. Returns the indirect calls, if they can reach one.
-fn close_over_callers(module: Module, readers: &mut IndexSet<Function>) -> Vec<Value> {
+fn close_over_callers<'ir>(module: Module<'ir>, readers: &mut IndexSet<Function<'ir>>) -> Vec<Value<'ir>> {
     call_graph::add_callers(readers);
     if !readers.iter().any(|function| function.is_address_taken()) {
         return Vec::new();
@@ -105,7 +109,7 @@ fn close_over_callers(module: Module, readers: &mut IndexSet<Function>) -> Vec<V
     indirect_calls
 }
 
-fn with_trailing_pointer(module: Module, signature: Type) -> Type {
+fn with_trailing_pointer<'ir>(module: Module<'ir>, signature: Type<'ir>) -> Type<'ir> {
     let mut parameters = signature.parameters();
     parameters.push(module.pointer());
     signature.return_type().function(&parameters, false)
@@ -146,7 +150,7 @@ fn pass_state(old: Value, state: Value) {
 }
 
 /// A private state for one call from a kernel.
-fn make_state(call: Value, ids: &BTreeSet<Id>) -> Value {
+fn make_state<'ir>(call: Value<'ir>, ids: &BTreeSet<Id>) -> Value<'ir> {
     let function = call.function();
     let module = function.module();
     let ty = module.int(64).array((size_of::<State>() / 8 + EXTRA_IDS.len()) as u64);

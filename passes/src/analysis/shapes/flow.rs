@@ -50,15 +50,15 @@ impl Arrival {
     }
 }
 
-pub struct Flow {
-    pub order: Order,
+pub struct Flow<'ir> {
+    pub order: Order<'ir>,
     pub arrivals: Vec<Arrival>,
     /// Whether a fact was added since this was last cleared.
     pub(super) changed: bool,
 }
 
-impl Flow {
-    pub(super) fn new(order: Order) -> Flow {
+impl<'ir> Flow<'ir> {
+    pub(super) fn new(order: Order<'ir>) -> Flow<'ir> {
         Flow { arrivals: vec![Arrival::default(); order.nodes.len()], order, changed: false }
     }
 

@@ -31,10 +31,10 @@ pub use lattice::{Shape, Step, UNIFORM};
 /// A likely value's vector is made anew from its operands at each use, so their chain must be short.
 const MAX_LIKELY_DEPTH: u32 = 24;
 
-pub struct Question<'a> {
-    pub function: Function,
+pub struct Question<'a, 'ir> {
+    pub function: Function<'ir>,
     pub parameters: Vec<Shape>,
-    pub primitives: &'a Primitives,
+    pub primitives: &'a Primitives<'ir>,
     /// The collectives of this scope span exactly the tile.
     pub scope: Scope,
     pub width: u32,
@@ -43,7 +43,7 @@ pub struct Question<'a> {
     /// Whether a comparison may be assumed to come out the same along x.
     pub may_assume_guards: bool,
     /// The reads whose results may differ between work-items even at one address.
-    pub unsettled_reads: FxHashSet<Value>,
+    pub unsettled_reads: FxHashSet<Value<'ir>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,16 +52,16 @@ pub struct Axes {
     pub y: bool,
 }
 
-pub struct Shapes {
-    pub flow: Flow,
-    values: FxHashMap<Value, Shape>,
-    guesses: FxHashMap<Value, Axes>,
+pub struct Shapes<'ir> {
+    pub flow: Flow<'ir>,
+    values: FxHashMap<Value<'ir>, Shape>,
+    guesses: FxHashMap<Value<'ir>, Axes>,
     /// The longest chain of likely values that leads to each.
-    likely_depths: FxHashMap<Value, u32>,
+    likely_depths: FxHashMap<Value<'ir>, u32>,
 }
 
-impl Shapes {
-    pub fn find(question: &Question) -> Shapes {
+impl<'ir> Shapes<'ir> {
+    pub fn find(question: &Question<'_, 'ir>) -> Shapes<'ir> {
         let order = Order::of(question.function);
         assert!(order.is_reducible(), "a cycle has several entries");
         let roles = Roles::of(&order);
@@ -101,28 +101,28 @@ impl Shapes {
         }
     }
 
-    pub fn of(&self, value: Value) -> Shape {
+    pub fn of(&self, value: Value<'ir>) -> Shape {
         self.values.get(&value).copied().unwrap_or(Shape::UNIFORM)
     }
 
     /// The axes on which an instruction's stride is a guess.
-    pub fn guessed(&self, instruction: Value) -> Axes {
+    pub fn guessed(&self, instruction: Value<'ir>) -> Axes {
         self.guesses.get(&instruction).copied().unwrap_or_default()
     }
 
     /// The instructions whose guessed strides were taken as fixed.
-    pub fn assumptions(&self) -> impl Iterator<Item = Value> {
+    pub fn assumptions(&self) -> impl Iterator<Item = Value<'ir>> {
         self.flow.order.blocks().flat_map(|(_, block)| block.instructions()).filter(|&instruction| {
             let guessed = self.guessed(instruction);
             self.of(instruction).x.is_fixed() && (guessed.x || guessed.y)
         })
     }
 
-    pub fn is_divergent(&self, block: Block) -> bool {
+    pub fn is_divergent(&self, block: Block<'ir>) -> bool {
         block.condition().is_some_and(|condition| self.of(condition) != Shape::UNIFORM)
     }
 
-    fn of_phi(&self, phi: Value, position: usize) -> Shape {
+    fn of_phi(&self, phi: Value<'ir>, position: usize) -> Shape {
         // A value that a back edge brings has no shape in the first round.
         let known = phi.operands().filter(|value| !value.is_instruction() || self.values.contains_key(value));
         let shape = known.map(|value| self.of(value)).reduce(Shape::join).unwrap_or(Shape::UNIFORM);
@@ -133,7 +133,13 @@ impl Shapes {
         }
     }
 
-    fn derive(&mut self, instruction: Value, question: &Question, roles: &Roles, layout: Layout) -> Shape {
+    fn derive(
+        &mut self,
+        instruction: Value<'ir>,
+        question: &Question<'_, 'ir>,
+        roles: &Roles<'ir>,
+        layout: Layout<'ir>,
+    ) -> Shape {
         let (xs, ys): (Vec<Step>, Vec<Step>) =
             instruction.operands().map(|operand| self.of(operand)).map(|shape| (shape.x, shape.y)).unzip();
         let is_uniform = |steps: &[Step]| Step::uniform_if(steps.iter().all(|&step| step == UNIFORM));

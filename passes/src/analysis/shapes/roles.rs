@@ -9,15 +9,15 @@ use crate::analysis::effects::is_constant_load;
 use crate::analysis::order::Order;
 use crate::llvm::Value;
 
-pub struct Roles {
+pub struct Roles<'ir> {
     /// The instructions that an address or a branch depends on. Only for these is a guess worth its test.
-    pub deciding: FxHashSet<Value>,
+    pub deciding: FxHashSet<Value<'ir>>,
     /// Those that can be worked out from the parameters, with no harm.
-    pub computable: FxHashSet<Value>,
+    pub computable: FxHashSet<Value<'ir>>,
 }
 
-impl Roles {
-    pub fn of(order: &Order) -> Roles {
+impl<'ir> Roles<'ir> {
+    pub fn of(order: &Order<'ir>) -> Roles<'ir> {
         let mut roles = Roles { deciding: FxHashSet::default(), computable: FxHashSet::default() };
         let mut pending = Vec::new();
         for (_, block) in order.blocks() {

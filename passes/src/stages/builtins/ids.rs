@@ -68,16 +68,16 @@ pub fn run(module: Module) -> Result {
             errors.extend(replace_calls(function, query).err());
         }
     }
-    for variable in module.variables() {
-        let name = variable.name();
+    for global in module.globals() {
+        let name = global.name();
         if name.starts_with("__spirv_BuiltIn") {
-            errors.extend(replace_variable(module, variable, &name).err());
+            errors.extend(replace_global(module, global, &name).err());
         }
     }
     error::all_of(errors)
 }
 
-fn answer(builder: &Builder, query: Query, dimension: Option<Value>) -> Value {
+fn answer<'ir>(builder: &Builder<'ir>, query: Query, dimension: Option<Value<'ir>>) -> Value<'ir> {
     match (query, dimension) {
         (Query::Single(id), _) => id.read(builder),
         (Query::GlobalLinearId, _) => {
@@ -128,10 +128,14 @@ fn replace_calls(function: Function, query: Query) -> std::result::Result<(), Er
     Ok(())
 }
 
-fn replace_variable(module: Module, variable: Value, name: &str) -> std::result::Result<(), Error> {
-    variable.remove_dead_constant_users();
-    variable.expand_constant_users();
-    let users: Vec<Value> = variable.users().collect();
+fn replace_global<'ir>(
+    module: Module<'ir>,
+    global: Value<'ir>,
+    name: &str,
+) -> std::result::Result<(), Error> {
+    global.remove_dead_constant_users();
+    global.expand_constant_users();
+    let users: Vec<Value> = global.users().collect();
     let refuse = |kind, cause: String| {
         let error = Error::new(kind, cause);
         Err(users.iter().find(|user| user.is_instruction()).map_or(error.clone(), |&user| error.at(user)))
@@ -140,7 +144,7 @@ fn replace_variable(module: Module, variable: Value, name: &str) -> std::result:
         let Some(query) = decode(name) else {
             return refuse(ErrorKind::Unsupported, format!("the unknown built-in variable '{name}'"));
         };
-        let ty = variable.value_type();
+        let ty = global.value_type();
         let members = if matches!(query, Query::ByDimension(..)) { ty.members() } else { vec![ty] };
         if !(1..=4).contains(&members.len()) || !members.iter().all(|member| member.is_int()) {
             return refuse(ErrorKind::Invalid, format!("the built-in '{name}' has the wrong type {ty}"));
@@ -153,7 +157,7 @@ fn replace_variable(module: Module, variable: Value, name: &str) -> std::result:
         }
 
         let functions: IndexSet<Function> = users.iter().map(|user| user.function()).collect();
-        let copy_in = |&function: &Function| {
+        let copy_in = |&function: &Function<'ir>| {
             let builder = Builder::at_start(function);
             // A vector of three is read as one of four.
             let copy = builder.alloca(members[0].array(members.len().next_power_of_two() as u64));
@@ -162,14 +166,14 @@ fn replace_variable(module: Module, variable: Value, name: &str) -> std::result:
                 let value = builder.resize(answer(&builder, query, Some(module.i32(index as u32))), member);
                 builder.store(value, builder.index(member, copy, &[module.i32(index as u32)]));
             }
-            builder.pointer_cast(copy, variable.ty())
+            builder.pointer_cast(copy, global.ty())
         };
         let copies: Vec<Value> = functions.iter().map(copy_in).collect();
         for user in &users {
             let index = functions.get_index_of(&user.function()).expect("collected above");
-            user.replace_operand(variable, copies[index]);
+            user.replace_operand(global, copies[index]);
         }
     }
-    variable.erase_variable();
+    global.erase_global();
     Ok(())
 }

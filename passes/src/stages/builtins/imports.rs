@@ -34,25 +34,23 @@ pub fn run(context: &Context) -> Result {
     let mut errors: Vec<Error> = functions
         .filter_map(|function| Some(refuse(*function, obstacle_to_call(context, function)?)))
         .collect();
-    let variables = module.variables().filter(is_imported);
-    errors.extend(
-        variables.filter_map(|variable| Some(refuse(variable, obstacle_to_sharing(variable)?.into()))),
-    );
+    let globals = module.globals().filter(is_imported);
+    errors.extend(globals.filter_map(|global| Some(refuse(global, obstacle_to_sharing(global)?.into()))));
     error::all_of(errors)?;
     spare_signgam(module);
     Ok(())
 }
 
-fn obstacle_to_sharing(variable: Value) -> Option<&'static str> {
-    if address_space::is_local(variable) {
+fn obstacle_to_sharing(global: Value) -> Option<&'static str> {
+    if address_space::is_local(global) {
         Some("local memory cannot come from the linker")
     } else {
-        let is_device_global = variable.value_type().struct_name().contains("::experimental::device_global");
+        let is_device_global = global.value_type().struct_name().contains("::experimental::device_global");
         is_device_global.then_some("the host's object of that name is not the one that kernels use")
     }
 }
 
-fn obstacle_to_call(context: &Context, function: Function) -> Option<String> {
+fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Option<String> {
     let (name, signature) = (function.name(), function.value_type());
     if name.starts_with("llvm.") {
         let is_known = function.intrinsic_name().is_some()
@@ -63,7 +61,7 @@ fn obstacle_to_call(context: &Context, function: Function) -> Option<String> {
     if takes_long_double(function) && values.clone().all(|ty| ty.is_scalar()) {
         return Some("the host's takes a `long double`, which device code lacks".into());
     }
-    let in_memory = |owner: Value, count: usize| {
+    let in_memory = |owner: Value<'ir>, count: usize| {
         (0..count).find_map(|index| {
             let attributes = owner.parameter_attributes(index);
             let argument = attributes.type_of("byval").filter(|&ty| !is_passed_in_memory(context, ty));

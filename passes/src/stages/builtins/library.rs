@@ -13,24 +13,24 @@ static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bc"));
 /// Keeps a routine apart from a function of the module that has the same name.
 const PREFIX: &str = "__ncpu.";
 
-pub struct Library {
-    destination: Module,
-    contents: OnceCell<Contents>,
+pub struct Library<'ir> {
+    destination: Module<'ir>,
+    contents: OnceCell<Contents<'ir>>,
     /// The destination's declaration of each routine that it calls, by mangled name.
-    called: RefCell<FxHashMap<String, Function>>,
+    called: RefCell<FxHashMap<String, Function<'ir>>>,
 }
 
-struct Contents {
-    source: LazyModule,
+struct Contents<'ir> {
+    source: LazyModule<'ir>,
     identifiers: FxHashSet<String>,
 }
 
-impl Library {
-    pub fn new(destination: Module) -> Library {
+impl<'ir> Library<'ir> {
+    pub fn new(destination: Module<'ir>) -> Library<'ir> {
         Library { destination, contents: OnceCell::new(), called: RefCell::default() }
     }
 
-    fn contents(&self) -> &Contents {
+    fn contents(&self) -> &Contents<'ir> {
         self.contents.get_or_init(|| {
             let source = LazyModule::read(BITCODE, self.destination).expect("the library is valid bitcode");
             let identifier = |routine: Function| mangling::identifier(&routine.name()).map(str::to_owned);
@@ -44,15 +44,15 @@ impl Library {
     }
 
     /// Declares the routine of this signature in the destination, if there is one.
-    pub fn routine(&self, signature: &mangling::Signature) -> Option<Function> {
+    pub fn routine(&self, signature: &mangling::Signature) -> Option<Function<'ir>> {
         let name = mangling::write(signature);
         if let Some(&declaration) = self.called.borrow().get(&name) {
             return Some(declaration);
         }
-        let routine =
-            self.contents().source.module().function(&name).filter(|found| !found.is_declaration())?;
-        let declaration = self.destination.add_function(&format!("{PREFIX}{name}"), routine.value_type());
-        routine.set_name(&declaration.name());
+        let source = &self.contents().source;
+        let declaration =
+            self.destination.add_function(&format!("{PREFIX}{name}"), source.signature_of(&name)?);
+        source.module().function(&name)?.set_name(&declaration.name());
         self.called.borrow_mut().insert(name, declaration);
         Some(declaration)
     }

@@ -9,14 +9,14 @@ pub fn replace_with_calls(module: Module) {
     let mask_type = module.int(32).vector(4);
     for relation in ["Eq", "Ge", "Gt", "Le", "Lt"] {
         let name = format!("__spirv_BuiltInSubgroup{relation}Mask");
-        let Some(variable) = module.variable(&name) else { continue };
-        variable.remove_dead_constant_users();
-        variable.expand_constant_users();
-        for user in variable.users().filter(|user| user.is_instruction()) {
+        let Some(global) = module.global(&name) else { continue };
+        global.remove_dead_constant_users();
+        global.expand_constant_users();
+        for user in global.users().filter(|user| user.is_instruction()) {
             let builder = Builder::at_start(user.function());
             let copy = builder.alloca(mask_type);
             builder.store(builder.call_named(&format!("_Z{}{name}v", name.len()), mask_type, &[]), copy);
-            user.replace_operand(variable, builder.pointer_cast(copy, variable.ty()));
+            user.replace_operand(global, builder.pointer_cast(copy, global.ty()));
         }
     }
 }

@@ -87,14 +87,14 @@ pub fn run(context: &Context) -> Result {
     context.run_llvm("globaldce")
 }
 
-struct Selection {
-    inlined: FxHashSet<Function>,
+struct Selection<'ir> {
+    inlined: FxHashSet<Function<'ir>>,
     /// The instructions that each function would gain.
-    growth: FxHashMap<Function, u64>,
+    growth: FxHashMap<Function<'ir>, u64>,
 }
 
-impl Selection {
-    fn new(bottom_up: &[Function], inlines: impl Fn(Function, u64) -> bool) -> Selection {
+impl<'ir> Selection<'ir> {
+    fn new(bottom_up: &[Function<'ir>], inlines: impl Fn(Function<'ir>, u64) -> bool) -> Selection<'ir> {
         let mut sizes: FxHashMap<Function, u64> = FxHashMap::default();
         let mut growth = FxHashMap::default();
         for &function in bottom_up {
@@ -118,9 +118,9 @@ pub fn required_helpers(module: Module) -> IndexSet<Function> {
             required.extend(declaration.calls().map(Value::function));
         }
     }
-    for variable in module.variables().filter(|&variable| address_space::is_local(variable)) {
-        variable.expand_constant_users();
-        required.extend(variable.users().filter_map(Value::as_instruction).map(Value::function));
+    for global in module.globals().filter(|&global| address_space::is_local(global)) {
+        global.expand_constant_users();
+        required.extend(global.users().filter_map(Value::as_instruction).map(Value::function));
     }
     call_graph::add_callers(&mut required);
     required

@@ -16,7 +16,7 @@ pub fn is_large(helper: Function) -> bool {
 }
 
 /// A kernel's variables go to its scratch memory, which a helper that stays out of line cannot reach.
-pub fn move_to_heap(helpers: impl Iterator<Item = Function>) -> Result {
+pub fn move_to_heap<'ir>(helpers: impl Iterator<Item = Function<'ir>>) -> Result {
     let mut allocating = IndexSet::new();
     for helper in helpers {
         allocas::check_limit(helper)?;
@@ -38,8 +38,8 @@ pub fn move_to_heap(helpers: impl Iterator<Item = Function>) -> Result {
 
 fn move_frame(helper: Function) {
     let large = allocas::larger_than(SMALL, helper);
-    let alignment = large.iter().map(|variable| variable.alignment().into()).fold(16, u64::max);
-    let room = |&variable: &Value| allocas::size(variable).unwrap_or(0).next_multiple_of(alignment);
+    let alignment = large.iter().map(|alloca| alloca.alignment().into()).fold(16, u64::max);
+    let room = |&alloca: &Value| allocas::size(alloca).unwrap_or(0).next_multiple_of(alignment);
     let sizes: Vec<u64> = large.iter().map(room).collect();
     let bytes = helper.module().i64(sizes.iter().sum());
     // A lifetime marker may name nothing but an `alloca`.
@@ -52,8 +52,8 @@ fn move_frame(helper: Function) {
         Builder::detour(start, |builder| heap::allocate(builder, Subject::Helper(&name), bytes, alignment));
     let builder = Builder::before(start);
     let mut offset = 0;
-    for (variable, size) in large.into_iter().zip(sizes) {
-        variable.replace_and_erase(builder.pointer_cast(builder.offset_by(memory, offset), variable.ty()));
+    for (alloca, size) in large.into_iter().zip(sizes) {
+        alloca.replace_and_erase(builder.pointer_cast(builder.offset_by(memory, offset), alloca.ty()));
         offset += size;
     }
     for exit in helper.instructions().filter(|instruction| instruction.is(Opcode::LLVMRet)) {
@@ -67,9 +67,9 @@ fn gather_at_start(function: Function) -> Value {
         |instruction: &Value| instruction.is(Opcode::LLVMAlloca) && allocas::size(*instruction).is_some();
     let (fixed, others): (Vec<Value>, Vec<Value>) = function.entry().instructions().partition(is_fixed);
     let builder = Builder::before(others[0]);
-    for variable in fixed {
-        variable.detach();
-        builder.insert(variable);
+    for alloca in fixed {
+        alloca.detach();
+        builder.insert(alloca);
     }
     others[0]
 }

@@ -16,8 +16,8 @@ pub fn add_state(kernel: Function, primitives: &Primitives) {
         return;
     }
     let (builder, module) = (Builder::at_start(kernel), kernel.module());
-    let counter = module.variable(COUNTER).unwrap_or_else(|| {
-        let counter = module.add_variable(COUNTER, module.int(64), 0);
+    let counter = module.global(COUNTER).unwrap_or_else(|| {
+        let counter = module.add_global(COUNTER, module.int(64), 0);
         counter.set_initializer(module.i64(0));
         counter.internalize();
         counter

@@ -13,35 +13,35 @@ use crate::model::region::Split;
 use crate::stages::retarget::isolate;
 
 /// What all of a module's descriptors share, and the list of its kernels.
-pub struct Descriptors {
-    module: Module,
-    features: Value,
-    device_globals: (Value, Value),
-    image: Vec<Value>,
+pub struct Descriptors<'ir> {
+    module: Module<'ir>,
+    features: Value<'ir>,
+    device_globals: (Value<'ir>, Value<'ir>),
+    image: Vec<Value<'ir>>,
 }
 
 /// A constant array and its length.
-fn table(module: Module, name: &str, rows: &[Value]) -> (Value, Value) {
+fn table<'ir>(module: Module<'ir>, name: &str, rows: &[Value<'ir>]) -> (Value<'ir>, Value<'ir>) {
     let array = rows.first().map(|first| module.add_constant(name, first.ty().const_array(rows)));
     (array.unwrap_or(module.pointer().zero()), module.i64(rows.len() as u64))
 }
 
-impl Descriptors {
-    pub fn new(context: &Context) -> Descriptors {
+impl<'ir> Descriptors<'ir> {
+    pub fn new(context: &Context<'ir>) -> Descriptors<'ir> {
         let module = context.module;
-        let describe = |variable: Value| {
-            let name = isolate::device_global_name(variable)?;
+        let describe = |global: Value<'ir>| {
+            let name = isolate::device_global_name(global)?;
             // Each image of a program defines the variable, and the host writes to one of them only.
-            variable.set_name(&format!("ncpu.device_global.{name}"));
-            variable.set_linkage(Linkage::LLVMWeakAnyLinkage);
-            variable.set_hidden();
+            global.set_name(&format!("ncpu.device_global.{name}"));
+            global.set_linkage(Linkage::LLVMWeakAnyLinkage);
+            global.set_hidden();
             let name = module.add_string(name.as_bytes());
-            variable.set_constant_variable(false);
-            variable.set_externally_initialized();
-            let size = module.i64(module.layout().size(variable.value_type()));
-            Some(module.const_struct(&[name, variable.const_pointer_cast(module.pointer()), size], false))
+            global.set_constant_global(false);
+            global.set_externally_initialized();
+            let size = module.i64(module.layout().size(global.value_type()));
+            Some(module.const_struct(&[name, global.const_pointer_cast(module.pointer()), size], false))
         };
-        let globals: Vec<Value> = module.variables().filter_map(describe).collect();
+        let globals: Vec<Value> = module.globals().filter_map(describe).collect();
         Descriptors {
             module,
             features: module.add_string(context.target.required_features.as_bytes()),
@@ -53,11 +53,11 @@ impl Descriptors {
     /// Adds a kernel's descriptor, and points the bytes before its subhandler at it.
     pub fn add(
         &mut self,
-        kernel: &Kernel,
-        split: &Split<Body>,
+        kernel: &Kernel<'ir>,
+        split: &Split<'ir, Body<'ir>>,
         scratch: ScratchLayout,
-        entry: Function,
-        subhandler: Function,
+        entry: Function<'ir>,
+        subhandler: Function<'ir>,
     ) {
         let module = self.module;
         let requirements = kernel.requirements;

@@ -9,34 +9,34 @@ use crate::model::region::{Array, Exchange, Outcome};
 pub const GROUP_LANES: u32 = 16;
 
 /// The array of tags, and the tag of the work-items that take part.
-pub type Turn = (Array, Value);
+pub type Turn<'ir> = (Array, Value<'ir>);
 
 /// The work-items of a group or a sub-group, and their storage. It has room for whole vectors.
-pub struct Members<'a> {
-    pub builder: &'a Builder,
-    pub memory: Value,
-    pub capacity: Value,
-    pub count: Value,
+pub struct Members<'a, 'ir> {
+    pub builder: &'a Builder<'ir>,
+    pub memory: Value<'ir>,
+    pub capacity: Value<'ir>,
+    pub count: Value<'ir>,
     pub lanes: u32,
 }
 
-impl Members<'_> {
-    fn address(&self, array: Array, ty: Type, first: Value) -> Value {
+impl<'ir> Members<'_, 'ir> {
+    fn address(&self, array: Array, ty: Type<'ir>, first: Value<'ir>) -> Value<'ir> {
         self.builder.index(ty, array.start(self.builder, self.memory, self.capacity), &[first])
     }
 
-    fn load(&self, array: Array, ty: Type, first: Value) -> Value {
+    fn load(&self, array: Array, ty: Type<'ir>, first: Value<'ir>) -> Value<'ir> {
         self.builder.load_aligned(ty.vector(self.lanes), self.address(array, ty, first), 1)
     }
 
     /// Others' elements stay, since they may be waiting at this cut for a later turn.
-    fn store(&self, array: Array, values: Value, first: Value, mask: Value) {
+    fn store(&self, array: Array, values: Value<'ir>, first: Value<'ir>, mask: Value<'ir>) {
         let ty = values.ty().element();
         let merged = self.builder.select(mask, values, self.load(array, ty, first));
         self.builder.store_aligned(merged, self.address(array, ty, first), 1);
     }
 
-    fn mask(&self, first: Value, turn: Option<Turn>) -> Value {
+    fn mask(&self, first: Value<'ir>, turn: Option<Turn<'ir>>) -> Value<'ir> {
         let builder = self.builder;
         let exists = lanes::first_lanes(builder, builder.sub(self.count, first), self.lanes);
         let Some((tags, turn)) = turn else { return exists };
@@ -44,12 +44,16 @@ impl Members<'_> {
         builder.both(exists, builder.compare(Predicate::LLVMIntEQ, tags, builder.splat(turn, self.lanes)))
     }
 
-    fn for_vectors(&self, carried: Value, body: impl FnOnce(Value, Value) -> Value) -> Value {
+    fn for_vectors(
+        &self,
+        carried: Value<'ir>,
+        body: impl FnOnce(Value<'ir>, Value<'ir>) -> Value<'ir>,
+    ) -> Value<'ir> {
         let all = (self.builder.module.i64(0), self.count);
         self.builder.fold(all, self.lanes, &[carried], |first, carried| vec![body(first, carried[0])])[0]
     }
 
-    fn reduce(&self, operator: Operator, array: Array, ty: Type, turn: Option<Turn>) -> Value {
+    fn reduce(&self, operator: Operator, array: Array, ty: Type<'ir>, turn: Option<Turn<'ir>>) -> Value<'ir> {
         let builder = self.builder;
         let sums = self.for_vectors(operator.padding(ty.vector(self.lanes)), |first, sums| {
             operator.apply(
@@ -61,11 +65,11 @@ impl Members<'_> {
         lanes::reduce(builder, operator, sums)
     }
 
-    pub fn least_tag(&self, tags: Array) -> Value {
+    pub fn least_tag(&self, tags: Array) -> Value<'ir> {
         self.reduce(Operator::UMin, tags, self.builder.module.int(64), None)
     }
 
-    pub fn exchange_in_group(&self, exchange: &Exchange, turn: Option<Turn>, kept: Value) {
+    pub fn exchange_in_group(&self, exchange: &Exchange<'ir>, turn: Option<Turn<'ir>>, kept: Value<'ir>) {
         let (builder, ty) = (self.builder, exchange.operand_type);
         match (exchange.collective, exchange.result) {
             (Collective::Reduce(operator), Outcome::Once(result)) => {
@@ -96,7 +100,7 @@ impl Members<'_> {
         }
     }
 
-    pub fn exchange_in_sub_group(&self, exchange: &Exchange, turn: Turn) {
+    pub fn exchange_in_sub_group(&self, exchange: &Exchange<'ir>, turn: Turn<'ir>) {
         let builder = self.builder;
         let first = builder.module.i64(0);
         let Outcome::Each(results) = exchange.result else { unreachable!("a sub-group keeps nothing once") };
@@ -113,7 +117,7 @@ impl Members<'_> {
     }
 
     /// The linear id of the first work-item whose tag is not `turn`, or all ones.
-    pub fn first_absent(&self, turn: Turn) -> Value {
+    pub fn first_absent(&self, turn: Turn<'ir>) -> Value<'ir> {
         let builder = self.builder;
         let word = builder.module.int(64);
         let least = self.for_vectors(word.vector(self.lanes).all_ones(), |first, least| {

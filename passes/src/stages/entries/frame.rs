@@ -33,22 +33,22 @@ impl ScratchLayout {
 
 /// The work-item that a call is for; the first, for a tile.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Place<'ir> {
     /// Local ids, or where whole rows are run, global ids less the offset.
-    pub position: [Value; 3],
-    pub linear: Value,
-    pub remaining: Value,
-    pub tile_slot: Value,
+    pub position: [Value<'ir>; 3],
+    pub linear: Value<'ir>,
+    pub remaining: Value<'ir>,
+    pub tile_slot: Value<'ir>,
     pub tile_capacity: u32,
     /// Whether `linear` is known to start a sub-group.
     pub starts_sub_group: bool,
     /// Whether that sub-group is known to be full.
     pub fills_sub_group: bool,
-    pub sub_group_turn: Option<Value>,
+    pub sub_group_turn: Option<Value<'ir>>,
 }
 
-impl Place {
-    pub fn at(frame: &Frame, position: [Value; 3], tile_capacity: u32) -> Place {
+impl<'ir> Place<'ir> {
+    pub fn at(frame: &Frame<'_, 'ir>, position: [Value<'ir>; 3], tile_capacity: u32) -> Place<'ir> {
         let (builder, [x, y, z]) = (frame.builder, position);
         let [width, height, _] = frame.local_size;
         Place {
@@ -64,40 +64,40 @@ impl Place {
     }
 }
 
-pub struct Frame<'a> {
-    pub builder: &'a Builder,
-    pub kernel: &'a Kernel,
-    pub local_size: [Value; 3],
-    pub group_items: Value,
-    pub group_capacity: Value,
-    pub group_storage: Value,
-    pub tile_storage: Value,
-    pub first_group: [Value; 3],
-    pub end_group: [Value; 3],
+pub struct Frame<'a, 'ir> {
+    pub builder: &'a Builder<'ir>,
+    pub kernel: &'a Kernel<'ir>,
+    pub local_size: [Value<'ir>; 3],
+    pub group_items: Value<'ir>,
+    pub group_capacity: Value<'ir>,
+    pub group_storage: Value<'ir>,
+    pub tile_storage: Value<'ir>,
+    pub first_group: [Value<'ir>; 3],
+    pub end_group: [Value<'ir>; 3],
     /// Set while a group is being run.
-    pub group_id: Option<[Value; 3]>,
-    pub kept: Option<[Value; 2]>,
-    pub streams: Value,
-    pub pending_sums: Value,
+    pub group_id: Option<[Value<'ir>; 3]>,
+    pub kept: Option<[Value<'ir>; 2]>,
+    pub streams: Value<'ir>,
+    pub pending_sums: Value<'ir>,
     /// The calls to inline once the entry is complete.
-    pub calls: RefCell<Vec<Value>>,
-    arguments: Vec<Value>,
-    global_size: [Value; 3],
-    group_count: [Value; 3],
-    global_offset: [Value; 3],
-    launch: Value,
-    scratch: Value,
+    pub calls: RefCell<Vec<Value<'ir>>>,
+    arguments: Vec<Value<'ir>>,
+    global_size: [Value<'ir>; 3],
+    group_count: [Value<'ir>; 3],
+    global_offset: [Value<'ir>; 3],
+    launch: Value<'ir>,
+    scratch: Value<'ir>,
 }
 
-impl<'a> Frame<'a> {
+impl<'a, 'ir> Frame<'a, 'ir> {
     /// `model` is one of the kernel's regions.
     pub fn new(
-        builder: &'a Builder,
-        kernel: &'a Kernel,
-        model: Function,
+        builder: &'a Builder<'ir>,
+        kernel: &'a Kernel<'ir>,
+        model: Function<'ir>,
         layout: ScratchLayout,
         streamed_bytes: u64,
-    ) -> Frame<'a> {
+    ) -> Frame<'a, 'ir> {
         let module = builder.module;
         let [args, launch, groups, scratch] = [0, 1, 2, 3].map(|index| builder.function().parameter(index));
         let word = |from, offset: usize| builder.load(module.int(64), builder.offset_by(from, offset as u64));
@@ -109,14 +109,14 @@ impl<'a> Frame<'a> {
             let Some(alignment) = parameter.by_value else { return value };
             // The slot need not be aligned, and LLVM can see that nothing writes a copy.
             let size = u64::from(parameter.argument.size);
-            let copy = builder.variable(module.int(8).array(size));
+            let copy = builder.stack_slot(module.int(8).array(size));
             copy.set_alignment(alignment);
             builder.copy_memory(copy, alignment, value, 1, module.i64(size));
             builder.pointer_cast(copy, ty)
         };
         let arguments = kernel.parameters.iter().enumerate().map(argument).collect();
 
-        let in_range = |size: Value| {
+        let in_range = |size: Value<'ir>| {
             // A kernel that runs whole rows takes any local size.
             let end = if kernel.traversal == Traversal::Rows { 0 } else { MAX_GROUP_SIZE + 1 };
             size.set_metadata("range", Some(module.node(&[module.i64(1), module.i64(end)])));
@@ -128,7 +128,7 @@ impl<'a> Frame<'a> {
             || triple(launch, offset_of!(Launch, local_size)).map(in_range),
             |sizes| sizes.map(|size| module.i64(size)),
         );
-        let product = |sizes: [Value; 3]| builder.mul(builder.mul(sizes[0], sizes[1]), sizes[2]);
+        let product = |sizes: [Value<'ir>; 3]| builder.mul(builder.mul(sizes[0], sizes[1]), sizes[2]);
         let global_size = triple(launch, offset_of!(Launch, global_size));
         let written = builder.mul(product(global_size), module.i64(streamed_bytes));
         let streams = builder.compare(
@@ -172,7 +172,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Calls a work-item function. `turn` is the group's, where its work-items have tags.
-    pub fn call(&self, function: Function, place: Place, turn: Option<Value>) -> Value {
+    pub fn call(&self, function: Function<'ir>, place: Place<'ir>, turn: Option<Value<'ir>>) -> Value<'ir> {
         let module = self.builder.module;
         let input = |&input: &Input| match input.of(function).is_used() {
             true => self.input(input, place, turn),
@@ -184,7 +184,7 @@ impl<'a> Frame<'a> {
         call
     }
 
-    fn input(&self, input: Input, place: Place, turn: Option<Value>) -> Value {
+    fn input(&self, input: Input, place: Place<'ir>, turn: Option<Value<'ir>>) -> Value<'ir> {
         let (builder, module) = (self.builder, self.builder.module);
         match input {
             Input::Id(id) => self.id(id, place),
@@ -211,7 +211,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    pub fn id(&self, id: Id, place: Place) -> Value {
+    pub fn id(&self, id: Id, place: Place<'ir>) -> Value<'ir> {
         let (builder, module) = (self.builder, self.builder.module);
         let sub_group_size = u64::from(self.kernel.requirements.sub_group_size);
         let in_sub_groups = |items| builder.lshr(items, module.i64(sub_group_size.ilog2().into()));

@@ -8,15 +8,15 @@ use crate::model::body::Body;
 use crate::model::primitive::Id;
 use crate::model::region::{Array, CUT_MASK, FINISHED, Kept, Progress, Region, Split};
 
-pub struct Group<'a> {
-    pub frame: &'a Frame<'a>,
-    pub split: &'a Split<Body>,
+pub struct Group<'a, 'ir> {
+    pub frame: &'a Frame<'a, 'ir>,
+    pub split: &'a Split<'ir, Body<'ir>>,
     pub is_checked: bool,
     /// Runs a region for all work-items, or for those whose turn it is.
-    pub sweep: &'a mut dyn FnMut(&Body, Option<Value>),
+    pub sweep: &'a mut dyn FnMut(&Body<'ir>, Option<Value<'ir>>),
 }
 
-impl Group<'_> {
+impl<'ir> Group<'_, 'ir> {
     pub fn run(&mut self) {
         let builder = self.frame.builder;
         let Some(progress) = self.split.progress else {
@@ -32,7 +32,7 @@ impl Group<'_> {
         builder.move_to(done);
     }
 
-    fn members(&self) -> Members<'_> {
+    fn members(&self) -> Members<'_, 'ir> {
         let frame = self.frame;
         Members {
             builder: frame.builder,
@@ -43,18 +43,18 @@ impl Group<'_> {
         }
     }
 
-    fn buffers(&self) -> [Value; 2] {
+    fn buffers(&self) -> [Value<'ir>; 2] {
         self.frame.kept.expect("a kernel with barriers has buffers")
     }
 
-    fn region(&mut self, region: &Region<Body>, turn: Option<Turn>) {
+    fn region(&mut self, region: &Region<'ir, Body<'ir>>, turn: Option<Turn<'ir>>) {
         if let Some(exchange) = &region.exchange {
             self.members().exchange_in_group(exchange, turn, self.buffers()[0]);
         }
         (self.sweep)(&region.body, turn.map(|(_, turn)| turn));
     }
 
-    fn together(&mut self, next: Kept, starts: &[Block], done: Block) {
+    fn together(&mut self, next: Kept<'ir>, starts: &[Block<'ir>], done: Block<'ir>) {
         let builder = self.frame.builder;
         let [before, after] = self.buffers();
         builder.jump(starts[0]);
@@ -69,11 +69,11 @@ impl Group<'_> {
     }
 
     /// Gives the turn to the least tag, which is of the earliest phase.
-    fn apart(&mut self, tags: Array, starts: &[Block], done: Block) {
+    fn apart(&mut self, tags: Array, starts: &[Block<'ir>], done: Block<'ir>) {
         let builder = self.frame.builder;
         let module = builder.module;
         let [before, after] = self.buffers();
-        let phase_slot = builder.variable(module.int(64));
+        let phase_slot = builder.stack_slot(module.int(64));
         let choose = builder.new_block("turn");
         builder.jump(starts[0]);
         builder.move_to(starts[0]);
@@ -103,7 +103,7 @@ impl Group<'_> {
         }
     }
 
-    fn require_everyone(&self, turn: Turn, region: &Region<Body>) {
+    fn require_everyone(&self, turn: Turn<'ir>, region: &Region<'ir, Body<'ir>>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let absent = self.members().first_absent(turn);
         builder.when(builder.compare(Predicate::LLVMIntNE, absent, absent.ty().all_ones()), || {

@@ -13,7 +13,12 @@ use crate::model::kernel::Kernel;
 use crate::model::primitive::Id;
 use crate::model::target::VectorIsa;
 
-pub fn add_subhandler(kernel: &Kernel, isa: VectorIsa, entry: Function, scratch: ScratchLayout) -> Function {
+pub fn add_subhandler<'ir>(
+    kernel: &Kernel<'ir>,
+    isa: VectorIsa,
+    entry: Function<'ir>,
+    scratch: ScratchLayout,
+) -> Function<'ir> {
     let module = entry.module();
     let function = subhandler::declare(module, &kernel.name, kernel.linkage);
     subhandler::copy_target(function, entry);

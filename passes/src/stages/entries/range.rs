@@ -20,14 +20,14 @@ const PARAMETERS: [&str; 4] = ["args", "launch", "groups", "scratch"];
 /// LLVM's time grows faster than a function does, so beyond this each region gets a function.
 const MAX_REGIONS_INLINE: usize = 16;
 
-pub struct RangeEntry<'a> {
-    pub context: &'a Context,
-    pub kernel: &'a Kernel,
-    pub split: &'a Split<Body>,
+pub struct RangeEntry<'a, 'ir> {
+    pub context: &'a Context<'ir>,
+    pub kernel: &'a Kernel<'ir>,
+    pub split: &'a Split<'ir, Body<'ir>>,
     pub scratch: ScratchLayout,
 }
 
-fn functions(body: &Body) -> Vec<Function> {
+fn functions<'ir>(body: &Body<'ir>) -> Vec<Function<'ir>> {
     match &body.code {
         Code::Scalar(split) => split.regions.iter().map(|region| region.body).collect(),
         Code::Vector(variants) => {
@@ -36,15 +36,15 @@ fn functions(body: &Body) -> Vec<Function> {
     }
 }
 
-impl RangeEntry<'_> {
+impl<'ir> RangeEntry<'_, 'ir> {
     /// Consumes the regions' functions.
-    pub fn emit(&self) -> Result<Function> {
+    pub fn emit(&self) -> Result<Function<'ir>> {
         let streamed_bytes = self.split.regions.iter().map(|region| region.body.streamed_bytes).sum();
         let mut calls = Vec::new();
         let builder = self.start_function(".range", &[]);
         let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
         let buffer = builder.module.int(64).array(self.split.kept_bytes.div_ceil(8));
-        frame.kept = Some([builder.variable(buffer), builder.variable(buffer)]);
+        frame.kept = Some([builder.stack_slot(buffer), builder.stack_slot(buffer)]);
 
         if self.kernel.deferred_sums.is_some() {
             sums::clear(&builder, frame.pending_sums);
@@ -55,7 +55,8 @@ impl RangeEntry<'_> {
             let groups = [0, 1, 2].map(|axis| ((frame.first_group[axis], frame.end_group[axis]), 1));
             builder.repeat_nested(groups, |group_id| {
                 frame.group_id = Some(group_id);
-                let sweep = &mut |body: &Body, turn| match self.split.regions.len() > MAX_REGIONS_INLINE {
+                let sweep = &mut |body: &Body<'ir>, turn| match self.split.regions.len() > MAX_REGIONS_INLINE
+                {
                     true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
                     false => Sweep { frame: &frame, turn }.run(body),
                 };
@@ -87,12 +88,12 @@ impl RangeEntry<'_> {
     }
 
     /// A function with the kernel's parameters and attributes.
-    fn model(&self) -> Function {
+    fn model(&self) -> Function<'ir> {
         functions(&self.split.regions[0].body)[0]
     }
 
     /// Adds a function that takes a range entry's parameters, and then some like `extra`.
-    fn start_function(&self, suffix: &str, extra: &[Value]) -> Builder {
+    fn start_function(&self, suffix: &str, extra: &[Value<'ir>]) -> Builder<'ir> {
         let module = self.context.module;
         let types: Vec<_> =
             PARAMETERS.iter().map(|_| module.pointer()).chain(extra.iter().map(|value| value.ty())).collect();
@@ -123,11 +124,11 @@ impl RangeEntry<'_> {
     /// Calls a new function that runs one region for the current group. Returns its calls to inline.
     fn sweep_apart(
         &self,
-        outer: &Frame,
-        body: &Body,
-        turn: Option<Value>,
+        outer: &Frame<'_, 'ir>,
+        body: &Body<'ir>,
+        turn: Option<Value<'ir>>,
         streamed_bytes: u64,
-    ) -> Vec<Value> {
+    ) -> Vec<Value<'ir>> {
         let extra: Vec<Value> = outer
             .group_id
             .into_iter()

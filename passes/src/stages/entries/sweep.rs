@@ -9,20 +9,21 @@ use crate::model::kernel::Traversal;
 use crate::model::region::{Progress, Split};
 
 /// `first..end` in each dimension. Never empty.
-type Bounds = [(Value, Value); 3];
+type Bounds<'ir> = [(Value<'ir>, Value<'ir>); 3];
 
-pub struct Sweep<'a> {
-    pub frame: &'a Frame<'a>,
-    pub turn: Option<Value>,
+pub struct Sweep<'a, 'ir> {
+    pub frame: &'a Frame<'a, 'ir>,
+    pub turn: Option<Value<'ir>>,
 }
 
-impl Sweep<'_> {
-    pub fn run(&self, body: &Body) {
+impl<'ir> Sweep<'_, 'ir> {
+    pub fn run(&self, body: &Body<'ir>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let [zero, one] = [0, 1].map(|number| builder.module.i64(number));
         let bounds: Bounds = match frame.kernel.traversal {
             Traversal::Rows => [0, 1, 2].map(|dimension| {
-                let items = |groups: [Value; 3]| builder.mul(groups[dimension], frame.local_size[dimension]);
+                let items =
+                    |groups: [Value<'ir>; 3]| builder.mul(groups[dimension], frame.local_size[dimension]);
                 (items(frame.first_group), items(frame.end_group))
             }),
             Traversal::Groups => frame.local_size.map(|size| (zero, size)),
@@ -38,12 +39,12 @@ impl Sweep<'_> {
     }
 
     /// Covers a box with the first variant's tiles, and hands each that it cannot take to the rest.
-    fn tiles(&self, variants: &[Variant], [xs, ys, zs]: Bounds) {
+    fn tiles(&self, variants: &[Variant<'ir>], [xs, ys, zs]: Bounds<'ir>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let (variant, rest) = variants.split_first().expect("the last variant takes any tile");
         let tile = variant.form.tile;
         let [width, rows] = [tile.width(), tile.rows].map(|size| builder.module.i64(size.into()));
-        let step = |[x, y, z]: [Value; 3]| {
+        let step = |[x, y, z]: [Value<'ir>; 3]| {
             let [columns_left, rows_left] = [builder.sub(xs.1, x), builder.sub(ys.1, y)];
             let place = Place {
                 remaining: columns_left,
@@ -76,7 +77,7 @@ impl Sweep<'_> {
     }
 
     /// Runs each sub-group to the end of the region, always resuming at the earliest cut.
-    fn sub_groups(&self, split: &Split<Function>) {
+    fn sub_groups(&self, split: &Split<'ir, Function<'ir>>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let module = builder.module;
         let size = frame.kernel.requirements.sub_group_size;
@@ -92,7 +93,7 @@ impl Sweep<'_> {
                 count,
                 lanes: size,
             };
-            let run = |function: Function, turn: Value| {
+            let run = |function: Function<'ir>, turn: Value<'ir>| {
                 builder.repeat((module.i64(0), count), 1, |lane| {
                     let own =
                         Place::at(frame, [builder.add(first, lane), module.i64(0), module.i64(0)], size);

@@ -24,28 +24,28 @@ pub fn preserve(builder: &Builder, isa: VectorIsa, flushes_subnormals: bool, run
     builder.store(callers_errno, errno);
 }
 
-struct ControlRegister<'a> {
-    builder: &'a Builder,
+struct ControlRegister<'a, 'ir> {
+    builder: &'a Builder<'ir>,
     isa: VectorIsa,
 }
 
-impl ControlRegister<'_> {
-    fn read(&self) -> Value {
+impl<'ir> ControlRegister<'_, 'ir> {
+    fn read(&self) -> Value<'ir> {
         let (builder, module) = (self.builder, self.builder.module);
         if self.isa == VectorIsa::Neon {
             return builder.intrinsic("llvm.aarch64.get.fpcr", module.int(64), &[]);
         }
-        let slot = builder.variable(module.int(32));
+        let slot = builder.stack_slot(module.int(32));
         builder.intrinsic("llvm.x86.sse.stmxcsr", module.void(), &[slot]);
         builder.load(module.int(32), slot)
     }
 
-    fn write(&self, bits: Value) {
+    fn write(&self, bits: Value<'ir>) {
         let (builder, module) = (self.builder, self.builder.module);
         if self.isa == VectorIsa::Neon {
             builder.intrinsic("llvm.aarch64.set.fpcr", module.void(), &[bits]);
         } else {
-            let slot = builder.variable(bits.ty());
+            let slot = builder.stack_slot(bits.ty());
             builder.store(bits, slot);
             builder.intrinsic("llvm.x86.sse.ldmxcsr", module.void(), &[slot]);
         }

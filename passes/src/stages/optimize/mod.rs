@@ -15,7 +15,7 @@ pub fn run(context: &Context) -> Result {
         // LLVM's vectorizers heed this attribute, and the named pipelines take no option for it.
         let scalar = || context.module.definitions().filter(|_| !context.options.vectorizes());
         scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
-        context.run_llvm(&format!("default<O{}>", context.options.level))?;
+        context.run_optional_llvm(&format!("default<O{}>", context.options.level))?;
         scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
     }
     if context.target.isa == VectorIsa::Avx512 {

@@ -36,11 +36,11 @@ pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
 }
 
 /// Consumes the kernel.
-pub fn into_work_item_function(
-    kernel: Function,
+pub fn into_work_item_function<'ir>(
+    kernel: Function<'ir>,
     parameters: &[Parameter],
-    primitives: &Primitives,
-) -> Function {
+    primitives: &Primitives<'ir>,
+) -> Function<'ir> {
     let module = kernel.module();
     let mut types = kernel.value_type().parameters();
     types.extend(INPUTS.iter().map(|input| input.ty(module)));
@@ -90,7 +90,7 @@ pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) 
 
 /// The local globals that a function uses.
 pub fn local_globals(function: Function) -> IndexSet<Value> {
-    let is_local = |&operand: &Value| operand.as_variable().is_some() && address_space::is_local(operand);
+    let is_local = |&operand: &Value| operand.as_global().is_some() && address_space::is_local(operand);
     function.instructions().flat_map(Value::operands).filter(is_local).collect()
 }
 
@@ -100,10 +100,10 @@ pub fn place_local_globals(function: Function) -> Result<u64> {
     let builder = Builder::at_start(function);
     let mut places = rustc_hash::FxHashMap::default();
     let mut end = 0u64;
-    for variable in local_globals(function) {
-        let size = layout.size(variable.value_type());
+    for global in local_globals(function) {
+        let size = layout.size(global.value_type());
         // A cache line at least, so that vectors do not straddle two.
-        let alignment = u64::from(variable.alignment()).max(size.clamp(1, 64).next_power_of_two());
+        let alignment = u64::from(global.alignment()).max(size.clamp(1, 64).next_power_of_two());
         let start = end.next_multiple_of(alignment.min(SCRATCH_ALIGN));
         let mut place = builder.offset_by(Input::LocalMemory.of(function), start);
         end = start.saturating_add(size);
@@ -115,7 +115,7 @@ pub fn place_local_globals(function: Function) -> Result<u64> {
             let cause = format!("{end} bytes of local memory; the most is {MAX_LOCAL_BYTES}");
             return Err(Error::new(ErrorKind::Limit, cause).into());
         }
-        places.insert(variable, builder.pointer_cast(place, variable.ty()));
+        places.insert(global, builder.pointer_cast(place, global.ty()));
     }
     for instruction in function.instructions().filter(|_| !places.is_empty()) {
         for (index, operand) in instruction.operands().enumerate() {

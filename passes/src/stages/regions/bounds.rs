@@ -24,7 +24,7 @@ pub fn check_local_accesses(function: Function, kernel: &Kernel) {
             _ => Vec::new(),
         };
         for (pointer, size) in ranges {
-            let bases = address::bases(pointer);
+            let bases = pointer.underlying_objects();
             if !address_space::is_local(pointer) && !bases.iter().copied().all(address_space::is_local) {
                 continue;
             }

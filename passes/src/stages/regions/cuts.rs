@@ -19,9 +19,9 @@ use crate::model::primitive::{Collective, Id, Operator, Primitives, Scope};
 pub const MAX_OVERLAP: usize = 4;
 
 #[derive(Clone, Copy)]
-pub struct Cut {
+pub struct Cut<'ir> {
     /// The first instruction after the cut, which is the call if there is one.
-    pub at: Value,
+    pub at: Value<'ir>,
     pub collective: Option<Collective>,
 }
 
@@ -35,14 +35,14 @@ pub fn add_barriers(order: &Order, primitives: &Primitives, is_complete: impl Fn
 }
 
 /// A group's cuts, which are its collectives, in the order in which they get their turns.
-pub fn of_group(order: &Order, primitives: &Primitives) -> Vec<Cut> {
+pub fn of_group<'ir>(order: &Order<'ir>, primitives: &Primitives<'ir>) -> Vec<Cut<'ir>> {
     order.blocks().flat_map(|(_, block)| collectives(block, Scope::Group, primitives)).collect()
 }
 
 /// A sub-group's cuts, in the order in which they get their turns.
-pub fn of_sub_group(order: &Order, may_wait: bool, primitives: &Primitives) -> Vec<Cut> {
+pub fn of_sub_group<'ir>(order: &Order<'ir>, may_wait: bool, primitives: &Primitives<'ir>) -> Vec<Cut<'ir>> {
     let crowded = crowded_blocks(order, Scope::SubGroup, primitives, |_| !may_wait);
-    let extra = |block: Block| Cut { at: marker(block.first_non_phi()), collective: None };
+    let extra = |block: Block<'ir>| Cut { at: marker(block.first_non_phi()), collective: None };
     let mut cuts = Vec::new();
     let mut cut_loops = BTreeSet::<usize>::new();
     for (position, node) in order.nodes.iter().enumerate() {
@@ -64,19 +64,23 @@ pub fn of_sub_group(order: &Order, may_wait: bool, primitives: &Primitives) -> V
     cuts
 }
 
-fn collectives(block: Block, scope: Scope, primitives: &Primitives) -> impl Iterator<Item = Cut> {
+fn collectives<'ir>(
+    block: Block<'ir>,
+    scope: Scope,
+    primitives: &Primitives<'ir>,
+) -> impl Iterator<Item = Cut<'ir>> {
     block
         .instructions()
         .filter_map(move |at| Some(Cut { at, collective: Some(primitives.collective(at, scope)?) }))
 }
 
 /// The blocks to cut so that few regions share any block, among those that `may_cut` allows.
-fn crowded_blocks(
-    order: &Order,
+fn crowded_blocks<'ir>(
+    order: &Order<'ir>,
     scope: Scope,
-    primitives: &Primitives,
+    primitives: &Primitives<'ir>,
     may_cut: impl Fn(usize) -> bool,
-) -> IndexSet<Block> {
+) -> IndexSet<Block<'ir>> {
     let mut crowded = IndexSet::new();
     // The regions that reach each block, each named by the position after that of its cut.
     let mut reaching = vec![BTreeSet::new(); order.nodes.len()];

@@ -14,18 +14,18 @@ use crate::llvm::{Function, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 
 /// Moves the lasting variables into `storage`.
-pub fn adopt(
-    function: Function,
-    is_cut: impl Fn(Value) -> bool,
-    storage: &mut Storage,
+pub fn adopt<'ir>(
+    function: Function<'ir>,
+    is_cut: impl Fn(Value<'ir>) -> bool,
+    storage: &mut Storage<'ir>,
     may_interleave: bool,
 ) -> Result {
     let counts = CutCounts::of(function, is_cut);
     let is_reducible = counts.order.is_reducible();
-    let lasts = |&variable: &Value| {
-        let uses = Uses::of(variable);
+    let lasts = |&alloca: &Value| {
+        let uses = Uses::of(alloca);
         let users = uses.pointers.iter().copied().chain(uses.consumers.iter().map(|&(user, _)| user));
-        let is_for_debugger = !may_interleave && variable.is_declared();
+        let is_for_debugger = !may_interleave && alloca.is_declared();
         is_for_debugger
             || !is_reducible
             || uses.escapes()
@@ -39,25 +39,25 @@ pub fn adopt(
             restore.erase();
         }
     }
-    for variable in lasting {
-        if allocas::size(variable).is_none() {
+    for alloca in lasting {
+        if allocas::size(alloca).is_none() {
             let cause = "a private array whose size is not constant, across a barrier or a collective";
-            return Err(Error::new(ErrorKind::Unsupported, cause).at(variable).into());
+            return Err(Error::new(ErrorKind::Unsupported, cause).at(alloca).into());
         }
-        storage.adopt(variable, may_interleave);
+        storage.adopt(alloca, may_interleave);
     }
     Ok(())
 }
 
 /// How many cuts come before each place of a function.
-struct CutCounts {
-    order: Order,
+struct CutCounts<'ir> {
+    order: Order<'ir>,
     before_node: Vec<usize>,
-    up_to_instruction: FxHashMap<Value, usize>,
+    up_to_instruction: FxHashMap<Value<'ir>, usize>,
 }
 
-impl CutCounts {
-    fn of(function: Function, is_cut: impl Fn(Value) -> bool) -> CutCounts {
+impl<'ir> CutCounts<'ir> {
+    fn of(function: Function<'ir>, is_cut: impl Fn(Value<'ir>) -> bool) -> CutCounts<'ir> {
         let order = Order::of(function);
         let (mut before_node, mut up_to_instruction, mut count) = (Vec::new(), FxHashMap::default(), 0);
         for node in &order.nodes {
@@ -71,7 +71,7 @@ impl CutCounts {
     }
 
     /// The counts at the two ends of the outermost loop around an instruction, or else its own.
-    fn span(&self, instruction: Value) -> [usize; 2] {
+    fn span(&self, instruction: Value<'ir>) -> [usize; 2] {
         match self.order.loops[self.order.position(instruction.block())].first() {
             Some(&header) => [header, self.order.loop_end(header).expect("this is a header")]
                 .map(|node| self.before_node[node]),

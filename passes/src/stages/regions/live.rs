@@ -25,30 +25,30 @@ use crate::model::region::{Array, Kept};
 const MAX_RECOMPUTED: u32 = 32;
 
 #[derive(Clone, Copy)]
-enum Way {
+enum Way<'ir> {
     Recomputed,
-    KeptOnce(Kept),
+    KeptOnce(Kept<'ir>),
     Stored(Array),
 }
 
 /// The two sides of a cut: `leave` is the only predecessor of `resume`.
 #[derive(Clone, Copy)]
-pub struct Sides {
-    pub leave: Block,
-    pub resume: Block,
+pub struct Sides<'ir> {
+    pub leave: Block<'ir>,
+    pub resume: Block<'ir>,
 }
 
-pub struct Carrier<'a> {
-    pub function: Function,
-    pub storage: &'a mut Storage,
+pub struct Carrier<'a, 'ir> {
+    pub function: Function<'ir>,
+    pub storage: &'a mut Storage<'ir>,
     pub kept_bytes: &'a mut u64,
-    pub is_uniform: &'a dyn Fn(Value) -> bool,
+    pub is_uniform: &'a dyn Fn(Value<'ir>) -> bool,
 }
 
-impl Carrier<'_> {
+impl<'ir> Carrier<'_, 'ir> {
     /// `definitions` lists the instructions with operands before their users. Returns what is kept
     /// once at each cut.
-    pub fn carry(&mut self, definitions: &[Value], cuts: &[Sides]) -> Vec<Vec<Kept>> {
+    pub fn carry(&mut self, definitions: &[Value<'ir>], cuts: &[Sides<'ir>]) -> Vec<Vec<Kept<'ir>>> {
         let live = live_values(definitions, cuts);
         let cheap = self.recomputable(definitions);
         let mut ways: IndexMap<Value, Way> = IndexMap::new();
@@ -114,7 +114,7 @@ impl Carrier<'_> {
         kept_at_cuts
     }
 
-    fn choose_way(&mut self, value: Value, cheap: &FxHashMap<Value, u32>) -> Way {
+    fn choose_way(&mut self, value: Value<'ir>, cheap: &FxHashMap<Value<'ir>, u32>) -> Way<'ir> {
         if cheap.contains_key(&value) {
             Way::Recomputed
         } else if (self.is_uniform)(value) {
@@ -125,7 +125,7 @@ impl Carrier<'_> {
     }
 
     /// The values that can be recomputed from parameters and uniform values, with the cost of each.
-    fn recomputable(&self, definitions: &[Value]) -> FxHashMap<Value, u32> {
+    fn recomputable(&self, definitions: &[Value<'ir>]) -> FxHashMap<Value<'ir>, u32> {
         let mut costs = FxHashMap::default();
         for &value in definitions {
             let is_pure = value.is_speculatable() && !value.may_read() && !value.is(Opcode::LLVMFreeze);
@@ -134,7 +134,7 @@ impl Carrier<'_> {
                 continue;
             }
             let is_uniform = (self.is_uniform)(value);
-            let cost_of = |operand: Value| match costs.get(&operand) {
+            let cost_of = |operand: Value<'ir>| match costs.get(&operand) {
                 _ if !is_carried(operand) => Some(0),
                 // Keeping this value is no dearer than keeping what it is made from.
                 None if is_uniform => None,
@@ -171,7 +171,7 @@ fn uses(value: Value) -> Vec<(Value, usize, Block)> {
     uses
 }
 
-fn live_values(definitions: &[Value], cuts: &[Sides]) -> Vec<Vec<Value>> {
+fn live_values<'ir>(definitions: &[Value<'ir>], cuts: &[Sides<'ir>]) -> Vec<Vec<Value<'ir>>> {
     let resumes: FxHashMap<Block, usize> = cuts.iter().map(|sides| sides.resume).zip(0..).collect();
     let mut live = vec![Vec::new(); cuts.len()];
     for &value in definitions.iter().filter(|&&value| is_carried(value)) {

@@ -40,10 +40,10 @@ use crate::model::primitive::{Primitives, Scope};
 use crate::model::region::Split;
 use crate::model::{address_space, kernel_function};
 
-pub fn run(context: &Context) -> Result<Kernels<Function>> {
+pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
     let module = context.module;
-    for variable in module.variables().filter(|&variable| address_space::is_local(variable)) {
-        variable.expand_constant_users();
+    for global in module.globals().filter(|&global| address_space::is_local(global)) {
+        global.expand_constant_users();
     }
     let primitives = Primitives::of(module);
     let mut bound = Vec::new();
@@ -87,14 +87,15 @@ pub fn run(context: &Context) -> Result<Kernels<Function>> {
         normalize::run(context)?;
     }
 
-    let split_kernel = |((mut kernel, function), storage): ((Kernel, Function), Option<Storage>)| {
-        let Some(mut storage) = storage else { return Ok((kernel, Split::whole(function))) };
-        let split = split_at_barriers(context, function, &mut storage, &primitives)
-            .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
-        kernel.group_bytes_per_item = storage.bytes_per_item;
-        log::debug!("{} has {} regions", String::from_utf8_lossy(&kernel.name), split.regions.len());
-        Ok((kernel, split))
-    };
+    let split_kernel =
+        |((mut kernel, function), storage): ((Kernel<'ir>, Function<'ir>), Option<Storage<'ir>>)| {
+            let Some(mut storage) = storage else { return Ok((kernel, Split::whole(function))) };
+            let split = split_at_barriers(context, function, &mut storage, &primitives)
+                .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
+            kernel.group_bytes_per_item = storage.bytes_per_item;
+            log::debug!("{} has {} regions", String::from_utf8_lossy(&kernel.name), split.regions.len());
+            Ok((kernel, split))
+        };
     bound.into_iter().zip(storages).map(split_kernel).collect()
 }
 
@@ -111,7 +112,7 @@ fn uses_shapes(context: &Context) -> bool {
 }
 
 /// How each value differs between the work-items of a whole group.
-fn group_shapes(function: Function, primitives: &Primitives) -> Shapes {
+fn group_shapes<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> Shapes<'ir> {
     let inputs =
         INPUTS.iter().map(|input| if input.varies_in_group() { Shape::VARYING } else { Shape::UNIFORM });
     let parameters =
@@ -129,12 +130,12 @@ fn group_shapes(function: Function, primitives: &Primitives) -> Shapes {
     })
 }
 
-fn split_at_barriers(
-    context: &Context,
-    function: Function,
-    storage: &mut Storage,
-    primitives: &Primitives,
-) -> Result<Split<Function>> {
+fn split_at_barriers<'ir>(
+    context: &Context<'ir>,
+    function: Function<'ir>,
+    storage: &mut Storage<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result<Split<'ir, Function<'ir>>> {
     let scope = Scope::Group;
     if !uses_shapes(context) {
         let cuts = cuts::of_group(&Order::of(function), primitives);
@@ -150,12 +151,12 @@ fn split_at_barriers(
 }
 
 /// Splits a scalar region at its sub-group collectives. Consumes it if it has any.
-pub fn split_at_sub_group_collectives(
-    function: Function,
+pub fn split_at_sub_group_collectives<'ir>(
+    function: Function<'ir>,
     may_wait: bool,
-    storage: &mut Storage,
-    primitives: &Primitives,
-) -> Result<Split<Function>> {
+    storage: &mut Storage<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result<Split<'ir, Function<'ir>>> {
     let scope = Scope::SubGroup;
     function.remove_unreachable_blocks();
     if !function.instructions().any(|call| primitives.collective(call, scope).is_some()) {

@@ -6,7 +6,7 @@
 use ncpu_abi::argument_kind;
 
 use super::bind;
-use crate::analysis::address::{self, Uses};
+use crate::analysis::address::Uses;
 use crate::analysis::allocas;
 use crate::emit::abort;
 use crate::llvm::{Builder, Opcode, Predicate, Value};
@@ -17,7 +17,7 @@ use crate::model::kernel::Kernel;
 pub fn resolve(call: Value, kernel: &Kernel) {
     let pointer = call.operand(0);
     let origins: Option<Vec<u32>> =
-        address::bases(pointer).into_iter().map(|base| origin(base, kernel)).collect();
+        pointer.underlying_objects().into_iter().map(|base| origin(base, kernel)).collect();
     let space = match origins.as_deref() {
         Some([first, rest @ ..]) if rest.iter().all(|other| other == first) => call.ty().int((*first).into()),
         _ => Builder::detour(call, |builder| compare_with_objects(builder, pointer, kernel)),
@@ -41,7 +41,12 @@ fn origin(base: Value, kernel: &Kernel) -> Option<u32> {
 }
 
 /// Whether `size` bytes at `pointer` lie within an object. For an address alone, `size` is 0.
-pub fn is_within(builder: &Builder, pointer: Value, size: Value, (start, bytes): (Value, Value)) -> Value {
+pub fn is_within<'ir>(
+    builder: &Builder<'ir>,
+    pointer: Value<'ir>,
+    size: Value<'ir>,
+    (start, bytes): (Value<'ir>, Value<'ir>),
+) -> Value<'ir> {
     let address = |pointer| builder.pointer_cast(pointer, builder.module.int(64));
     let offset = builder.sub(address(pointer), address(start));
     let at_most = |left, right| builder.compare(Predicate::LLVMIntULE, left, right);
@@ -49,15 +54,15 @@ pub fn is_within(builder: &Builder, pointer: Value, size: Value, (start, bytes):
 }
 
 /// The group's local globals and arguments, with their sizes.
-pub fn local_objects(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> {
+pub fn local_objects<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(Value<'ir>, Value<'ir>)> {
     let module = builder.module;
     let globals = bind::local_globals(builder.function()).into_iter();
-    let sized = globals.map(|variable| (variable, module.i64(module.layout().size(variable.value_type()))));
+    let sized = globals.map(|global| (global, module.i64(module.layout().size(global.value_type()))));
     sized.chain(local_arguments(builder, kernel)).collect()
 }
 
 /// The size of each local argument, as the launch gave it, with the argument.
-fn local_arguments(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> {
+fn local_arguments<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(Value<'ir>, Value<'ir>)> {
     let function = builder.function();
     let indices = (0..kernel.parameters.len())
         .filter(|&index| kernel.parameters[index].argument.kind == argument_kind::LOCAL);
@@ -70,7 +75,11 @@ fn local_arguments(builder: &Builder, kernel: &Kernel) -> Vec<(Value, Value)> {
     indices.map(|index| (function.parameter(index), size(index))).collect()
 }
 
-fn compare_with_objects(builder: &Builder, pointer: Value, kernel: &Kernel) -> Value {
+fn compare_with_objects<'ir>(
+    builder: &Builder<'ir>,
+    pointer: Value<'ir>,
+    kernel: &Kernel<'ir>,
+) -> Value<'ir> {
     let module = builder.module;
     if let Some(&(_, bytes)) = local_arguments(builder, kernel).first() {
         builder.when(builder.compare(Predicate::LLVMIntEQ, bytes, bytes.ty().all_ones()), || {
@@ -78,9 +87,9 @@ fn compare_with_objects(builder: &Builder, pointer: Value, kernel: &Kernel) -> V
             abort::with_message(builder, abort::Subject::Kernel(&kernel.name), None, cause, &[]);
         });
     }
-    let private_objects = allocas::of(builder.function()).into_iter().filter_map(|variable| {
-        let uses = Uses::of(variable);
-        Some((variable, module.i64(allocas::size(variable).filter(|_| uses.escapes())?)))
+    let private_objects = allocas::of(builder.function()).into_iter().filter_map(|alloca| {
+        let uses = Uses::of(alloca);
+        Some((alloca, module.i64(allocas::size(alloca).filter(|_| uses.escapes())?)))
     });
     let private_objects: Vec<_> = private_objects.collect();
     let mut space = module.i32(GLOBAL_SPACE);

@@ -38,17 +38,17 @@ use crate::model::region::{CUT_MASK, Exchange, FINISHED, Kept, Outcome, Progress
 /// The most instructions that overlapping regions may add to one function.
 const MAX_COPIED: usize = 2_000_000;
 
-pub struct Splitter<'a> {
-    pub function: Function,
+pub struct Splitter<'a, 'ir> {
+    pub function: Function<'ir>,
     pub scope: Scope,
-    pub storage: &'a mut Storage,
+    pub storage: &'a mut Storage<'ir>,
     pub is_together: bool,
-    pub is_uniform: &'a dyn Fn(Value) -> bool,
+    pub is_uniform: &'a dyn Fn(Value<'ir>) -> bool,
 }
 
-impl Splitter<'_> {
+impl<'ir> Splitter<'_, 'ir> {
     /// Consumes the function.
-    pub fn split(mut self, cuts: &[Cut]) -> Result<Split<Function>> {
+    pub fn split(mut self, cuts: &[Cut<'ir>]) -> Result<Split<'ir, Function<'ir>>> {
         let function = self.function;
         let word = function.module().int(64);
         let mut kept_bytes = 0;
@@ -56,7 +56,7 @@ impl Splitter<'_> {
             true => Progress::Together(Kept::reserve(&mut kept_bytes, function, word)),
             false => Progress::Apart(self.storage.reserve_for(function, word)),
         };
-        let start = separate_variables(function);
+        let start = separate_allocas(function);
         let exchanges: Vec<_> = cuts.iter().map(|cut| self.hand_in_operands(cut, &mut kept_bytes)).collect();
         // From the back, so that no instruction is moved twice.
         let mut sides: Vec<Sides> = cuts.iter().rev().map(|cut| open(cut.at)).collect();
@@ -100,7 +100,7 @@ impl Splitter<'_> {
         Ok(Split { regions, progress: Some(progress), kept_bytes })
     }
 
-    fn hand_in_operands(&mut self, cut: &Cut, kept_bytes: &mut u64) -> Option<Exchange> {
+    fn hand_in_operands(&mut self, cut: &Cut<'ir>, kept_bytes: &mut u64) -> Option<Exchange<'ir>> {
         let collective = cut.collective.filter(|&collective| collective != Collective::Barrier)?;
         let builder = Builder::before(cut.at);
         let mut arrays = Vec::new();
@@ -126,7 +126,7 @@ impl Splitter<'_> {
         })
     }
 
-    fn leave(&self, block: Block, cut: u64, progress: Progress) {
+    fn leave(&self, block: Block<'ir>, cut: u64, progress: Progress<'ir>) {
         let jump = block.terminator();
         let builder = Builder::before(jump);
         let module = builder.module;
@@ -147,7 +147,7 @@ impl Splitter<'_> {
         jump.erase();
     }
 
-    fn resume(&self, call: Value, exchange: Option<Exchange>) {
+    fn resume(&self, call: Value<'ir>, exchange: Option<Exchange<'ir>>) {
         let builder = Builder::before(call);
         self.storage.describe_again(&builder);
         match exchange.map(|exchange| exchange.result) {
@@ -162,25 +162,22 @@ impl Splitter<'_> {
         call.erase();
     }
 
-    fn copy_region(&self, number: usize, blocks: &[Block], progress: Progress) -> Function {
+    fn copy_region(&self, number: usize, blocks: &[Block<'ir>], progress: Progress<'ir>) -> Function<'ir> {
         let module = self.function.module();
         let level = if self.scope == Scope::Group { "region" } else { "step" };
         let region = work_item_function::sibling(self.function, &format!("{level}{number}"), module.void());
         let builder = Builder::at_end(region.append_block("entry"));
-        let is_variable =
+        let is_alloca =
             |operand: &Value| operand.is(Opcode::LLVMAlloca) && operand.block() == self.function.entry();
-        let used = blocks
-            .iter()
-            .flat_map(|block| block.instructions())
-            .flat_map(Value::operands)
-            .filter(is_variable);
-        let copy_variable = |variable: Value| {
-            let copy = variable.duplicate();
+        let used =
+            blocks.iter().flat_map(|block| block.instructions()).flat_map(Value::operands).filter(is_alloca);
+        let copy_alloca = |alloca: Value<'ir>| {
+            let copy = alloca.duplicate();
             builder.insert(copy);
-            (variable, copy)
+            (alloca, copy)
         };
-        let variables: Vec<_> = used.collect::<IndexSet<_>>().into_iter().map(copy_variable).collect();
-        let first = region.clone_blocks(blocks, &variables)[0];
+        let allocas: Vec<_> = used.collect::<IndexSet<_>>().into_iter().map(copy_alloca).collect();
+        let first = region.clone_blocks(blocks, &allocas)[0];
 
         if let Progress::Apart(tags) = progress {
             if number > 0 {
@@ -202,15 +199,15 @@ impl Splitter<'_> {
 }
 
 /// Leaves the entry block with the variables alone. Returns the block that has the rest.
-fn separate_variables(function: Function) -> Block {
+fn separate_allocas(function: Function) -> Block {
     let entry = function.entry();
-    let variables: Vec<Value> =
-        allocas::of(function).into_iter().filter(|&variable| allocas::size(variable).is_some()).collect();
+    let allocas: Vec<Value> =
+        allocas::of(function).into_iter().filter(|&alloca| allocas::size(alloca).is_some()).collect();
     let rest = entry.first_non_phi().split_block_before();
     let builder = Builder::before(entry.terminator());
-    for variable in variables {
-        variable.detach();
-        builder.insert(variable);
+    for alloca in allocas {
+        alloca.detach();
+        builder.insert(alloca);
     }
     rest
 }

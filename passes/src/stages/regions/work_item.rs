@@ -12,11 +12,11 @@ use crate::model::kernel::{Kernel, Parameter, Requirements, Traversal};
 use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
 
 /// Consumes `original`.
-pub fn take_apart(
-    context: &Context,
-    original: Function,
-    primitives: &Primitives,
-) -> Result<(Kernel, Function)> {
+pub fn take_apart<'ir>(
+    context: &Context<'ir>,
+    original: Function<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result<(Kernel<'ir>, Function<'ir>)> {
     original.remove_unreachable_blocks();
     allocas::check_limit(original)?;
     let parameters = bind::describe_parameters(original);

@@ -9,27 +9,27 @@ use crate::model::address_space::{self, LOCAL_SPACE, PRIVATE_SPACE};
 /// Clang lists the address space of each parameter here, whatever the target.
 const PARAMETER_SPACES: &str = "kernel_arg_addr_space";
 
-pub fn restore_local_variables(module: Module) {
-    let is_local = |variable: &Value| {
-        variable.ty().address_space() == PRIVATE_SPACE
-            && variable.is_internal()
-            && !variable.is_constant_variable()
-            && variable.initializer().is_some_and(Value::is_undefined)
+pub fn restore_local_globals(module: Module) {
+    let is_local = |global: &Value| {
+        global.ty().address_space() == PRIVATE_SPACE
+            && global.is_internal()
+            && !global.is_constant_global()
+            && global.initializer().is_some_and(Value::is_undefined)
     };
-    let variables: Vec<Value> = module.variables().filter(is_local).collect();
-    if variables.is_empty()
+    let globals: Vec<Value> = module.globals().filter(is_local).collect();
+    if globals.is_empty()
         || module.functions().all(|function| function.metadata_integers(PARAMETER_SPACES).is_none())
     {
         return;
     }
-    for old in variables {
-        let new = module.add_variable("", old.value_type(), LOCAL_SPACE);
+    for old in globals {
+        let new = module.add_global("", old.value_type(), LOCAL_SPACE);
         new.take_name(old);
         new.set_initializer(old.value_type().poison());
         new.set_alignment(old.alignment());
         new.internalize();
         old.replace_uses_with(new.const_pointer_cast(old.ty()));
-        old.erase_variable();
+        old.erase_global();
     }
 }
 

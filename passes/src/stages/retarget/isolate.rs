@@ -14,9 +14,9 @@ use crate::model::kernel_function::{
 };
 
 /// The name by which the SYCL runtime knows a `device_global`.
-pub fn device_global_name(variable: Value) -> Option<String> {
-    Some(variable.variable_attribute(c"sycl-unique-id"))
-        .filter(|name| !name.is_empty() && !variable.is_declaration())
+pub fn device_global_name(global: Value) -> Option<String> {
+    Some(global.global_attribute(c"sycl-unique-id"))
+        .filter(|name| !name.is_empty() && !global.is_declaration())
 }
 
 fn is_spir(convention: u32) -> bool {
@@ -31,7 +31,7 @@ pub fn run(context: &Context) -> Result {
             let name = function.name();
             for suffix in [SUBHANDLER_SUFFIX, kernel_function::BODY_SUFFIX] {
                 let symbol = format!("{name}{suffix}");
-                let taken = module.function(&symbol).map(|function| *function).or(module.variable(&symbol));
+                let taken = module.function(&symbol).map(|function| *function).or(module.global(&symbol));
                 // A declaration of the subhandler is a reference to the one that we will make.
                 let is_reference = |global: Value| suffix == SUBHANDLER_SUFFIX && global.is_declaration();
                 if taken.is_some_and(|global| !is_reference(global)) {
@@ -67,14 +67,14 @@ pub fn run(context: &Context) -> Result {
 
     // Linkage alone keeps kernels and device globals, and these lists would take their addresses.
     let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
-    lists.into_iter().filter_map(|name| module.variable(name)).for_each(Value::erase_variable);
-    for variable in module.variables().filter(|variable| !variable.is_declaration()) {
-        if device_global_name(variable).is_some() {
+    lists.into_iter().filter_map(|name| module.global(name)).for_each(Value::erase_global);
+    for global in module.globals().filter(|global| !global.is_declaration()) {
+        if device_global_name(global).is_some() {
             // The host writes it, so LLVM must neither fold nor drop it.
-            variable.leave_comdat();
-            variable.set_linkage(Linkage::LLVMExternalLinkage);
-        } else if variable.linkage() != Linkage::LLVMAppendingLinkage {
-            variable.internalize();
+            global.leave_comdat();
+            global.set_linkage(Linkage::LLVMExternalLinkage);
+        } else if global.linkage() != Linkage::LLVMAppendingLinkage {
+            global.internalize();
         }
     }
     for alias in module.aliases() {
@@ -83,7 +83,7 @@ pub fn run(context: &Context) -> Result {
         alias.set_linkage(Linkage::LLVMInternalLinkage);
     }
     // OpenCL C reserves no name of the C library, and LLVM's own calls to `memcpy` would find the module's.
-    let globals = module.functions().map(|function| *function).chain(module.variables());
+    let globals = module.functions().map(|function| *function).chain(module.globals());
     globals.filter(|global| global.is_internal() && global.has_library_name()).for_each(Value::give_up_name);
     context.run_llvm("globaldce")
 }

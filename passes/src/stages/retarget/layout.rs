@@ -6,23 +6,23 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::address::{self, Offset};
+use crate::analysis::address::Offset;
 use crate::llvm::{Builder, Layout, Module, Opcode, Type, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel_function;
 
-struct Change {
-    module: Module,
-    old: Layout,
-    new: Layout,
-    moved: FxHashMap<Type, bool>,
-    constants: FxHashMap<Value, Value>,
+struct Change<'ir> {
+    module: Module<'ir>,
+    old: Layout<'ir>,
+    new: Layout<'ir>,
+    moved: FxHashMap<Type<'ir>, bool>,
+    constants: FxHashMap<Value<'ir>, Value<'ir>>,
 }
 
 pub fn change(module: Module, new: Layout) -> Result {
     let (moved, constants) = Default::default();
     let mut change = Change { module, old: module.layout(), new, moved, constants };
-    module.variables().for_each(|variable| change.variable(variable));
+    module.globals().for_each(|global| change.global(global));
     for function in module.functions() {
         change.parameters(*function, function.parameter_count());
         if kernel_function::is_kernel(function)
@@ -37,8 +37,8 @@ pub fn change(module: Module, new: Layout) -> Result {
     Ok(())
 }
 
-impl Change {
-    fn moves(&mut self, ty: Type) -> bool {
+impl<'ir> Change<'ir> {
+    fn moves(&mut self, ty: Type<'ir>) -> bool {
         if let Some(&known) = self.moved.get(&ty) {
             return known;
         }
@@ -55,12 +55,12 @@ impl Change {
         moves
     }
 
-    fn as_bytes(&self, ty: Type) -> Type {
+    fn as_bytes(&self, ty: Type<'ir>) -> Type<'ir> {
         self.module.int(8).array(self.old.size(ty))
     }
 
     /// The members of a struct or an array, with their offsets.
-    fn members(&self, ty: Type) -> Vec<(u32, Type, u64)> {
+    fn members(&self, ty: Type<'ir>) -> Vec<(u32, Type<'ir>, u64)> {
         let offset = |index: u32, member: Type| {
             if ty.is_struct() {
                 self.old.field_offset(ty, index)
@@ -71,25 +71,25 @@ impl Change {
         (0..).zip(ty.members()).map(|(index, member)| (index, member, offset(index, member))).collect()
     }
 
-    fn moves_members(&mut self, ty: Type) -> bool {
+    fn moves_members(&mut self, ty: Type<'ir>) -> bool {
         (ty.is_struct() || ty.is_array()) && self.moves(ty)
     }
 
-    fn variable(&mut self, variable: Value) {
-        let ty = variable.value_type();
-        if variable.alignment() == 0 && ty.is_sized() && !variable.name().starts_with("llvm.") {
-            variable.set_alignment(self.old.alignment(ty));
+    fn global(&mut self, global: Value<'ir>) {
+        let ty = global.value_type();
+        if global.alignment() == 0 && ty.is_sized() && !global.name().starts_with("llvm.") {
+            global.set_alignment(self.old.alignment(ty));
         }
-        if let Some(initializer) = variable.initializer() {
+        if let Some(initializer) = global.initializer() {
             let image = self.memory_image(initializer);
             if image != initializer {
-                variable.replace_initializer(image);
+                global.replace_initializer(image);
             }
         }
     }
 
     /// A constant that has under the new layout the bytes that `value` has under the old.
-    fn memory_image(&mut self, value: Value) -> Value {
+    fn memory_image(&mut self, value: Value<'ir>) -> Value<'ir> {
         let ty = value.ty();
         if !ty.is_struct() && !ty.is_array() {
             return self.constant(value);
@@ -115,7 +115,7 @@ impl Change {
     }
 
     /// `value` with the same address under the new layout, if it is a constant expression.
-    fn constant(&mut self, value: Value) -> Value {
+    fn constant(&mut self, value: Value<'ir>) -> Value<'ir> {
         if value.as_constant_expression().is_none() {
             return value;
         }
@@ -124,8 +124,7 @@ impl Change {
         }
         let operands: Vec<Value> = value.operands().map(|operand| self.constant(operand)).collect();
         let mut result = value.with_constant_operands(&operands);
-        if address::operation(result) == Some(Opcode::LLVMGetElementPtr) && self.moves(result.indexed_type())
-        {
+        if result.operation() == Some(Opcode::LLVMGetElementPtr) && self.moves(result.indexed_type()) {
             let bytes = self.module.int(64).int(Offset::of(result, self.old).constant);
             result = result.operand(0).const_offset(bytes);
         }
@@ -133,7 +132,7 @@ impl Change {
         result
     }
 
-    fn parameters(&mut self, owner: Value, count: usize) {
+    fn parameters(&mut self, owner: Value<'ir>, count: usize) {
         for attributes in (0..count).map(|index| owner.parameter_attributes(index)) {
             for name in ["byval", "sret"] {
                 if let Some(ty) = attributes.type_of(name).filter(|&ty| self.moves(ty)) {
@@ -146,7 +145,7 @@ impl Change {
         }
     }
 
-    fn instruction(&mut self, instruction: Value) {
+    fn instruction(&mut self, instruction: Value<'ir>) {
         for (index, operand) in instruction.operands().enumerate() {
             let same_address = self.constant(operand);
             if same_address != operand {
@@ -179,7 +178,7 @@ impl Change {
         }
     }
 
-    fn load(&mut self, builder: &Builder, ty: Type, pointer: Value) -> Value {
+    fn load(&mut self, builder: &Builder<'ir>, ty: Type<'ir>, pointer: Value<'ir>) -> Value<'ir> {
         if !self.moves_members(ty) {
             return builder.load_aligned(ty, pointer, 1);
         }
@@ -188,7 +187,7 @@ impl Change {
         })
     }
 
-    fn store(&mut self, builder: &Builder, value: Value, pointer: Value) {
+    fn store(&mut self, builder: &Builder<'ir>, value: Value<'ir>, pointer: Value<'ir>) {
         if !self.moves_members(value.ty()) {
             builder.store_aligned(value, pointer, 1);
             return;

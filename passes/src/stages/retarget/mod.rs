@@ -15,7 +15,7 @@ use crate::model::kernel_function;
 
 pub fn run(context: &Context) -> Result {
     to_host(context)?;
-    host_opencl::restore_local_variables(context.module);
+    host_opencl::restore_local_globals(context.module);
     context.module.definitions().for_each(|function| context.target.stamp(function));
     Ok(())
 }

@@ -12,13 +12,13 @@ use crate::model::error::{Error, ErrorKind, Result};
 /// apply later, to what the optimizer leaves.
 const MAX_OBJECT_BYTES: u128 = 1 << 60;
 
-pub fn check(module: Module) -> Result {
+pub fn check<'ir>(module: Module<'ir>) -> Result {
     let mut sizes = Sizes { layout: module.layout(), known: FxHashMap::default() };
-    for variable in module.variables() {
-        sizes.check(variable.value_type(), 1)?;
+    for global in module.globals() {
+        sizes.check(global.value_type(), 1)?;
     }
     for function in module.functions() {
-        let at = |place: Value| move |error: Error| error.at(place);
+        let at = |place: Value<'ir>| move |error: Error| error.at(place);
         for (index, parameter) in function.parameters().enumerate() {
             let pointee = function.parameter_attributes(index).type_of("byval");
             sizes.check(pointee.unwrap_or(parameter.ty()), 1).map_err(at(*function))?;
@@ -37,18 +37,18 @@ pub fn check(module: Module) -> Result {
 }
 
 /// The number of elements of an `alloca`, or 1 if only a run can tell.
-fn constant_count(variable: Value) -> u128 {
-    let count = variable.operand(0);
+fn constant_count(alloca: Value) -> u128 {
+    let count = alloca.operand(0);
     count.as_unsigned().map_or(if count.is_constant() { u128::MAX } else { 1 }, u128::from)
 }
 
-struct Sizes {
-    layout: Layout,
-    known: FxHashMap<Type, Option<u128>>,
+struct Sizes<'ir> {
+    layout: Layout<'ir>,
+    known: FxHashMap<Type<'ir>, Option<u128>>,
 }
 
-impl Sizes {
-    fn check(&mut self, ty: Type, count: u128) -> std::result::Result<(), Error> {
+impl<'ir> Sizes<'ir> {
+    fn check(&mut self, ty: Type<'ir>, count: u128) -> std::result::Result<(), Error> {
         match self.bytes(ty) {
             None => Err(Error::new(ErrorKind::Unsupported, format!("scalable vectors: {ty}"))),
             Some(bytes) if bytes.saturating_mul(count) > MAX_OBJECT_BYTES => {
@@ -59,7 +59,7 @@ impl Sizes {
     }
 
     /// A struct's own padding is left out. `None` for a type that is or holds a scalable vector.
-    fn bytes(&mut self, ty: Type) -> Option<u128> {
+    fn bytes(&mut self, ty: Type<'ir>) -> Option<u128> {
         if let Some(&known) = self.known.get(&ty) {
             return known;
         }

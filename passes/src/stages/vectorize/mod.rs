@@ -35,7 +35,10 @@ use crate::model::error::Result;
 use crate::model::kernel::Kernel;
 use crate::model::primitive::Primitives;
 
-pub fn run(context: &Context, kernels: Kernels<Function>) -> Result<Kernels<Draft>> {
+pub fn run<'ir>(
+    context: &Context<'ir>,
+    kernels: Kernels<'ir, Function<'ir>>,
+) -> Result<Kernels<'ir, Draft<'ir>>> {
     let regions = kernels
         .iter()
         .flat_map(|(kernel, split)| split.regions.iter().map(move |region| (kernel, region.body)));
@@ -44,7 +47,12 @@ pub fn run(context: &Context, kernels: Kernels<Function>) -> Result<Kernels<Draf
     body::map_regions(kernels, |kernel, function| Ok(vectorize(context, kernel, function, &primitives)))
 }
 
-fn vectorize(context: &Context, kernel: &Kernel, function: Function, primitives: &Primitives) -> Draft {
+fn vectorize<'ir>(
+    context: &Context<'ir>,
+    kernel: &Kernel<'ir>,
+    function: Function<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Draft<'ir> {
     if let Some((at, reason)) = obstacles::find(function, primitives) {
         stays_scalar(kernel, function, Some(at), reason);
         return Draft::new(function);
@@ -52,7 +60,7 @@ fn vectorize(context: &Context, kernel: &Kernel, function: Function, primitives:
     mark_unshared(function);
     let mut storage = Storage::of_tile(0);
     let cycles_per_cost = timing::cycles(function, 1.0, primitives);
-    allocas::of(function).into_iter().for_each(|variable| storage.adopt(variable, true));
+    allocas::of(function).into_iter().for_each(|alloca| storage.adopt(alloca, true));
     let tile_bytes_per_item = storage.bytes_per_item;
     let planner = Planner { context, kernel, function, primitives };
     let Some(candidates) = planner.plan() else {

@@ -49,20 +49,20 @@ impl Order {
     }
 }
 
-pub fn lower(site: &mut Site, atomic: Atomic, dialect: AtomicDialect) -> Lowered {
+pub fn lower<'ir>(site: &mut Site<'_, 'ir>, atomic: Atomic, dialect: AtomicDialect) -> Lowered<'ir> {
     let Operand { value: pointer, is_unsigned } = site.take_first()?;
     require(pointer.ty().is_pointer())?;
     let (values, orders) = split_operands(&site.operands, atomic, dialect)?;
     let [order, failure_order] = [0, 1].map(|index| Order::read(orders.get(index), dialect));
     let (builder, flag) = (&site.builder, site.module.int(32));
-    let store = |value: Value| {
+    let store = |value: Value<'ir>| {
         let store = builder.store_aligned(value, pointer, alignment(site, value.ty())?);
         if atomic != Atomic::Initialize {
             store.set_ordering(order.ordering(false, true));
         }
         Ok(store)
     };
-    let update = |op, value: Value| {
+    let update = |op, value: Value<'ir>| {
         alignment(site, value.ty())?;
         Ok(builder.atomic(op, pointer, value, order.ordering(true, true)))
     };
@@ -94,11 +94,11 @@ pub fn lower(site: &mut Site, atomic: Atomic, dialect: AtomicDialect) -> Lowered
 }
 
 /// The values and the orders among the operands after the pointer.
-fn split_operands(
-    operands: &[Operand],
+fn split_operands<'a, 'ir>(
+    operands: &'a [Operand<'ir>],
     atomic: Atomic,
     dialect: AtomicDialect,
-) -> Lowered<(Vec<Value>, &[Operand])> {
+) -> Lowered<'ir, (Vec<Value<'ir>>, &'a [Operand<'ir>])> {
     let (value_count, order_count) = match atomic {
         Atomic::Load | Atomic::Increment | Atomic::Decrement | Atomic::TestAndSet | Atomic::Clear => (0, 1),
         Atomic::CompareExchange => (2, 2),
@@ -118,7 +118,7 @@ fn split_operands(
 }
 
 /// That of a type which can be atomic.
-fn alignment(site: &Site, ty: Type) -> Lowered<u32> {
+fn alignment<'ir>(site: &Site<'_, 'ir>, ty: Type<'ir>) -> Lowered<'ir, u32> {
     require(ty.is_pointer() || is_numeric(ty) && !ty.is_vector())?;
     Ok(site.module.layout().size(ty) as u32)
 }
@@ -146,7 +146,7 @@ fn operation(atomic: Atomic, ty: Type, is_unsigned: bool) -> Lowered<AtomicOp> {
 }
 
 /// A number as the integer of its bits.
-fn as_bits(site: &Site, value: Value) -> Value {
+fn as_bits<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>) -> Value<'ir> {
     let ty = value.ty();
     if ty.is_float() {
         site.builder.bitcast(value, ty.int_of(site.module.layout().bits(ty) as u32))
@@ -156,13 +156,13 @@ fn as_bits(site: &Site, value: Value) -> Value {
 }
 
 /// Gives the value that was found, and whether it was replaced.
-fn compare_exchange(
-    site: &Site,
-    pointer: Value,
-    expected: Value,
-    new: Value,
+fn compare_exchange<'ir>(
+    site: &Site<'_, 'ir>,
+    pointer: Value<'ir>,
+    expected: Value<'ir>,
+    new: Value<'ir>,
     orders: [Ordering; 2],
-) -> Lowered<(Value, Value)> {
+) -> Lowered<'ir, (Value<'ir>, Value<'ir>)> {
     alignment(site, new.ty())?;
     require(expected.ty() == new.ty())?;
     let builder = &site.builder;
@@ -171,13 +171,13 @@ fn compare_exchange(
 }
 
 /// C11's form, which reads the expected value from memory and on failure writes the found one there.
-fn compare_exchange_in_memory(
-    site: &Site,
-    pointer: Value,
-    slot: Value,
-    new: Value,
+fn compare_exchange_in_memory<'ir>(
+    site: &Site<'_, 'ir>,
+    pointer: Value<'ir>,
+    slot: Value<'ir>,
+    new: Value<'ir>,
     orders: [Ordering; 2],
-) -> Lowered {
+) -> Lowered<'ir> {
     require(slot.ty().is_pointer())?;
     let expected = site.builder.load_aligned(new.ty(), slot, alignment(site, new.ty())?);
     let (found, succeeded) = compare_exchange(site, pointer, expected, new, orders)?;

@@ -14,7 +14,7 @@ const SPIRV_GROUP: i64 = 2;
 const SPIRV_SUB_GROUP: i64 = 3;
 const MAX_CLUSTER: i64 = 64;
 
-pub fn control_barrier(site: &Site) -> Lowered {
+pub fn control_barrier<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [scope, ..] = site.exactly::<3>()?;
     if scope.value.as_int().is_some_and(|scope| scope < SPIRV_GROUP) {
         return Err(Refusal::Unsupported("a barrier across work-groups"));
@@ -23,7 +23,7 @@ pub fn control_barrier(site: &Site) -> Lowered {
     site.routine("__ncpu_barrier", &operands.collect::<Lowered<Vec<_>>>()?)
 }
 
-pub fn lower(site: &mut Site, scope: Option<Scope>, function: GroupFunction) -> Lowered {
+pub fn lower<'ir>(site: &mut Site<'_, 'ir>, scope: Option<Scope>, function: GroupFunction) -> Lowered<'ir> {
     let scope = scope.map_or_else(|| take_scope(site), Ok)?;
     match function {
         GroupFunction::Combine { span, operator, is_logical } => {
@@ -52,7 +52,7 @@ pub fn lower(site: &mut Site, scope: Option<Scope>, function: GroupFunction) -> 
     }
 }
 
-fn take_scope(site: &mut Site) -> Lowered<Scope> {
+fn take_scope<'ir>(site: &mut Site<'_, 'ir>) -> Lowered<'ir, Scope> {
     match site.take_first()?.value.as_int() {
         Some(SPIRV_GROUP) => Ok(Scope::Group),
         Some(SPIRV_SUB_GROUP) => Ok(Scope::SubGroup),
@@ -60,13 +60,19 @@ fn take_scope(site: &mut Site) -> Lowered<Scope> {
     }
 }
 
-fn take_span(site: &mut Site) -> Lowered<Span> {
+fn take_span<'ir>(site: &mut Site<'_, 'ir>) -> Lowered<'ir, Span> {
     const SPIRV_SPANS: [Span; 4] = [Span::All, Span::Inclusive, Span::Exclusive, Span::Cluster];
     let span = site.take_first()?.value.as_int().and_then(|index| SPIRV_SPANS.get(index as usize));
     span.copied().ok_or(Refusal::NeedsConstant("group operation"))
 }
 
-fn combine(site: &Site, scope: Scope, span: Span, operator: Operator, is_logical: bool) -> Lowered {
+fn combine<'ir>(
+    site: &Site<'_, 'ir>,
+    scope: Scope,
+    span: Span,
+    operator: Operator,
+    is_logical: bool,
+) -> Lowered<'ir> {
     let (data, cluster) = match (span, site.operands.as_slice()) {
         (Span::Cluster, &[data, length]) if scope == Scope::SubGroup => {
             let is_valid = |length: &i64| (1..=MAX_CLUSTER).contains(length) && length.count_ones() == 1;
@@ -111,7 +117,12 @@ fn typed(operator: Operator, ty: Type, is_unsigned: bool) -> Lowered<primitive::
 
 /// Each work-item reads the active lanes of its cluster in order. A butterfly would need the
 /// inactive ones to pass partial results on.
-fn reduce_cluster(site: &Site, value: Value, operator: primitive::Operator, length: u32) -> Lowered {
+fn reduce_cluster<'ir>(
+    site: &Site<'_, 'ir>,
+    value: Value<'ir>,
+    operator: primitive::Operator,
+    length: u32,
+) -> Lowered<'ir> {
     let (builder, ty) = (&site.builder, value.ty());
     let active = Operand::unsigned(site.routine("__ncpu_active_lanes", &[])?);
     let (mut total, mut has_total) = (value, site.module.int(1).zero());
@@ -128,10 +139,16 @@ fn reduce_cluster(site: &Site, value: Value, operator: primitive::Operator, leng
 }
 
 /// A broadcast or a shuffle of each element, which may also be a pointer or a truth value.
-fn exchange(site: &Site, scope: Scope, collective: Collective, data: Operand, source: Value) -> Lowered {
+fn exchange<'ir>(
+    site: &Site<'_, 'ir>,
+    scope: Scope,
+    collective: Collective,
+    data: Operand<'ir>,
+    source: Value<'ir>,
+) -> Lowered<'ir> {
     site.each_lane(&[data], |element, _| {
         let (value, ty, builder) = (element[0].value, element[0].ty(), &site.builder);
-        let send = |value: Value| collective.call(builder, scope, value.ty(), &[value, source]);
+        let send = |value: Value<'ir>| collective.call(builder, scope, value.ty(), &[value, source]);
         if is_numeric(ty) {
             Ok(send(value))
         } else if ty.is_pointer() {
@@ -143,7 +160,7 @@ fn exchange(site: &Site, scope: Scope, collective: Collective, data: Operand, so
     })
 }
 
-fn broadcast(site: &mut Site, scope: Scope) -> Lowered {
+fn broadcast<'ir>(site: &mut Site<'_, 'ir>, scope: Scope) -> Lowered<'ir> {
     let data = site.take_first()?;
     let mut id = Vec::new();
     for operand in &site.operands {
@@ -160,7 +177,7 @@ fn broadcast(site: &mut Site, scope: Scope) -> Lowered {
     exchange(site, scope, Collective::Broadcast, data, source)
 }
 
-fn broadcast_first(site: &Site, data: Operand) -> Lowered {
+fn broadcast_first<'ir>(site: &Site<'_, 'ir>, data: Operand<'ir>) -> Lowered<'ir> {
     exchange(
         site,
         Scope::SubGroup,
@@ -170,7 +187,7 @@ fn broadcast_first(site: &Site, data: Operand) -> Lowered {
     )
 }
 
-fn all_equal(site: &Site) -> Lowered {
+fn all_equal<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [data] = site.exactly()?;
     let (first, builder) = (broadcast_first(site, data)?, &site.builder);
     let same = match data.ty().scalar().is_float() {
@@ -183,7 +200,7 @@ fn all_equal(site: &Site) -> Lowered {
     site.truth_result(all.call(builder, Scope::SubGroup, vote.ty(), &[vote]))
 }
 
-fn shuffle(site: &Site, source: Source) -> Lowered {
+fn shuffle<'ir>(site: &Site<'_, 'ir>, source: Source) -> Lowered<'ir> {
     // `beyond` is read where the lane falls outside the sub-group.
     let (data, beyond, numbers) = match (source, site.operands.as_slice()) {
         (Source::Up, &[previous, current, delta]) => (current, Some(previous), vec![delta]),
@@ -208,13 +225,13 @@ fn shuffle(site: &Site, source: Source) -> Lowered {
     Ok(site.builder.select(is_beyond, read(beyond)?, read(data)?))
 }
 
-fn block_address(site: &Site, block: Operand, ty: Type, lane: u32) -> Lowered {
+fn block_address<'ir>(site: &Site<'_, 'ir>, block: Operand<'ir>, ty: Type<'ir>, lane: u32) -> Lowered<'ir> {
     require(block.ty().is_pointer() && is_numeric(ty))?;
     let offset = site.routine("__ncpu_block_offset", &[Operand::unsigned(site.module.i32(lane))])?;
     Ok(site.builder.index(ty.scalar(), block.value, &[offset]))
 }
 
-fn block_read(site: &Site) -> Lowered {
+fn block_read<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let ([block], ty) = (site.exactly()?, site.result);
     let read = |lane| {
         let address = block_address(site, block, ty, lane)?;
@@ -223,7 +240,7 @@ fn block_read(site: &Site) -> Lowered {
     lanes(ty).map_or_else(|| read(0), |length| site.vector_of(length, read))
 }
 
-fn block_write(site: &Site) -> Lowered {
+fn block_write<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [block, data] = site.exactly()?;
     require(site.result.is_void())?;
     for lane in 0..lanes(data.ty()).unwrap_or(1) {
@@ -233,7 +250,7 @@ fn block_write(site: &Site) -> Lowered {
     Ok(site.call)
 }
 
-fn async_copy(site: &Site, scope: Scope, element_bytes: u32) -> Lowered {
+fn async_copy<'ir>(site: &Site<'_, 'ir>, scope: Scope, element_bytes: u32) -> Lowered<'ir> {
     let one = site.module.i64(1);
     let (to, from, count, stride, event) = match *site.operands {
         [to, from, count, event] => (to, from, count, one, event),

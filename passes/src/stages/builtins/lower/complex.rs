@@ -8,12 +8,12 @@ use super::site::{Lowered, Site, require};
 use crate::llvm::{Opcode, Value};
 use crate::stages::builtins::Refusal;
 
-pub fn lower(site: &mut Site, name: &str, is_float: bool) -> Lowered {
+pub fn lower<'ir>(site: &mut Site<'_, 'ir>, name: &str, is_float: bool) -> Lowered<'ir> {
     let double = site.module.double();
     let part_type = if is_float { site.module.float() } else { double };
     let destination = if site.result.is_void() { Some(site.take_first()?.value) } else { None };
     let builder = &site.builder;
-    let part_address = |pair: Value, index| builder.index(part_type, pair, &[site.module.i32(index)]);
+    let part_address = |pair: Value<'ir>, index| builder.index(part_type, pair, &[site.module.i32(index)]);
     let widen = |part| if is_float { builder.cast(Opcode::LLVMFPExt, part, double) } else { part };
     let narrow = |part| if is_float { builder.cast(Opcode::LLVMFPTrunc, part, part_type) } else { part };
 

@@ -5,7 +5,12 @@ use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
 use crate::stages::builtins::builtin::Rounding;
 
-pub fn convert(site: &Site, to: Scalar, saturates: bool, rounding: Option<Rounding>) -> Lowered {
+pub fn convert<'ir>(
+    site: &Site<'_, 'ir>,
+    to: Scalar,
+    saturates: bool,
+    rounding: Option<Rounding>,
+) -> Lowered<'ir> {
     let [source] = site.exactly()?;
     require(is_numeric(source.ty()) && is_scalar_of(to, site.result.scalar()))?;
     if to.is_float() {
@@ -18,7 +23,7 @@ pub fn convert(site: &Site, to: Scalar, saturates: bool, rounding: Option<Roundi
     })
 }
 
-fn resize(site: &Site, source: Operand, ty: Type) -> Value {
+fn resize<'ir>(site: &Site<'_, 'ir>, source: Operand<'ir>, ty: Type<'ir>) -> Value<'ir> {
     match source.is_unsigned {
         true => site.builder.resize(source.value, ty),
         false => site.builder.resize_signed(source.value, ty),
@@ -26,7 +31,7 @@ fn resize(site: &Site, source: Operand, ty: Type) -> Value {
 }
 
 /// Limits an integer to the range of `ty`.
-fn clamp(site: &Site, source: Operand, ty: Type, to_unsigned: bool) -> Operand {
+fn clamp<'ir>(site: &Site<'_, 'ir>, source: Operand<'ir>, ty: Type<'ir>, to_unsigned: bool) -> Operand<'ir> {
     let range = |ty: Type, is_unsigned: bool| match ty.scalar().int_bits() {
         bits if is_unsigned => (0, (1i128 << bits) - 1),
         bits => (-(1i128 << (bits - 1)), (1i128 << (bits - 1)) - 1),
@@ -45,14 +50,14 @@ fn clamp(site: &Site, source: Operand, ty: Type, to_unsigned: bool) -> Operand {
     source.with(value)
 }
 
-fn float_to_integer(
-    site: &Site,
-    value: Value,
-    ty: Type,
+fn float_to_integer<'ir>(
+    site: &Site<'_, 'ir>,
+    value: Value<'ir>,
+    ty: Type<'ir>,
     is_unsigned: bool,
     saturates: bool,
     rounding: Option<Rounding>,
-) -> Value {
+) -> Value<'ir> {
     let builder = &site.builder;
     let round = |name| builder.intrinsic(name, value.ty(), &[value]);
     let whole = match rounding {
@@ -83,7 +88,12 @@ fn precision(site: &Site, ty: Type) -> u64 {
 }
 
 /// Converts a number, or each of a vector, to the floating-point type `to`.
-pub fn to_float(site: &Site, source: Operand, to: Type, rounding: Option<Rounding>) -> Lowered {
+pub fn to_float<'ir>(
+    site: &Site<'_, 'ir>,
+    source: Operand<'ir>,
+    to: Type<'ir>,
+    rounding: Option<Rounding>,
+) -> Lowered<'ir> {
     let from = source.ty().scalar();
     let is_exact = precision(site, from) <= precision(site, to);
     let Some(rounding) = rounding.filter(|&mode| mode != Rounding::ToNearest && !is_exact) else {
@@ -99,7 +109,7 @@ pub fn to_float(site: &Site, source: Operand, to: Type, rounding: Option<Roundin
     })
 }
 
-fn to_nearest(site: &Site, source: Operand, to: Type) -> Value {
+fn to_nearest<'ir>(site: &Site<'_, 'ir>, source: Operand<'ir>, to: Type<'ir>) -> Value<'ir> {
     let from = source.ty().scalar();
     let opcode = match from {
         _ if from == to => return source.value,

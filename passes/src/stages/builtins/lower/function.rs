@@ -35,7 +35,7 @@ pub fn is_math(name: &str) -> bool {
     name == "rsqrt" || math_function(name).is_some() || INTRINSICS.iter().any(|(known, ..)| *known == name)
 }
 
-pub fn plain(site: &Site, name: &str) -> Lowered {
+pub fn plain<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     let value = apply(site, name, &site.operands)?;
     require(value.ty().is_void() == site.result.is_void())?;
     match (value.ty(), site.result) {
@@ -48,13 +48,13 @@ pub fn plain(site: &Site, name: &str) -> Lowered {
     }
 }
 
-pub fn approximate(site: &mut Site, name: &str) -> Lowered {
+pub fn approximate<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     site.fast_math |= APPROXIMATE | ALLOW_RECIPROCAL | ALLOW_CONTRACTION;
     plain(site, name)
 }
 
 /// `llvm.fpbuiltin.*`.
-pub fn with_max_error(site: &mut Site, name: &str) -> Lowered {
+pub fn with_max_error<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     /// The worst error of libmvec, in ULP.
     const VECTOR_ERROR: f64 = 4.0;
     let bound =
@@ -63,7 +63,7 @@ pub fn with_max_error(site: &mut Site, name: &str) -> Lowered {
     if tighter_than(2.0) {
         site.fast_math &= !(APPROXIMATE | ALLOW_RECIPROCAL);
     }
-    let evaluate = |name: &str, operands: &[Operand]| match math_function(name) {
+    let evaluate = |name: &str, operands: &[Operand<'ir>]| match math_function(name) {
         Some(_) if tighter_than(VECTOR_ERROR) => {
             site.each_lane(operands, |lane, _| accurate(site, name, lane))
         }
@@ -87,17 +87,17 @@ pub fn with_max_error(site: &mut Site, name: &str) -> Lowered {
 }
 
 /// Computes in double. A double itself goes to `f32x`, an alias that has no vector form.
-fn accurate(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+fn accurate<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     let (ty, _) = uniform_floats(operands)?;
     let suffix = if ty == site.module.double() { "f32x" } else { "f64" };
     through(site, operands, site.module.double(), |wide| libm(site, name, suffix, wide))
 }
 
-pub fn apply(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+pub fn apply<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     if GEOMETRIC.contains(&name) {
         return geometric(site, name, operands);
     }
-    let widen = |operand: &Operand| match operand.ty() == site.module.int(1) {
+    let widen = |operand: &Operand<'ir>| match operand.ty() == site.module.int(1) {
         true => Operand::signed(site.builder.resize(operand.value, site.module.int(32))),
         false => *operand,
     };
@@ -109,7 +109,7 @@ pub fn apply(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
     }
     site.each_lane(&operands, |elements, lane| {
         let Some(pointee) = second_result(site, name, elements) else { return scalar(site, name, elements) };
-        let advance = |operand: &Operand| match operand.ty().is_pointer() && lane > 0 {
+        let advance = |operand: &Operand<'ir>| match operand.ty().is_pointer() && lane > 0 {
             true => operand.with(site.builder.index(pointee, operand.value, &[site.module.i32(lane)])),
             false => *operand,
         };
@@ -117,7 +117,7 @@ pub fn apply(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
     })
 }
 
-fn geometric(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+fn geometric<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     through(site, operands, site.module.float(), |wide| site.routine(name, wide))
 }
 
@@ -126,7 +126,7 @@ fn is_approximate(site: &Site) -> bool {
 }
 
 /// The type of what a function writes through its pointer.
-fn second_result(site: &Site, name: &str, scalars: &[Operand]) -> Option<Type> {
+fn second_result<'ir>(site: &Site<'_, 'ir>, name: &str, scalars: &[Operand<'ir>]) -> Option<Type<'ir>> {
     match name {
         "frexp" | "remquo" | "lgamma_r" => Some(site.module.int(32)),
         "fract" | "modf" | "sincos" => scalars.first().map(|first| first.ty()).filter(|ty| ty.is_float()),
@@ -135,18 +135,18 @@ fn second_result(site: &Site, name: &str, scalars: &[Operand]) -> Option<Type> {
 }
 
 /// Computes with narrower floating-point operands widened to `wide`, and narrows such a result again.
-fn through(
-    site: &Site,
-    operands: &[Operand],
-    wide: Type,
-    compute: impl Fn(&[Operand]) -> Lowered,
-) -> Lowered {
+fn through<'ir>(
+    site: &Site<'_, 'ir>,
+    operands: &[Operand<'ir>],
+    wide: Type<'ir>,
+    compute: impl Fn(&[Operand<'ir>]) -> Lowered<'ir>,
+) -> Lowered<'ir> {
     let layout = site.module.layout();
     let is_narrow = |ty: Type| ty.scalar().is_float() && layout.bits(ty.scalar()) < layout.bits(wide);
     let Some(narrow) = operands.first().map(|first| first.ty().scalar()).filter(|&ty| is_narrow(ty)) else {
         return compute(operands);
     };
-    let widen = |operand: &Operand| match operand.ty() {
+    let widen = |operand: &Operand<'ir>| match operand.ty() {
         ty if ty.scalar() == narrow => {
             operand.with(site.builder.cast(Opcode::LLVMFPExt, operand.value, shaped_like(ty, wide)))
         }
@@ -159,7 +159,7 @@ fn through(
     Ok(site.builder.cast(Opcode::LLVMFPTrunc, value, shaped_like(value.ty(), narrow)))
 }
 
-fn scalar(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
+fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     if let Some(value) = power(site, name, operands)? {
         return Ok(value);
     }
@@ -192,7 +192,7 @@ fn scalar(site: &Site, name: &str, operands: &[Operand]) -> Lowered {
 }
 
 /// The type and the values of operands that are all of one floating-point type.
-fn uniform_floats(operands: &[Operand]) -> Lowered<(Type, Vec<Value>)> {
+fn uniform_floats<'ir>(operands: &[Operand<'ir>]) -> Lowered<'ir, (Type<'ir>, Vec<Value<'ir>>)> {
     let ty = operands.first().ok_or(Refusal::WrongSignature)?.ty();
     require(
         scalar_of(ty, false).is_some_and(Scalar::is_float) && operands.iter().all(|other| other.ty() == ty),
@@ -200,7 +200,7 @@ fn uniform_floats(operands: &[Operand]) -> Lowered<(Type, Vec<Value>)> {
     Ok((ty, operands.iter().map(|operand| operand.value).collect()))
 }
 
-fn libm(site: &Site, name: &str, suffix: &str, operands: &[Operand]) -> Lowered {
+fn libm<'ir>(site: &Site<'_, 'ir>, name: &str, suffix: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     let (ty, values) = uniform_floats(operands)?;
     require(math_function(name).is_some_and(|function| function.arity == values.len()))?;
     let call = site.builder.call_named(&format!("{name}{suffix}"), ty, &values);
@@ -212,7 +212,7 @@ fn libm(site: &Site, name: &str, suffix: &str, operands: &[Operand]) -> Lowered 
     Ok(site.with_flags(call))
 }
 
-fn reciprocal_root(site: &Site, x: Value) -> Value {
+fn reciprocal_root<'ir>(site: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     let (builder, ty) = (&site.builder, x.ty());
     let root = site.with_flags(builder.intrinsic("llvm.sqrt", ty, &[x]));
     let value = site.with_flags(builder.binary(Opcode::LLVMFDiv, ty.float(1.0), root));
@@ -226,7 +226,11 @@ fn reciprocal_root(site: &Site, x: Value) -> Value {
 }
 
 /// The powers that are cheaper than a call to `pow`.
-fn power(site: &Site, name: &str, operands: &[Operand]) -> Lowered<Option<Value>> {
+fn power<'ir>(
+    site: &Site<'_, 'ir>,
+    name: &str,
+    operands: &[Operand<'ir>],
+) -> Lowered<'ir, Option<Value<'ir>>> {
     let (&[base, exponent], "pow" | "pown" | "powr") = (operands, name) else { return Ok(None) };
     let ty = base.ty();
     let exponent_type = if name == "pown" { site.module.int(32) } else { ty };

@@ -13,7 +13,13 @@ pub fn element_alignment(site: &Site, ty: Type) -> u32 {
 }
 
 /// The type in memory of a value of `ty`, and its address.
-fn locate(site: &Site, access: Access, ty: Type, offset: Operand, base: Operand) -> Lowered<(Type, Value)> {
+fn locate<'ir>(
+    site: &Site<'_, 'ir>,
+    access: Access,
+    ty: Type<'ir>,
+    offset: Operand<'ir>,
+    base: Operand<'ir>,
+) -> Lowered<'ir, (Type<'ir>, Value<'ir>)> {
     require(is_numeric(ty) && base.ty().is_pointer() && (access == Access::Plain || ty.scalar().is_float()))?;
     let element = if access == Access::Plain { ty.scalar() } else { site.module.half() };
     let length = lanes(ty).unwrap_or(1);
@@ -22,7 +28,7 @@ fn locate(site: &Site, access: Access, ty: Type, offset: Operand, base: Operand)
     Ok((shaped_like(ty, element), address))
 }
 
-pub fn load(site: &Site, access: Access) -> Lowered {
+pub fn load<'ir>(site: &Site<'_, 'ir>, access: Access) -> Lowered<'ir> {
     // SPIR-V repeats the length in a third argument.
     let ([offset, base] | [offset, base, _]) = *site.operands else { return Err(Refusal::WrongSignature) };
     let (stored, address) = locate(site, access, site.result, offset, base)?;
@@ -34,7 +40,7 @@ pub fn load(site: &Site, access: Access) -> Lowered {
     }
 }
 
-pub fn store(site: &Site, access: Access, rounding: Option<Rounding>) -> Lowered {
+pub fn store<'ir>(site: &Site<'_, 'ir>, access: Access, rounding: Option<Rounding>) -> Lowered<'ir> {
     let (data, offset, base, rounding) = match *site.operands {
         [data, offset, base] => (data, offset, base, rounding),
         [data, offset, base, mode] => {
@@ -49,13 +55,13 @@ pub fn store(site: &Site, access: Access, rounding: Option<Rounding>) -> Lowered
     Ok(site.builder.store_aligned(value, address, element_alignment(site, stored)))
 }
 
-pub fn bfloat16(site: &Site, narrows: bool, length: Option<u32>) -> Lowered {
+pub fn bfloat16<'ir>(site: &Site<'_, 'ir>, narrows: bool, length: Option<u32>) -> Lowered<'ir> {
     require(site.operands.iter().all(|operand| operand.ty().is_pointer()))?;
     let (routine, element) = match narrows {
         true => ("__ncpu_to_bfloat16", site.module.float()),
         false => ("__ncpu_from_bfloat16", site.module.int(16)),
     };
-    let convert = |ty: Type, source: Operand| {
+    let convert = |ty: Type<'ir>, source: Operand<'ir>| {
         let value = site.builder.load_aligned(ty, source.value, element_alignment(site, ty));
         function::apply(site, routine, &[Operand::unsigned(value)])
     };

@@ -21,7 +21,7 @@ use super::builtin::{Builtin, Decoded};
 use super::library::Library;
 use crate::llvm::Value;
 
-pub fn call(call: Value, decoded: &Decoded, library: &Library) -> Result<(), Refusal> {
+pub fn call<'ir>(call: Value<'ir>, decoded: &Decoded, library: &Library<'ir>) -> Result<(), Refusal> {
     let mut site = Site::new(call, decoded, library)?;
     let value = lower(&mut site, &decoded.builtin)?;
     if call.ty().is_void() {
@@ -34,7 +34,7 @@ pub fn call(call: Value, decoded: &Decoded, library: &Library) -> Result<(), Ref
 }
 
 /// Gives the call's result, or any value where it has none.
-fn lower(site: &mut Site, builtin: &Builtin) -> Lowered {
+fn lower<'ir>(site: &mut Site<'_, 'ir>, builtin: &Builtin) -> Lowered<'ir> {
     match *builtin {
         Builtin::Function(ref name) => function::plain(site, name),
         Builtin::Approximate(ref name) => function::approximate(site, name),

@@ -4,7 +4,7 @@ use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::llvm::{Builder, Value};
 
-pub fn lower(site: &mut Site) -> Lowered {
+pub fn lower<'ir>(site: &mut Site<'_, 'ir>) -> Lowered<'ir> {
     let format = site.take_first()?;
     require(format.ty().is_pointer())?;
     let mut words = Vec::new();
@@ -26,7 +26,7 @@ pub fn lower(site: &mut Site) -> Lowered {
     )
 }
 
-fn word(site: &Site, value: Value, is_unsigned: bool) -> Lowered {
+fn word<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>, is_unsigned: bool) -> Lowered<'ir> {
     let (builder, ty, word) = (&site.builder, value.ty(), site.module.int(64));
     if ty.is_pointer() {
         Ok(builder.pointer_cast(value, word))

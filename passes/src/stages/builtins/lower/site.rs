@@ -7,36 +7,36 @@ use crate::stages::builtins::Refusal;
 use crate::stages::builtins::builtin::Decoded;
 use crate::stages::builtins::library::Library;
 
-pub type Lowered<T = Value> = Result<T, Refusal>;
+pub type Lowered<'ir, T = Value<'ir>> = Result<T, Refusal>;
 
 /// The longest vector that is taken apart. OpenCL's have 16 elements; an intrinsic's may have more.
 const MAX_LANES: u32 = 1024;
 
-pub fn require(is_right: bool) -> Lowered<()> {
+pub fn require<'ir>(is_right: bool) -> Lowered<'ir, ()> {
     if is_right { Ok(()) } else { Err(Refusal::WrongSignature) }
 }
 
 /// A value with the sign that LLVM's type does not hold.
 #[derive(Clone, Copy)]
-pub struct Operand {
-    pub value: Value,
+pub struct Operand<'ir> {
+    pub value: Value<'ir>,
     pub is_unsigned: bool,
 }
 
-impl Operand {
-    pub fn signed(value: Value) -> Operand {
+impl<'ir> Operand<'ir> {
+    pub fn signed(value: Value<'ir>) -> Operand<'ir> {
         Operand { value, is_unsigned: false }
     }
 
-    pub fn unsigned(value: Value) -> Operand {
+    pub fn unsigned(value: Value<'ir>) -> Operand<'ir> {
         Operand { value, is_unsigned: true }
     }
 
-    pub fn with(self, value: Value) -> Operand {
+    pub fn with(self, value: Value<'ir>) -> Operand<'ir> {
         Operand { value, ..self }
     }
 
-    pub fn ty(self) -> Type {
+    pub fn ty(self) -> Type<'ir> {
         self.value.ty()
     }
 }
@@ -67,23 +67,27 @@ pub fn lanes(ty: Type) -> Option<u32> {
 }
 
 /// A vector of `element` that is as long as `model`, or `element` if that is a scalar.
-pub fn shaped_like(model: Type, element: Type) -> Type {
+pub fn shaped_like<'ir>(model: Type<'ir>, element: Type<'ir>) -> Type<'ir> {
     lanes(model).map_or(element, |lanes| element.vector(lanes))
 }
 
-pub struct Site<'a> {
-    pub builder: Builder,
-    pub module: Module,
-    pub call: Value,
-    pub result: Type,
+pub struct Site<'a, 'ir> {
+    pub builder: Builder<'ir>,
+    pub module: Module<'ir>,
+    pub call: Value<'ir>,
+    pub result: Type<'ir>,
     /// Those that no step has taken yet.
-    pub operands: Vec<Operand>,
+    pub operands: Vec<Operand<'ir>>,
     pub fast_math: u32,
-    library: &'a Library,
+    library: &'a Library<'ir>,
 }
 
-impl<'a> Site<'a> {
-    pub fn new(call: Value, decoded: &Decoded, library: &'a Library) -> Lowered<Site<'a>> {
+impl<'a, 'ir> Site<'a, 'ir> {
+    pub fn new(
+        call: Value<'ir>,
+        decoded: &Decoded,
+        library: &'a Library<'ir>,
+    ) -> Lowered<'ir, Site<'a, 'ir>> {
         let arguments = call.arguments();
         require(arguments.len() >= decoded.skipped)?;
         let is_unsigned = |index| decoded.unsigned.checked_shr(index).is_some_and(|bits| bits & 1 != 0);
@@ -95,46 +99,46 @@ impl<'a> Site<'a> {
         Ok(Site { builder, module, call, result, operands, fast_math, library })
     }
 
-    pub fn exactly<const N: usize>(&self) -> Lowered<[Operand; N]> {
+    pub fn exactly<const N: usize>(&self) -> Lowered<'ir, [Operand<'ir>; N]> {
         self.operands.as_slice().try_into().map_err(|_| Refusal::WrongSignature)
     }
 
-    pub fn take_first(&mut self) -> Lowered<Operand> {
+    pub fn take_first(&mut self) -> Lowered<'ir, Operand<'ir>> {
         require(!self.operands.is_empty())?;
         Ok(self.operands.remove(0))
     }
 
     /// An unsigned integer of any width, as one of `bits`.
-    pub fn index(&self, operand: Operand, bits: u32) -> Lowered {
+    pub fn index(&self, operand: Operand<'ir>, bits: u32) -> Lowered<'ir> {
         require(operand.ty().is_int())?;
         Ok(self.builder.resize(operand.value, self.module.int(bits)))
     }
 
     /// Whether an integer, or each of a vector, is not zero.
-    pub fn is_true(&self, value: Value) -> Lowered {
+    pub fn is_true(&self, value: Value<'ir>) -> Lowered<'ir> {
         require(value.ty().scalar().is_int())?;
         Ok(self.builder.is_not_zero(value))
     }
 
     /// A truth value as the integer that the call gives: dialects differ in its width.
-    pub fn truth_result(&self, truth: Value) -> Lowered {
+    pub fn truth_result(&self, truth: Value<'ir>) -> Lowered<'ir> {
         require(self.result.scalar().is_int() && lanes(self.result) == lanes(truth.ty()))?;
         Ok(self.builder.resize(self.is_true(truth)?, self.result))
     }
 
     /// Gives a new operation the call's fast-math flags.
-    pub fn with_flags(&self, value: Value) -> Value {
+    pub fn with_flags(&self, value: Value<'ir>) -> Value<'ir> {
         value.set_fast_math(self.fast_math);
         value
     }
 
     /// Calls the library's routine for exactly these operands. A pointer is passed as `void *`.
-    pub fn routine(&self, name: &str, operands: &[Operand]) -> Lowered {
+    pub fn routine(&self, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
         self.try_routine(name, operands, Scalar::Void).ok_or(Refusal::WrongSignature)
     }
 
     /// Calls the library's routine for these operands, whose pointers point to `pointee`, if it has one.
-    pub fn try_routine(&self, name: &str, operands: &[Operand], pointee: Scalar) -> Option<Value> {
+    pub fn try_routine(&self, name: &str, operands: &[Operand<'ir>], pointee: Scalar) -> Option<Value<'ir>> {
         let parameter = |operand: &Operand| match operand.ty() {
             ty if ty.is_pointer() => {
                 Some(mangling::Type::pointer(GENERIC_SPACE, mangling::Type::Scalar(pointee)))
@@ -146,7 +150,7 @@ impl<'a> Site<'a> {
         };
         let parameters = operands.iter().map(parameter).collect::<Option<_>>()?;
         let routine = self.library.routine(&Signature { name: name.to_owned(), parameters })?;
-        let argument = |operand: &Operand| match operand.ty().is_pointer() {
+        let argument = |operand: &Operand<'ir>| match operand.ty().is_pointer() {
             true => self.builder.pointer_cast(operand.value, self.module.pointer_in(GENERIC_SPACE)),
             false => operand.value,
         };
@@ -154,22 +158,26 @@ impl<'a> Site<'a> {
     }
 
     /// Applies `scalar` to each lane of the vectors among `operands`, with the others as they are.
-    pub fn each_lane(&self, operands: &[Operand], scalar: impl Fn(&[Operand], u32) -> Lowered) -> Lowered {
+    pub fn each_lane(
+        &self,
+        operands: &[Operand<'ir>],
+        scalar: impl Fn(&[Operand<'ir>], u32) -> Lowered<'ir>,
+    ) -> Lowered<'ir> {
         let mut lengths = operands.iter().filter_map(|operand| lanes(operand.ty()));
         let Some(length) = lengths.next() else { return scalar(operands, 0) };
         require(lengths.all(|other| other == length))?;
         self.vector_of(length, |lane| {
-            let element = |operand: &Operand| operand.with(self.lane(operand.value, lane));
+            let element = |operand: &Operand<'ir>| operand.with(self.lane(operand.value, lane));
             scalar(&operands.iter().map(element).collect::<Vec<_>>(), lane)
         })
     }
 
     /// An element of a vector, or a scalar itself.
-    pub fn lane(&self, value: Value, lane: u32) -> Value {
+    pub fn lane(&self, value: Value<'ir>, lane: u32) -> Value<'ir> {
         if value.ty().is_vector() { self.builder.extract(value, self.module.i32(lane)) } else { value }
     }
 
-    pub fn vector_of(&self, length: u32, element: impl Fn(u32) -> Lowered) -> Lowered {
+    pub fn vector_of(&self, length: u32, element: impl Fn(u32) -> Lowered<'ir>) -> Lowered<'ir> {
         require(length <= MAX_LANES)?;
         let elements = (0..length).map(element).collect::<Lowered<Vec<_>>>()?;
         let ty = elements.first().map(|first| first.ty()).filter(|ty| ty.is_scalar());

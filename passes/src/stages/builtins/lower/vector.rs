@@ -5,25 +5,25 @@ use super::site::{Lowered, Site, is_numeric, lanes, require};
 use crate::llvm::{Predicate, Value};
 use crate::stages::builtins::Refusal;
 
-pub fn predicate(site: &Site, name: &str) -> Lowered {
+pub fn predicate<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     let truth = function::apply(site, name, &site.operands)?;
     let result = site.truth_result(truth)?;
     Ok(if result.ty().is_vector() { site.builder.sub(result.ty().zero(), result) } else { result })
 }
 
-fn is_negative(site: &Site, value: Value) -> Lowered {
+fn is_negative<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>) -> Lowered<'ir> {
     require(value.ty().scalar().is_int())?;
     Ok(site.builder.compare(Predicate::LLVMIntSLT, value, value.ty().zero()))
 }
 
-pub fn select(site: &Site) -> Lowered {
+pub fn select<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [no, yes, choice] = site.exactly()?.map(|operand| operand.value);
     require(is_numeric(no.ty()) && no.ty() == yes.ty() && lanes(no.ty()) == lanes(choice.ty()))?;
     let condition = if choice.ty().is_vector() { is_negative(site, choice) } else { site.is_true(choice) }?;
     Ok(site.builder.select(condition, yes, no))
 }
 
-pub fn test_elements(site: &Site, all: bool, by_sign: bool) -> Lowered {
+pub fn test_elements<'ir>(site: &Site<'_, 'ir>, all: bool, by_sign: bool) -> Lowered<'ir> {
     let [operand] = site.exactly()?;
     let truths = if by_sign { is_negative(site, operand.value) } else { site.is_true(operand.value) }?;
     let combine =
@@ -32,7 +32,7 @@ pub fn test_elements(site: &Site, all: bool, by_sign: bool) -> Lowered {
     site.truth_result(others.fold(site.lane(truths, 0), combine))
 }
 
-pub fn permute(site: &Site) -> Lowered {
+pub fn permute<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let is_source = |ty| lanes(ty).is_some_and(|length| length.is_power_of_two() && length <= 16);
     let (source, mask) = match *site.operands {
         [source, mask] if is_source(source.ty()) => (source.value, mask),

@@ -7,7 +7,7 @@ use crate::llvm::{Builder, Function, Opcode, Value};
 const GROUP: u32 = 8;
 
 /// A masked access of 8 bytes has no instruction, and would be padded where we cannot intervene.
-pub fn widen_short_accesses(function: Function) {
+pub fn widen_short_accesses<'ir>(function: Function<'ir>) {
     let short = function.module().int(8).vector(GROUP);
     for access in function.instructions() {
         let is_load = match access.intrinsic() {
@@ -16,7 +16,7 @@ pub fn widen_short_accesses(function: Function) {
             _ => continue,
         };
         let builder = Builder::before(access);
-        let pad = |value: Value| {
+        let pad = |value: Value<'ir>| {
             if value.ty().is_vector() {
                 builder.shuffle(value, value.ty().zero(), 0..2 * GROUP)
             } else {

@@ -15,7 +15,7 @@ pub fn avoid_faults(function: Function) {
 
 /// The same vector, whose origin the code generator cannot see. It costs no instruction, and the
 /// size must be a multiple of four bytes.
-fn opaque(builder: &Builder, vector: Value) -> Value {
+fn opaque<'ir>(builder: &Builder<'ir>, vector: Value<'ir>) -> Value<'ir> {
     let bytes = builder.module.layout().store_size(vector.ty());
     let floats = builder.module.float().vector(bytes as u32 / 4);
     let fenced = builder.intrinsic("llvm.arithmetic.fence", floats, &[builder.bitcast(vector, floats)]);

@@ -67,7 +67,7 @@ fn walks_along(load: Value, body: Block) -> bool {
 }
 
 /// Accesses that differ only in a constant offset, with that offset, in the order of the block.
-type Groups = IndexMap<(Vec<(Value, i64)>, Type), Vec<(i64, Value)>>;
+type Groups<'ir> = IndexMap<(Vec<(Value<'ir>, i64)>, Type<'ir>), Vec<(i64, Value<'ir>)>>;
 
 /// Afterwards `shapes` is stale.
 pub fn bundle(shapes: &Shapes) {
@@ -107,14 +107,14 @@ pub fn bundle(shapes: &Shapes) {
 }
 
 #[derive(Clone, Copy)]
-struct Member {
-    access: Value,
+struct Member<'ir> {
+    access: Value<'ir>,
     offset: i64,
     /// Its place in the group, which is in the order of the block.
     turn: usize,
 }
 
-fn bundles_of(group: &[(i64, Value)], shapes: &Shapes) -> Vec<Vec<Member>> {
+fn bundles_of<'ir>(group: &[(i64, Value<'ir>)], shapes: &Shapes<'ir>) -> Vec<Vec<Member<'ir>>> {
     let mut members: Vec<Member> =
         group.iter().enumerate().map(|(turn, &(offset, access))| Member { access, offset, turn }).collect();
     members.sort_by_key(|member| member.offset);
@@ -134,7 +134,7 @@ fn bundles_of(group: &[(i64, Value)], shapes: &Shapes) -> Vec<Vec<Member>> {
     bundles
 }
 
-fn merge(bundle: &[Member]) {
+fn merge<'ir>(bundle: &[Member<'ir>]) {
     let is_load = bundle[0].access.is(Opcode::LLVMLoad);
     let by_turn = bundle.iter().copied();
     let place = if is_load {
@@ -155,7 +155,7 @@ fn merge(bundle: &[Member]) {
             member.access.replace_uses_with(builder.extract(all, module.i32(index)))
         });
     } else {
-        let add = |all, (index, member): (u32, &Member)| {
+        let add = |all, (index, member): (u32, &Member<'ir>)| {
             builder.insert_lane(all, member.access.operand(0), module.i32(index))
         };
         builder.store_aligned((0..).zip(bundle).fold(ty.poison(), add), pointer, alignment);

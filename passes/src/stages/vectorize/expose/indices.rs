@@ -39,12 +39,12 @@ fn distributes(value: Value, is_signed: bool) -> bool {
 }
 
 /// `value` is an instruction for which [`distributes`] holds. The wide form goes just after it.
-fn extend(
-    value: Value,
+fn extend<'ir>(
+    value: Value<'ir>,
     is_signed: bool,
     depth: u32,
-    extended: &mut FxHashMap<(Value, bool), Value>,
-) -> Value {
+    extended: &mut FxHashMap<(Value<'ir>, bool), Value<'ir>>,
+) -> Value<'ir> {
     if let Some(&known) = extended.get(&(value, is_signed)) {
         return known;
     }

@@ -28,18 +28,18 @@ const ACROSS_LANES: f64 = 8.0;
 /// Lanes leave a divergent loop at different times, and the last one sets the pace.
 const DIVERGENCE_PER_DOUBLING: f64 = 0.05;
 
-pub struct Estimator<'a> {
-    plan: &'a Plan,
-    shapes: &'a Shapes,
+pub struct Estimator<'a, 'ir> {
+    plan: &'a Plan<'ir>,
+    shapes: &'a Shapes<'ir>,
     tile: Tile,
     target: &'a Target,
-    function: Function,
-    layout: Layout,
+    function: Function<'ir>,
+    layout: Layout<'ir>,
 }
 
-impl<'a> Estimator<'a> {
+impl<'a, 'ir> Estimator<'a, 'ir> {
     /// `function` is the region that the plan is for.
-    pub fn new(plan: &'a Plan, function: Function, target: &'a Target) -> Estimator<'a> {
+    pub fn new(plan: &'a Plan<'ir>, function: Function<'ir>, target: &'a Target) -> Estimator<'a, 'ir> {
         Estimator {
             plan,
             shapes: &plan.shapes,
@@ -89,7 +89,7 @@ impl<'a> Estimator<'a> {
     }
 
     /// Whether each lane may leave the block its own way.
-    fn is_unpredictable(&self, block: Block) -> bool {
+    fn is_unpredictable(&self, block: Block<'ir>) -> bool {
         block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying)
     }
 
@@ -109,12 +109,12 @@ impl<'a> Estimator<'a> {
         ready.into_values().fold(0.0, f64::max)
     }
 
-    fn rows(&self, value: Value) -> f64 {
+    fn rows(&self, value: Value<'ir>) -> f64 {
         if self.shapes.of(value).y == UNIFORM { 1.0 } else { self.tile.rows.into() }
     }
 
     /// The registers that one row of `ty` fills.
-    fn registers(&self, ty: Type) -> f64 {
+    fn registers(&self, ty: Type<'ir>) -> f64 {
         let bits = if ty.is_sized() { self.layout.bits(ty) } else { 0 };
         f64::from(self.tile.columns)
             * (bits * u64::from(self.tile.lanes)).div_ceil(self.target.isa.register_bits().into()).max(1)
@@ -122,7 +122,7 @@ impl<'a> Estimator<'a> {
     }
 
     /// The vector registers that are in use at each instruction.
-    fn pressure(&self) -> FxHashMap<Value, f64> {
+    fn pressure(&self) -> FxHashMap<Value<'ir>, f64> {
         let order = &self.shapes.flow.order;
         let instructions: Vec<Value> = order.blocks().flat_map(|(_, block)| block.instructions()).collect();
         let times: FxHashMap<Value, usize> = instructions.iter().copied().zip(0..).collect();
@@ -145,7 +145,7 @@ impl<'a> Estimator<'a> {
         instructions.into_iter().zip(live).collect()
     }
 
-    fn instruction(&self, instruction: Value) -> f64 {
+    fn instruction(&self, instruction: Value<'ir>) -> f64 {
         let (own, width) = (scalar_cost(instruction), f64::from(self.tile.width()));
         let varying = instruction.operands().filter(|&operand| !self.shapes.of(operand).x.is_fixed()).count();
         let lane_by_lane = width * (own + varying as f64 + f64::from(instruction.is_used()));
@@ -175,7 +175,7 @@ impl<'a> Estimator<'a> {
         self.rows(instruction) * per_row
     }
 
-    fn access(&self, instruction: Value, access: Access) -> f64 {
+    fn access(&self, instruction: Value<'ir>, access: Access) -> f64 {
         /// Bandwidth between the caches is scarcer than arithmetic.
         const PER_REGISTER: f64 = 2.0;
         let (ty, tile) = (address::accessed_value(instruction).ty(), self.tile);

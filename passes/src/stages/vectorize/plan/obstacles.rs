@@ -9,15 +9,18 @@ use crate::model::primitive::Primitives;
 const MAX_PRIVATE_BYTES: u64 = 16 << 10;
 
 /// The instruction that is in the way, and why.
-pub fn find(function: Function, primitives: &Primitives) -> Option<(Value, &'static str)> {
+pub fn find<'ir>(
+    function: Function<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Option<(Value<'ir>, &'static str)> {
     let mut private_bytes = 0;
-    for variable in allocas::of(function) {
-        let Some(size) = allocas::size(variable) else {
-            return Some((variable, "it has a private array whose size is not constant"));
+    for alloca in allocas::of(function) {
+        let Some(size) = allocas::size(alloca) else {
+            return Some((alloca, "it has a private array whose size is not constant"));
         };
         private_bytes += size;
         if private_bytes > MAX_PRIVATE_BYTES {
-            return Some((variable, "it has more than 16 KiB of private memory"));
+            return Some((alloca, "it has more than 16 KiB of private memory"));
         }
     }
     for instruction in function.instructions() {

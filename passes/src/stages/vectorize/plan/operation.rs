@@ -7,7 +7,7 @@ use crate::model::target::VectorIsa;
 use crate::model::vector_math::vector_variant;
 
 /// How an instruction that does not touch memory is done for a vector of work-items.
-pub enum Operation {
+pub enum Operation<'ir> {
     /// The same instruction on vectors.
     Plain,
     /// An integer division of up to 32 bits, which is done in doubles.
@@ -18,7 +18,7 @@ pub enum Operation {
     Intrinsic(&'static str),
     /// A function of the vector math library, and its lanes.
     Library(String, u32),
-    ReciprocalRoot(ReciprocalRoot),
+    ReciprocalRoot(ReciprocalRoot<'ir>),
     /// Only picks or moves members of aggregates.
     Regroup,
     /// A bit cast to or from a vector.
@@ -26,12 +26,12 @@ pub enum Operation {
 }
 
 /// `None` for an instruction that has no vector form.
-pub fn choose(
-    instruction: Value,
+pub fn choose<'ir>(
+    instruction: Value<'ir>,
     isa: VectorIsa,
     lanes: u32,
-    is_uniform: impl Fn(Value) -> bool,
-) -> Option<Operation> {
+    is_uniform: impl Fn(Value<'ir>) -> bool,
+) -> Option<Operation<'ir>> {
     use Opcode::*;
     if let Some(root) = reciprocal_root::find(instruction, isa, lanes) {
         return Some(Operation::ReciprocalRoot(root));
@@ -61,12 +61,12 @@ pub fn choose(
     })
 }
 
-fn choose_for_call(
-    call: Value,
+fn choose_for_call<'ir>(
+    call: Value<'ir>,
     isa: VectorIsa,
     lanes: u32,
-    is_uniform: impl Fn(Value) -> bool,
-) -> Option<Operation> {
+    is_uniform: impl Fn(Value<'ir>) -> bool,
+) -> Option<Operation<'ir>> {
     let (callee, ty, arguments) = (call.callee()?, call.ty(), call.arguments());
     if call.may_read() || !arguments.iter().all(|argument| argument.ty().is_scalar()) {
         return None;
@@ -79,7 +79,7 @@ fn choose_for_call(
             return Some(Operation::Library(name, own_lanes));
         }
     }
-    let fits = |(index, &argument): (usize, &Value)| !callee.keeps_scalar(index) || is_uniform(argument);
+    let fits = |(index, &argument): (usize, &Value<'ir>)| !callee.keeps_scalar(index) || is_uniform(argument);
     let name = callee.intrinsic_name()?;
     (callee.is_elementwise() && arguments.iter().enumerate().all(fits)).then_some(Operation::Intrinsic(name))
 }

@@ -10,21 +10,21 @@ use crate::llvm::{Opcode, Value};
 const MAX_DEPTH: u32 = 8;
 
 /// An `i64` that is the same for the whole tile.
-pub enum Pitch {
+pub enum Pitch<'ir> {
     Constant(i64),
     /// The local size in x.
     RowLength,
-    Uniform(Value),
-    Binary(Opcode, Box<[Pitch; 2]>),
+    Uniform(Value<'ir>),
+    Binary(Opcode, Box<[Pitch<'ir>; 2]>),
 }
 
-impl Pitch {
+impl<'ir> Pitch<'ir> {
     /// For a pointer or an `i64` with a fixed stride in x.
-    pub fn of(value: Value, shapes: &Shapes) -> Option<Pitch> {
+    pub fn of(value: Value<'ir>, shapes: &Shapes<'ir>) -> Option<Pitch<'ir>> {
         Pitch::within(value, shapes, MAX_DEPTH)
     }
 
-    fn within(value: Value, shapes: &Shapes, depth: u32) -> Option<Pitch> {
+    fn within(value: Value<'ir>, shapes: &Shapes<'ir>, depth: u32) -> Option<Pitch<'ir>> {
         use Opcode::*;
         match shapes.of(value).y {
             UNIFORM => return Some(Pitch::Constant(0)),

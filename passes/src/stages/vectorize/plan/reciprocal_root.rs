@@ -5,16 +5,16 @@ use crate::model::target::VectorIsa;
 
 /// `factor / sqrt(radicand)`.
 #[derive(Clone, Copy)]
-pub struct ReciprocalRoot {
-    pub factor: Value,
-    pub radicand: Value,
+pub struct ReciprocalRoot<'ir> {
+    pub factor: Value<'ir>,
+    pub radicand: Value<'ir>,
 }
 
 /// Matches a value that fills one register and is such a quotient, or is the built-in's
 /// `x == inf ? 0 : x == 0 ? inf : 1 / sqrt(x)`.
-pub fn find(value: Value, isa: VectorIsa, lanes: u32) -> Option<ReciprocalRoot> {
+pub fn find<'ir>(value: Value<'ir>, isa: VectorIsa, lanes: u32) -> Option<ReciprocalRoot<'ir>> {
     // The argument and the other choice of `x == at ? result : other`.
-    let special_case = |select: Value, at: f64, result: f64| {
+    let special_case = |select: Value<'ir>, at: f64, result: f64| {
         let test = Some(select).filter(|select| select.is(Opcode::LLVMSelect))?.operand(0);
         let is_equality = test.is(Opcode::LLVMFCmp) && test.float_predicate() == FloatPredicate::LLVMRealOEQ;
         let matches = is_equality

@@ -26,22 +26,22 @@ const SIZES: [(u32, u32); 13] =
 /// Wider tiles would leave too much of a typical row to the slower forms.
 const MAX_WIDTH: u32 = 128;
 
-pub struct Planner<'a> {
-    pub context: &'a Context,
-    pub kernel: &'a Kernel,
-    pub function: Function,
-    pub primitives: &'a Primitives,
+pub struct Planner<'a, 'ir> {
+    pub context: &'a Context<'ir>,
+    pub kernel: &'a Kernel<'ir>,
+    pub function: Function<'ir>,
+    pub primitives: &'a Primitives<'ir>,
 }
 
-pub struct Candidate {
-    pub plan: Plan,
+pub struct Candidate<'ir> {
+    pub plan: Plan<'ir>,
     /// For each work-item.
     pub cost: f64,
 }
 
-impl Planner<'_> {
+impl<'ir> Planner<'_, 'ir> {
     /// The forms, fastest first, of which the last takes any work-items. `None` if scalar is faster.
-    pub fn plan(&self) -> Option<Vec<Candidate>> {
+    pub fn plan(&self) -> Option<Vec<Candidate<'ir>>> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
         let mut best: Option<Candidate> = None;
@@ -76,7 +76,7 @@ impl Planner<'_> {
         let middle = edge.flatten().into_iter().chain(plain.flatten());
         let mut candidates: Vec<Candidate> = [best].into_iter().chain(middle).chain([last]).collect();
         // The entry decides whether to stream by what the first form writes.
-        let streamable = |candidate: &Candidate| streaming::stores(self.function, &candidate.plan);
+        let streamable = |candidate: &Candidate<'ir>| streaming::stores(self.function, &candidate.plan);
         if self.kernel.may_stream && !streamable(&candidates[0]).is_empty() {
             for candidate in candidates.iter_mut().filter(|candidate| !candidate.plan.form.is_partial) {
                 streamable(candidate).into_iter().for_each(|store| candidate.plan.stream(store));
@@ -136,11 +136,11 @@ impl Planner<'_> {
     }
 
     /// The shapes of one whole vector.
-    pub fn plain_shapes(&self) -> Shapes {
+    pub fn plain_shapes(&self) -> Shapes<'ir> {
         self.shapes(Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 1 }, is_partial: false }, true)
     }
 
-    fn shapes(&self, form: Form, may_assume: bool) -> Shapes {
+    fn shapes(&self, form: Form, may_assume: bool) -> Shapes<'ir> {
         let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
         Shapes::find(&Question {
             function: self.function,
@@ -157,7 +157,7 @@ impl Planner<'_> {
         })
     }
 
-    fn try_form(&self, form: Form, may_assume: bool) -> Option<Candidate> {
+    fn try_form(&self, form: Form, may_assume: bool) -> Option<Candidate<'ir>> {
         let (tile, shapes) = (form.tile, self.shapes(form, may_assume));
         // All rows share their masks.
         let rows_agree = shapes
@@ -172,7 +172,7 @@ impl Planner<'_> {
         Some(Candidate { plan, cost })
     }
 
-    fn estimator<'a>(&'a self, plan: &'a Plan) -> Estimator<'a> {
+    fn estimator<'a>(&'a self, plan: &'a Plan<'ir>) -> Estimator<'a, 'ir> {
         Estimator::new(plan, self.function, &self.context.target)
     }
 }

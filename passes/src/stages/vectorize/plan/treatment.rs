@@ -12,7 +12,7 @@ use crate::model::body::Form;
 use crate::model::primitive::{Collective, Operator, Primitives, Scope};
 use crate::model::target::VectorIsa;
 
-pub enum Treatment {
+pub enum Treatment<'ir> {
     /// A phi or a terminator. What becomes of these follows from the shapes' control flow.
     Control,
     /// Run once for each row, as it stands.
@@ -21,10 +21,10 @@ pub enum Treatment {
     /// work-item may be inactive, so the copy may neither trap nor give poison.
     Strided,
     /// As `Strided`, with a test of whether the stride holds. Where it fails, the operation gives the vector.
-    Guessed(Operation),
+    Guessed(Operation<'ir>),
     /// An address that is computed for the first row. Each further row adds the pitch.
-    Pitched(Pitch),
-    Wide(Operation),
+    Pitched(Pitch<'ir>),
+    Wide(Operation<'ir>),
     Access(Access),
     /// A sub-group's collective. The tile is one vector, which is the sub-group.
     Collective(Collective),
@@ -36,15 +36,15 @@ pub enum Treatment {
 
 /// All decisions about one form of a region. The cost model prices them, the widener follows them, and the
 /// remarks report them.
-pub struct Plan {
+pub struct Plan<'ir> {
     pub form: Form,
-    pub shapes: Shapes,
+    pub shapes: Shapes<'ir>,
     pub isa: VectorIsa,
-    treatments: FxHashMap<Value, Treatment>,
+    treatments: FxHashMap<Value<'ir>, Treatment<'ir>>,
 }
 
-impl Plan {
-    pub fn new(form: Form, shapes: Shapes, isa: VectorIsa, primitives: &Primitives) -> Plan {
+impl<'ir> Plan<'ir> {
+    pub fn new(form: Form, shapes: Shapes<'ir>, isa: VectorIsa, primitives: &Primitives<'ir>) -> Plan<'ir> {
         let mut plan = Plan { form, shapes, isa, treatments: FxHashMap::default() };
         plan.treatments = plan
             .instructions()
@@ -54,25 +54,25 @@ impl Plan {
     }
 
     /// In the order in which they are emitted.
-    pub fn instructions(&self) -> impl Iterator<Item = Value> {
+    pub fn instructions(&self) -> impl Iterator<Item = Value<'ir>> {
         self.shapes.flow.order.blocks().flat_map(|(_, block)| block.instructions())
     }
 
-    pub fn treatment(&self, instruction: Value) -> &Treatment {
+    pub fn treatment(&self, instruction: Value<'ir>) -> &Treatment<'ir> {
         &self.treatments[&instruction]
     }
 
-    pub fn access(&self, instruction: Value) -> Option<Access> {
+    pub fn access(&self, instruction: Value<'ir>) -> Option<Access> {
         if let Treatment::Access(access) = self.treatment(instruction) { Some(*access) } else { None }
     }
 
-    pub fn stream(&mut self, store: Value) {
+    pub fn stream(&mut self, store: Value<'ir>) {
         if let Some(Treatment::Access(access)) = self.treatments.get_mut(&store) {
             access.is_streamed = true;
         }
     }
 
-    fn choose(&self, instruction: Value, primitives: &Primitives) -> Treatment {
+    fn choose(&self, instruction: Value<'ir>, primitives: &Primitives<'ir>) -> Treatment<'ir> {
         let (shapes, tile) = (&self.shapes, self.form.tile);
         let operation = || {
             operation::choose(instruction, self.isa, tile.lanes, |operand| shapes.of(operand).x == UNIFORM)
@@ -101,7 +101,7 @@ impl Plan {
     }
 
     /// For an instruction with a fixed stride.
-    fn choose_for_row(&self, instruction: Value) -> Treatment {
+    fn choose_for_row(&self, instruction: Value<'ir>) -> Treatment<'ir> {
         let shapes = &self.shapes;
         let wants_pitch = instruction.is(Opcode::LLVMGetElementPtr)
             && shapes.of(instruction).y == Step::Varying

@@ -7,7 +7,7 @@ use crate::emit::lanes;
 use crate::llvm::{AtomicOp, Value};
 use crate::model::primitive::{Collective, Operator};
 
-pub fn combine(widener: &Widener, atomic: Value, operator: Operator) -> Vec<Row> {
+pub fn combine<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, operator: Operator) -> Vec<Row<'ir>> {
     let builder = &widener.builder;
     let mask = wide::concatenate(builder, &widener.masks);
     let row = |row| {

@@ -10,20 +10,20 @@ use crate::llvm::{Opcode, Type, Value};
 const MAX_REPEATED: u32 = 4;
 
 /// Gives a value for any lane.
-pub enum Source {
-    Vector(Value, Type),
-    Strided(Value, i64),
+pub enum Source<'ir> {
+    Vector(Value<'ir>, Type<'ir>),
+    Strided(Value<'ir>, i64),
     /// The instruction, on these operands.
-    Repeated(Value, Vec<Source>),
+    Repeated(Value<'ir>, Vec<Source<'ir>>),
 }
 
-pub fn source(widener: &Widener, value: Value, part: Part) -> Source {
+pub fn source<'ir>(widener: &Widener<'_, 'ir>, value: Value<'ir>, part: Part) -> Source<'ir> {
     source_within(widener, value, part, MAX_REPEATED)
 }
 
 /// An address is cheaper to finish in a scalar register, where its parts fold into the access,
 /// than to move out of several vectors.
-fn source_within(widener: &Widener, value: Value, part: Part, depth: u32) -> Source {
+fn source_within<'ir>(widener: &Widener<'_, 'ir>, value: Value<'ir>, part: Part, depth: u32) -> Source<'ir> {
     use Opcode::*;
     if let Step::Fixed(stride) = widener.shapes.of(value).x {
         return Source::Strided(widener.first_of_column(value, part), stride);
@@ -45,9 +45,9 @@ fn source_within(widener: &Widener, value: Value, part: Part, depth: u32) -> Sou
     Source::Vector(widener.vector(value, part), value.ty())
 }
 
-pub fn pick(widener: &Widener, source: &Source, lane: Value) -> Value {
+pub fn pick<'ir>(widener: &Widener<'_, 'ir>, source: &Source<'ir>, lane: Value<'ir>) -> Value<'ir> {
     let builder = &widener.builder;
-    let distance = |ty: Type, stride| builder.mul(builder.resize(lane, ty), ty.int(stride));
+    let distance = |ty: Type<'ir>, stride| builder.mul(builder.resize(lane, ty), ty.int(stride));
     match *source {
         Source::Vector(vector, ty) => wide::lane(builder, vector, ty, lane),
         Source::Strided(first, 0) => first,
@@ -64,7 +64,7 @@ pub fn pick(widener: &Widener, source: &Source, lane: Value) -> Value {
 }
 
 /// Runs the scalar instruction for each active lane in turn. An unused one gives a dummy.
-pub fn run(widener: &Widener, instruction: Value, part: Part) -> Value {
+pub fn run<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, part: Part) -> Value<'ir> {
     let builder = &widener.builder;
     let module = builder.module;
     let source = Source::Repeated(
@@ -72,7 +72,7 @@ pub fn run(widener: &Widener, instruction: Value, part: Part) -> Value {
         instruction.operands().map(|operand| source(widener, operand, part)).collect(),
     );
     let has_result = instruction.is_used();
-    let run = |results: Value, lane: Value| {
+    let run = |results: Value<'ir>, lane: Value<'ir>| {
         let result = pick(widener, &source, lane);
         if has_result { wide::with_lane(builder, results, result, lane) } else { results }
     };

@@ -15,7 +15,7 @@ use crate::model::inputs::Input;
 use crate::model::primitive::Id;
 
 /// `value` plus `distance`, in bytes for a pointer.
-pub fn advance(builder: &Builder, value: Value, distance: i64) -> Value {
+pub fn advance<'ir>(builder: &Builder<'ir>, value: Value<'ir>, distance: i64) -> Value<'ir> {
     match distance {
         0 => value,
         _ if value.ty().is_pointer() => builder.offset(value, builder.module.int(64).int(distance)),
@@ -24,7 +24,7 @@ pub fn advance(builder: &Builder, value: Value, distance: i64) -> Value {
 }
 
 /// A copy of `instruction` on other operands.
-pub fn repeat(builder: &Builder, instruction: Value, operands: &[Value]) -> Value {
+pub fn repeat<'ir>(builder: &Builder<'ir>, instruction: Value<'ir>, operands: &[Value<'ir>]) -> Value<'ir> {
     let copy = instruction.duplicate();
     operands.iter().enumerate().for_each(|(index, &operand)| copy.set_operand(index, operand));
     builder.insert(copy);
@@ -32,7 +32,11 @@ pub fn repeat(builder: &Builder, instruction: Value, operands: &[Value]) -> Valu
 }
 
 /// As [`repeat`], but harmless on any operands. Also gives the condition under which it is right.
-pub fn repeat_safely(builder: &Builder, instruction: Value, operands: &[Value]) -> (Value, Value) {
+pub fn repeat_safely<'ir>(
+    builder: &Builder<'ir>,
+    instruction: Value<'ir>,
+    operands: &[Value<'ir>],
+) -> (Value<'ir>, Value<'ir>) {
     let mut is_right = builder.module.int(1).all_ones();
     let mut operands = operands.to_vec();
     if instruction.is(Opcode::LLVMOr) && instruction.is_disjoint() {
@@ -61,14 +65,14 @@ fn is_signed(instruction: Value) -> bool {
 
 /// Whether the stride guessed for `instruction` holds for `width` work-items. `firsts` are the
 /// operands of the first of them and `first` is its result.
-pub fn holds(
-    builder: &Builder,
-    shapes: &Shapes,
-    instruction: Value,
-    firsts: &[Value],
-    first: Value,
+pub fn holds<'ir>(
+    builder: &Builder<'ir>,
+    shapes: &Shapes<'ir>,
+    instruction: Value<'ir>,
+    firsts: &[Value<'ir>],
+    first: Value<'ir>,
     width: u32,
-) -> Value {
+) -> Value<'ir> {
     let span = |value: Value| shapes.of(value).x.stride().unwrap_or(0).wrapping_mul(i64::from(width) - 1);
     let spans: Vec<i64> = instruction.operands().map(span).collect();
     let lasts: Vec<Value> =
@@ -116,7 +120,11 @@ pub fn holds(
 }
 
 /// A function that says whether all that `shapes` assumes holds for a tile, if it assumes anything.
-pub fn assumption_test(source: Function, shapes: &Shapes, tile: Tile) -> Option<Function> {
+pub fn assumption_test<'ir>(
+    source: Function<'ir>,
+    shapes: &Shapes<'ir>,
+    tile: Tile,
+) -> Option<Function<'ir>> {
     let assumptions: Vec<Value> = shapes.assumptions().collect();
     if assumptions.is_empty() {
         return None;
@@ -168,12 +176,12 @@ pub fn assumption_test(source: Function, shapes: &Shapes, tile: Tile) -> Option<
 
 /// Each parameter of `source` with its value for the first work-item of each row, in the function
 /// that is being built. The caller passes those of the first row.
-pub fn parameter_rows<'a>(
-    builder: &'a Builder,
-    source: Function,
-    shapes: &'a Shapes,
+pub fn parameter_rows<'a, 'ir>(
+    builder: &'a Builder<'ir>,
+    source: Function<'ir>,
+    shapes: &'a Shapes<'ir>,
     tile: Tile,
-) -> impl Iterator<Item = (Value, Vec<Value>)> + 'a {
+) -> impl Iterator<Item = (Value<'ir>, Vec<Value<'ir>>)> + 'a {
     let function = builder.function();
     source.parameters().zip(function.parameters()).map(move |(parameter, first)| {
         let row = |row: u32| match shapes.of(parameter).y {

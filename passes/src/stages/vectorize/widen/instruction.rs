@@ -10,16 +10,16 @@ use crate::model::primitive::Collective;
 use crate::stages::vectorize::plan::treatment::Treatment;
 
 /// For an instruction that is neither a phi nor a terminator.
-pub fn emit(widener: &mut Widener, instruction: Value) {
+pub fn emit<'ir>(widener: &mut Widener<'_, 'ir>, instruction: Value<'ir>) {
     widener.builder.set_location(instruction.location());
     let rows = rows(widener, instruction);
     widener.values.define(instruction, rows);
 }
 
-fn rows(widener: &Widener, instruction: Value) -> Vec<Row> {
+fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir>> {
     let builder = &widener.builder;
     let firsts = |row| instruction.operands().map(|operand| widener.first(operand, row)).collect::<Vec<_>>();
-    let for_rows = |emit: &dyn Fn(usize) -> Row| widener.rows_of(instruction).map(emit).collect();
+    let for_rows = |emit: &dyn Fn(usize) -> Row<'ir>| widener.rows_of(instruction).map(emit).collect();
     match widener.plan.treatment(instruction) {
         Treatment::Control => unreachable!("the linearizer emits control flow"),
         Treatment::Scalar => {
@@ -58,7 +58,12 @@ fn rows(widener: &Widener, instruction: Value) -> Vec<Row> {
 }
 
 /// The value of a row's first work-item, and whether the guessed stride holds along the row.
-fn with_test(widener: &Widener, instruction: Value, operands: &[Value], row: usize) -> Row {
+fn with_test<'ir>(
+    widener: &Widener<'_, 'ir>,
+    instruction: Value<'ir>,
+    operands: &[Value<'ir>],
+    row: usize,
+) -> Row<'ir> {
     let (builder, shapes) = (&widener.builder, widener.shapes);
     let (first, is_right) = guess::repeat_safely(builder, instruction, operands);
     let conditions = instruction.operands().map(|operand| widener.holds(operand, row)).chain([is_right]);
@@ -71,12 +76,12 @@ fn with_test(widener: &Widener, instruction: Value, operands: &[Value], row: usi
     vec![(Field::First, first), (Field::Holds, holds)]
 }
 
-fn exchange(widener: &Widener, call: Value, collective: Collective) -> Row {
+fn exchange<'ir>(widener: &Widener<'_, 'ir>, call: Value<'ir>, collective: Collective) -> Row<'ir> {
     if collective == Collective::Barrier {
         return Row::new();
     }
     let builder = &widener.builder;
-    let source = |&source: &Value| match widener.shapes.of(source).x {
+    let source = |&source: &Value<'ir>| match widener.shapes.of(source).x {
         UNIFORM => widener.first(source, 0),
         _ if collective == Collective::Broadcast => {
             builder.extract(widener.vector(source, (0, 0)), lanes::first_active(builder, widener.masks[0]))

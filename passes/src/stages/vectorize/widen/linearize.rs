@@ -37,20 +37,20 @@ enum Mode {
     Masked,
 }
 
-pub struct Linearizer<'a> {
-    widener: Widener<'a>,
-    flow: &'a Flow,
+pub struct Linearizer<'a, 'ir> {
+    widener: Widener<'a, 'ir>,
+    flow: &'a Flow<'ir>,
     /// Where the code of each node that something leads to starts.
-    starts: FxHashMap<(Mode, usize), Block>,
+    starts: FxHashMap<(Mode, usize), Block<'ir>>,
     unwritten: Vec<(Mode, usize)>,
-    entry_masks: Vec<Value>,
+    entry_masks: Vec<Value<'ir>>,
     /// Empty for a node at which all work-items are.
-    mask_slots: Vec<Vec<Value>>,
-    phi_slots: FxHashMap<Value, Vec<Row>>,
+    mask_slots: Vec<Vec<Value<'ir>>>,
+    phi_slots: FxHashMap<Value<'ir>, Vec<Row<'ir>>>,
 }
 
-impl<'a> Linearizer<'a> {
-    pub fn emit(widener: Widener<'a>) {
+impl<'a, 'ir> Linearizer<'a, 'ir> {
+    pub fn emit(widener: Widener<'a, 'ir>) {
         let (builder, flow) = (&widener.builder, &widener.shapes.flow);
         let mask_type = builder.module.int(1).vector(widener.lanes());
         let entry_mask = |_| match widener.plan.form.is_partial {
@@ -58,7 +58,7 @@ impl<'a> Linearizer<'a> {
             false => mask_type.all_ones(),
         };
         let empty_slot = |_| {
-            let slot = builder.variable(mask_type);
+            let slot = builder.stack_slot(mask_type);
             builder.store(mask_type.zero(), slot);
             slot
         };
@@ -81,11 +81,11 @@ impl<'a> Linearizer<'a> {
         this.widener.values.write_slots();
     }
 
-    fn builder(&self) -> &Builder {
+    fn builder(&self) -> &Builder<'ir> {
         &self.widener.builder
     }
 
-    fn start(&mut self, mut mode: Mode, position: usize) -> Block {
+    fn start(&mut self, mut mode: Mode, position: usize) -> Block<'ir> {
         if self.flow.arrivals[position].is_complete() && !self.widener.plan.form.is_partial {
             mode = Mode::Unanimous;
         }
@@ -95,7 +95,7 @@ impl<'a> Linearizer<'a> {
         })
     }
 
-    fn jump(&mut self, mode: Mode, position: usize) -> Value {
+    fn jump(&mut self, mode: Mode, position: usize) -> Value<'ir> {
         let start = self.start(mode, position);
         self.builder().jump(start)
     }
@@ -131,7 +131,7 @@ impl<'a> Linearizer<'a> {
     }
 
     /// Takes the node's masks, and passes it by if they are empty.
-    fn arrive(&mut self, position: usize) -> Vec<Value> {
+    fn arrive(&mut self, position: usize) -> Vec<Value<'ir>> {
         let arrival = &self.flow.arrivals[position];
         if arrival.is_complete() {
             return self.entry_masks.clone();
@@ -149,12 +149,12 @@ impl<'a> Linearizer<'a> {
         masks
     }
 
-    fn any(&self, masks: &[Value]) -> Value {
+    fn any(&self, masks: &[Value<'ir>]) -> Value<'ir> {
         let builder = self.builder();
         lanes::any(builder, masks[1..].iter().fold(masks[0], |union, &mask| builder.or(union, mask)))
     }
 
-    fn leave(&mut self, mode: Mode, block: Block) {
+    fn leave(&mut self, mode: Mode, block: Block<'ir>) {
         match (block.condition(), block.terminator().opcode()) {
             (_, Some(Opcode::LLVMRet)) => _ = self.builder().ret_void(),
             (_, Some(Opcode::LLVMUnreachable)) => _ = self.builder().unreachable(),
@@ -171,16 +171,16 @@ impl<'a> Linearizer<'a> {
         }
     }
 
-    fn target(&self, block: Block, edge: usize) -> usize {
+    fn target(&self, block: Block<'ir>, edge: usize) -> usize {
         self.flow.order.edge_target(self.flow.order.position(block), block.successors()[edge])
     }
 
-    fn next(&self, block: Block, targets: &[usize]) -> usize {
+    fn next(&self, block: Block<'ir>, targets: &[usize]) -> usize {
         self.flow.arrivals[self.flow.order.position(block)].next(targets)
     }
 
     /// All active work-items go the same way.
-    fn take_edge(&mut self, mode: Mode, block: Block, edge: usize) {
+    fn take_edge(&mut self, mode: Mode, block: Block<'ir>, edge: usize) {
         let target = self.target(block, edge);
         if mode == Mode::Unanimous {
             self.write_phis(block, edge, None);
@@ -192,7 +192,7 @@ impl<'a> Linearizer<'a> {
         }
     }
 
-    fn branch(&mut self, mode: Mode, block: Block, condition: Value) {
+    fn branch(&mut self, mode: Mode, block: Block<'ir>, condition: Value<'ir>) {
         let edges = [self.builder().new_block("edge"), self.builder().new_block("edge")];
         self.builder().branch(condition, edges[0], edges[1]);
         for (edge, start) in edges.into_iter().enumerate() {
@@ -202,7 +202,7 @@ impl<'a> Linearizer<'a> {
     }
 
     /// Leaves the builder where the work-items disagree.
-    fn branch_if_agreed(&mut self, block: Block, condition: Value) {
+    fn branch_if_agreed(&mut self, block: Block<'ir>, condition: Value<'ir>) {
         let leave_if = |this: &mut Self, test: Value, odds: Option<u32>, leave: &dyn Fn(&mut Self)| {
             let [mixed, agreed] = ["mixed", "agreed"].map(|name| this.builder().new_block(name));
             let weights = odds.map(|odds| this.builder().module.branch_odds(odds));
@@ -233,17 +233,17 @@ impl<'a> Linearizer<'a> {
     }
 
     /// For each edge, the active lanes of each column that take it.
-    fn conditions(&self, condition: Value) -> [Vec<Value>; 2] {
+    fn conditions(&self, condition: Value<'ir>) -> [Vec<Value<'ir>>; 2] {
         let builder = self.builder();
         let taken = self.widener.vectors(condition, 0);
         let not_taken = taken.iter().map(|&taken| builder.not(taken)).collect();
-        let active = |lanes: Vec<Value>| {
+        let active = |lanes: Vec<Value<'ir>>| {
             self.widener.masks.iter().zip(lanes).map(|(&mask, lanes)| builder.both(mask, lanes)).collect()
         };
         [taken, not_taken].map(active)
     }
 
-    fn diverge(&mut self, block: Block, condition: Value) {
+    fn diverge(&mut self, block: Block<'ir>, condition: Value<'ir>) {
         let targets = [0, 1].map(|edge| self.target(block, edge));
         for (edge, masks) in self.conditions(condition).iter().enumerate() {
             self.write_phis(block, edge, Some(masks));
@@ -252,7 +252,7 @@ impl<'a> Linearizer<'a> {
         self.jump(Mode::Masked, self.next(block, &targets));
     }
 
-    fn add_lanes(&self, position: usize, masks: &[Value]) {
+    fn add_lanes(&self, position: usize, masks: &[Value<'ir>]) {
         let builder = self.builder();
         let is_join = self.flow.arrivals[position].is_join;
         for (&slot, &mask) in self.mask_slots[position].iter().zip(masks) {
@@ -260,7 +260,7 @@ impl<'a> Linearizer<'a> {
         }
     }
 
-    fn write_phis(&self, from: Block, edge: usize, masks: Option<&[Value]>) {
+    fn write_phis(&self, from: Block<'ir>, edge: usize, masks: Option<&[Value<'ir>]>) {
         let (builder, widener, to) = (self.builder(), &self.widener, from.successors()[edge]);
         let masks = masks.filter(|_| self.flow.mixes_edges(self.flow.order.position(to)));
         for phi in to.phis() {
@@ -285,9 +285,9 @@ impl<'a> Linearizer<'a> {
     }
 
     /// Clearing a join's slots tells LLVM that the next blend does not depend on this one.
-    fn take(&self, slots: &Row, clears: bool) -> Row {
+    fn take(&self, slots: &Row<'ir>, clears: bool) -> Row<'ir> {
         let builder = self.builder();
-        let take = |&(field, slot): &(Field, Value)| {
+        let take = |&(field, slot): &(Field, Value<'ir>)| {
             let value = builder.load(slot.allocated_type(), slot);
             if clears {
                 builder.store(value.ty().poison(), slot);
@@ -298,13 +298,13 @@ impl<'a> Linearizer<'a> {
     }
 }
 
-fn slots_for(widener: &Widener, phi: Value) -> Vec<Row> {
+fn slots_for<'ir>(widener: &Widener<'_, 'ir>, phi: Value<'ir>) -> Vec<Row<'ir>> {
     let columns = widener.columns().map(Field::Column);
     let fields: Vec<Field> = match widener.shapes.of(phi).x {
         Step::Fixed(_) => vec![Field::First],
         Step::Likely(_) => columns.chain([Field::First, Field::Holds]).collect(),
         Step::Varying => columns.collect(),
     };
-    let slot = |&field: &Field| (field, widener.builder.variable(widener.field_type(phi, field)));
+    let slot = |&field: &Field| (field, widener.builder.stack_slot(widener.field_type(phi, field)));
     widener.rows_of(phi).map(|_| fields.iter().map(slot).collect()).collect()
 }

@@ -11,29 +11,29 @@ use crate::stages::vectorize::plan::access::{Access, CACHE_LINE, Pattern, packs}
 
 /// The address of each lane.
 #[derive(Clone, Copy)]
-enum Addresses {
-    Strided { first: Value, stride: i64, pattern: Pattern },
-    Any(Value),
+enum Addresses<'ir> {
+    Strided { first: Value<'ir>, stride: i64, pattern: Pattern },
+    Any(Value<'ir>),
 }
 
 /// An access for one vector of work-items.
-struct Column {
-    instruction: Value,
-    addresses: Addresses,
+struct Column<'ir> {
+    instruction: Value<'ir>,
+    addresses: Addresses<'ir>,
     alignment: u32,
-    mask: Value,
+    mask: Value<'ir>,
 }
 
 /// Runs `emit` for each column, with the pointer's stride if that holds and else without.
-fn for_columns(
-    widener: &Widener,
-    instruction: Value,
-    pointer: Value,
+fn for_columns<'ir>(
+    widener: &Widener<'_, 'ir>,
+    instruction: Value<'ir>,
+    pointer: Value<'ir>,
     pattern: Pattern,
     row: usize,
-    emit: impl Fn(&Column, Part) -> Option<Value>,
-) -> Vec<Value> {
-    let all = |addresses: &dyn Fn(Part) -> Addresses| {
+    emit: impl Fn(&Column<'ir>, Part) -> Option<Value<'ir>>,
+) -> Vec<Value<'ir>> {
+    let all = |addresses: &dyn Fn(Part) -> Addresses<'ir>| {
         let one = |column| {
             let (addresses, alignment) = (addresses((row, column)), instruction.alignment());
             emit(&Column { instruction, addresses, alignment, mask: widener.masks[column] }, (row, column))
@@ -47,14 +47,14 @@ fn for_columns(
     widener.builder.choose(widener.holds(pointer, row), ALMOST_SURE, strided, scattered)
 }
 
-pub fn load(widener: &Widener, load: Value, plan: Access) -> Vec<Row> {
-    let read_column = |column: &Column, _| Some(read(widener, column, load.ty()));
+pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, plan: Access) -> Vec<Row<'ir>> {
+    let read_column = |column: &Column<'ir>, _| Some(read(widener, column, load.ty()));
     let row =
         |row| values::vectors(for_columns(widener, load, load.operand(0), plan.pattern, row, read_column));
     widener.rows_of(load).map(row).collect()
 }
 
-pub fn store(widener: &Widener, store: Value, plan: Access) {
+pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, plan: Access) {
     let (value, pointer) = (store.operand(0), store.operand(1));
     for row in widener.rows_of(store) {
         let values = widener.vectors(value, row);
@@ -78,7 +78,7 @@ pub fn store(widener: &Widener, store: Value, plan: Access) {
 }
 
 /// A streaming store pays only if it fills whole cache lines.
-fn may_stream(widener: &Widener, address: Value) -> Value {
+fn may_stream<'ir>(widener: &Widener<'_, 'ir>, address: Value<'ir>) -> Value<'ir> {
     let builder = &widener.builder;
     let word = builder.module.int(64);
     let misalignment = builder.and(builder.pointer_cast(address, word), word.int(CACHE_LINE as i64 - 1));
@@ -86,7 +86,12 @@ fn may_stream(widener: &Widener, address: Value) -> Value {
 }
 
 /// The access to the `index`th element of a vector type.
-fn element_of(widener: &Widener, access: &Column, index: u32, element: Type) -> Column {
+fn element_of<'ir>(
+    widener: &Widener<'_, 'ir>,
+    access: &Column<'ir>,
+    index: u32,
+    element: Type<'ir>,
+) -> Column<'ir> {
     let bytes = u64::from(index) * widener.builder.module.layout().size(element);
     let addresses = match access.addresses {
         Addresses::Strided { first, stride, pattern } => {
@@ -102,7 +107,11 @@ fn element_of(widener: &Widener, access: &Column, index: u32, element: Type) -> 
 }
 
 /// The start and the mask of an access to vectors of `count` elements, if those lie end to end.
-fn as_run(widener: &Widener, access: &Column, count: u32) -> Option<(Value, Value)> {
+fn as_run<'ir>(
+    widener: &Widener<'_, 'ir>,
+    access: &Column<'ir>,
+    count: u32,
+) -> Option<(Value<'ir>, Value<'ir>)> {
     let Addresses::Strided { first, pattern: Pattern::Interleaved, .. } = access.addresses else {
         return None;
     };
@@ -110,7 +119,7 @@ fn as_run(widener: &Widener, access: &Column, count: u32) -> Option<(Value, Valu
 }
 
 /// The pointer and the mask of the one vector access that serves `access`, and how its lanes lie.
-fn span(widener: &Widener, access: &Column) -> (Value, Value, Pattern) {
+fn span<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>) -> (Value<'ir>, Value<'ir>, Pattern) {
     let (builder, lanes) = (&widener.builder, widener.lanes());
     let (first, stride, pattern) = match access.addresses {
         Addresses::Any(pointers) => return (pointers, access.mask, Pattern::Scattered),
@@ -132,18 +141,23 @@ fn span(widener: &Widener, access: &Column) -> (Value, Value, Pattern) {
 }
 
 /// The lanes of `values`, `spacing` apart, with `filler` between.
-fn spread(widener: &Widener, values: Value, filler: Value, spacing: u32) -> Value {
+fn spread<'ir>(
+    widener: &Widener<'_, 'ir>,
+    values: Value<'ir>,
+    filler: Value<'ir>,
+    spacing: u32,
+) -> Value<'ir> {
     let lanes = widener.lanes();
     let source = |lane: u32| if lane.is_multiple_of(spacing) { lane / spacing } else { lanes };
     widener.builder.shuffle(values, filler, (0..lanes * spacing).map(source))
 }
 
-fn read(widener: &Widener, access: &Column, ty: Type) -> Value {
+fn read<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>, ty: Type<'ir>) -> Value<'ir> {
     let (builder, lanes) = (&widener.builder, widener.lanes());
     if let Addresses::Strided { first, pattern: Pattern::Same, .. } = access.addresses {
         return wide::splat(builder, builder.load_aligned(ty, first, access.alignment), lanes);
     }
-    let load = |element: Type, pointer, mask: Value| {
+    let load = |element: Type<'ir>, pointer, mask: Value<'ir>| {
         let load = lanes::load(
             builder,
             element.vector(mask.ty().lanes()),
@@ -189,7 +203,7 @@ fn read(widener: &Widener, access: &Column, ty: Type) -> Value {
     }
 }
 
-fn write(widener: &Widener, access: &Column, values: Value, is_streamed: bool) {
+fn write<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>, values: Value<'ir>, is_streamed: bool) {
     let (builder, lanes) = (&widener.builder, widener.lanes());
     let store = |values: Value, pointer, mask| {
         let store = lanes::store(

@@ -33,7 +33,7 @@ use crate::model::body::Variant;
 use crate::model::kernel::Kernel;
 
 /// Adds a function that runs the region `source` for a tile.
-pub fn emit(kernel: &Kernel, source: Function, plan: &Plan) -> Variant {
+pub fn emit<'ir>(kernel: &Kernel<'ir>, source: Function<'ir>, plan: &Plan<'ir>) -> Variant<'ir> {
     let (shapes, form) = (&plan.shapes, plan.form);
     let suffix = format!("{}{}", if form.is_partial { "partial" } else { "tile" }, form.tile);
     let function = work_item_function::sibling(source, &suffix, source.module().void());

@@ -6,28 +6,33 @@ use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation::Operation;
 
 /// Gives an operand's vector.
-pub type Operands<'a> = &'a mut dyn FnMut(Value) -> Value;
+pub type Operands<'a, 'ir> = &'a mut dyn FnMut(Value<'ir>) -> Value<'ir>;
 
 /// One vector of work-items.
-pub struct Lanes<'a> {
-    pub builder: &'a Builder,
+pub struct Lanes<'a, 'ir> {
+    pub builder: &'a Builder<'ir>,
     pub isa: VectorIsa,
-    pub mask: Value,
-    pub is_uniform: &'a dyn Fn(Value) -> bool,
+    pub mask: Value<'ir>,
+    pub is_uniform: &'a dyn Fn(Value<'ir>) -> bool,
     /// Gives the value of a uniform operand.
-    pub scalar: &'a dyn Fn(Value) -> Value,
+    pub scalar: &'a dyn Fn(Value<'ir>) -> Value<'ir>,
 }
 
-impl Lanes<'_> {
+impl<'ir> Lanes<'_, 'ir> {
     fn lanes(&self) -> u32 {
         self.mask.ty().lanes()
     }
 
-    pub fn operate(&self, instruction: Value, operation: &Operation, vector: Operands) -> Value {
+    pub fn operate(
+        &self,
+        instruction: Value<'ir>,
+        operation: &Operation<'ir>,
+        vector: Operands<'_, 'ir>,
+    ) -> Value<'ir> {
         let builder = self.builder;
         let ty = wide::type_of(builder.module, instruction.ty(), self.lanes());
-        let mut operands = |may_stay_scalar: &dyn Fn(usize) -> bool, count: usize| -> Vec<Value> {
-            let choose = |(index, operand): (usize, Value)| {
+        let mut operands = |may_stay_scalar: &dyn Fn(usize) -> bool, count: usize| -> Vec<Value<'ir>> {
+            let choose = |(index, operand): (usize, Value<'ir>)| {
                 if may_stay_scalar(index) && (self.is_uniform)(operand) {
                     (self.scalar)(operand)
                 } else {
@@ -75,7 +80,7 @@ impl Lanes<'_> {
         }
     }
 
-    fn divide(&self, instruction: Value, operands: &[Value]) -> Value {
+    fn divide(&self, instruction: Value<'ir>, operands: &[Value<'ir>]) -> Value<'ir> {
         use Opcode::*;
         let builder = self.builder;
         let opcode = instruction.opcode().expect("a division is an instruction");
@@ -97,10 +102,10 @@ impl Lanes<'_> {
         }
     }
 
-    fn call_library(&self, name: &str, lanes: u32, arguments: &[Value]) -> Value {
+    fn call_library(&self, name: &str, lanes: u32, arguments: &[Value<'ir>]) -> Value<'ir> {
         let builder = self.builder;
         // The library is slow on special values, so lanes that do not count get an ordinary one.
-        let prepare = |&argument: &Value| {
+        let prepare = |&argument: &Value<'ir>| {
             let ordinary = argument.ty().float(1.0);
             let argument = builder.select(self.mask, argument, ordinary);
             match lanes > self.lanes() {
@@ -121,7 +126,7 @@ impl Lanes<'_> {
         wide::slice(builder, wide::concatenate(builder, &results), 0, self.lanes())
     }
 
-    fn regroup(&self, instruction: Value, vector: Operands) -> Value {
+    fn regroup(&self, instruction: Value<'ir>, vector: Operands<'_, 'ir>) -> Value<'ir> {
         let builder = self.builder;
         let first = vector(instruction.operand(0));
         let constant =
@@ -147,7 +152,7 @@ impl Lanes<'_> {
     }
 
     /// Lays each work-item's members side by side, and cuts the bits up anew.
-    fn repack(&self, value: Value, to: Type) -> Value {
+    fn repack(&self, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
         let builder = self.builder;
         let members = if value.ty().is_vector() { vec![value] } else { wide::members(builder, value) };
         let packed = wide::concatenate(builder, &wide::interleave(builder, &members));

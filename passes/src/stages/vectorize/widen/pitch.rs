@@ -6,7 +6,7 @@ use crate::model::inputs::Input;
 use crate::model::primitive::Id;
 use crate::stages::vectorize::plan::pitch::Pitch;
 
-pub fn emit(widener: &Widener, pitch: &Pitch) -> Value {
+pub fn emit<'ir>(widener: &Widener<'_, 'ir>, pitch: &Pitch<'ir>) -> Value<'ir> {
     let builder = &widener.builder;
     let of = |pitch| emit(widener, pitch);
     match pitch {

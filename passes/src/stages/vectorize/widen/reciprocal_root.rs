@@ -9,7 +9,7 @@ use crate::llvm::{Builder, FloatPredicate, Opcode, Value};
 use crate::model::subnormals;
 use crate::model::target::VectorIsa;
 
-fn estimate(builder: &Builder, x: Value, isa: VectorIsa) -> Value {
+fn estimate<'ir>(builder: &Builder<'ir>, x: Value<'ir>, isa: VectorIsa) -> Value<'ir> {
     let ty = x.ty();
     if isa == VectorIsa::Avx512 {
         let all_lanes = builder.module.int(16).all_ones();
@@ -31,7 +31,7 @@ fn estimate(builder: &Builder, x: Value, isa: VectorIsa) -> Value {
 }
 
 /// `factor / sqrt(x)` for each lane.
-pub fn emit(builder: &Builder, factor: Value, x: Value, isa: VectorIsa) -> Value {
+pub fn emit<'ir>(builder: &Builder<'ir>, factor: Value<'ir>, x: Value<'ir>, isa: VectorIsa) -> Value<'ir> {
     let (ty, estimate) = (x.ty(), estimate(builder, x, isa));
     let times = |left, right| builder.binary(Opcode::LLVMFMul, left, right);
     // Close to -2, but for NaN where the estimate is already exact.

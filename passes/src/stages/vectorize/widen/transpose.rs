@@ -9,7 +9,7 @@ use super::{each_lane, wide};
 use crate::llvm::Value;
 use crate::stages::vectorize::plan::access::Run;
 
-fn lane_addresses(widener: &Widener, pointer: Value, part: Part) -> Vec<Value> {
+fn lane_addresses<'ir>(widener: &Widener<'_, 'ir>, pointer: Value<'ir>, part: Part) -> Vec<Value<'ir>> {
     let source = each_lane::source(widener, pointer, part);
     (0..widener.lanes())
         .map(|lane| each_lane::pick(widener, &source, widener.builder.module.i32(lane)))
@@ -17,7 +17,7 @@ fn lane_addresses(widener: &Widener, pointer: Value, part: Part) -> Vec<Value> {
 }
 
 /// A vector for each of the `count` elements at the lanes' addresses.
-fn load_runs(widener: &Widener, load: Value, part: Part, count: u32) -> Vec<Value> {
+fn load_runs<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, part: Part, count: u32) -> Vec<Value<'ir>> {
     let (builder, module) = (&widener.builder, widener.builder.module);
     let pointer = load.operand(0);
     let addresses = if widener.is_unmasked() {
@@ -40,7 +40,7 @@ fn load_runs(widener: &Widener, load: Value, part: Part, count: u32) -> Vec<Valu
     wide::deinterleave(builder, &vectors.collect::<Vec<_>>())
 }
 
-pub fn load(widener: &Widener, load: Value, run: Run) -> Vec<Row> {
+pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, run: Run) -> Vec<Row<'ir>> {
     match run {
         Run::Rows => {
             let blocks: Vec<_> = widener
@@ -56,7 +56,7 @@ pub fn load(widener: &Widener, load: Value, run: Run) -> Vec<Row> {
 }
 
 /// All work-items are active.
-pub fn store(widener: &Widener, store: Value, run: Run) {
+pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, run: Run) {
     let builder = &widener.builder;
     let (value, pointer) = (store.operand(0), store.operand(1));
     let store_runs = |vectors: Vec<Value>, part: Part| {

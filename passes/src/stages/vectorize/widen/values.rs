@@ -21,32 +21,32 @@ pub enum Field {
 }
 
 /// A value in one row of the tile.
-pub type Row = Vec<(Field, Value)>;
+pub type Row<'ir> = Vec<(Field, Value<'ir>)>;
 
 pub fn scalar(first: Value) -> Row {
     vec![(Field::First, first)]
 }
 
-pub fn vectors(columns: impl IntoIterator<Item = Value>) -> Row {
+pub fn vectors<'ir>(columns: impl IntoIterator<Item = Value<'ir>>) -> Row<'ir> {
     columns.into_iter().enumerate().map(|(column, vector)| (Field::Column(column), vector)).collect()
 }
 
-fn field_of(row: &Row, field: Field) -> Value {
+fn field_of<'ir>(row: &Row<'ir>, field: Field) -> Value<'ir> {
     row.iter().find(|(own, _)| *own == field).expect("the value's shape gives it this field").1
 }
 
 #[derive(Default)]
-pub struct Values {
+pub struct Values<'ir> {
     /// The parameters, and the instructions of the block that is being emitted.
-    at_hand: FxHashMap<Value, Vec<Row>>,
-    in_block: Vec<Value>,
+    at_hand: FxHashMap<Value<'ir>, Vec<Row<'ir>>>,
+    in_block: Vec<Value<'ir>>,
     /// Each emission of an instruction, with a block at whose end it is available.
-    emitted: FxHashMap<Value, Vec<(Vec<Row>, Block)>>,
-    slots: RefCell<IndexMap<(Value, usize, Field), Value>>,
+    emitted: FxHashMap<Value<'ir>, Vec<(Vec<Row<'ir>>, Block<'ir>)>>,
+    slots: RefCell<IndexMap<(Value<'ir>, usize, Field), Value<'ir>>>,
 }
 
-impl Values {
-    pub fn define(&mut self, value: Value, rows: Vec<Row>) {
+impl<'ir> Values<'ir> {
+    pub fn define(&mut self, value: Value<'ir>, rows: Vec<Row<'ir>>) {
         self.at_hand.insert(value, rows);
         self.in_block.extend(value.as_instruction());
     }
@@ -54,22 +54,22 @@ impl Values {
     /// `ty` gives the field's type.
     pub fn get(
         &self,
-        builder: &Builder,
-        (value, row, field): (Value, usize, Field),
-        ty: impl Fn() -> Type,
-    ) -> Value {
+        builder: &Builder<'ir>,
+        (value, row, field): (Value<'ir>, usize, Field),
+        ty: impl Fn() -> Type<'ir>,
+    ) -> Value<'ir> {
         match self.at_hand.get(&value) {
             Some(rows) => field_of(&rows[row], field),
             None => {
                 let mut slots = self.slots.borrow_mut();
                 builder
-                    .load(ty(), *slots.entry((value, row, field)).or_insert_with(|| builder.variable(ty())))
+                    .load(ty(), *slots.entry((value, row, field)).or_insert_with(|| builder.stack_slot(ty())))
             }
         }
     }
 
     /// Ends a block of the scalar function, all of whose values are available at the end of `last`.
-    pub fn end_block(&mut self, last: Block) {
+    pub fn end_block(&mut self, last: Block<'ir>) {
         for value in self.in_block.drain(..) {
             let rows = self.at_hand.remove(&value).expect("it was defined");
             self.emitted.entry(value).or_default().push((rows, last));

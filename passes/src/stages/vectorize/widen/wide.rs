@@ -5,7 +5,7 @@
 
 use crate::llvm::{Builder, Module, Type, Value};
 
-pub fn type_of(module: Module, ty: Type, lanes: u32) -> Type {
+pub fn type_of<'ir>(module: Module<'ir>, ty: Type<'ir>, lanes: u32) -> Type<'ir> {
     if ty.is_scalar() {
         return ty.vector(lanes);
     }
@@ -15,16 +15,16 @@ pub fn type_of(module: Module, ty: Type, lanes: u32) -> Type {
     )
 }
 
-pub fn assemble(builder: &Builder, members: &[Value]) -> Value {
+pub fn assemble<'ir>(builder: &Builder<'ir>, members: &[Value<'ir>]) -> Value<'ir> {
     let ty = builder.module.struct_of(&members.iter().map(|member| member.ty()).collect::<Vec<_>>(), false);
     (0..).zip(members).fold(ty.poison(), |whole, (index, &member)| builder.with_member(whole, member, index))
 }
 
-pub fn members(builder: &Builder, wide: Value) -> Vec<Value> {
+pub fn members<'ir>(builder: &Builder<'ir>, wide: Value<'ir>) -> Vec<Value<'ir>> {
     (0..wide.ty().field_count()).map(|index| builder.member(wide, index)).collect()
 }
 
-fn narrow_member(builder: &Builder, value: Value, index: u32) -> Value {
+fn narrow_member<'ir>(builder: &Builder<'ir>, value: Value<'ir>, index: u32) -> Value<'ir> {
     if value.ty().is_vector() {
         builder.extract(value, builder.module.i32(index))
     } else {
@@ -32,7 +32,7 @@ fn narrow_member(builder: &Builder, value: Value, index: u32) -> Value {
     }
 }
 
-pub fn splat(builder: &Builder, value: Value, lanes: u32) -> Value {
+pub fn splat<'ir>(builder: &Builder<'ir>, value: Value<'ir>, lanes: u32) -> Value<'ir> {
     if value.ty().is_scalar() {
         return builder.splat(value, lanes);
     }
@@ -43,7 +43,7 @@ pub fn splat(builder: &Builder, value: Value, lanes: u32) -> Value {
 }
 
 /// One work-item's value, of type `ty`.
-pub fn lane(builder: &Builder, wide: Value, ty: Type, index: Value) -> Value {
+pub fn lane<'ir>(builder: &Builder<'ir>, wide: Value<'ir>, ty: Type<'ir>, index: Value<'ir>) -> Value<'ir> {
     if ty.is_scalar() {
         return builder.extract(wide, index);
     }
@@ -57,7 +57,12 @@ pub fn lane(builder: &Builder, wide: Value, ty: Type, index: Value) -> Value {
     })
 }
 
-pub fn with_lane(builder: &Builder, wide: Value, value: Value, index: Value) -> Value {
+pub fn with_lane<'ir>(
+    builder: &Builder<'ir>,
+    wide: Value<'ir>,
+    value: Value<'ir>,
+    index: Value<'ir>,
+) -> Value<'ir> {
     if value.ty().is_scalar() {
         return builder.insert_lane(wide, value, index);
     }
@@ -66,7 +71,7 @@ pub fn with_lane(builder: &Builder, wide: Value, value: Value, index: Value) -> 
     assemble(builder, &(0..).zip(members(builder, wide)).map(update).collect::<Vec<_>>())
 }
 
-pub fn blend(builder: &Builder, mask: Value, yes: Value, no: Value) -> Value {
+pub fn blend<'ir>(builder: &Builder<'ir>, mask: Value<'ir>, yes: Value<'ir>, no: Value<'ir>) -> Value<'ir> {
     if yes.ty().is_vector() {
         return builder.select(mask, yes, no);
     }
@@ -74,16 +79,16 @@ pub fn blend(builder: &Builder, mask: Value, yes: Value, no: Value) -> Value {
     assemble(builder, &pairs.map(|(yes, no)| blend(builder, mask, yes, no)).collect::<Vec<_>>())
 }
 
-pub fn slice(builder: &Builder, vector: Value, first: u32, count: u32) -> Value {
+pub fn slice<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, first: u32, count: u32) -> Value<'ir> {
     if count == vector.ty().lanes() { vector } else { builder.permute(vector, first..first + count) }
 }
 
 /// Vectors of one type, end to end.
-pub fn concatenate(builder: &Builder, parts: &[Value]) -> Value {
+pub fn concatenate<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Value<'ir> {
     let total = parts[0].ty().lanes() * parts.len() as u32;
     let mut level = parts.to_vec();
     while level.len() > 1 {
-        let join = |pair: &[Value]| {
+        let join = |pair: &[Value<'ir>]| {
             let second = pair.get(1).copied().unwrap_or(pair[0].ty().poison());
             builder.shuffle(pair[0], second, 0..2 * pair[0].ty().lanes())
         };
@@ -93,7 +98,7 @@ pub fn concatenate(builder: &Builder, parts: &[Value]) -> Value {
 }
 
 /// Lane 0 of each part, then lane 1 of each, and so on, in as many vectors as there were parts.
-pub fn interleave(builder: &Builder, parts: &[Value]) -> Vec<Value> {
+pub fn interleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Value<'ir>> {
     let (count, lanes) = (parts.len() as u32, parts[0].ty().lanes());
     if !count.is_power_of_two() {
         let all = concatenate(builder, parts);
@@ -113,7 +118,7 @@ pub fn interleave(builder: &Builder, parts: &[Value]) -> Vec<Value> {
 }
 
 /// The inverse of [`interleave`].
-pub fn deinterleave(builder: &Builder, parts: &[Value]) -> Vec<Value> {
+pub fn deinterleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Value<'ir>> {
     let (count, lanes) = (parts.len() as u32, parts[0].ty().lanes());
     if !count.is_power_of_two() {
         let all = concatenate(builder, parts);
@@ -132,6 +137,6 @@ pub fn deinterleave(builder: &Builder, parts: &[Value]) -> Vec<Value> {
 }
 
 /// Cuts a vector into vectors of `lanes`.
-pub fn pieces(builder: &Builder, vector: Value, lanes: u32) -> Vec<Value> {
+pub fn pieces<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, lanes: u32) -> Vec<Value<'ir>> {
     (0..vector.ty().lanes() / lanes).map(|piece| slice(builder, vector, piece * lanes, lanes)).collect()
 }

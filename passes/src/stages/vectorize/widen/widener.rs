@@ -14,16 +14,16 @@ use crate::stages::vectorize::plan::treatment::{Plan, Treatment};
 /// A row and a column of the tile.
 pub type Part = (usize, usize);
 
-pub struct Widener<'a> {
-    pub builder: Builder,
-    pub plan: &'a Plan,
-    pub shapes: &'a Shapes,
-    pub values: Values,
+pub struct Widener<'a, 'ir> {
+    pub builder: Builder<'ir>,
+    pub plan: &'a Plan<'ir>,
+    pub shapes: &'a Shapes<'ir>,
+    pub values: Values<'ir>,
     /// The active lanes of each column. Never all empty, and the same in every row.
-    pub masks: Vec<Value>,
+    pub masks: Vec<Value<'ir>>,
 }
 
-impl Widener<'_> {
+impl<'ir> Widener<'_, 'ir> {
     pub fn lanes(&self) -> u32 {
         self.plan.form.tile.lanes
     }
@@ -32,7 +32,7 @@ impl Widener<'_> {
         0..self.plan.form.tile.columns as usize
     }
 
-    pub fn rows_of(&self, value: Value) -> std::ops::Range<usize> {
+    pub fn rows_of(&self, value: Value<'ir>) -> std::ops::Range<usize> {
         0..if self.shapes.of(value).y == UNIFORM { 1 } else { self.plan.form.tile.rows as usize }
     }
 
@@ -40,7 +40,7 @@ impl Widener<'_> {
         self.masks.iter().all(|&mask| lanes::is_full(mask))
     }
 
-    pub fn field_type(&self, value: Value, field: Field) -> Type {
+    pub fn field_type(&self, value: Value<'ir>, field: Field) -> Type<'ir> {
         match field {
             Field::First => value.ty(),
             Field::Holds => self.builder.module.int(1),
@@ -48,17 +48,17 @@ impl Widener<'_> {
         }
     }
 
-    fn field(&self, value: Value, row: usize, field: Field) -> Value {
+    fn field(&self, value: Value<'ir>, row: usize, field: Field) -> Value<'ir> {
         let row = row.min(self.rows_of(value).end - 1);
         self.values.get(&self.builder, (value, row, field), || self.field_type(value, field))
     }
 
-    pub fn first(&self, value: Value, row: usize) -> Value {
+    pub fn first(&self, value: Value<'ir>, row: usize) -> Value<'ir> {
         let is_own = value.is_instruction() || value.as_parameter().is_some();
         if is_own { self.field(value, row, Field::First) } else { value }
     }
 
-    pub fn holds(&self, value: Value, row: usize) -> Value {
+    pub fn holds(&self, value: Value<'ir>, row: usize) -> Value<'ir> {
         match self.shapes.of(value).x {
             Step::Fixed(_) => self.builder.module.int(1).all_ones(),
             _ => self.field(value, row, Field::Holds),
@@ -66,7 +66,7 @@ impl Widener<'_> {
     }
 
     /// The value of a column's first work-item, supposing that the stride holds.
-    pub fn first_of_column(&self, value: Value, (row, column): Part) -> Value {
+    pub fn first_of_column(&self, value: Value<'ir>, (row, column): Part) -> Value<'ir> {
         let stride = self.shapes.of(value).x.stride().expect("the value has a stride");
         guess::advance(
             &self.builder,
@@ -75,13 +75,18 @@ impl Widener<'_> {
         )
     }
 
-    pub fn vector(&self, value: Value, part: Part) -> Value {
+    pub fn vector(&self, value: Value<'ir>, part: Part) -> Value<'ir> {
         self.vector_reusing(value, part, &mut FxHashMap::default())
     }
 
     /// A value with a likely stride is made a vector only where that is needed, which is mostly on
     /// the rare path where the stride fails.
-    fn vector_reusing(&self, value: Value, part: Part, made: &mut FxHashMap<Value, Value>) -> Value {
+    fn vector_reusing(
+        &self,
+        value: Value<'ir>,
+        part: Part,
+        made: &mut FxHashMap<Value<'ir>, Value<'ir>>,
+    ) -> Value<'ir> {
         let builder = &self.builder;
         if let Some(&vector) = made.get(&value) {
             return vector;
@@ -108,25 +113,25 @@ impl Widener<'_> {
         vector
     }
 
-    pub fn vectors(&self, value: Value, row: usize) -> Vec<Value> {
+    pub fn vectors(&self, value: Value<'ir>, row: usize) -> Vec<Value<'ir>> {
         self.columns().map(|column| self.vector(value, (row, column))).collect()
     }
 
     /// One vector of an instruction's results, from its operands' vectors.
     pub fn operate(
         &self,
-        instruction: Value,
-        operation: &Operation,
+        instruction: Value<'ir>,
+        operation: &Operation<'ir>,
         (row, column): Part,
-        vector: Operands,
-    ) -> Value {
+        vector: Operands<'_, 'ir>,
+    ) -> Value<'ir> {
         let is_uniform = &|operand| self.shapes.of(operand).x == UNIFORM;
         let scalar = &|operand| self.first(operand, row);
         Lanes { builder: &self.builder, isa: self.plan.isa, mask: self.masks[column], is_uniform, scalar }
             .operate(instruction, operation, vector)
     }
 
-    pub fn each_row(&self, instruction: Value, emit: impl Fn(Part) -> Value) -> Vec<Row> {
+    pub fn each_row(&self, instruction: Value<'ir>, emit: impl Fn(Part) -> Value<'ir>) -> Vec<Row<'ir>> {
         let row = |row| values::vectors(self.columns().map(|column| emit((row, column))));
         self.rows_of(instruction).map(row).collect()
     }
