@@ -13,7 +13,9 @@
 // LOG-NEXT: stage canonicalize:
 // LOG-NEXT: stage state:
 // LOG-NEXT: stage regions:
+// LOG-NEXT: stage simplify:
 // LOG-NEXT: stage vectorize:
+// LOG-NEXT: stage scalar:
 // LOG-NEXT: stage entries:
 // LOG-NEXT: stage optimize:
 kernel void reverse(global int *data, local int *tile) {

@@ -9,7 +9,8 @@ pub fn run(context: &Context) -> Result {
     context.run_llvm("function(lower-switch)")?;
     for function in context.module.definitions() {
         function.remove_unreachable_blocks();
-        if !Order::of(function).is_reducible() {
+        // `fix-irreducible` crashes on an indirect branch. Only a helper can have one, and those are not analysed.
+        if !Order::of(function).is_reducible() && function.indirect_branch().is_none() {
             // Works round a fault in LLVM 22: where a branch inside a cycle leads to its header and to
             // another of its entries, `fix-irreducible` redirects the first edge but drops the phi values
             // of both. Once critical edges are split, no branch leads to two entries.

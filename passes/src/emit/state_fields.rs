@@ -7,8 +7,10 @@ use ncpu_abi::State;
 use crate::llvm::{Builder, Predicate, Value};
 use crate::model::primitive::Id;
 
-/// The ids that upstream's state lacks. The larger state holds them after it.
-pub const EXTRA_IDS: [Id; 3] = [Id::LocalLinearId, Id::WorkDim, Id::MaxSubGroupSize];
+/// A kernel gives its helpers a larger state than upstream's. It adds three ids, and then the address of the
+/// state of `rand`.
+pub const RANDOM_STATE_OFFSET: u64 = size_of::<State>() as u64 + 24;
+pub const LARGER_STATE_BYTES: u64 = RANDOM_STATE_OFFSET + 8;
 
 /// The byte offset and the bits of an id's field.
 pub fn field(id: Id) -> (u64, u32) {

@@ -167,6 +167,8 @@ void ncpuDropPoisonFlags(Instruction *instruction) {
   instruction->dropUBImplyingAttrsAndMetadata();
 }
 
+bool ncpuIsScalable(Type *type) { return type->isScalableTy(); }
+
 void ncpuSetType(Value *value, Type *type) { value->mutateType(type); }
 
 // Copies `blocks` into `to`, which has the same parameters as their function, and replaces each with

@@ -46,6 +46,7 @@ unsafe extern "C" {
     pub fn ncpuKeepOnlyMetadata(instruction: Value, kinds: *const u32, count: usize);
     pub fn ncpuCopyFlags(to: Value, from: Value);
     pub fn ncpuDropPoisonFlags(instruction: Value);
+    pub fn ncpuIsScalable(ty: Type) -> bool;
     pub fn ncpuSetType(value: Value, ty: Type);
     pub fn ncpuCloneBlocks(
         to: Value,

@@ -79,6 +79,13 @@ impl<'ir> Function<'ir> {
         self.blocks().flat_map(Block::instructions).collect::<Vec<_>>().into_iter()
     }
 
+    /// A terminator whose targets are addresses, as of a computed `goto`.
+    pub fn indirect_branch(self) -> Option<Value<'ir>> {
+        self.blocks()
+            .map(Block::terminator)
+            .find(|last| last.is_any(&[Opcode::LLVMIndirectBr, Opcode::LLVMCallBr]))
+    }
+
     /// The calls that have this function as their callee.
     pub fn calls(self) -> impl Iterator<Item = Value<'ir>> {
         let mut seen = rustc_hash::FxHashSet::default();

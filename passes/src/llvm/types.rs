@@ -6,6 +6,7 @@ use inkwell::llvm_sys::LLVMType;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMContextRef;
 
+use super::bridge::ncpuIsScalable;
 use super::raw::{FromRaw, handle, pointers, take_message};
 use super::{TypeKind, Value};
 
@@ -18,6 +19,8 @@ impl<'ir> Type<'ir> {
         pub fn int_bits(self) -> u32 = LLVMGetIntTypeWidth(self) if self.is_int();
         pub fn address_space(self) -> u32 = LLVMGetPointerAddressSpace(self) if self.scalar().is_pointer();
         pub fn is_sized(self) -> bool = LLVMTypeIsSized(self);
+        /// Whether its size is known only at run time.
+        pub fn is_scalable(self) -> bool = ncpuIsScalable(self);
         /// Of a vector or an array.
         pub fn element(self) -> Type<'ir> = LLVMGetElementType(self) if self.is_vector() || self.is_array();
         pub fn lanes(self) -> u32 = LLVMGetVectorSize(self) if self.is_vector();

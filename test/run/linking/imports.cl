@@ -2,7 +2,7 @@
 // RUN: clang --target=spir64 -c -emit-llvm %s -o %t.bc
 // RUN: %ncpu-opt -passes=ncpu %t.bc | llc -relocation-model=pic -filetype=obj -o %t.o
 // RUN: clang -DHOST -x c %s -x none %ncpu-cflags %t.o %S/Inputs/launch.c %ncpu-libs -o %t && %t | FileCheck %s
-// CHECK: device: 10 21 3 6
+// CHECK: device: 110 121 103 106
 
 // RUN: %refuses %s -DREFUSED='takes_pair((Pair){1, 2})' | FileCheck %s --check-prefix=REFUSED -DCAUSE='struct of 16 bytes'
 // RUN: %refuses %s -DREFUSED='gives_pair().a' | FileCheck %s --check-prefix=REFUSED -DCAUSE='struct of 16 bytes'
@@ -13,12 +13,15 @@
 
 typedef struct { long a, b; } Pair;
 typedef struct { long a, b, c; } Triple;
+typedef struct __attribute__((packed)) { char a; int b; } Packed;
 
 #ifdef HOST
 typedef int int4 __attribute__((ext_vector_type(4)));
 Triple reversed(Triple t) { return (Triple){t.c, t.b, t.a}; }
 int sum(int4 v) { return v.x + v.y + v.z + v.w; }
+Packed doubled(Packed p) { return (Packed){2 * p.a, 2 * p.b}; }
 #else
+Packed doubled(Packed);
 Triple reversed(Triple);
 int sum(int4);
 long lround(double);
@@ -31,6 +34,7 @@ kernel void fill(global int *out) {
   int i = get_global_id(0);
   Triple t = reversed((Triple){1, 2, 10 + i});
   out[i] = i == 0 ? t.a : i == 1 ? t.b * 10 + t.c : i == 2 ? lround(i + 0.5) : sum((int4)(0, 1, 2, i));
+  out[i] += doubled((Packed){1, 50}).b;
 #ifdef REFUSED
   out[i] = REFUSED;
 #endif

@@ -15,7 +15,8 @@ const MAX_REGISTER_STRUCT: u64 = 16;
 /// AArch64 also passes up to this many floating-point numbers of one type in registers.
 const MAX_HOMOGENEOUS: u64 = 4;
 /// The prefixes of intrinsics that only other processors' code generators know.
-const FOREIGN_INTRINSICS: [&str; 5] = ["llvm.amdgcn.", "llvm.dx.", "llvm.nvvm.", "llvm.r600.", "llvm.spv."];
+const FOREIGN_INTRINSICS: [&str; 6] =
+    ["llvm.vscale.", "llvm.amdgcn.", "llvm.dx.", "llvm.nvvm.", "llvm.r600.", "llvm.spv."];
 
 pub fn run(context: &Context) -> Result {
     let module = context.module;
@@ -56,6 +57,15 @@ fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Opt
         let is_known = function.intrinsic_name().is_some()
             && !FOREIGN_INTRINSICS.iter().any(|start| name.starts_with(start));
         return (!is_known).then(|| "is no intrinsic of a CPU".into());
+    }
+    // Clang names the address spaces so only for a CPU's triple, where it also changes how vectors are passed.
+    if ["CLglobal", "CLlocal", "CLconstant", "CLprivate", "CLgeneric"]
+        .iter()
+        .any(|space| name.contains(space))
+    {
+        return Some(
+            "as a built-in it is known only in OpenCL C that was compiled with --target=spir64".into(),
+        );
     }
     let mut values = signature.parameters().into_iter().chain([signature.return_type()]);
     if takes_long_double(function) && values.clone().all(|ty| ty.is_scalar()) {
@@ -118,12 +128,31 @@ fn is_passed_alike(context: &Context, ty: Type) -> bool {
 
 /// AArch64 passes a pointer to a copy, where `byval` puts the copy among the arguments.
 fn is_passed_in_memory(context: &Context, ty: Type) -> bool {
-    context.target.isa != VectorIsa::Neon && context.module.layout().size(ty) > MAX_REGISTER_STRUCT
+    context.target.isa != VectorIsa::Neon && is_returned_in_memory(context, ty)
 }
 
 fn is_returned_in_memory(context: &Context, ty: Type) -> bool {
-    context.module.layout().size(ty) > MAX_REGISTER_STRUCT
-        && !(context.target.isa == VectorIsa::Neon && is_homogeneous(context, ty))
+    let is_large = context.module.layout().size(ty) > MAX_REGISTER_STRUCT;
+    match context.target.isa {
+        VectorIsa::Neon => is_large && !is_homogeneous(context, ty),
+        _ => is_large || is_misaligned(context, ty, 0),
+    }
+}
+
+/// Whether a value at this offset of a struct has a part that is not aligned, which x86-64 never puts in a register.
+fn is_misaligned(context: &Context, ty: Type, offset: u64) -> bool {
+    let layout = context.module.layout();
+    if !ty.is_struct() && !ty.is_array() {
+        return !offset.is_multiple_of(layout.alignment(ty).into());
+    }
+    (0..).zip(ty.members()).any(|(index, member)| {
+        let within = if ty.is_struct() {
+            layout.field_offset(ty, index)
+        } else {
+            u64::from(index) * layout.size(member)
+        };
+        is_misaligned(context, member, offset + within)
+    })
 }
 
 fn is_homogeneous(context: &Context, ty: Type) -> bool {

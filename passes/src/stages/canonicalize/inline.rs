@@ -1,6 +1,6 @@
 //! Inlines helpers into kernels.
 //!
-//! A helper that reaches a barrier, a collective, a local global or `rand` *must* be inlined, since those
+//! A helper that reaches a barrier, a collective or a local global *must* be inlined, since those
 //! are lowered within one function. Others are inlined where that is cheap, so that they can be
 //! vectorized with their caller. Sizes are added up before anything is copied, so a module that
 //! would grow past the limit is refused at once.
@@ -40,7 +40,7 @@ pub fn run(context: &Context) -> Result {
             continue;
         };
         let cause = format!(
-            "'{}' reaches a barrier, a collective, local memory or `rand`, and is reached through {way}",
+            "'{}' reaches a barrier, a collective or local memory, and is reached through {way}",
             helper.name()
         );
         errors.push(Error::new(ErrorKind::Unsupported, cause).at(*helper));
@@ -114,7 +114,7 @@ impl<'ir> Selection<'ir> {
 pub fn required_helpers(module: Module) -> IndexSet<Function> {
     let mut required = IndexSet::new();
     for (declaration, primitive) in Primitives::of(module).declarations() {
-        if !matches!(primitive, Primitive::Id(_)) {
+        if !matches!(primitive, Primitive::Id(_) | Primitive::RandomState) {
             required.extend(declaration.calls().map(Value::function));
         }
     }

@@ -8,7 +8,6 @@
 mod by_value;
 mod inline;
 mod large_frames;
-mod random;
 
 use ncpu_abi::MAX_GROUP_SIZE;
 
@@ -50,7 +49,6 @@ pub fn run(context: &Context) -> Result {
     for kernel in kernel_function::kernels(module) {
         fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
         by_value::copy_if_written(kernel);
-        random::add_state(kernel, &primitives);
         if optimizes {
             order_atomics_of_waits(kernel, &primitives);
         }

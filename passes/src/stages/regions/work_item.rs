@@ -7,7 +7,7 @@ use crate::analysis::synchronization::Synchronization;
 use crate::analysis::{allocas, atomics, call_graph};
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
-use crate::model::error::Result;
+use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel::{Kernel, Parameter, Requirements, Traversal};
 use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
 
@@ -19,6 +19,10 @@ pub fn take_apart<'ir>(
 ) -> Result<(Kernel<'ir>, Function<'ir>)> {
     original.remove_unreachable_blocks();
     allocas::check_limit(original)?;
+    if let Some(branch) = original.indirect_branch() {
+        // The addresses would be those of the original's blocks, not of each region's copy.
+        return Err(Error::new(ErrorKind::Unsupported, "an indirect branch").at(branch).into());
+    }
     let parameters = bind::describe_parameters(original);
     let may_retype_memory =
         has_local_memory(original, &parameters) || may_retype_memory(original, primitives);

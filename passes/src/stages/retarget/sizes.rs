@@ -3,6 +3,7 @@
 //! LLVM ends the process when asked for the size of a scalable vector, and counts other sizes in bits,
 //! which wrap round at 2^61 bytes.
 
+use ncpu_abi::MAX_PRIVATE_BYTES;
 use rustc_hash::FxHashMap;
 
 use crate::llvm::{Layout, Module, Opcode, Type, TypeKind, Value};
@@ -30,6 +31,13 @@ pub fn check<'ir>(module: Module<'ir>) -> Result {
                 Some(Opcode::LLVMStore) => (instruction.operand(0).ty(), 1),
                 _ => (instruction.ty(), 1),
             };
+            // LLVM's C API gives the greatest alignment, 2^32, as 0.
+            if instruction.is(Opcode::LLVMAlloca)
+                && !(1..=MAX_PRIVATE_BYTES).contains(&instruction.alignment().into())
+            {
+                let cause = format!("private memory that is aligned to more than {MAX_PRIVATE_BYTES} bytes");
+                return Err(Error::new(ErrorKind::Limit, cause).at(instruction).into());
+            }
             sizes.check(ty, count).map_err(at(instruction))?;
         }
     }
@@ -65,7 +73,7 @@ impl<'ir> Sizes<'ir> {
         }
         let layout = self.layout;
         let bytes = match ty.kind() {
-            TypeKind::LLVMScalableVectorTypeKind => None,
+            _ if ty.is_scalable() => None,
             TypeKind::LLVMArrayTypeKind => {
                 let padded =
                     |bytes| if bytes > MAX_OBJECT_BYTES { bytes } else { layout.size(ty.element()).into() };

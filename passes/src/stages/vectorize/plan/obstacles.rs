@@ -27,7 +27,7 @@ pub fn find<'ir>(
         let is_branch =
             matches!(instruction.opcode(), Some(Opcode::LLVMBr | Opcode::LLVMRet | Opcode::LLVMUnreachable));
         if instruction == instruction.block().terminator() && !is_branch {
-            return Some((instruction, "it has an indirect branch"));
+            return Some((instruction, "it may handle an exception"));
         }
         let is_stored_whole = !instruction.is(Opcode::LLVMStore) || can_widen(instruction.operand(0).ty());
         if !can_widen(instruction.ty()) || !is_stored_whole {

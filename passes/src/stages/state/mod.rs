@@ -1,4 +1,4 @@
-//! Passes the work-item's state to the functions that read ids, and to no others.
+//! Passes the work-item's state to the functions that read ids or call `rand`, and to no others.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-state`
 //!
@@ -8,30 +8,36 @@
 //!
 //! [`Kernels`] says where the state comes from.
 
+mod random;
+
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use ncpu_abi::State;
 use rustc_hash::FxHashMap;
 
+use crate::analysis::address::Uses;
 use crate::analysis::call_graph::{self, is_indirect_call};
-use crate::emit::state_fields::{self, EXTRA_IDS, field};
+use crate::emit::state_fields::{self, LARGER_STATE_BYTES, RANDOM_STATE_OFFSET, field};
 use crate::llvm::{Builder, Function, Module, Opcode, Type, Value};
 use crate::model::context::Context;
-use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel_function;
-use crate::model::primitive::{Id, Primitives};
+use crate::model::primitive::{Id, Primitive, Primitives};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kernels {
-    /// Kernels get the parameter too, and it is upstream's [`State`].
+    /// Kernels get the parameter too, and it is upstream's [`State`](ncpu_abi::State).
     TakeState,
     /// Kernels keep their [`Id`] calls, and fill a larger state of their own for their helpers.
     MakeState,
 }
 
 pub fn run(context: &Context) -> Result {
-    add_parameters(context.module, kernel_function::kernels(context.module), Kernels::MakeState).map(drop)
+    let module = context.module;
+    let kernels = add_parameters(module, kernel_function::kernels(module), Kernels::MakeState)?;
+    let primitives = Primitives::of(module);
+    kernels.into_iter().for_each(|kernel| random::add_state(kernel, &primitives));
+    Ok(())
 }
 
 /// Returns the kernels, as they are afterwards.
@@ -51,6 +57,14 @@ pub fn add_parameters<'ir>(
         readers.extend(&kernels);
     }
     readers.extend(id_calls.iter().map(|(call, _)| call.function()));
+    let random_state = primitives
+        .declarations()
+        .find(|&(_, primitive)| primitive == Primitive::RandomState)
+        .map(|(declaration, _)| declaration);
+    let random_calls: Vec<Value> = random_state.into_iter().flat_map(Function::calls).collect();
+    readers.extend(random_calls.iter().map(|call| call.function()));
+    call_graph::add_callers(&mut readers);
+    error::all_of(readers.iter().filter_map(|&reader| callback_from_host(reader)).collect())?;
     let indirect_calls = close_over_callers(module, &mut readers);
     readers.retain(|&function| source == Kernels::TakeState || !kernel_function::is_kernel(function));
 
@@ -82,9 +96,17 @@ pub fn add_parameters<'ir>(
             read_by_helpers.insert(id);
         }
     }
+    let mut random_for_helpers = None;
+    for call in random_calls {
+        if let Some(&state) = states.get(&call.function()) {
+            let builder = Builder::before(call);
+            call.replace_and_erase(builder.load(call.ty(), builder.offset_by(state, RANDOM_STATE_OFFSET)));
+            random_for_helpers = random_state;
+        }
+    }
     for call in calls {
         let state = states.get(&call.function()).copied();
-        pass_state(call, state.unwrap_or_else(|| make_state(call, &read_by_helpers)));
+        pass_state(call, state.unwrap_or_else(|| make_state(call, &read_by_helpers, random_for_helpers)));
     }
     for (declaration, _) in primitives.declarations().filter(|(declaration, _)| !declaration.is_used()) {
         declaration.erase_function();
@@ -92,9 +114,20 @@ pub fn add_parameters<'ir>(
     Ok(kernels.into_iter().map(|kernel| rebuilt.get(&kernel).copied().unwrap_or(kernel)).collect())
 }
 
-/// Adds all that can call a reader. Returns the indirect calls, if they can reach one.
+/// Host code that calls a reader back would not pass it the state.
+fn callback_from_host(reader: Function) -> Option<Error> {
+    let goes_to_host = |&(call, pointer): &(Value, Value)| {
+        call.callee().is_some_and(|callee| callee.is_declaration())
+            && call.intrinsic().is_none()
+            && call.arguments().contains(&pointer)
+    };
+    let (call, _) = Uses::of(*reader).consumers.into_iter().find(goes_to_host)?;
+    let cause = format!("'{}' needs a work-item, and is passed to a function of the host", reader.name());
+    Some(Error::new(ErrorKind::Unsupported, cause).at(call))
+}
+
+/// Adds all that can call a reader through a pointer, and returns those calls.
 fn close_over_callers<'ir>(module: Module<'ir>, readers: &mut IndexSet<Function<'ir>>) -> Vec<Value<'ir>> {
-    call_graph::add_callers(readers);
     if !readers.iter().any(|function| function.is_address_taken()) {
         return Vec::new();
     }
@@ -150,10 +183,10 @@ fn pass_state(old: Value, state: Value) {
 }
 
 /// A private state for one call from a kernel.
-fn make_state<'ir>(call: Value<'ir>, ids: &BTreeSet<Id>) -> Value<'ir> {
+fn make_state<'ir>(call: Value<'ir>, ids: &BTreeSet<Id>, random_state: Option<Function<'ir>>) -> Value<'ir> {
     let function = call.function();
     let module = function.module();
-    let ty = module.int(64).array((size_of::<State>() / 8 + EXTRA_IDS.len()) as u64);
+    let ty = module.int(64).array(LARGER_STATE_BYTES / 8);
     const NAME: &str = "ncpu.state";
     let existing =
         function.entry().first().filter(|first| first.is(Opcode::LLVMAlloca) && first.name() == NAME);
@@ -163,6 +196,9 @@ fn make_state<'ir>(call: Value<'ir>, ids: &BTreeSet<Id>) -> Value<'ir> {
     for &id in ids {
         let (offset, bits) = field(id);
         builder.store(builder.resize(id.read(&builder), module.int(bits)), builder.offset_by(state, offset));
+    }
+    if let Some(primitive) = random_state {
+        builder.store(builder.call(primitive, &[]), builder.offset_by(state, RANDOM_STATE_OFFSET));
     }
     state
 }
