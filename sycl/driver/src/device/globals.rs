@@ -6,17 +6,17 @@
 use anyhow::{Result, bail};
 
 use super::shared_libraries::Import;
+use super::table::{Row, section};
 use crate::build::Build;
 
-const HEADING: &str = "[SYCL/device globals]";
+pub const HEADING: &str = "[SYCL/device globals]";
 /// The digit that starts at bit 96 of a property's data. `A` is zero.
 const FLAG_DIGIT: usize = 16;
 
-/// `properties` are the files in which `sycl-post-link` has described this link's modules.
-pub fn refuse_copies(build: &Build, imports: &[Import], properties: &[&str]) -> Result<()> {
+pub fn refuse_copies(build: &Build, imports: &[Import], images: &[Row]) -> Result<()> {
     let mut in_use = Vec::new();
-    for file in properties.iter().filter(|_| !imports.is_empty()) {
-        in_use.extend(of_image_scope(&build.read(file)?));
+    for image in images.iter().filter(|_| !imports.is_empty()) {
+        in_use.extend(of_image_scope(&build.read(&image.properties)?));
     }
     for import in imports.iter().filter(|_| !in_use.is_empty()) {
         let describe = build.toolchain.tool("sycl-post-link").args(["-device-globals", "-properties"]);
@@ -35,13 +35,13 @@ pub fn refuse_copies(build: &Build, imports: &[Import], properties: &[&str]) -> 
     Ok(())
 }
 
+fn of_image_scope(properties: &str) -> Vec<String> {
+    let lines = section(properties, HEADING).filter(|line| has_image_scope(line));
+    lines.filter_map(|line| Some(line.rsplit_once("=2|")?.0.to_owned())).collect()
+}
+
 /// Each line under the heading is `NAME=2|DATA`. The data are a 64-bit size, the variable's 32-bit size and
 /// a 32-bit flag for `device_image_scope`, in base 64 with the lowest bits first.
-fn of_image_scope(properties: &str) -> Vec<String> {
-    let lines = properties.lines().skip_while(|line| *line != HEADING).skip(1);
-    let globals = lines.map_while(|line| line.rsplit_once("=2|"));
-    globals
-        .filter(|(_, data)| data.as_bytes().get(FLAG_DIGIT) != Some(&b'A'))
-        .map(|(name, _)| name.to_owned())
-        .collect()
+pub fn has_image_scope(line: &str) -> bool {
+    line.rsplit_once("=2|").is_some_and(|(_, data)| data.as_bytes().get(FLAG_DIGIT) != Some(&b'A'))
 }

@@ -2,6 +2,7 @@
 //!
 //! 1. `llvm-link` joins all units, and adds what they need of shared libraries and of DPC++'s device libraries.
 //! 2. `sycl-post-link` splits the result into *modules*, each of which becomes a program image.
+//!    Those that concern virtual functions are joined again.
 //! 3. The plugin lowers each module, and `llc` compiles it.
 //! 4. `clang-offload-wrapper` writes the code that registers the images with the SYCL library.
 //!
@@ -12,7 +13,9 @@ mod carried;
 mod fat_object;
 mod globals;
 mod shared_libraries;
+mod table;
 pub mod unit;
+mod virtual_functions;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -25,6 +28,7 @@ use crate::process::{Step, map_in_parallel, side_by_side};
 use crate::toolchain::llvm_tool;
 use fat_object::FatObject;
 use shared_libraries::Import;
+use table::Row;
 use unit::{Unit, list_symbols};
 
 /// DPC++'s `libsycl-*.bc` for Intel's extensions, each before those that it calls. The plugin lowers
@@ -36,22 +40,16 @@ const DEVICE_LIBRARIES: &[&str] = &[
 ];
 const DEVICE_DEFAULTS: &str = include_str!("defaults.ll");
 const HOST_TRIPLE: &str = "x86_64-unknown-linux-gnu";
-const TABLE: &str = "module.table";
-const TABLE_HEADING: &str = "[Code|Properties|Symbols]";
 
 struct Module<'a> {
-    /// Its row of the table, which starts with its file's name.
-    row: String,
+    /// The name of its bitcode.
+    code: String,
     lowering: &'a Lowering,
 }
 
 impl Module<'_> {
-    fn properties_file(&self) -> &str {
-        self.row.split('|').nth(1).unwrap_or_default()
-    }
-
     fn file(&self, extension: &str) -> PathBuf {
-        Path::new(self.row.split('|').next().unwrap_or_default()).with_extension(extension)
+        Path::new(&self.code).with_extension(extension)
     }
 }
 
@@ -60,10 +58,11 @@ impl Module<'_> {
 pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
     shared_libraries::warn_of_foreign_kernels(inputs)?;
     let imports = shared_libraries::imports(build, units, inputs)?;
-    let modules = if units.is_empty() { Vec::new() } else { join_and_split(build, units, &imports)? };
-    globals::refuse_copies(build, &imports, &Vec::from_iter(modules.iter().map(Module::properties_file)))?;
+    let rows = if units.is_empty() { Vec::new() } else { join_and_split(build, units, &imports)? };
+    let (images, modules) = images_and_modules(build, units, rows)?;
+    globals::refuse_copies(build, &imports, &images)?;
     let (mut objects, kernels) = side_by_side(
-        || register(build, &modules),
+        || register(build, &images),
         || map_in_parallel(&modules, |module| compile(build, module)),
     )?;
     if !build.runner.is_dry() {
@@ -112,7 +111,7 @@ fn run(build: &Build, step: Step) -> Result<()> {
     build.runner.run(&step.in_folder(build.folder))
 }
 
-fn join_and_split<'a>(build: &'a Build, units: &'a [Unit], imports: &[Import]) -> Result<Vec<Module<'a>>> {
+fn join_and_split(build: &Build, units: &[Unit], imports: &[Import]) -> Result<Vec<Row>> {
     let toolchain = build.toolchain;
     let llvm_link = || toolchain.tool("llvm-link").arg("--suppress-warnings");
     run(build, llvm_link().args(units.iter().map(|unit| &unit.bitcode)).args(["-o", "joined.bc"]))?;
@@ -140,36 +139,39 @@ fn join_and_split<'a>(build: &'a Build, units: &'a [Unit], imports: &[Import]) -
         Some("per_source") => Some("-split=source"),
         _ => Some("-split=auto"),
     };
-    let post_link = toolchain
-        .tool("sycl-post-link")
-        .args(split)
-        .args(["-spec-const=emulation", "-device-globals", "-properties", "-symbols", "-emit-param-info"])
-        .args(["-emit-program-metadata", "-emit-only-kernels-as-entry-points", "device.bc", "-o", TABLE]);
-    // Functions that it misses, such as those of <cmath>, are for the plugin or the linker to supply.
-    let is_shown = |line: &str| !line.starts_with("warning: Undefined function ");
-    build.runner.run_filtered(&post_link.in_folder(build.folder), is_shown)?;
-    if build.runner.is_dry() {
-        return Ok(vec![Module { row: "module_0.bc".to_owned(), lowering: &units[0].lowering }]);
-    }
-    read_table(build, units)
+    let rows = table::post_link(build, split, "module")?;
+    if build.runner.is_dry() { Ok(rows) } else { virtual_functions::gather(build, rows) }
 }
 
-/// The modules that have kernels. Each is lowered as the source of its first kernel was compiled.
-fn read_table<'a>(build: &'a Build, units: &'a [Unit]) -> Result<Vec<Module<'a>>> {
+/// The rows that have kernels, and their modules. Each is lowered as the source of its first kernel was compiled.
+fn images_and_modules<'a>(
+    build: &'a Build,
+    units: &'a [Unit],
+    rows: Vec<Row>,
+) -> Result<(Vec<Row>, Vec<Module<'a>>)> {
+    if build.runner.is_dry() {
+        let modules =
+            rows.iter().map(|row| Module { code: row.code.clone(), lowering: &units[0].lowering }).collect();
+        return Ok((rows, modules));
+    }
     // The first definition of a symbol is the one that `llvm-link` keeps.
     let lowerings: HashMap<&str, &Lowering> = units
         .iter()
         .rev()
         .flat_map(|unit| unit.symbols.iter().map(|symbol| (symbol.as_str(), &unit.lowering)))
         .collect();
-    let mut modules = Vec::new();
-    for row in build.read(TABLE)?.lines().skip(1) {
-        if let Some(kernel) = build.read(row.rsplit('|').next().unwrap_or(row))?.lines().next() {
+    let (mut images, mut modules) = (Vec::new(), Vec::<Module>::new());
+    for row in rows {
+        let symbols = build.read(&row.symbols)?;
+        let Some(kernel) = symbols.lines().next() else { continue };
+        // Rows that share a module follow each other.
+        if modules.last().is_none_or(|module| module.code != row.code) {
             let lowering = lowerings.get(kernel).copied().unwrap_or(&build.invocation.lowering);
-            modules.push(Module { row: row.to_owned(), lowering });
+            modules.push(Module { code: row.code.clone(), lowering });
         }
+        images.push(row);
     }
-    Ok(modules)
+    Ok((images, modules))
 }
 
 fn compile(build: &Build, module: &Module) -> Result<PathBuf> {
@@ -185,12 +187,12 @@ fn compile(build: &Build, module: &Module) -> Result<PathBuf> {
     generate_code(build, &lowered, module.lowering.level())
 }
 
-fn register(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>> {
+fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
     let defaults = build.write("defaults.ll", DEVICE_DEFAULTS.as_bytes())?;
     let mut objects = vec![generate_code(build, &defaults, 0)?];
-    if !modules.is_empty() {
-        let rows: Vec<&str> =
-            [TABLE_HEADING].into_iter().chain(modules.iter().map(|module| &*module.row)).collect();
+    if !images.is_empty() {
+        let rows: Vec<String> =
+            [table::HEADING.to_owned()].into_iter().chain(images.iter().map(Row::line)).collect();
         build.write("images.table", (rows.join("\n") + "\n").as_bytes())?;
         let wrapper = build.toolchain.tool("clang-offload-wrapper").args([
             "-o=images.bc",
