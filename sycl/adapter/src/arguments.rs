@@ -5,6 +5,7 @@ use std::cell::Cell;
 use ncpu_runtime::Argument;
 use ncpu_runtime::abi::{self, argument_kind};
 
+use crate::buffer::{Buffer, MISALIGNED};
 use crate::ffi::{Result, failure};
 use crate::ur::*;
 
@@ -22,14 +23,26 @@ struct Slot {
     kind: u32,
     /// A value parameter's bytes, to which its entry in the list points.
     value: Box<[Cell<u8>]>,
-    is_set: Cell<bool>,
+    state: Cell<State>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unset,
+    Set,
+    /// It was given a misaligned sub-buffer.
+    Misaligned,
 }
 
 impl Arguments {
     pub fn new(parameters: &[abi::Argument]) -> Self {
         let slot = |parameter: &abi::Argument| {
             let size = if parameter.kind == argument_kind::VALUE { parameter.size as usize } else { 0 };
-            Slot { kind: parameter.kind, value: vec![Cell::new(0); size].into(), is_set: Cell::new(false) }
+            Slot {
+                kind: parameter.kind,
+                value: vec![Cell::new(0); size].into(),
+                state: Cell::new(State::Unset),
+            }
         };
         Self {
             list: vec![Cell::new(Argument::local(0)); parameters.len()].into(),
@@ -39,9 +52,16 @@ impl Arguments {
 
     /// The launch checks that the argument suits its parameter.
     pub fn set(&self, index: u32, argument: Argument) -> Result {
-        self.slot(index)?.is_set.set(true);
+        self.slot(index)?.state.set(State::Set);
         self.list[index as usize].set(argument);
         Ok(())
+    }
+
+    pub fn set_buffer(&self, index: u32, buffer: &Buffer) -> Result {
+        match buffer.span() {
+            Ok(span) => self.set(index, Argument::pointer(span.address())),
+            Err(_) => self.slot(index).map(|slot| slot.state.set(State::Misaligned)),
+        }
     }
 
     pub fn set_value(&self, index: u32, bytes: &[u8]) -> Result {
@@ -67,9 +87,10 @@ impl Arguments {
     }
 
     pub fn all(&self) -> Result<&[Argument]> {
-        match self.slots.iter().position(|slot| !slot.is_set.get()) {
+        match self.slots.iter().position(|slot| slot.state.get() != State::Set) {
             // SAFETY: a cell has the layout of its value, and nobody sets an argument during a launch.
             None => Ok(unsafe { &*(std::ptr::from_ref(&*self.list) as *const [Argument]) }),
+            Some(index) if self.slots[index].state.get() == State::Misaligned => Err(MISALIGNED),
             Some(index) => {
                 Err(failure!(UR_RESULT_ERROR_INVALID_ARGUMENT, "the kernel's argument {index} is not set"))
             }

@@ -5,22 +5,34 @@ use std::sync::Arc;
 
 use crate::context::Context;
 use crate::device::BUFFER_ALIGN;
-use crate::ffi::{Handle, Object, Out, Result, UrType, array, failure, functions, queries};
+use crate::ffi::{Failure, Handle, Object, Out, Result, UrType, array, failure, functions, queries};
 use crate::memory::block::Block;
 use crate::memory::rectangle::Placement;
 use crate::memory::transfer::{Span, copy, fill};
 use crate::queue::{self, Queue, commands};
 use crate::ur::*;
 
+pub const MISALIGNED: Failure = failure!(UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET);
+
 pub struct Buffer {
     context: Arc<Object<Context>>,
-    pub span: Span,
+    span: Span,
+    /// False for a sub-buffer whose offset is not a multiple of [`BUFFER_ALIGN`].
+    is_aligned: bool,
     /// Shared with sub-buffers. `None` for the user's memory.
     block: Option<Arc<Block>>,
 }
 
 impl UrType for Buffer {
     type Opaque = ur_mem_handle_t_;
+}
+
+impl Buffer {
+    /// A misaligned sub-buffer is refused when it is used, not when it is made, because the SYCL library
+    /// throws `errc::invalid` for it only if the refusal comes from a launch.
+    pub fn span(&self) -> Result<Span> {
+        self.is_aligned.then_some(self.span).ok_or(MISALIGNED)
+    }
 }
 
 functions!(
@@ -45,7 +57,7 @@ functions!(
             }
             (block.span, Some(Arc::new(block)))
         };
-        buffer.set(|| Object::create(Buffer { context: context.share(), span, block }))
+        buffer.set(|| Object::create(Buffer { context: context.share(), span, is_aligned: true, block }))
     }
 
     fn urMemBufferPartition(
@@ -56,12 +68,15 @@ functions!(
         buffer: Out<ur_mem_handle_t>,
     ) -> Result {
         let region = region.ok_or(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER))?;
-        if !region.origin.is_multiple_of(BUFFER_ALIGN) {
-            return Err(failure!(UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET));
-        }
+        let is_aligned = region.origin.is_multiple_of(BUFFER_ALIGN);
         let span = parent.span.part(region.origin, region.size)?;
         buffer.set(|| {
-            Object::create(Buffer { context: parent.context.clone(), span, block: parent.block.clone() })
+            Object::create(Buffer {
+                context: parent.context.clone(),
+                span,
+                is_aligned,
+                block: parent.block.clone(),
+            })
         })
     }
 
@@ -86,7 +101,7 @@ functions!(
         event: Out<ur_event_handle_t>,
         mapped: Out<*mut c_void>,
     ) -> Result {
-        let span = buffer.span.part(offset, size)?;
+        let span = buffer.span()?.part(offset, size)?;
         queue::run(queue, UR_COMMAND_MEM_BUFFER_MAP, event, || mapped.set(|| span.address()))
     }
 );
@@ -106,7 +121,7 @@ commands!(
         target: *mut c_void,
     ) -> Result {
         // SAFETY: the API's caller passes this many bytes.
-        copy(unsafe { Span::new(target, size) }?, buffer.span.part(offset, size)?)
+        copy(unsafe { Span::new(target, size) }?, buffer.span()?.part(offset, size)?)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_WRITE)]
@@ -118,7 +133,7 @@ commands!(
         source: *const c_void,
     ) -> Result {
         // SAFETY: the API's caller passes this many bytes.
-        copy(buffer.span.part(offset, size)?, unsafe { Span::new(source, size) }?)
+        copy(buffer.span()?.part(offset, size)?, unsafe { Span::new(source, size) }?)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_COPY)]
@@ -129,7 +144,7 @@ commands!(
         target_offset: usize,
         size: usize,
     ) -> Result {
-        copy(target.span.part(target_offset, size)?, source.span.part(source_offset, size)?)
+        copy(target.span()?.part(target_offset, size)?, source.span()?.part(source_offset, size)?)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_FILL)]
@@ -141,7 +156,7 @@ commands!(
         size: usize,
     ) -> Result {
         // SAFETY: the API's caller passes this many bytes.
-        fill(buffer.span.part(offset, size)?, unsafe { array(pattern.cast(), pattern_size) }?)
+        fill(buffer.span()?.part(offset, size)?, unsafe { array(pattern.cast(), pattern_size) }?)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_READ_RECT)]
@@ -160,7 +175,7 @@ commands!(
         let source = Placement::new(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
         let target = Placement::new(host_origin, region, host_row_pitch, host_slice_pitch)?;
         // SAFETY: the API's caller passes memory that holds the box.
-        unsafe { target.at(host) }?.copy_from(&source.within(buffer.span)?)
+        unsafe { target.at(host) }?.copy_from(&source.within(buffer.span()?)?)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_WRITE_RECT)]
@@ -179,7 +194,7 @@ commands!(
         let source = Placement::new(host_origin, region, host_row_pitch, host_slice_pitch)?;
         let target = Placement::new(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
         // SAFETY: the API's caller passes memory that holds the box.
-        target.within(buffer.span)?.copy_from(&unsafe { source.at(host) }?)
+        target.within(buffer.span()?)?.copy_from(&unsafe { source.at(host) }?)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_COPY_RECT)]
@@ -196,7 +211,7 @@ commands!(
     ) -> Result {
         let from = Placement::new(source_origin, region, source_row_pitch, source_slice_pitch)?;
         let to = Placement::new(target_origin, region, target_row_pitch, target_slice_pitch)?;
-        to.within(target.span)?.copy_from(&from.within(source.span)?)
+        to.within(target.span()?)?.copy_from(&from.within(source.span()?)?)
     }
 );
 

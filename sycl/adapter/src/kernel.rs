@@ -75,8 +75,10 @@ functions!(
         _properties: *const ur_kernel_arg_mem_obj_properties_t,
         buffer: Option<Handle<Buffer>>,
     ) -> Result {
-        let address = buffer.map_or(std::ptr::null_mut(), |buffer| buffer.span.address());
-        kernel.arguments.set(index, Argument::pointer(address))
+        match buffer {
+            Some(buffer) => kernel.arguments.set_buffer(index, &buffer),
+            None => kernel.arguments.set(index, Argument::pointer(std::ptr::null::<u8>())),
+        }
     }
 
     fn urKernelSetArgLocal(

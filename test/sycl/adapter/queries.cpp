@@ -147,11 +147,21 @@ CASE(bundles_pass_through_their_states) {
 
 CASE(a_misaligned_sub_buffer_is_refused) {
   sycl::queue queue;
-  sycl::buffer<int> whole(64), part(whole, 1, 32);
-  auto use = [&] {
-    queue.submit([&](sycl::handler &handler) { handler.fill(sycl::accessor(part, handler, sycl::write_only), 1); }).wait();
+  auto fill = [&](sycl::buffer<int> buffer) {
+    queue.submit([&](sycl::handler &handler) { handler.fill(sycl::accessor(buffer, handler, sycl::write_only), 5); }).wait();
   };
-  expect_exception("MISALIGNED_SUB_BUFFER_OFFSET", use);
+  auto add_one = [&](sycl::buffer<int> buffer) {
+    queue.submit([&](sycl::handler &handler) {
+      sycl::accessor data(buffer, handler);
+      handler.single_task([=] { data[0] += 1; });
+    }).wait();
+  };
+  sycl::buffer<int> whole(64), other(64);
+  fill(whole);
+  add_one({whole, 32, 32});
+  EXPECT(all_equal(sycl::host_accessor(whole), 64, [](size_t i) { return i == 32 ? 6 : 5; }));
+  EXPECT(expect_exception("not aligned", [&] { add_one({whole, 1, 32}); }) == sycl::errc::invalid);
+  expect_exception("MISALIGNED_SUB_BUFFER_OFFSET", [&] { fill({other, 1, 32}); });
 }
 
 CASE(invalid_launches_say_why_and_run_nothing) {
