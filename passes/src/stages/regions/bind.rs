@@ -1,4 +1,5 @@
-//! Turns a kernel into a work-item function: its ids and its local globals become parameters.
+//! Turns a kernel into a work-item function: its id queries and its globals in local memory are replaced with
+//! parameters.
 
 use indexmap::IndexSet;
 use ncpu_abi::{Argument, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, argument_kind};
@@ -35,7 +36,7 @@ pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
     kernel.parameters().enumerate().map(describe).collect()
 }
 
-/// Consumes the kernel.
+/// Moves the kernel's body into a function with the extra parameters, and erases the kernel.
 pub fn into_work_item_function<'ir>(
     kernel: Function<'ir>,
     parameters: &[Parameter],
@@ -70,7 +71,8 @@ pub fn into_work_item_function<'ir>(
     function
 }
 
-/// Works out the ids in each dimension from the linear one, which is all that sub-groups divide.
+/// Computes the local and global ids from the local linear id. A kernel that uses sub-groups is run by linear
+/// id, and one sub-group may span several rows of its group.
 pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) {
     let builder = Builder::at_start(function);
     let module = builder.module;
@@ -88,13 +90,14 @@ pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) 
     }
 }
 
-/// The local globals that a function uses.
+/// The globals in the local address space that a function uses.
 pub fn local_globals(function: Function) -> IndexSet<Value> {
     let is_local = |&operand: &Value| operand.as_global().is_some() && address_space::is_local(operand);
     function.instructions().flat_map(Value::operands).filter(is_local).collect()
 }
 
-/// Gives the local globals places in the running group's own memory. Returns its size.
+/// Replaces each local-memory global with an offset into the running group's memory. Returns the number of
+/// bytes that they take.
 pub fn place_local_globals(function: Function) -> Result<u64> {
     let layout = function.module().layout();
     let builder = Builder::at_start(function);
@@ -102,7 +105,7 @@ pub fn place_local_globals(function: Function) -> Result<u64> {
     let mut end = 0u64;
     for global in local_globals(function) {
         let size = layout.size(global.value_type());
-        // A cache line at least, so that vectors do not straddle two.
+        // Align to the size, up to a cache line, so that vector accesses do not straddle two lines.
         let alignment = u64::from(global.alignment()).max(size.clamp(1, 64).next_power_of_two());
         let start = end.next_multiple_of(alignment.min(SCRATCH_ALIGN));
         let mut place = builder.offset_by(Input::LocalMemory.of(function), start);

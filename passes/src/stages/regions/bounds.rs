@@ -1,4 +1,4 @@
-//! The checked mode's test that each access to local memory stays within its object.
+//! In the checked mode, inserts a bounds check before each access to local memory.
 
 use super::spaces;
 use crate::analysis::address;
@@ -28,7 +28,8 @@ pub fn check_local_accesses(function: Function, kernel: &Kernel) {
             if !address_space::is_local(pointer) && !bases.iter().copied().all(address_space::is_local) {
                 continue;
             }
-            // A pointer that came out of memory may be into any of the objects.
+            // A pointer whose origin is unknown, such as one loaded from memory, may point into any local
+            // object.
             let is_traced = bases.iter().all(|base| objects.iter().any(|(object, _)| object == base));
             let candidates = objects.iter().filter(|(object, _)| !is_traced || bases.contains(object));
             Builder::detour(access, |builder| {

@@ -1,10 +1,13 @@
-//! Where a function is cut: at each collective of one scope, and at two kinds of place without one.
+//! Chooses the points at which a function is cut. Every collective of the scope (group or sub-group) is a
+//! cut, and there are two kinds of extra cut.
 //!
-//! - Regions overlap where cuts are conditional, and a row of such cuts would copy the code after
-//!   them once for each. So a block that many regions reach is cut, if everyone gets there together
-//!   and nobody can be holding a lock.
-//! - The work-items of a sub-group take turns, earliest cut first. Cutting the head of a loop, and
-//!   counting that as its end, keeps those that go round again from overtaking the others.
+//! - Code after a conditional cut belongs to several regions, and is cloned into each. A series of such cuts
+//!   would make the code grow quadratically. So a block that many regions reach gets a cut of its own,
+//!   provided that no work-item can be holding a lock and, for a group, that all work-items reach the block
+//!   together.
+//! - The work-items of a sub-group may wait at different cuts, and those at the lowest-numbered cut resume
+//!   first. A loop that contains a cut gets another at its header, numbered as if it were at the loop's end.
+//!   Work-items that start the next iteration then wait for those still in the current one.
 
 use std::collections::BTreeSet;
 
@@ -15,18 +18,18 @@ use crate::llvm::{Block, Builder, Opcode, Predicate, Value};
 use crate::model::inputs::Input;
 use crate::model::primitive::{Collective, Id, Operator, Primitives, Scope};
 
-/// The most regions that may share a block, where we can help it.
+/// A block that more regions than this would share gets an extra cut, where that is safe.
 pub const MAX_OVERLAP: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Cut<'ir> {
-    /// The first instruction after the cut, which is the call if there is one.
+    /// The first instruction after the cut: the call to the collective, or a marker for an extra cut.
     pub at: Value<'ir>,
     pub collective: Option<Collective>,
 }
 
-/// Adds a barrier where many regions meet, if `is_complete` says that the whole group reaches the block
-/// at that position together.
+/// Adds a barrier to each block that too many regions share. `is_complete` says whether the whole group
+/// reaches the block at a given position of `order` together; no other block gets a barrier.
 pub fn add_barriers(order: &Order, primitives: &Primitives, is_complete: impl Fn(usize) -> bool) {
     for block in crowded_blocks(order, Scope::Group, primitives, is_complete) {
         let builder = Builder::before(block.first_non_phi());
@@ -34,12 +37,13 @@ pub fn add_barriers(order: &Order, primitives: &Primitives, is_complete: impl Fn
     }
 }
 
-/// A group's cuts, which are its collectives, in the order in which they get their turns.
+/// The cuts for a work-group, which are its collectives, in the order in which waiting work-items resume.
 pub fn of_group<'ir>(order: &Order<'ir>, primitives: &Primitives<'ir>) -> Vec<Cut<'ir>> {
     order.blocks().flat_map(|(_, block)| collectives(block, Scope::Group, primitives)).collect()
 }
 
-/// A sub-group's cuts, in the order in which they get their turns.
+/// The cuts for a sub-group, in the order in which waiting work-items resume. Inserts a marker instruction
+/// for each extra cut.
 pub fn of_sub_group<'ir>(order: &Order<'ir>, may_wait: bool, primitives: &Primitives<'ir>) -> Vec<Cut<'ir>> {
     let crowded = crowded_blocks(order, Scope::SubGroup, primitives, |_| !may_wait);
     let extra = |block: Block<'ir>| Cut { at: marker(block.first_non_phi()), collective: None };
@@ -74,7 +78,8 @@ fn collectives<'ir>(
         .filter_map(move |at| Some(Cut { at, collective: Some(primitives.collective(at, scope)?) }))
 }
 
-/// The blocks to cut so that few regions share any block, among those that `may_cut` allows.
+/// The blocks to cut so that no block is shared by more than [`MAX_OVERLAP`] regions, as far as `may_cut`
+/// allows.
 fn crowded_blocks<'ir>(
     order: &Order<'ir>,
     scope: Scope,
@@ -82,7 +87,8 @@ fn crowded_blocks<'ir>(
     may_cut: impl Fn(usize) -> bool,
 ) -> IndexSet<Block<'ir>> {
     let mut crowded = IndexSet::new();
-    // The regions that reach each block, each named by the position after that of its cut.
+    // The regions that reach each block. A region is identified by the position of its cut plus 1, and the
+    // entry region by 0.
     let mut reaching = vec![BTreeSet::new(); order.nodes.len()];
     reaching[0].insert(0);
     for (position, block) in order.blocks() {
@@ -99,13 +105,13 @@ fn crowded_blocks<'ir>(
     crowded
 }
 
-/// An instruction that does nothing, to stand for a cut.
+/// Inserts a no-op instruction to mark a cut that has no call of its own.
 fn marker(before: Value) -> Value {
     let builder = Builder::before(before);
     builder.intrinsic("llvm.donothing", builder.module.void(), &[])
 }
 
-/// Rewrites a group's broadcast as a reduction to which only the source contributes.
+/// Rewrites a work-group broadcast as an OR reduction, to which every work-item but the source contributes 0.
 pub fn broadcast_as_reduction(call: Value) {
     let builder = Builder::before(call);
     let (module, ty) = (builder.module, call.ty());

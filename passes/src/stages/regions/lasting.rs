@@ -1,8 +1,10 @@
-//! Finds the private variables whose contents may have to outlast a cut.
+//! Finds the allocas whose contents may be live across a cut, which are called *lasting*. They must leave the
+//! stack, because a region returns at each cut.
 //!
-//! A variable does not last if no cut lies between two of its uses. Counting the cuts along an
-//! [`Order`] shows that, once a use within a loop is taken to span the outermost loop. Where that
-//! argument fails, in irreducible control flow or for an address that escapes, the variable lasts.
+//! An alloca is not lasting if no cut lies between any two of its uses. To prove that, the cuts are counted
+//! along an [`Order`], and all uses must see the same count. A use inside a loop is taken to span the whole
+//! outermost loop. The proof does not apply to irreducible control flow or to an address that escapes, so in
+//! those cases the alloca counts as lasting.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +15,7 @@ use crate::emit::storage::Storage;
 use crate::llvm::{Function, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 
-/// Moves the lasting variables into `storage`.
+/// Moves the lasting allocas into `storage`.
 pub fn adopt<'ir>(
     function: Function<'ir>,
     is_cut: impl Fn(Value<'ir>) -> bool,
@@ -32,7 +34,8 @@ pub fn adopt<'ir>(
             || users.flat_map(|user| counts.span(user)).collect::<FxHashSet<usize>>().len() > 1
     };
     let lasting: Vec<Value> = allocas::of(function).into_iter().filter(lasts).collect();
-    // Each region has its own stack, so a stack pointer from before a cut must not be restored after it.
+    // Each region has its own stack frame, so a stack pointer saved before a cut must not be restored after
+    // it.
     for restore in function.instructions().filter(|call| call.intrinsic() == Some("llvm.stackrestore")) {
         let save = restore.operand(0);
         if !is_reducible || save.intrinsic().is_none() || counts.span(save)[0] != counts.span(restore)[1] {
@@ -49,7 +52,7 @@ pub fn adopt<'ir>(
     Ok(())
 }
 
-/// How many cuts come before each place of a function.
+/// The number of cuts that precede each node and each instruction of a function.
 struct CutCounts<'ir> {
     order: Order<'ir>,
     before_node: Vec<usize>,
@@ -70,7 +73,8 @@ impl<'ir> CutCounts<'ir> {
         CutCounts { order, before_node, up_to_instruction }
     }
 
-    /// The counts at the two ends of the outermost loop around an instruction, or else its own.
+    /// The cut counts at the start and the end of the outermost loop around an instruction. Outside loops,
+    /// both are the count at the instruction itself.
     fn span(&self, instruction: Value<'ir>) -> [usize; 2] {
         match self.order.loops[self.order.position(instruction.block())].first() {
             Some(&header) => [header, self.order.loop_end(header).expect("this is a header")]

@@ -1,15 +1,17 @@
-//! Carries values across cuts.
+//! Preserves the SSA values that are live across a cut.
 //!
-//! Each value that is live at a cut gets a stack slot, written at its definition and read at its
-//! uses, and filled again where the function resumes. Any subset of blocks can then be copied out
-//! as a function of its own, and `mem2reg` rebuilds SSA form there.
+//! Each such value is demoted to a stack slot, which is written at its definition, read at its uses, and
+//! refilled where the function resumes after a cut. Any subset of the blocks can then be cloned into a
+//! function of its own, where `mem2reg` rebuilds SSA form.
 //!
-//! A value is filled in one of three ways:
-//! - *recomputed* from its operands, if that is cheap. This keeps the strides of indices, which
-//!   memory would hide. It is sound because in SSA form no operand can have been redefined since.
-//! - *kept once*, if it is the same for the whole group. It is read from one buffer and written to
-//!   another, since early work-items reach the next cut before late ones have resumed.
-//! - *stored* for each work-item, at its definition.
+//! A slot is refilled in one of three ways:
+//! - The value is *recomputed* (rematerialized) from its operands, if that is cheap. This keeps the strides
+//!   of indices visible to the vectorizer, which a spill would not. It is sound because, in SSA form, no
+//!   operand can have been redefined since the value was computed.
+//! - A value that is uniform across the group is *kept once*, in a single copy for all work-items. It is read
+//!   from one buffer and written to another, because the first work-items reach the next cut before the last
+//!   have resumed from this one.
+//! - Any other value is *stored* (spilled) at its definition, in an array with an element for each work-item.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +23,7 @@ use crate::llvm::{Block, Builder, Function, Opcode, Value};
 use crate::model::inputs::Input;
 use crate::model::region::{Array, Kept};
 
-/// The most instructions that are repeated to recompute one value.
+/// The most instructions that may be duplicated to rematerialize one value.
 const MAX_RECOMPUTED: u32 = 32;
 
 #[derive(Clone, Copy)]
@@ -31,7 +33,7 @@ enum Way<'ir> {
     Stored(Array),
 }
 
-/// The two sides of a cut: `leave` is the only predecessor of `resume`.
+/// The blocks before and after a cut. `leave` is the only predecessor of `resume`.
 #[derive(Clone, Copy)]
 pub struct Sides<'ir> {
     pub leave: Block<'ir>,
@@ -46,15 +48,15 @@ pub struct Carrier<'a, 'ir> {
 }
 
 impl<'ir> Carrier<'_, 'ir> {
-    /// `definitions` lists the instructions with operands before their users. Returns what is kept
-    /// once at each cut.
+    /// Demotes, saves and restores the values that are live at `cuts`. `definitions` lists the function's
+    /// instructions, with operands before their users. Returns the uniform values that are kept at each cut.
     pub fn carry(&mut self, definitions: &[Value<'ir>], cuts: &[Sides<'ir>]) -> Vec<Vec<Kept<'ir>>> {
         let live = live_values(definitions, cuts);
         let cheap = self.recomputable(definitions);
         let mut ways: IndexMap<Value, Way> = IndexMap::new();
         let mut needs = Vec::new();
         for values in live {
-            // What a recomputed value is made from is needed at the same cut.
+            // The operands of a rematerialized value must be restored at the same cut.
             let (mut needed, mut pending) = (indexmap::IndexSet::new(), values);
             while let Some(value) = pending.pop() {
                 if needed.insert(value) {
@@ -124,7 +126,8 @@ impl<'ir> Carrier<'_, 'ir> {
         }
     }
 
-    /// The values that can be recomputed from parameters and uniform values, with the cost of each.
+    /// The values that can be rematerialized from parameters and uniform values, each with the number of
+    /// instructions that it takes.
     fn recomputable(&self, definitions: &[Value<'ir>]) -> FxHashMap<Value<'ir>, u32> {
         let mut costs = FxHashMap::default();
         for &value in definitions {
@@ -136,7 +139,7 @@ impl<'ir> Carrier<'_, 'ir> {
             let is_uniform = (self.is_uniform)(value);
             let cost_of = |operand: Value<'ir>| match costs.get(&operand) {
                 _ if !is_carried(operand) => Some(0),
-                // Keeping this value is no dearer than keeping what it is made from.
+                // Keeping a uniform value costs no more than keeping its operand would.
                 None if is_uniform => None,
                 None => (self.is_uniform)(operand).then_some(0),
                 Some(&cost) => Some(cost),
@@ -150,12 +153,14 @@ impl<'ir> Carrier<'_, 'ir> {
     }
 }
 
-/// Variables are not: each region gets its own.
+/// Whether a value needs preserving if it is live across a cut. Constants, parameters and entry-block allocas
+/// do not: each region gets its own copy of such an alloca.
 fn is_carried(value: Value) -> bool {
     value.is_instruction() && !(value.is(Opcode::LLVMAlloca) && value.block() == value.function().entry())
 }
 
-/// The uses of `value` as user, operand index, and the block at whose end or within which it is read.
+/// The uses of `value`, each as its user, operand index and block. For a use by a phi, the block is the
+/// incoming one.
 fn uses(value: Value) -> Vec<(Value, usize, Block)> {
     let users: indexmap::IndexSet<Value> = value.users().collect();
     let mut uses = Vec::new();
@@ -190,7 +195,7 @@ fn live_values<'ir>(definitions: &[Value<'ir>], cuts: &[Sides<'ir>]) -> Vec<Vec<
 }
 
 fn read_from_slot(value: Value, slot: Value) {
-    // A phi must name one value for a block, however many edges come from there.
+    // A phi must have the same incoming value on all edges from one block, so those edges share a load.
     let mut at_block_end = FxHashMap::default();
     for (user, index, block) in uses(value).into_iter().filter(|&(_, _, block)| block != value.block()) {
         let load_before = |instruction| Builder::before(instruction).load(value.ty(), slot);

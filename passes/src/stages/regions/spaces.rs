@@ -1,7 +1,8 @@
-//! Answers which address space a generic pointer points into.
+//! Lowers the query for the address space that a generic pointer points into.
 //!
-//! Mostly the pointer's origin says. Otherwise it is compared with the group's local objects and the
-//! work-item's private ones, and what is in neither is global.
+//! Usually the pointer's underlying objects decide this at compile time. Otherwise it is compared at run time
+//! with the group's local objects and the work-item's private ones, and a pointer into none of them is
+//! global.
 
 use ncpu_abi::argument_kind;
 
@@ -40,7 +41,7 @@ fn origin(base: Value, kernel: &Kernel) -> Option<u32> {
     }
 }
 
-/// Whether `size` bytes at `pointer` lie within an object. For an address alone, `size` is 0.
+/// Emits a test of whether the `size` bytes at `pointer` lie within the object of `bytes` bytes at `start`.
 pub fn is_within<'ir>(
     builder: &Builder<'ir>,
     pointer: Value<'ir>,
@@ -53,7 +54,7 @@ pub fn is_within<'ir>(
     builder.and(at_most(offset, bytes), at_most(size, builder.sub(bytes, offset)))
 }
 
-/// The group's local globals and arguments, with their sizes.
+/// The group's objects in local memory, both globals and arguments, each with its size in bytes.
 pub fn local_objects<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(Value<'ir>, Value<'ir>)> {
     let module = builder.module;
     let globals = bind::local_globals(builder.function()).into_iter();
@@ -61,7 +62,7 @@ pub fn local_objects<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(
     sized.chain(local_arguments(builder, kernel)).collect()
 }
 
-/// The size of each local argument, as the launch gave it, with the argument.
+/// The kernel's local-memory arguments, each with the size in bytes that the launch gave it.
 fn local_arguments<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(Value<'ir>, Value<'ir>)> {
     let function = builder.function();
     let indices = (0..kernel.parameters.len())

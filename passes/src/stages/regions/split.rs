@@ -1,9 +1,9 @@
 //! Splits a work-item function at the collectives of one scope (continuation-based synchronization;
 //! Karrenberg and Hack, CC 2012).
 //!
-//! Cuts are numbered from 1. Region *k* is all that is reachable from cut *k* before the next cut,
-//! and region 0 starts at the entry. Each is a function that runs one work-item and records which
-//! cut it came to.
+//! Cuts are numbered from 1. Region *k* is all the code that is reachable from cut *k* without crossing
+//! another cut, and region 0 starts at the entry. Each region becomes a function that runs one work-item and
+//! records which cut it reached.
 //!
 //! ```text
 //!     A                 region 0:  A, B1 -> 1
@@ -15,10 +15,14 @@
 //!     C
 //! ```
 //!
-//! Where analysis shows that all work-items come to the same cut, its number is kept once. Otherwise
-//! each has a *tag*, and a region passes over those whose tag is not the one whose turn it is. That
-//! serves work-items that have returned, and barriers that an optimizer has duplicated. A group's tags
-//! count phases above the cut's number, so nobody passes a barrier before everybody has reached one.
+//! If the analysis proves that all work-items reach the same cut, its number is stored once for the group.
+//! Otherwise each work-item stores it in its own *tag*. The caller then picks one tag value, the *turn*, and
+//! the region returns at once for work-items whose tag differs. This handles work-items that have returned
+//! early, and barriers that an optimizer has duplicated.
+//!
+//! In a work-group, the bits of a tag above the cut's number hold the *phase*, which counts the barriers that
+//! the work-item has reached. The lowest tag gets the turn, so no work-item passes a barrier before all the
+//! others have reached one or returned.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -35,19 +39,20 @@ use crate::model::inputs::Input;
 use crate::model::primitive::{Collective, Scope};
 use crate::model::region::{CUT_MASK, Exchange, FINISHED, Kept, Outcome, Progress, Region, Split};
 
-/// The most instructions that overlapping regions may add to one function.
+/// The most instructions that cloning the blocks shared between regions may add to one function.
 const MAX_COPIED: usize = 2_000_000;
 
 pub struct Splitter<'a, 'ir> {
     pub function: Function<'ir>,
     pub scope: Scope,
     pub storage: &'a mut Storage<'ir>,
+    /// Whether all work-items are known to reach the same cuts, so that they need no tags.
     pub is_together: bool,
     pub is_uniform: &'a dyn Fn(Value<'ir>) -> bool,
 }
 
 impl<'ir> Splitter<'_, 'ir> {
-    /// Consumes the function.
+    /// Clones the regions out of the function, and erases it.
     pub fn split(mut self, cuts: &[Cut<'ir>]) -> Result<Split<'ir, Function<'ir>>> {
         let function = self.function;
         let word = function.module().int(64);
@@ -58,7 +63,7 @@ impl<'ir> Splitter<'_, 'ir> {
         };
         let start = separate_allocas(function);
         let exchanges: Vec<_> = cuts.iter().map(|cut| self.hand_in_operands(cut, &mut kept_bytes)).collect();
-        // From the back, so that no instruction is moved twice.
+        // Split the blocks from last to first, so that no instruction is moved twice.
         let mut sides: Vec<Sides> = cuts.iter().rev().map(|cut| open(cut.at)).collect();
         sides.reverse();
 
@@ -100,6 +105,8 @@ impl<'ir> Splitter<'_, 'ir> {
         Ok(Split { regions, progress: Some(progress), kept_bytes })
     }
 
+    /// Spills the operands of a collective before its cut, and reserves a place for its result. The caller of
+    /// the regions combines the operands while the work-items wait.
     fn hand_in_operands(&mut self, cut: &Cut<'ir>, kept_bytes: &mut u64) -> Option<Exchange<'ir>> {
         let collective = cut.collective.filter(|&collective| collective != Collective::Barrier)?;
         let builder = Builder::before(cut.at);
@@ -126,6 +133,7 @@ impl<'ir> Splitter<'_, 'ir> {
         })
     }
 
+    /// Makes `block` record that the work-item has reached `cut`, and return.
     fn leave(&self, block: Block<'ir>, cut: u64, progress: Progress<'ir>) {
         let jump = block.terminator();
         let builder = Builder::before(jump);
@@ -147,6 +155,7 @@ impl<'ir> Splitter<'_, 'ir> {
         jump.erase();
     }
 
+    /// Replaces the call at a cut with a load of its result, if it has one.
     fn resume(&self, call: Value<'ir>, exchange: Option<Exchange<'ir>>) {
         let builder = Builder::before(call);
         self.storage.describe_again(&builder);
@@ -198,7 +207,7 @@ impl<'ir> Splitter<'_, 'ir> {
     }
 }
 
-/// Leaves the entry block with the variables alone. Returns the block that has the rest.
+/// Splits the entry block so that it holds only the fixed-size allocas. Returns the block with the rest.
 fn separate_allocas(function: Function) -> Block {
     let entry = function.entry();
     let allocas: Vec<Value> =
@@ -212,6 +221,7 @@ fn separate_allocas(function: Function) -> Block {
     rest
 }
 
+/// Splits the block before `cut`, and puts an empty block on the new edge for the region to leave through.
 fn open(cut: Value) -> Sides {
     let before = cut.block();
     let resume = cut.split_block_before();

@@ -1,4 +1,5 @@
-//! Records what later stages need to know of a kernel, and turns it into a work-item function.
+//! Records what later stages need to know of a kernel, and turns it into a *work-item function*: one that
+//! takes its ids and its local memory as parameters (see [`crate::model::inputs`]).
 
 use ncpu_abi::argument_kind;
 
@@ -11,7 +12,7 @@ use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel::{Kernel, Parameter, Requirements, Traversal};
 use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
 
-/// Consumes `original`.
+/// Returns the kernel's description and its work-item function. Erases `original`.
 pub fn take_apart<'ir>(
     context: &Context<'ir>,
     original: Function<'ir>,
@@ -20,14 +21,15 @@ pub fn take_apart<'ir>(
     original.remove_unreachable_blocks();
     allocas::check_limit(original)?;
     if let Some(branch) = original.indirect_branch() {
-        // The addresses would be those of the original's blocks, not of each region's copy.
+        // Its block addresses would refer to the original function, not to each region's clone.
         return Err(Error::new(ErrorKind::Unsupported, "an indirect branch").at(branch).into());
     }
     let parameters = bind::describe_parameters(original);
     let may_retype_memory =
         has_local_memory(original, &parameters) || may_retype_memory(original, primitives);
     let synchronization = Synchronization::of(original, primitives);
-    // Unoptimized code keeps every value in memory, which hides what an atomic's result is for.
+    // Unoptimized code keeps every value in memory, so the analysis cannot follow how an atomic's result is
+    // used. There, any atomic read counts as a possible spin-wait.
     let may_wait = if context.options.optimizes() {
         synchronization.wait().is_some()
     } else {
@@ -67,7 +69,8 @@ pub fn take_apart<'ir>(
     if context.options.check {
         bounds::check_local_accesses(function, &kernel);
     }
-    // The comparisons above have folded into constant expressions.
+    // The address-space tests and bounds checks above may have folded into constant expressions. Those must
+    // become instructions, so that the globals in them can be replaced.
     local_globals.into_iter().for_each(Value::expand_constant_users);
     kernel.local_bytes = bind::place_local_globals(function)?;
     if context.options.vectorizes() && !has_local_memory {
