@@ -1,22 +1,24 @@
-//! Makes functions that run a region for a *tile* of work-items at once.
+//! Vectorizes each region across work-items. A *region* is a function that runs one work-item from one
+//! barrier to the next; its vector code runs a whole *tile* of work-items in one call.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-vectorize`
 //!
-//! A tile is `rows` rows in y, each of `columns` vectors of `lanes` work-items in x. A value that is
-//! the same along y is computed once for all rows, and one with a stride along x once for a row, so a
-//! tile shares loads and overlaps chains of dependencies as register tiling by hand does.
+//! A tile has `rows` rows in y, each of `columns` vectors of `lanes` work-items in x. A value that is uniform
+//! along y is computed once for all rows, and a value with a constant stride along x is computed once per
+//! row, as a scalar. So a tile shares loads and overlaps dependency chains, as register tiling by hand does.
 //!
-//! Each region gets several [`Form`]s. The first is large and may assume things of its tile, such as
-//! that a bounds check goes the same way for all; a test function says where it applies. The last is
-//! one vector under a mask, and takes any work-items.
+//! Each region is emitted in several versions, called [`Form`](crate::model::body::Form)s. The first has the
+//! fastest tile and may speculate, for example that a bounds check has the same result for all work-items; a
+//! separate test function says at run time whether it may be used for a given tile. The last is a single
+//! masked vector, and accepts any work-items.
 //!
-//! This is legal because work-items are independent between barriers, and each one's own operations
-//! keep their order. Nothing here reorders floating-point arithmetic.
+//! This is legal because work-items are independent between barriers, and each one's own operations keep
+//! their order. Nothing here reorders floating-point arithmetic.
 //!
-//! Left undone: lanes always lie along x, so a narrow group fills only some; and a kernel's own loops
-//! are never the ones that are vectorized.
+//! Limits: lanes always lie along x, so a group that is narrow in x fills only some of them. A kernel's own
+//! loops are never vectorized.
 //!
-//! `expose` prepares the scalar code, `plan` decides everything, and `widen` emits what was decided.
+//! `expose` prepares the scalar code, `plan` makes every decision, and `widen` emits what was decided.
 
 mod expose;
 mod plan;

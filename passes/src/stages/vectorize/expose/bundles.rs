@@ -1,7 +1,9 @@
-//! Makes one access of a work-item's neighbouring accesses, where its neighbours' are far away.
+//! Merges a work-item's accesses to adjacent addresses into one vector access, a *bundle*, where neighboring
+//! work-items access addresses that are far apart.
 //!
-//! The fields of a struct, or several steps along a row of its own, then become one vector for each
-//! work-item, and a tile transposes those in registers where it would have gathered.
+//! Typical cases are the fields of a struct, and successive iterations of a loop in which each work-item
+//! walks along its own row of a matrix. A tile can then load one short vector per work-item and transpose
+//! them in registers, instead of gathering each element.
 
 use indexmap::IndexMap;
 
@@ -11,12 +13,12 @@ use crate::analysis::shapes::{Shapes, Step};
 use crate::llvm::{Block, Builder, Opcode, Type, Value};
 use crate::stages::vectorize::plan::access;
 
-/// The most elements in a bundle, and so the steps of a loop that are taken together.
+/// The most elements in a bundle. It is also the unroll factor for loops that walk along a row.
 const MAX_BUNDLE: usize = 8;
-/// The largest loop body that is unrolled.
+/// The most instructions in a loop body that is unrolled.
 const MAX_UNROLLED: usize = 40;
 
-/// Whether neighbouring work-items access this at places that are not neighbours.
+/// Whether this is a plain load or store whose addresses in neighboring work-items are not adjacent.
 fn is_scattered(access: Value, shapes: &Shapes) -> bool {
     let layout = access.function().module().layout();
     let is_plain =
@@ -28,8 +30,8 @@ fn is_scattered(access: Value, shapes: &Shapes) -> bool {
     }
 }
 
-/// Asks for the unrolling of each loop in which all work-items walk along rows of their own. Returns
-/// whether there is any.
+/// Marks for unrolling each uniform single-block loop in which every work-item reads along its own row, so
+/// that the unrolled loads can be bundled. Returns whether it marked any.
 pub fn unroll_row_walks(shapes: &Shapes) -> bool {
     let order = &shapes.flow.order;
     let mut found = false;
@@ -49,7 +51,7 @@ pub fn unroll_row_walks(shapes: &Shapes) -> bool {
     found
 }
 
-/// Whether a load in a loop of one block reads the next element each time.
+/// Whether a load in the single-block loop `body` advances by one element in each iteration.
 fn walks_along(load: Value, body: Block) -> bool {
     let layout = load.function().module().layout();
     let step = |value: Value| {
@@ -66,10 +68,11 @@ fn walks_along(load: Value, body: Block) -> bool {
     steps == Some(layout.size(load.ty()) as i64)
 }
 
-/// Accesses that differ only in a constant offset, with that offset, in the order of the block.
+/// Groups of accesses whose addresses differ only by a constant. The key is the variable part of the address
+/// and the accessed type. Each access is listed with its constant offset, in program order.
 type Groups<'ir> = IndexMap<(Vec<(Value<'ir>, i64)>, Type<'ir>), Vec<(i64, Value<'ir>)>>;
 
-/// Afterwards `shapes` is stale.
+/// Forms the bundles in every block. This invalidates `shapes`.
 pub fn bundle(shapes: &Shapes) {
     let mut complete: Vec<Vec<(i64, Value)>> = Vec::new();
     for (_, block) in shapes.flow.order.blocks() {
@@ -80,8 +83,9 @@ pub fn bundle(shapes: &Shapes) {
                 let address = Linear::of(pointer, block.function().module().layout());
                 ((address.terms, address::accessed_value(instruction).ty()), address.constant)
             });
-            // Loads move up past anything but a write. Stores move down past nothing that touches
-            // memory, but for stores of their own group to other offsets.
+            // Bundling hoists loads to the first of them and sinks stores to the last. A load may not cross a
+            // side effect. A store may cross no memory access, except stores of its own group that do not
+            // overlap it.
             let continues_stores = instruction.is(Opcode::LLVMStore)
                 && member.as_ref().is_some_and(|(key, offset)| {
                     let size = block.function().module().layout().size(key.1);
@@ -110,7 +114,7 @@ pub fn bundle(shapes: &Shapes) {
 struct Member<'ir> {
     access: Value<'ir>,
     offset: i64,
-    /// Its place in the group, which is in the order of the block.
+    /// The index of the access in its group, which is in program order.
     turn: usize,
 }
 
@@ -124,7 +128,7 @@ fn bundles_of<'ir>(group: &[(i64, Value<'ir>)], shapes: &Shapes<'ir>) -> Vec<Vec
     let mut bundles = Vec::new();
     for run in members.chunk_by(|first, second| second.offset.wrapping_sub(first.offset) == size) {
         let fills_stride = step.stride() == Some(size * run.len() as i64);
-        // A short stride is served better by wide accesses with gaps.
+        // A short stride is better served by wide accesses with gaps (`Pattern::Spaced`).
         let is_far = step.stride().is_none_or(|stride| stride.abs() > access::MAX_SPACING * size);
         for piece in run.chunks(MAX_BUNDLE).filter(|_| fills_stride || is_far) {
             let length = if fills_stride { piece.len() } else { 1 << piece.len().ilog2() };

@@ -1,7 +1,8 @@
-//! Moves extensions of indices towards the ids, where the flags allow.
+//! Distributes the sign or zero extension of an index over the arithmetic that computes it, where the no-wrap
+//! flags allow.
 //!
-//! `sext(row + x)` has a stride only if the sum does not wrap, which would have to be tested at each
-//! access. Where the sum is `nsw` it is `sext(row) + sext(x)`, and only `x` is left to test, once.
+//! `sext(row + x)` has a constant stride only if the sum does not wrap, which would have to be tested at each
+//! access. If the sum is `nsw`, it equals `sext(row) + sext(x)`, and only `x` has to be tested, once.
 
 use rustc_hash::FxHashMap;
 
@@ -38,7 +39,7 @@ fn distributes(value: Value, is_signed: bool) -> bool {
     }
 }
 
-/// `value` is an instruction for which [`distributes`] holds. The wide form goes just after it.
+/// Recomputes `value` in 64 bits, just after its definition. [`distributes`] must hold for it.
 fn extend<'ir>(
     value: Value<'ir>,
     is_signed: bool,

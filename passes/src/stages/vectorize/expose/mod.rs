@@ -1,4 +1,6 @@
-//! Rewrites the scalar regions so that their accesses show the patterns that vectors serve well.
+//! Rewrites the scalar regions before planning, to expose access patterns that vectorize well. `indices`
+//! makes strides easier to prove, and `bundles` merges adjacent accesses that would otherwise be gathers or
+//! scatters.
 
 mod bundles;
 mod indices;
@@ -13,7 +15,8 @@ use crate::model::error::Result;
 use crate::model::kernel::Kernel;
 use crate::model::primitive::Primitives;
 
-/// Vector types are taken apart, since each component is vectorized across work-items.
+/// Operations on the kernel's own vector types are scalarized, since each component is then vectorized across
+/// work-items.
 const SCALARIZE: &str = "function(scalarizer,early-cse)";
 const UNROLL_AS_REQUESTED: &str =
     "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>)";

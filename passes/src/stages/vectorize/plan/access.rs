@@ -1,4 +1,4 @@
-//! Chooses how a tile loads or stores what its work-items access.
+//! Chooses how each varying load or store is vectorized, from the stride of its address.
 
 use crate::analysis::address;
 use crate::analysis::shapes::{Shape, Shapes, Step};
@@ -7,19 +7,20 @@ use crate::model::body::Tile;
 use crate::model::target::VectorIsa;
 
 pub const CACHE_LINE: u64 = 64;
-/// The most elements from one lane's to the next that one masked access spans.
+/// The largest stride, in elements, that is served by one wide masked access instead of a gather or a
+/// scatter.
 pub const MAX_SPACING: i64 = 4;
 
-/// How the elements that neighbouring work-items access lie in memory.
+/// How the elements that neighboring work-items access lie in memory.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pattern {
     /// All access one address.
     Same,
     Contiguous,
-    /// The work-items access vectors that lie end to end.
+    /// Each work-item accesses a value of vector type, and those values are contiguous.
     Interleaved,
     Reversed,
-    /// This many elements apart.
+    /// A constant stride of this many elements.
     Spaced(u32),
     Scattered,
 }
@@ -47,15 +48,17 @@ pub fn packs(ty: Type, layout: Layout) -> bool {
     ty.is_scalar() && layout.bits(ty) == 8 * layout.size(ty)
 }
 
-/// Whether an access can be made for all work-items from accesses to vectors.
+/// Whether loads and stores of `ty` can be vectorized. An `i1` can, as a byte.
 fn is_regular(ty: Type, layout: Layout) -> bool {
     packs(ty.scalar(), layout) || (ty.is_int() && ty.int_bits() == 1)
 }
 
-/// What lies side by side in memory.
+/// For a transposed access, what makes up the contiguous *run* of memory that each lane accesses.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Run {
+    /// The lane's values in successive rows of the tile.
     Rows,
+    /// The elements of the lane's value, which has a vector type.
     Elements,
 }
 
@@ -77,18 +80,19 @@ impl Run {
 /// How one load or store is made for all work-items of a tile.
 #[derive(Clone, Copy)]
 pub struct Access {
-    /// For each element, if the access is to a vector and is not [`Pattern::Interleaved`]. Where a guessed
-    /// stride turns out wrong at run time, the access is scattered instead.
+    /// The pattern of the addresses. For a vector type that is not [`Pattern::Interleaved`], it applies to
+    /// each element separately. If a guessed stride proves wrong at run time, a gather or a scatter is used
+    /// instead.
     pub pattern: Pattern,
-    /// If set, each lane accesses a short vector, and those are transposed in registers. A masked store
-    /// cannot be made so, and follows `pattern`.
+    /// If set, each lane accesses one short vector, and those are transposed in registers. A masked store
+    /// cannot be done this way, and follows `pattern` instead.
     pub transposed: Option<Run>,
-    /// Whether a store goes past the caches, in a launch that writes more than they hold.
+    /// Whether a store is non-temporal in launches that write more than the caches hold.
     pub is_streamed: bool,
 }
 
 impl Access {
-    /// `None` for a type that has no vector accesses.
+    /// Returns `None` if accesses of this type cannot be vectorized.
     pub fn choose(access: Value, shapes: &Shapes, tile: Tile, isa: VectorIsa) -> Option<Access> {
         let layout = access.function().module().layout();
         let (pointer, ty) =

@@ -1,8 +1,8 @@
 //! Estimates the time that a work-item takes, to choose between tiles and scalar code.
 //!
 //! The unit is that of [`timing`](crate::analysis::timing). Gathers and scatters are priced by LLVM's cost
-//! model, which knows whether the processor has them. Arithmetic is not: LLVM's tables give every processor
-//! with AVX2 the costs of Haswell.
+//! model, which knows whether the processor has them. Arithmetic is priced here, because LLVM's tables give
+//! every processor with AVX2 the costs of Haswell.
 
 use rustc_hash::FxHashMap;
 
@@ -16,16 +16,18 @@ use crate::llvm::{Block, Function, Layout, Opcode, Type, Value};
 use crate::model::body::Tile;
 use crate::model::target::Target;
 
-/// Ids, tests and the loop around a tile.
+/// The fixed cost of a tile: computing its ids, testing its assumptions, and the loop around it.
 const TILE_OVERHEAD: f64 = 12.0;
-/// What a scalar work-item pays for a cache line that its neighbour fetched a whole loop ago.
+/// What scalar code pays to fetch a cache line again, when the neighboring work-item last used it a whole
+/// loop earlier.
 const REFETCH: f64 = 8.0;
-/// LLVM prices the instructions of a gather or a scatter for the processor. This is the rest: each lane
-/// has a cache line of its own.
+/// The cost per lane of a gather or a scatter, for touching a separate cache line. It is added to LLVM's
+/// price for the instructions.
 const SCATTERED_LANE: f64 = 2.75;
-/// The shuffles of a collective, or of combining the operands of an atomic.
+/// The cost of the shuffles in a collective, or in combining the lanes' operands of an atomic.
 const ACROSS_LANES: f64 = 8.0;
-/// Lanes leave a divergent loop at different times, and the last one sets the pace.
+/// A divergent loop runs until its last lane leaves. This is the fraction by which it lengthens for each
+/// doubling of the tile's width.
 const DIVERGENCE_PER_DOUBLING: f64 = 0.05;
 
 pub struct Estimator<'a, 'ir> {
@@ -50,7 +52,8 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
         }
     }
 
-    /// What scalar code would take. Where neighbours share a cache line in a loop, each has to fetch it anew.
+    /// The time per work-item of scalar code. A contiguous access in a loop costs extra, because neighboring
+    /// work-items share its cache lines but run one after another, and so each fetches them again.
     pub fn scalar_per_item(&self) -> f64 {
         let order = &self.shapes.flow.order;
         let cost = |instruction: Value| {
@@ -88,12 +91,13 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             / f64::from(self.tile.items())
     }
 
-    /// Whether each lane may leave the block its own way.
+    /// Whether the block's branch condition is varying, without even a guess that it is uniform.
     fn is_unpredictable(&self, block: Block<'ir>) -> bool {
         block.condition().is_some_and(|condition| self.shapes.of(condition).x == Step::Varying)
     }
 
-    /// A core overlaps one tile's long chain with the next tile only in part.
+    /// The latency of the longest dependency chain of varying values. It is charged to each tile, because a
+    /// core overlaps such a chain with the next tile only in part.
     fn exposed_latency(&self) -> f64 {
         let order = &self.shapes.flow.order;
         let mut ready: FxHashMap<Value, f64> = FxHashMap::default();
@@ -113,7 +117,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
         if self.shapes.of(value).y == UNIFORM { 1.0 } else { self.tile.rows.into() }
     }
 
-    /// The registers that one row of `ty` fills.
+    /// The number of vector registers that a value of type `ty` takes for one row of the tile.
     fn registers(&self, ty: Type<'ir>) -> f64 {
         let bits = if ty.is_sized() { self.layout.bits(ty) } else { 0 };
         f64::from(self.tile.columns)
@@ -121,7 +125,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
                 as f64
     }
 
-    /// The vector registers that are in use at each instruction.
+    /// The register pressure: the number of vector registers that are live at each instruction.
     fn pressure(&self) -> FxHashMap<Value<'ir>, f64> {
         let order = &self.shapes.flow.order;
         let instructions: Vec<Value> = order.blocks().flat_map(|(_, block)| block.instructions()).collect();
@@ -130,7 +134,8 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
         for (time, &value) in instructions.iter().enumerate() {
             let is_mask = value.ty().is_int() && value.ty().int_bits() == 1;
             if self.shapes.of(value).x == Step::Varying && !is_mask {
-                // A value that goes round a loop shares its register with the phi.
+                // A value used by a loop's phi is live to the end of its block, and then shares the phi's
+                // register.
                 let last = value.users().filter_map(|user| times.get(&user).copied()).max().unwrap_or(time);
                 let last = if last < time { times[&value.block().terminator()] } else { last };
                 let weight = self.rows(value) * self.registers(value.ty());
@@ -159,7 +164,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
                 Step::Likely(_) => own + 1.0,
                 Step::Varying => 0.0,
             },
-            // Index arithmetic mostly folds into addresses, or leaves the loop.
+            // Index arithmetic mostly folds into addressing modes, or is hoisted out of the loop.
             Treatment::Scalar | Treatment::Strided if instruction.ty().is_int() && own == 1.0 => 0.3,
             Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) => own,
             Treatment::Guessed(_) => own + 1.0,
@@ -176,7 +181,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
     }
 
     fn access(&self, instruction: Value<'ir>, access: Access) -> f64 {
-        /// Bandwidth between the caches is scarcer than arithmetic.
+        /// The cost of loading or storing one register. Cache bandwidth is scarcer than arithmetic.
         const PER_REGISTER: f64 = 2.0;
         let (ty, tile) = (address::accessed_value(instruction).ty(), self.tile);
         let registers = self.registers(ty);
@@ -190,7 +195,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
                 }
                 (_, Pattern::Same) => 1.0,
                 (_, Pattern::Contiguous | Pattern::Interleaved) => {
-                    // A loop mostly walks through more than the first cache holds.
+                    // A loop usually walks through more data than the L1 cache holds.
                     let in_loop = self.shapes.flow.order.depth(instruction.block()) > 0;
                     registers * (if in_loop { 2.5 } else { 1.0 } + elements.log2() / 2.0)
                 }

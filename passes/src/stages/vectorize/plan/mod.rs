@@ -1,8 +1,10 @@
 //! Decides whether and how a region is vectorized. It changes no IR.
 //!
-//! `obstacles` finds what rules vectors out. Otherwise `tiles` tries several tiles. For each, `treatment` makes
-//! a plan with the help of `access`, `operation`, `pitch` and `streaming`, and `cost` prices it. `remarks`
-//! reports the plan that wins.
+//! `obstacles` finds anything that forces the region to stay scalar. If there is nothing, `tiles` tries
+//! several tile sizes. For each, `treatment` makes a *plan*, which says what every instruction becomes, with
+//! the help of `access`, `operation`, `reciprocal_root` and `pitch`. `cost` estimates each plan's time.
+//! `streaming` picks the non-temporal stores in the plans that are chosen, and `remarks` reports the best
+//! plan.
 
 pub mod access;
 mod cost;

@@ -1,14 +1,14 @@
-//! What keeps a region scalar, whatever it would gain.
+//! The legality check: finds anything that keeps a region scalar, whatever the cost model would say.
 
 use crate::analysis::allocas;
 use crate::analysis::synchronization::Synchronization;
 use crate::llvm::{Function, Opcode, Type, TypeKind, Value};
 use crate::model::primitive::Primitives;
 
-/// Above this, a tile's private memory would not stay in the caches.
+/// The most private memory per work-item. With more, a tile's private memory would not stay in the caches.
 const MAX_PRIVATE_BYTES: u64 = 16 << 10;
 
-/// The instruction that is in the way, and why.
+/// An instruction that prevents vectorization, and the reason to give in the remark.
 pub fn find<'ir>(
     function: Function<'ir>,
     primitives: &Primitives<'ir>,
@@ -34,13 +34,13 @@ pub fn find<'ir>(
             return Some((instruction, "it has a value of a type that cannot be widened"));
         }
     }
-    // The lane that it waits for might be one that cannot go on until then.
+    // Lanes run in lockstep, so a lane that spin-waits for another lane of its tile would deadlock.
     Synchronization::of(function, primitives)
         .wait()
         .map(|atomic| (atomic, "it may wait in a loop for an atomic"))
 }
 
-/// The most scalars in a value that is widened.
+/// The most scalars that an aggregate or a vector may contain and still be widened.
 const MAX_MEMBERS: u64 = 64;
 
 fn scalar_count(ty: Type) -> Option<u64> {

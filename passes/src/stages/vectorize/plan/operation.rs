@@ -10,16 +10,17 @@ use crate::model::vector_math::vector_variant;
 pub enum Operation<'ir> {
     /// The same instruction on vectors.
     Plain,
-    /// An integer division of up to 32 bits, which is done in doubles.
+    /// An integer division of up to 32 bits, which is computed in double precision.
     Division,
-    /// A wider one, which the code generator does for each lane.
+    /// An integer division of more than 32 bits, which the code generator scalarizes.
     LongDivision,
     /// The vector overload of this intrinsic.
     Intrinsic(&'static str),
-    /// A function of the vector math library, and its lanes.
+    /// A call to the vector math library: the function's name and its number of lanes.
     Library(String, u32),
     ReciprocalRoot(ReciprocalRoot<'ir>),
-    /// Only picks or moves members of aggregates.
+    /// An extract, insert, shuffle or select on an aggregate or a vector type, which only rearranges the
+    /// widened members.
     Regroup,
     /// A bit cast to or from a vector.
     Repack,

@@ -1,7 +1,8 @@
-//! The distance between a value in one row and in the next, where that is known only at run time.
+//! Finds a value's *pitch*: its stride from one row of a tile to the next, as an expression that may be known
+//! only at run time.
 //!
-//! With it, each row's address is the last one's plus the pitch. Worked out from the ids instead, the
-//! rows would each need their own products, which outnumber the scalar registers.
+//! With a pitch, each row's address is the previous row's plus the pitch. If it were computed from the ids
+//! instead, each row would need its own products, and those would not fit in the scalar registers.
 
 use crate::analysis::address::Offset;
 use crate::analysis::shapes::{Shape, Shapes, Step, UNIFORM};
@@ -9,7 +10,7 @@ use crate::llvm::{Opcode, Value};
 
 const MAX_DEPTH: u32 = 8;
 
-/// An `i64` that is the same for the whole tile.
+/// An expression for an `i64` that is uniform across the tile.
 pub enum Pitch<'ir> {
     Constant(i64),
     /// The local size in x.
@@ -19,7 +20,7 @@ pub enum Pitch<'ir> {
 }
 
 impl<'ir> Pitch<'ir> {
-    /// For a pointer or an `i64` with a fixed stride in x.
+    /// The pitch of a pointer or an `i64` that has a fixed stride in x, if one can be derived.
     pub fn of(value: Value<'ir>, shapes: &Shapes<'ir>) -> Option<Pitch<'ir>> {
         Pitch::within(value, shapes, MAX_DEPTH)
     }
@@ -30,7 +31,7 @@ impl<'ir> Pitch<'ir> {
             UNIFORM => return Some(Pitch::Constant(0)),
             _ if value.ty() != value.ty().int_of(64) && !value.ty().is_pointer() => return None,
             Step::Fixed(stride) => return Some(Pitch::Constant(stride)),
-            // The linear id is the one parameter whose stride is not constant.
+            // The local linear id is the only parameter whose stride in y is not a constant.
             _ if value.as_parameter().is_some() => return Some(Pitch::RowLength),
             _ => {}
         }

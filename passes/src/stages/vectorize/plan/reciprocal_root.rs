@@ -1,4 +1,5 @@
-//! Recognises the fast-math form of `rsqrt`, and a division by a square root, for which x86 has an estimate.
+//! Recognizes the fast-math forms of `rsqrt` and of division by a square root, for which x86 has an estimate
+//! instruction.
 
 use crate::llvm::{FloatPredicate, Opcode, Value, fast_math};
 use crate::model::target::VectorIsa;
@@ -10,10 +11,10 @@ pub struct ReciprocalRoot<'ir> {
     pub radicand: Value<'ir>,
 }
 
-/// Matches a value that fills one register and is such a quotient, or is the built-in's
-/// `x == inf ? 0 : x == 0 ? inf : 1 / sqrt(x)`.
+/// Matches a `float` whose vector fills exactly one register, and which is either `factor / sqrt(radicand)`
+/// or the expansion of the `rsqrt` built-in, `x == inf ? 0 : x == 0 ? inf : 1 / sqrt(x)`.
 pub fn find<'ir>(value: Value<'ir>, isa: VectorIsa, lanes: u32) -> Option<ReciprocalRoot<'ir>> {
-    // The argument and the other choice of `x == at ? result : other`.
+    // Matches `x == at ? result : other`, and returns `x` and `other`.
     let special_case = |select: Value<'ir>, at: f64, result: f64| {
         let test = Some(select).filter(|select| select.is(Opcode::LLVMSelect))?.operand(0);
         let is_equality = test.is(Opcode::LLVMFCmp) && test.float_predicate() == FloatPredicate::LLVMRealOEQ;

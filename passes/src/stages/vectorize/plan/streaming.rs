@@ -1,4 +1,5 @@
-//! Chooses the stores that may go past the caches, in a launch that writes more than they hold.
+//! Chooses the stores that may be *streamed*, that is, made non-temporal. They bypass the caches only in a
+//! launch that writes more than the caches hold.
 
 use rustc_hash::FxHashSet;
 
@@ -9,7 +10,8 @@ use crate::llvm::{Function, Opcode, Value};
 use crate::model::address_space;
 use crate::model::inputs::INPUTS;
 
-/// The stores that write whole cache lines, once, of a buffer that the region does not read.
+/// The contiguous stores outside loops that fill whole cache lines of a buffer which the region does not
+/// read.
 pub fn stores<'ir>(function: Function<'ir>, plan: &Plan<'ir>) -> Vec<Value<'ir>> {
     let (shapes, tile) = (&plan.shapes, plan.form.tile);
     let loads = function.instructions().filter(|load| load.is(Opcode::LLVMLoad));

@@ -1,4 +1,5 @@
-//! Chooses the tiles in which a region runs.
+//! Chooses the forms in which a region is emitted: the fastest tile, and smaller ones for the work-items that
+//! it cannot take.
 
 use super::cost::Estimator;
 use super::streaming;
@@ -12,18 +13,21 @@ use crate::model::inputs::{self, INPUTS, Input};
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::{Id, Primitives, Scope};
 
-/// The most instructions that a tile's copies of a region may come to.
+/// The limit on a region's instruction count times the number of vectors in its tile.
 const MAX_TILE_SIZE: usize = 3_000;
-/// A larger region gets the masked form alone. It gains little from others, and LLVM would be slow.
+/// A region with more instructions than this gets only the masked form. It would gain little from the others,
+/// and LLVM would take long to compile them.
 const MAX_COPIED_SIZE: usize = 5_000;
-/// A larger tile leaves more work-items over, so it must gain at least this.
+/// A larger tile leaves a larger remainder, so it is chosen only if its cost is below this fraction of the
+/// best so far.
 const WORTHWHILE: f64 = 0.97;
 
 /// The columns and rows of the tiles that are tried, smallest first.
 #[rustfmt::skip]
 const SIZES: [(u32, u32); 13] =
     [(1, 1), (2, 1), (1, 2), (4, 1), (2, 2), (1, 4), (4, 2), (2, 4), (1, 8), (2, 6), (4, 4), (2, 8), (1, 16)];
-/// Wider tiles would leave too much of a typical row to the slower forms.
+/// The most work-items in one row of a tile. Wider tiles would leave too much of a typical row to the slower
+/// forms.
 const MAX_WIDTH: u32 = 128;
 
 pub struct Planner<'a, 'ir> {
@@ -35,12 +39,12 @@ pub struct Planner<'a, 'ir> {
 
 pub struct Candidate<'ir> {
     pub plan: Plan<'ir>,
-    /// For each work-item.
+    /// The estimated time per work-item.
     pub cost: f64,
 }
 
 impl<'ir> Planner<'_, 'ir> {
-    /// The forms, fastest first, of which the last takes any work-items. `None` if scalar is faster.
+    /// The forms to emit, fastest first. The last accepts any work-items. `None` if scalar code is faster.
     pub fn plan(&self) -> Option<Vec<Candidate<'ir>>> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
@@ -64,8 +68,10 @@ impl<'ir> Planner<'_, 'ir> {
             return Some(vec![last]);
         }
         let tile = best.plan.form.tile;
-        // What the best tile leaves over is worth a form of its own where rows share loads in a loop,
-        // and where it may be everything: a small group, or a launch for which a guess is wrong.
+        // Work-items that the best tile cannot take fall to the masked vector, which is slower. Two cases
+        // deserve a form in between. If rows share loads in a loop, the right edge gets a masked tile with
+        // the same rows. If the best tile may never apply, because the group is small or a guessed stride is
+        // wrong for the whole launch, there is an unmasked vector that assumes nothing.
         let shares_loads = tile.rows > 1 && best.plan.shapes.flow.order.has_loops();
         let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
             || (self.kernel.traversal != Traversal::SubGroups
@@ -75,7 +81,8 @@ impl<'ir> Planner<'_, 'ir> {
         let plain = may_be_all.then(|| self.try_form(Form { tile: single, is_partial: false }, false));
         let middle = edge.flatten().into_iter().chain(plain.flatten());
         let mut candidates: Vec<Candidate> = [best].into_iter().chain(middle).chain([last]).collect();
-        // The entry decides whether to stream by what the first form writes.
+        // The entry enables non-temporal stores according to how much the first form writes with them, so the
+        // other forms use them only if the first does.
         let streamable = |candidate: &Candidate<'ir>| streaming::stores(self.function, &candidate.plan);
         if self.kernel.may_stream && !streamable(&candidates[0]).is_empty() {
             for candidate in candidates.iter_mut().filter(|candidate| !candidate.plan.form.is_partial) {
@@ -90,7 +97,8 @@ impl<'ir> Planner<'_, 'ir> {
             return self.kernel.requirements.sub_group_size;
         }
         let layout = self.function.module().layout();
-        // Narrow elements fill a register with more work-items. Wide ones take several registers.
+        // With 8- or 16-bit elements, more work-items fit in a register. Elements wider than 32 bits do not
+        // reduce the lanes, but take several registers.
         let accessed = self.function.instructions().filter(|&access| {
             address::accessed_pointer(access).is_some() && !effects::is_constant_load(access)
         });
@@ -113,14 +121,14 @@ impl<'ir> Planner<'_, 'ir> {
             (Traversal::SubGroups, _) => [0, 1],
             (Traversal::Rows, _) => [u64::MAX; 2],
             (Traversal::Groups, Some([x, y, _])) => [x, y],
-            // What groups commonly have room for.
+            // The group size is unknown, so choose tiles that fit the common sizes.
             (Traversal::Groups, None) if self.kernel.has_rows => [16, 8],
             (Traversal::Groups, None) => [64, 1],
         };
         let size = self.function.instructions().len();
         let fits = |tile: &Tile| {
             let parts = tile.columns * tile.rows;
-            // Six rows are for where eight would not fit the registers.
+            // Six rows are tried only on targets with 16 vector registers, where eight rows would spill.
             if tile.rows == 6 && self.context.target.isa.register_count() > 16 {
                 return false;
             }
@@ -135,7 +143,7 @@ impl<'ir> Planner<'_, 'ir> {
         SIZES.into_iter().map(|(columns, rows)| Tile { lanes, columns, rows }).filter(fits).collect()
     }
 
-    /// The shapes of one whole vector.
+    /// The shapes for a tile of a single unmasked vector.
     pub fn plain_shapes(&self) -> Shapes<'ir> {
         self.shapes(Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 1 }, is_partial: false }, true)
     }
@@ -150,16 +158,18 @@ impl<'ir> Planner<'_, 'ir> {
             width: form.tile.width(),
             rows: form.tile.rows,
             may_assume: Axes { x: may_assume && !form.is_partial, y: may_assume },
-            // A guard on the lane would split every sub-group.
+            // A comparison on the lane index diverges within every sub-group, so assuming that it is uniform
+            // would always fail.
             may_assume_guards: self.kernel.traversal != Traversal::SubGroups,
-            // The work-items of a tile read at the same moment.
+            // The work-items of a tile execute each load together, so they cannot see different values at one
+            // address.
             unsettled_reads: Default::default(),
         })
     }
 
     fn try_form(&self, form: Form, may_assume: bool) -> Option<Candidate<'ir>> {
         let (tile, shapes) = (form.tile, self.shapes(form, may_assume));
-        // All rows share their masks.
+        // All rows of a tile share their masks, so every branch must be uniform along y.
         let rows_agree = shapes
             .flow
             .order

@@ -1,4 +1,5 @@
-//! Decides what each instruction of a region becomes in one form of its vector code.
+//! Decides what each instruction of a region becomes in one form of its vector code. That decision is the
+//! instruction's *treatment*, and the treatments together make a [`Plan`].
 
 use rustc_hash::FxHashMap;
 
@@ -13,24 +14,27 @@ use crate::model::primitive::{Collective, Operator, Primitives, Scope};
 use crate::model::target::VectorIsa;
 
 pub enum Treatment<'ir> {
-    /// A phi or a terminator. What becomes of these follows from the shapes' control flow.
+    /// A phi or a terminator. These are emitted by linearization, which follows the divergence analysis.
     Control,
-    /// Run once for each row, as it stands.
+    /// Stays scalar, and is copied unchanged once per row.
     Scalar,
-    /// Run for the first work-item of each row, from whose value the others' follow by a stride. That
-    /// work-item may be inactive, so the copy may neither trap nor give poison.
+    /// Computed only for the first work-item of each row; the other lanes' values follow by a constant
+    /// stride. That work-item may be inactive, so the copy must neither trap nor yield poison.
     Strided,
-    /// As `Strided`, with a test of whether the stride holds. Where it fails, the operation gives the vector.
+    /// Like `Strided`, with a run-time test that the stride holds. If the test fails, the operation computes
+    /// the full vector.
     Guessed(Operation<'ir>),
-    /// An address that is computed for the first row. Each further row adds the pitch.
+    /// An address that is computed only for the first row. Each further row adds the pitch.
     Pitched(Pitch<'ir>),
+    /// Widened to an operation on vectors.
     Wide(Operation<'ir>),
+    /// A vector load or store.
     Access(Access),
-    /// A sub-group's collective. The tile is one vector, which is the sub-group.
+    /// A sub-group collective. The tile is then a single vector, whose lanes are the sub-group.
     Collective(Collective),
-    /// The lanes' operands are combined, and one atomic stands for all.
+    /// An atomic on a uniform address. The lanes' operands are reduced, and one atomic applies the result.
     CombinedAtomic(Operator),
-    /// Run for each active lane in turn.
+    /// Scalarized: executed for each active lane in turn.
     LaneByLane,
 }
 
@@ -53,7 +57,7 @@ impl<'ir> Plan<'ir> {
         plan
     }
 
-    /// In the order in which they are emitted.
+    /// The region's instructions, with blocks in the order in which they are linearized.
     pub fn instructions(&self) -> impl Iterator<Item = Value<'ir>> {
         self.shapes.flow.order.blocks().flat_map(|(_, block)| block.instructions())
     }
@@ -100,7 +104,7 @@ impl<'ir> Plan<'ir> {
         }
     }
 
-    /// For an instruction with a fixed stride.
+    /// The treatment of an instruction that is uniform or has a fixed stride along x.
     fn choose_for_row(&self, instruction: Value<'ir>) -> Treatment<'ir> {
         let shapes = &self.shapes;
         let wants_pitch = instruction.is(Opcode::LLVMGetElementPtr)
@@ -118,7 +122,7 @@ impl<'ir> Plan<'ir> {
     }
 }
 
-/// How the lanes' operands combine, if one atomic can stand for all.
+/// The operator that reduces the lanes' operands, if a single atomic can replace those of all lanes.
 fn combiner(atomic: Value, shapes: &Shapes) -> Option<Operator> {
     use AtomicOp::*;
     if !atomic.is(Opcode::LLVMAtomicRMW) || atomic.is_volatile() || shapes.of(atomic.operand(0)).x != UNIFORM

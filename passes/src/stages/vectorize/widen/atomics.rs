@@ -1,4 +1,5 @@
-//! Lanes that update one integer do so with one atomic, as if they had followed each other at once.
+//! Combines the atomic updates that all lanes make to one integer into a single atomic. An exclusive scan
+//! gives each lane the old value that it would have seen if the lanes had run back to back.
 
 use super::values::{self, Row};
 use super::widener::Widener;

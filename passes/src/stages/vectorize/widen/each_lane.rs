@@ -1,4 +1,4 @@
-//! Work that is done for one lane at a time.
+//! Scalarization: emits an instruction, or computes a value, for one lane at a time.
 
 use super::widener::{Part, Widener};
 use super::{guess, wide};
@@ -6,14 +6,14 @@ use crate::analysis::shapes::Step;
 use crate::emit::lanes;
 use crate::llvm::{Opcode, Type, Value};
 
-/// The most operations that are repeated for each lane to find one value.
+/// The longest chain of operations that is recomputed per lane to obtain one value.
 const MAX_REPEATED: u32 = 4;
 
-/// Gives a value for any lane.
+/// A recipe for the scalar value of any one lane.
 pub enum Source<'ir> {
     Vector(Value<'ir>, Type<'ir>),
     Strided(Value<'ir>, i64),
-    /// The instruction, on these operands.
+    /// A copy of the instruction, applied to the lane's values of these operands.
     Repeated(Value<'ir>, Vec<Source<'ir>>),
 }
 
@@ -21,8 +21,8 @@ pub fn source<'ir>(widener: &Widener<'_, 'ir>, value: Value<'ir>, part: Part) ->
     source_within(widener, value, part, MAX_REPEATED)
 }
 
-/// An address is cheaper to finish in a scalar register, where its parts fold into the access,
-/// than to move out of several vectors.
+/// Repeats the last steps of an address computation for each lane. They fold into the addressing mode, which
+/// is cheaper than extracting 64-bit addresses from several vector registers.
 fn source_within<'ir>(widener: &Widener<'_, 'ir>, value: Value<'ir>, part: Part, depth: u32) -> Source<'ir> {
     use Opcode::*;
     if let Step::Fixed(stride) = widener.shapes.of(value).x {
@@ -63,7 +63,8 @@ pub fn pick<'ir>(widener: &Widener<'_, 'ir>, source: &Source<'ir>, lane: Value<'
     }
 }
 
-/// Runs the scalar instruction for each active lane in turn. An unused one gives a dummy.
+/// Runs the scalar instruction for each active lane in turn, and returns the widened results. If the
+/// instruction has no uses, the returned value is a placeholder.
 pub fn run<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, part: Part) -> Value<'ir> {
     let builder = &widener.builder;
     let module = builder.module;

@@ -1,9 +1,13 @@
-//! Values of a row's first work-item, and the tests that a guessed stride holds along the row.
+//! Computes strided values for the first work-item of a row, and emits the run-time tests that a guessed
+//! stride holds along the row.
 //!
-//! The first work-item may be inactive, so its value is worked out without the flags that make
-//! overflow poison, and without trapping. Each guessed operation is monotonic, or jumps only against
-//! its slope. So if its operands do not wrap, and the row's two ends are the guessed distance apart,
-//! then all between are too.
+//! The first work-item may be inactive, so its value is computed without poison-generating flags and without
+//! trapping.
+//!
+//! A test needs to look only at the two ends of the row. Each guessed operation is monotonic, or else jumps
+//! only against its slope, as a remainder does, so deviations from the stride cannot cancel out. If the
+//! operands do not wrap and the two ends are the guessed distance apart, the stride holds for every work-item
+//! between them.
 
 use rustc_hash::FxHashMap;
 
@@ -23,7 +27,7 @@ pub fn advance<'ir>(builder: &Builder<'ir>, value: Value<'ir>, distance: i64) ->
     }
 }
 
-/// A copy of `instruction` on other operands.
+/// Emits a copy of `instruction` with other operands.
 pub fn repeat<'ir>(builder: &Builder<'ir>, instruction: Value<'ir>, operands: &[Value<'ir>]) -> Value<'ir> {
     let copy = instruction.duplicate();
     operands.iter().enumerate().for_each(|(index, &operand)| copy.set_operand(index, operand));
@@ -31,7 +35,8 @@ pub fn repeat<'ir>(builder: &Builder<'ir>, instruction: Value<'ir>, operands: &[
     copy
 }
 
-/// As [`repeat`], but harmless on any operands. Also gives the condition under which it is right.
+/// Like [`repeat`], but the copy neither traps nor creates poison, whatever its operands. Also returns the
+/// condition under which its result is the original's.
 pub fn repeat_safely<'ir>(
     builder: &Builder<'ir>,
     instruction: Value<'ir>,
@@ -63,8 +68,8 @@ fn is_signed(instruction: Value) -> bool {
     }
 }
 
-/// Whether the stride guessed for `instruction` holds for `width` work-items. `firsts` are the
-/// operands of the first of them and `first` is its result.
+/// Emits the test that the stride guessed for `instruction` holds for `width` work-items. `firsts` are the
+/// first work-item's operands, and `first` is its result.
 pub fn holds<'ir>(
     builder: &Builder<'ir>,
     shapes: &Shapes<'ir>,
@@ -106,7 +111,8 @@ pub fn holds<'ir>(
         return no_wrap;
     }
     if matches!(instruction.opcode(), Some(Opcode::LLVMUDiv | Opcode::LLVMURem)) && spans[0] > 0 {
-        // One division gives both results, so this saves another for the far end.
+        // Test that the remainder does not reach the divisor within the row. The first work-item's division
+        // yields the remainder too, so this avoids a second division for the last work-item.
         let divisor =
             builder.intrinsic("llvm.umax", first.ty(), &[builder.freeze(firsts[1]), first.ty().int(1)]);
         let room = builder.sub(divisor, builder.urem(firsts[0], divisor));
@@ -119,7 +125,8 @@ pub fn holds<'ir>(
     )
 }
 
-/// A function that says whether all that `shapes` assumes holds for a tile, if it assumes anything.
+/// Builds a function that returns whether all the assumptions in `shapes` hold for a tile. `None` if there
+/// are no assumptions.
 pub fn assumption_test<'ir>(
     source: Function<'ir>,
     shapes: &Shapes<'ir>,
@@ -166,7 +173,8 @@ pub fn assumption_test<'ir>(
         }
         firsts.insert(instruction, rows);
     }
-    // A condition is poison only if its value is, and the kernel then cannot be using that value.
+    // A condition is poison only if the value that it tests is poison, and a valid kernel does not use such a
+    // value. Freezing the condition to either result is therefore safe.
     let all = conditions.into_iter().filter(|condition| condition.as_int() != Some(-1));
     builder
         .ret(all.fold(truth.all_ones(), |so_far, condition| builder.and(builder.freeze(condition), so_far)));
@@ -174,8 +182,8 @@ pub fn assumption_test<'ir>(
     Some(function)
 }
 
-/// Each parameter of `source` with its value for the first work-item of each row, in the function
-/// that is being built. The caller passes those of the first row.
+/// Pairs each parameter of `source` with its values, in the function being built, for the first work-item of
+/// each row. That function receives the first row's values as its arguments.
 pub fn parameter_rows<'a, 'ir>(
     builder: &'a Builder<'ir>,
     source: Function<'ir>,
@@ -186,7 +194,7 @@ pub fn parameter_rows<'a, 'ir>(
     source.parameters().zip(function.parameters()).map(move |(parameter, first)| {
         let row = |row: u32| match shapes.of(parameter).y {
             Step::Fixed(stride) => advance(builder, first, stride * i64::from(row)),
-            // Only the linear id has a stride that is not constant.
+            // Only the local linear id has a stride in y that is not a constant. It is the local size in x.
             _ => builder.add(
                 first,
                 builder.mul(Input::Id(Id::LocalSize(0)).of(function), builder.module.i64(row.into())),

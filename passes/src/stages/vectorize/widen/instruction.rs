@@ -9,7 +9,7 @@ use crate::llvm::{Opcode, Value};
 use crate::model::primitive::Collective;
 use crate::stages::vectorize::plan::treatment::Treatment;
 
-/// For an instruction that is neither a phi nor a terminator.
+/// Emits an instruction that is neither a phi nor a terminator.
 pub fn emit<'ir>(widener: &mut Widener<'_, 'ir>, instruction: Value<'ir>) {
     widener.builder.set_location(instruction.location());
     let rows = rows(widener, instruction);
@@ -57,7 +57,8 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
     }
 }
 
-/// The value of a row's first work-item, and whether the guessed stride holds along the row.
+/// Emits the value for a row's first work-item, and the test of whether the guessed stride holds along the
+/// row.
 fn with_test<'ir>(
     widener: &Widener<'_, 'ir>,
     instruction: Value<'ir>,

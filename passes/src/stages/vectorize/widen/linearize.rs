@@ -1,9 +1,9 @@
 //! Emits the control flow of a vectorized function.
 //!
-//! The function has two copies, each emitted as far as it can be reached. In the *unanimous* one all
-//! work-items are active and nothing is masked; a divergent branch is taken as a branch if they all
-//! agree. If they do not, control crosses to the *masked* mode, which follows the
-//! [`Flow`](crate::analysis::shapes::Flow) and crosses back once all have met again.
+//! Each block is emitted in up to two modes, as far as it is reachable in each. In the *unanimous* mode all
+//! work-items are active and nothing is masked; a divergent branch stays a real branch if, at run time, they
+//! all agree. If they do not, control crosses to the *masked* mode, which is linearized as the
+//! [`Flow`](crate::analysis::shapes::Flow) says, and crosses back once all have reconverged.
 //!
 //! ```text
 //!      unanimous          masked
@@ -14,10 +14,11 @@
 //!          exit <-------------+
 //! ```
 //!
-//! Masks are not free even where the hardware has them: some cores do not prefetch for masked loads.
+//! The unanimous copy pays off even where the hardware has masks: some cores do not prefetch for masked
+//! loads.
 //!
-//! Each node's mask, and each phi, lives in stack slots that the edges into it write. A masked edge
-//! into a join adds its lanes to what is there; any other replaces it.
+//! Each node's masks, and each phi, live in stack slots that the incoming edges write. A masked edge into a
+//! join merges its lanes with what the slot holds; any other edge overwrites the slot.
 
 use rustc_hash::FxHashMap;
 
@@ -40,11 +41,12 @@ enum Mode {
 pub struct Linearizer<'a, 'ir> {
     widener: Widener<'a, 'ir>,
     flow: &'a Flow<'ir>,
-    /// Where the code of each node that something leads to starts.
+    /// The first emitted block of each node, in each mode in which it has been reached so far.
     starts: FxHashMap<(Mode, usize), Block<'ir>>,
     unwritten: Vec<(Mode, usize)>,
     entry_masks: Vec<Value<'ir>>,
-    /// Empty for a node at which all work-items are.
+    /// For each node, a stack slot for each column's mask. A node that all work-items reach together has
+    /// none.
     mask_slots: Vec<Vec<Value<'ir>>>,
     phi_slots: FxHashMap<Value<'ir>, Vec<Row<'ir>>>,
 }
@@ -130,7 +132,7 @@ impl<'a, 'ir> Linearizer<'a, 'ir> {
         self.widener.values.end_block(last);
     }
 
-    /// Takes the node's masks, and passes it by if they are empty.
+    /// Loads the node's masks, and emits a branch that skips the node if no lane is active.
     fn arrive(&mut self, position: usize) -> Vec<Value<'ir>> {
         let arrival = &self.flow.arrivals[position];
         if arrival.is_complete() {
@@ -179,7 +181,7 @@ impl<'a, 'ir> Linearizer<'a, 'ir> {
         self.flow.arrivals[self.flow.order.position(block)].next(targets)
     }
 
-    /// All active work-items go the same way.
+    /// Emits an edge that all active work-items take.
     fn take_edge(&mut self, mode: Mode, block: Block<'ir>, edge: usize) {
         let target = self.target(block, edge);
         if mode == Mode::Unanimous {
@@ -201,7 +203,8 @@ impl<'a, 'ir> Linearizer<'a, 'ir> {
         }
     }
 
-    /// Leaves the builder where the work-items disagree.
+    /// Emits the unmasked branch for the case that all work-items agree on `condition`. Leaves the builder in
+    /// the block that is reached if they disagree.
     fn branch_if_agreed(&mut self, block: Block<'ir>, condition: Value<'ir>) {
         let leave_if = |this: &mut Self, test: Value, odds: Option<u32>, leave: &dyn Fn(&mut Self)| {
             let [mixed, agreed] = ["mixed", "agreed"].map(|name| this.builder().new_block(name));
@@ -219,7 +222,8 @@ impl<'a, 'ir> Linearizer<'a, 'ir> {
             }
             return;
         }
-        // Work-items agree on `id == n` only where it is false, so the other way needs no copy.
+        // When `id` has a stride, all work-items can agree on `id == n` only if it is false. The other edge
+        // then needs no unanimous copy.
         let is_comparison = condition.is(Opcode::LLVMICmp) && shapes.guessed(condition).x;
         let only_edge = match is_comparison.then(|| condition.predicate()) {
             Some(Predicate::LLVMIntEQ) => Some(1),
@@ -284,7 +288,8 @@ impl<'a, 'ir> Linearizer<'a, 'ir> {
         }
     }
 
-    /// Clearing a join's slots tells LLVM that the next blend does not depend on this one.
+    /// Loads a phi's value from its slots. If `clears` is set, the slots are then overwritten with poison,
+    /// which tells LLVM that the next blend into them does not depend on this value.
     fn take(&self, slots: &Row<'ir>, clears: bool) -> Row<'ir> {
         let builder = self.builder();
         let take = |&(field, slot): &(Field, Value<'ir>)| {

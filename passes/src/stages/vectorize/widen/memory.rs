@@ -24,7 +24,8 @@ struct Column<'ir> {
     mask: Value<'ir>,
 }
 
-/// Runs `emit` for each column, with the pointer's stride if that holds and else without.
+/// Calls `emit` for each column of a row. If the pointer's stride is only a guess, it does so twice, under a
+/// run-time branch: with strided addresses, and with a vector of arbitrary ones.
 fn for_columns<'ir>(
     widener: &Widener<'_, 'ir>,
     instruction: Value<'ir>,
@@ -77,7 +78,8 @@ pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, plan: Access) {
     }
 }
 
-/// A streaming store pays only if it fills whole cache lines.
+/// Emits the test that streaming is enabled and `address` is aligned to a cache line, since a non-temporal
+/// store pays only if it fills whole lines. `Streams` is 0 or 1, so one comparison tests both.
 fn may_stream<'ir>(widener: &Widener<'_, 'ir>, address: Value<'ir>) -> Value<'ir> {
     let builder = &widener.builder;
     let word = builder.module.int(64);
@@ -106,7 +108,8 @@ fn element_of<'ir>(
     }
 }
 
-/// The start and the mask of an access to vectors of `count` elements, if those lie end to end.
+/// For an interleaved access to vectors of `count` elements, the start address and the mask of a single
+/// access that covers all lanes.
 fn as_run<'ir>(
     widener: &Widener<'_, 'ir>,
     access: &Column<'ir>,
@@ -118,7 +121,8 @@ fn as_run<'ir>(
     Some((first, widener.builder.permute(access.mask, (0..widener.lanes() * count).map(|lane| lane / count))))
 }
 
-/// The pointer and the mask of the one vector access that serves `access`, and how its lanes lie.
+/// The pointer (or vector of pointers), the mask and the pattern of the one vector access that implements
+/// `access`.
 fn span<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>) -> (Value<'ir>, Value<'ir>, Pattern) {
     let (builder, lanes) = (&widener.builder, widener.lanes());
     let (first, stride, pattern) = match access.addresses {
@@ -186,7 +190,8 @@ fn read<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>, ty: Type<'ir>) ->
     if let Pattern::Spaced(spacing) = pattern
         && lanes::is_full(access.mask)
     {
-        // Whole vectors need no mask, if the last is moved back to end at the last element.
+        // With all lanes active, load the whole span with unmasked vectors. The last one is moved back to end
+        // at the last element, so that nothing past it is read.
         let (size, elements) = (widener.builder.module.layout().size(ty), (lanes - 1) * spacing + 1);
         let start = |piece: u32| (piece * lanes).min(elements - lanes);
         let piece = |piece| load(ty, builder.offset_by(pointer, u64::from(start(piece)) * size), access.mask);
@@ -220,7 +225,8 @@ fn write<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>, values: Value<'i
         }
     };
     if let Addresses::Strided { first, pattern: Pattern::Same, .. } = access.addresses {
-        // Only one work-item can be active, or all have the same value; else the kernel has a race.
+        // All lanes store to one address. In a kernel without races, either one lane is active or all store
+        // the same value, so storing the first active lane's is enough.
         return builder.when(lanes::any(builder, access.mask), || {
             let lane = lanes::first_active(builder, access.mask);
             let value = wide::lane(builder, values, access.instruction.operand(0).ty(), lane);
@@ -252,7 +258,8 @@ fn write<'ir>(widener: &Widener<'_, 'ir>, access: &Column<'ir>, values: Value<'i
     store(values, pointer, mask);
 }
 
-/// What an active lane's alignment says of the first lane's, which may be inactive.
+/// The alignment that a vector access may claim. The scalar access's alignment holds only for active lanes,
+/// and the first lane may be inactive, so it is capped at the element's size.
 fn lane_alignment(widener: &Widener, access: &Column, element: Type) -> u32 {
     access.alignment.min(widener.builder.module.layout().size(element) as u32)
 }

@@ -1,4 +1,7 @@
-//! Emits the vector code that a [`Plan`] describes. It makes no choice of its own.
+//! Emits the vector code that a [`Plan`] describes. It makes no decisions of its own.
+//!
+//! To *widen* a value is to give it a lane for each work-item. A *column* is one vector of work-items within
+//! a row of the tile.
 //!
 //! | File | Emits |
 //! |---|---|

@@ -8,7 +8,7 @@ use crate::stages::vectorize::plan::operation::Operation;
 /// Gives an operand's vector.
 pub type Operands<'a, 'ir> = &'a mut dyn FnMut(Value<'ir>) -> Value<'ir>;
 
-/// One vector of work-items.
+/// What is needed to emit an operation for one vector of work-items.
 pub struct Lanes<'a, 'ir> {
     pub builder: &'a Builder<'ir>,
     pub isa: VectorIsa,
@@ -44,7 +44,8 @@ impl<'ir> Lanes<'_, 'ir> {
         let all = instruction.operand_count();
         match *operation {
             Operation::Plain => {
-                // An address needs one vector among its operands, to be a vector itself.
+                // A `getelementptr` may keep its uniform operands scalar, but needs at least one vector
+                // operand to yield a vector.
                 let is_address =
                     instruction.is(Opcode::LLVMGetElementPtr) && !instruction.operands().all(self.is_uniform);
                 let is_choice = instruction.is(Opcode::LLVMSelect);
@@ -86,7 +87,8 @@ impl<'ir> Lanes<'_, 'ir> {
         let opcode = instruction.opcode().expect("a division is an instruction");
         let (dividend, ty) = (operands[0], operands[0].ty());
         let divisor = builder.select(self.mask, operands[1], ty.int(1));
-        // No vector unit divides integers, but a double holds such a quotient closely enough to truncate.
+        // The supported vector units have no integer division. For operands of up to 32 bits, the quotient in
+        // double precision truncates to the exact result.
         let (to_float, to_int) = if matches!(opcode, LLVMSDiv | LLVMSRem) {
             (LLVMSIToFP, LLVMFPToSI)
         } else {
@@ -104,7 +106,7 @@ impl<'ir> Lanes<'_, 'ir> {
 
     fn call_library(&self, name: &str, lanes: u32, arguments: &[Value<'ir>]) -> Value<'ir> {
         let builder = self.builder;
-        // The library is slow on special values, so lanes that do not count get an ordinary one.
+        // The library is slow on special values, so inactive and padding lanes are given 1.0.
         let prepare = |&argument: &Value<'ir>| {
             let ordinary = argument.ty().float(1.0);
             let argument = builder.select(self.mask, argument, ordinary);
@@ -151,7 +153,8 @@ impl<'ir> Lanes<'_, 'ir> {
         }
     }
 
-    /// Lays each work-item's members side by side, and cuts the bits up anew.
+    /// Widens a bit cast to or from a vector type: interleaves the members so that each work-item's bits are
+    /// contiguous, casts the whole, and deinterleaves the result.
     fn repack(&self, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
         let builder = self.builder;
         let members = if value.ty().is_vector() { vec![value] } else { wide::members(builder, value) };

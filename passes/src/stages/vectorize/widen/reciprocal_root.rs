@@ -1,7 +1,8 @@
-//! The fast-math form of `rsqrt`, and of a division by a square root, on x86.
+//! Emits the fast-math forms of `rsqrt` and of division by a square root on x86.
 //!
-//! The processor's estimate is refined with a Newton step. That gives NaN at 0 and at infinity, so the
-//! built-in selects those two results apart. With the estimate in hand, one `min` does as much.
+//! The processor's estimate is refined with one Newton step. That step yields NaN for 0 and for infinity,
+//! which is why the built-in handles those two inputs with selects. The estimate is exact for both, so here a
+//! single `min` that replaces the NaN has the same effect.
 
 use crate::emit::control::ALMOST_SURE;
 use crate::emit::lanes;
@@ -19,7 +20,8 @@ fn estimate<'ir>(builder: &Builder<'ir>, x: Value<'ir>, isa: VectorIsa) -> Value
     if subnormals::are_flushed_in(builder.function()) {
         return of_normal(x);
     }
-    // This instruction takes a subnormal for 0, and a sum of squares is seldom either.
+    // The AVX instruction treats a subnormal as 0, so tiny inputs are scaled first. That path is out of line,
+    // because the input is usually a sum of squares, which is seldom subnormal or 0.
     let is_tiny = builder.compare_floats(FloatPredicate::LLVMRealOLT, x, ty.float(f32::MIN_POSITIVE.into()));
     let scaled = || {
         let scale = |value, by: f64| {
@@ -34,7 +36,8 @@ fn estimate<'ir>(builder: &Builder<'ir>, x: Value<'ir>, isa: VectorIsa) -> Value
 pub fn emit<'ir>(builder: &Builder<'ir>, factor: Value<'ir>, x: Value<'ir>, isa: VectorIsa) -> Value<'ir> {
     let (ty, estimate) = (x.ty(), estimate(builder, x, isa));
     let times = |left, right| builder.binary(Opcode::LLVMFMul, left, right);
-    // Close to -2, but for NaN where the estimate is already exact.
+    // The step is close to -2, except that it is NaN for 0 and infinity. Clamping turns the NaN into -1,
+    // which leaves the estimate of infinity or 0 as it is.
     let step = builder.intrinsic("llvm.fma", ty, &[times(x, estimate), estimate, ty.float(-3.0)]);
     let limit = ty.float(-1.0);
     let step = builder.select(builder.compare_floats(FloatPredicate::LLVMRealOLT, step, limit), step, limit);

@@ -1,7 +1,7 @@
-//! Accesses that are made as one short vector for each lane, and transposed in registers.
+//! Emits accesses as one short vector per lane, transposed in registers.
 //!
-//! That serves lanes whose addresses are far apart, where either the tile's rows or the elements of
-//! a vector type lie side by side.
+//! This replaces gathers and scatters where the lanes' addresses are far apart, but each lane accesses a
+//! contiguous *run*: either its values in successive rows of the tile, or the elements of a vector type.
 
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
@@ -16,14 +16,14 @@ fn lane_addresses<'ir>(widener: &Widener<'_, 'ir>, pointer: Value<'ir>, part: Pa
         .collect()
 }
 
-/// A vector for each of the `count` elements at the lanes' addresses.
+/// Loads `count` consecutive elements at each lane's address. Returns them transposed, as `count` vectors.
 fn load_runs<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, part: Part, count: u32) -> Vec<Value<'ir>> {
     let (builder, module) = (&widener.builder, widener.builder.module);
     let pointer = load.operand(0);
     let addresses = if widener.is_unmasked() {
         lane_addresses(widener, pointer, part)
     } else {
-        // An inactive lane reads a constant of ours.
+        // Inactive lanes are redirected to a constant of zeros, so that the loads need no mask.
         let zeros = module.add_constant("ncpu.nothing", load.ty().scalar().vector(count).zero());
         let zeros = builder.splat(zeros.const_pointer_cast(pointer.ty()), widener.lanes());
         let pointers = builder.select(widener.masks[part.1], widener.vector(pointer, part), zeros);
@@ -55,7 +55,7 @@ pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, run: Run) -> Vec<
     }
 }
 
-/// All work-items are active.
+/// Emits a transposed store. All work-items must be active.
 pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, run: Run) {
     let builder = &widener.builder;
     let (value, pointer) = (store.operand(0), store.operand(1));

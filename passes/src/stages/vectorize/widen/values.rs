@@ -1,7 +1,8 @@
-//! What has been emitted for each value of the scalar function.
+//! Maps each value of the scalar function to the values that have been emitted for it.
 //!
-//! A block may be emitted twice, with masks and without, and a later block may follow either copy. So
-//! a value from another block is read from a stack slot, which every copy of its definition writes.
+//! A block may be emitted twice, masked and unmasked, and a later block may follow either copy, so neither
+//! copy dominates it. A value from another block is therefore read from a stack slot, which every copy of its
+//! definition writes. LLVM later promotes the slots to phis.
 
 use std::cell::RefCell;
 
@@ -10,13 +11,14 @@ use rustc_hash::FxHashMap;
 
 use crate::llvm::{Block, Builder, Type, Value};
 
+/// One part of a value's representation in a row. The value's shape decides which parts it has.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Field {
     /// The first work-item's value, where the stride is fixed or likely.
     First,
     /// Whether a likely stride holds.
     Holds,
-    /// A column's vector, where it cannot be made on demand.
+    /// A column's vector, for a value whose vector cannot be rebuilt from a stride or from its operands.
     Column(usize),
 }
 
@@ -40,7 +42,7 @@ pub struct Values<'ir> {
     /// The parameters, and the instructions of the block that is being emitted.
     at_hand: FxHashMap<Value<'ir>, Vec<Row<'ir>>>,
     in_block: Vec<Value<'ir>>,
-    /// Each emission of an instruction, with a block at whose end it is available.
+    /// Each emitted copy of an instruction, with a block at whose end that copy is available.
     emitted: FxHashMap<Value<'ir>, Vec<(Vec<Row<'ir>>, Block<'ir>)>>,
     slots: RefCell<IndexMap<(Value<'ir>, usize, Field), Value<'ir>>>,
 }
@@ -51,7 +53,8 @@ impl<'ir> Values<'ir> {
         self.in_block.extend(value.as_instruction());
     }
 
-    /// `ty` gives the field's type.
+    /// One field of a value: the emitted value itself within its block, and otherwise a load from its stack
+    /// slot. `ty` gives the field's type.
     pub fn get(
         &self,
         builder: &Builder<'ir>,
@@ -68,7 +71,8 @@ impl<'ir> Values<'ir> {
         }
     }
 
-    /// Ends a block of the scalar function, all of whose values are available at the end of `last`.
+    /// Finishes a block of the scalar function. `last` is an emitted block at whose end all its values are
+    /// available.
     pub fn end_block(&mut self, last: Block<'ir>) {
         for value in self.in_block.drain(..) {
             let rows = self.at_hand.remove(&value).expect("it was defined");

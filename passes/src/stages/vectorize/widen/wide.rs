@@ -1,4 +1,4 @@
-//! Values of any type with a lane for each work-item.
+//! Helpers for *wide* values, which hold a value of any type for each lane.
 //!
 //! A scalar becomes a vector. A vector, an array or a struct becomes an aggregate of its widened
 //! members, so `<4 x float>` is four vectors, one for each component.
@@ -42,7 +42,7 @@ pub fn splat<'ir>(builder: &Builder<'ir>, value: Value<'ir>, lanes: u32) -> Valu
     assemble(builder, &members)
 }
 
-/// One work-item's value, of type `ty`.
+/// Extracts the value of lane `index`, whose type is `ty`.
 pub fn lane<'ir>(builder: &Builder<'ir>, wide: Value<'ir>, ty: Type<'ir>, index: Value<'ir>) -> Value<'ir> {
     if ty.is_scalar() {
         return builder.extract(wide, index);
@@ -83,7 +83,7 @@ pub fn slice<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, first: u32, count:
     if count == vector.ty().lanes() { vector } else { builder.permute(vector, first..first + count) }
 }
 
-/// Vectors of one type, end to end.
+/// Concatenates vectors of one type.
 pub fn concatenate<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Value<'ir> {
     let total = parts[0].ty().lanes() * parts.len() as u32;
     let mut level = parts.to_vec();
@@ -97,7 +97,8 @@ pub fn concatenate<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Value<'
     slice(builder, level[0], 0, total)
 }
 
-/// Lane 0 of each part, then lane 1 of each, and so on, in as many vectors as there were parts.
+/// Interleaves vectors: lane 0 of each part, then lane 1 of each, and so on. The result is split into as many
+/// vectors as there were parts.
 pub fn interleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Value<'ir>> {
     let (count, lanes) = (parts.len() as u32, parts[0].ty().lanes());
     if !count.is_power_of_two() {
@@ -107,7 +108,7 @@ pub fn interleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Valu
             .map(|part| builder.permute(all, (part * lanes..(part + 1) * lanes).map(source)))
             .collect();
     }
-    // Rounds of perfect shuffles, each of which is one instruction for a register.
+    // Use rounds of perfect shuffles, which each take one instruction per register.
     (0..count.ilog2()).fold(parts.to_vec(), |parts, _| {
         let (low, high) = parts.split_at(parts.len() / 2);
         let zip = |(&low, &high), first: u32| {
@@ -136,7 +137,7 @@ pub fn deinterleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Va
     })
 }
 
-/// Cuts a vector into vectors of `lanes`.
+/// Splits a vector into vectors of `lanes` lanes.
 pub fn pieces<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, lanes: u32) -> Vec<Value<'ir>> {
     (0..vector.ty().lanes() / lanes).map(|piece| slice(builder, vector, piece * lanes, lanes)).collect()
 }

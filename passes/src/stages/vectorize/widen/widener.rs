@@ -1,4 +1,5 @@
-//! The values of a function that is being vectorized, each in the cheapest form that its shape allows.
+//! The state of the emitter for one vector function. It holds each value of the scalar region in the cheapest
+//! representation that its shape allows, and builds a vector from that on demand.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +12,7 @@ use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::stages::vectorize::plan::operation::Operation;
 use crate::stages::vectorize::plan::treatment::{Plan, Treatment};
 
-/// A row and a column of the tile.
+/// One vector of the tile, as its row and column.
 pub type Part = (usize, usize);
 
 pub struct Widener<'a, 'ir> {
@@ -19,7 +20,8 @@ pub struct Widener<'a, 'ir> {
     pub plan: &'a Plan<'ir>,
     pub shapes: &'a Shapes<'ir>,
     pub values: Values<'ir>,
-    /// The active lanes of each column. Never all empty, and the same in every row.
+    /// The mask of active lanes for each column. All rows share these, and at least one lane is always
+    /// active.
     pub masks: Vec<Value<'ir>>,
 }
 
@@ -53,11 +55,13 @@ impl<'ir> Widener<'_, 'ir> {
         self.values.get(&self.builder, (value, row, field), || self.field_type(value, field))
     }
 
+    /// The scalar value for the first work-item of a row. `value` must have a fixed or likely stride.
     pub fn first(&self, value: Value<'ir>, row: usize) -> Value<'ir> {
         let is_own = value.is_instruction() || value.as_parameter().is_some();
         if is_own { self.field(value, row, Field::First) } else { value }
     }
 
+    /// An `i1` that says whether the stride of `value` holds along a row.
     pub fn holds(&self, value: Value<'ir>, row: usize) -> Value<'ir> {
         match self.shapes.of(value).x {
             Step::Fixed(_) => self.builder.module.int(1).all_ones(),
@@ -65,7 +69,7 @@ impl<'ir> Widener<'_, 'ir> {
         }
     }
 
-    /// The value of a column's first work-item, supposing that the stride holds.
+    /// The value for a column's first work-item, assuming that the stride holds.
     pub fn first_of_column(&self, value: Value<'ir>, (row, column): Part) -> Value<'ir> {
         let stride = self.shapes.of(value).x.stride().expect("the value has a stride");
         guess::advance(
@@ -79,8 +83,8 @@ impl<'ir> Widener<'_, 'ir> {
         self.vector_reusing(value, part, &mut FxHashMap::default())
     }
 
-    /// A value with a likely stride is made a vector only where that is needed, which is mostly on
-    /// the rare path where the stride fails.
+    /// Builds the vector for `value`, reusing those in `made`. A value with a likely stride is widened at
+    /// each use instead of at its definition, because most uses are on the rare path where the stride fails.
     fn vector_reusing(
         &self,
         value: Value<'ir>,
