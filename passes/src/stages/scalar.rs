@@ -1,7 +1,8 @@
 //! Finishes each region that is not vectorized, so that it can run for one work-item at a time.
 //!
-//! Vector code does sub-group collectives in registers. Here the region is cut again at them, as the kernel
-//! was at its barriers, and the work-items of a sub-group take turns.
+//! Vector code performs sub-group collectives in registers. Scalar code cannot, so the region is split again
+//! at them, as the kernel was at its barriers, and the work-items of a sub-group take turns to run each
+//! piece.
 
 use super::regions;
 use crate::analysis::order::Order;
@@ -16,7 +17,7 @@ use crate::model::error::Result;
 use crate::model::kernel::Kernel;
 use crate::model::primitive::Primitives;
 
-/// Private variables above this size are kept off the stack, since the caller's may be small.
+/// Allocas above this size in bytes move to scratch memory, since the calling thread's stack may be small.
 const MAX_STACK_ALLOCA: u64 = 4 << 10;
 
 pub fn run<'ir>(

@@ -1,17 +1,20 @@
-//! What happens between two regions: the values that work-items handed in are combined.
+//! Performs a collective between two regions. Each work-item stored its operands before the cut; this code
+//! combines them, and stores the results for the next region to load.
 
 use crate::emit::lanes;
 use crate::llvm::{Builder, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
 use crate::model::region::{Array, Exchange, Outcome};
 
-/// A group's values are combined this many at a time on every target, so that all give the same sums.
+/// The vector width with which a group's values are combined. It is the same on every target, so that
+/// floating-point results are too.
 pub const GROUP_LANES: u32 = 16;
 
-/// The array of tags, and the tag of the work-items that take part.
+/// Selects the work-items that take part: the array of all tags, and the value that their tags must have.
 pub type Turn<'ir> = (Array, Value<'ir>);
 
-/// The work-items of a group or a sub-group, and their storage. It has room for whole vectors.
+/// The work-items of a group or a sub-group, and their storage. Each array in the storage is padded to whole
+/// vectors, so it can be loaded without a mask.
 pub struct Members<'a, 'ir> {
     pub builder: &'a Builder<'ir>,
     pub memory: Value<'ir>,
@@ -29,7 +32,8 @@ impl<'ir> Members<'_, 'ir> {
         self.builder.load_aligned(ty.vector(self.lanes), self.address(array, ty, first), 1)
     }
 
-    /// Others' elements stay, since they may be waiting at this cut for a later turn.
+    /// Stores the lanes in `mask` and preserves the rest, whose work-items may be waiting at this cut for a
+    /// later turn.
     fn store(&self, array: Array, values: Value<'ir>, first: Value<'ir>, mask: Value<'ir>) {
         let ty = values.ty().element();
         let merged = self.builder.select(mask, values, self.load(array, ty, first));

@@ -1,4 +1,5 @@
-//! The values that a range entry has at hand, and the calls that it makes with them.
+//! The values that a range entry loads once, such as the kernel's arguments and the launch's sizes, and the
+//! calls to regions whose arguments it builds from them.
 
 use std::cell::RefCell;
 use std::mem::offset_of;
@@ -11,7 +12,8 @@ use crate::model::inputs::{INPUTS, Input};
 use crate::model::kernel::{Kernel, Parameter, Traversal};
 use crate::model::primitive::{Id, Scope};
 
-/// The parts of scratch memory, as offsets. The group's storage comes last.
+/// The byte offsets of the parts of the *scratch memory*, which the caller provides for each thread. The
+/// group's local memory is at offset 0. The group's storage comes last, since its size depends on the launch.
 #[derive(Clone, Copy)]
 pub struct ScratchLayout {
     pub pending_sums: u64,
@@ -31,18 +33,18 @@ impl ScratchLayout {
     }
 }
 
-/// The work-item that a call is for; the first, for a tile.
+/// The position of the work-item that a call runs. For a tile, it is that of the first work-item.
 #[derive(Clone, Copy)]
 pub struct Place<'ir> {
-    /// Local ids, or where whole rows are run, global ids less the offset.
+    /// The local ids. With `Traversal::Rows`, the global ids minus the global offset.
     pub position: [Value<'ir>; 3],
     pub linear: Value<'ir>,
     pub remaining: Value<'ir>,
     pub tile_slot: Value<'ir>,
     pub tile_capacity: u32,
-    /// Whether `linear` is known to start a sub-group.
+    /// Whether this work-item is known to be the first of its sub-group.
     pub starts_sub_group: bool,
-    /// Whether that sub-group is known to be full.
+    /// Whether its sub-group is known to be full.
     pub fills_sub_group: bool,
     pub sub_group_turn: Option<Value<'ir>>,
 }
@@ -74,7 +76,7 @@ pub struct Frame<'a, 'ir> {
     pub tile_storage: Value<'ir>,
     pub first_group: [Value<'ir>; 3],
     pub end_group: [Value<'ir>; 3],
-    /// Set while a group is being run.
+    /// The current group's ids. `None` outside the loop over groups.
     pub group_id: Option<[Value<'ir>; 3]>,
     pub kept: Option<[Value<'ir>; 2]>,
     pub streams: Value<'ir>,
@@ -107,7 +109,8 @@ impl<'a, 'ir> Frame<'a, 'ir> {
             let ty = model.parameter(index).ty();
             let value = subhandler::load_argument(builder, args, index, ty);
             let Some(alignment) = parameter.by_value else { return value };
-            // The slot need not be aligned, and LLVM can see that nothing writes a copy.
+            // Copy the struct. The caller's bytes may be misaligned, and LLVM can prove that nothing writes
+            // to a local copy.
             let size = u64::from(parameter.argument.size);
             let copy = builder.stack_slot(module.int(8).array(size));
             copy.set_alignment(alignment);
@@ -117,7 +120,7 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         let arguments = kernel.parameters.iter().enumerate().map(argument).collect();
 
         let in_range = |size: Value<'ir>| {
-            // A kernel that runs whole rows takes any local size.
+            // With `Traversal::Rows` the local size has no upper limit, which `!range` writes as an end of 0.
             let end = if kernel.traversal == Traversal::Rows { 0 } else { MAX_GROUP_SIZE + 1 };
             size.set_metadata("range", Some(module.node(&[module.i64(1), module.i64(end)])));
             size.set_metadata("noundef", Some(module.node(&[])));
@@ -171,7 +174,8 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         }
     }
 
-    /// Calls a work-item function. `turn` is the group's, where its work-items have tags.
+    /// Calls a work-item function for `place`. `turn` is the tag that is being resumed, if the group's
+    /// work-items have tags.
     pub fn call(&self, function: Function<'ir>, place: Place<'ir>, turn: Option<Value<'ir>>) -> Value<'ir> {
         let module = self.builder.module;
         let input = |&input: &Input| match input.of(function).is_used() {

@@ -1,4 +1,5 @@
-//! Runs one group: its regions in turn, as their work-items come to them.
+//! Emits the dispatch loop for one work-group, which runs the region after whichever cut its work-items have
+//! reached, until all have returned. The `split` module of the regions stage explains tags, turns and phases.
 
 use super::exchange::{GROUP_LANES, Members, Turn};
 use super::frame::{Frame, Place};
@@ -12,7 +13,7 @@ pub struct Group<'a, 'ir> {
     pub frame: &'a Frame<'a, 'ir>,
     pub split: &'a Split<'ir, Body<'ir>>,
     pub is_checked: bool,
-    /// Runs a region for all work-items, or for those whose turn it is.
+    /// Emits the loops that run a region for all work-items, or only for those with the given tag.
     pub sweep: &'a mut dyn FnMut(&Body<'ir>, Option<Value<'ir>>),
 }
 
@@ -54,6 +55,7 @@ impl<'ir> Group<'_, 'ir> {
         (self.sweep)(&region.body, turn.map(|(_, turn)| turn));
     }
 
+    /// Dispatches a group whose work-items always reach the same cut. `next` holds that cut's number.
     fn together(&mut self, next: Kept<'ir>, starts: &[Block<'ir>], done: Block<'ir>) {
         let builder = self.frame.builder;
         let [before, after] = self.buffers();
@@ -68,7 +70,8 @@ impl<'ir> Group<'_, 'ir> {
         }
     }
 
-    /// Gives the turn to the least tag, which is of the earliest phase.
+    /// Dispatches a group whose work-items may reach different cuts. It always resumes those with the lowest
+    /// tag, who are in the earliest phase.
     fn apart(&mut self, tags: Array, starts: &[Block<'ir>], done: Block<'ir>) {
         let builder = self.frame.builder;
         let module = builder.module;

@@ -1,4 +1,6 @@
-//! The subhandler of a lowered kernel: runs one group through the range entry, from upstream's state.
+//! Emits a lowered kernel's *subhandler*, the function `K.SYCLNCPU(args, state)` that DPC++'s Native CPU
+//! interface expects. It reads the ids from that interface's [`State`](ncpu_abi::State), allocates scratch
+//! memory, and calls the range entry for one group.
 
 use std::mem::offset_of;
 

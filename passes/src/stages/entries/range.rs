@@ -1,5 +1,6 @@
-//! A kernel's range entry, `K.range`: loops over groups, within them the regions in turn, and within
-//! those loops over work-items or tiles.
+//! Emits a kernel's *range entry*, `K.range`, the function that the runtime calls to run a box of
+//! work-groups. It loops over the groups, runs each group's regions in turn, and for each region loops over
+//! work-items or tiles.
 
 use super::frame::{Frame, ScratchLayout};
 use super::group::Group;
@@ -14,10 +15,11 @@ use crate::model::region::Split;
 use crate::model::subnormals;
 use crate::model::target::VectorIsa;
 
-/// What a range entry takes over from its kernel's attributes.
+/// The function attributes that a range entry copies from its kernel.
 const INHERITED: [&str; 3] = ["frame-pointer", "no-trapping-math", "no-signed-zeros-fp-math"];
 const PARAMETERS: [&str; 4] = ["args", "launch", "groups", "scratch"];
-/// LLVM's time grows faster than a function does, so beyond this each region gets a function.
+/// LLVM's compile time grows faster than linearly with a function's size. In a kernel with more regions than
+/// this, each region's loops are outlined into a function of their own.
 const MAX_REGIONS_INLINE: usize = 16;
 
 pub struct RangeEntry<'a, 'ir> {
@@ -37,7 +39,7 @@ fn functions<'ir>(body: &Body<'ir>) -> Vec<Function<'ir>> {
 }
 
 impl<'ir> RangeEntry<'_, 'ir> {
-    /// Consumes the regions' functions.
+    /// Emits the entry, inlines the regions' functions into it, and erases them.
     pub fn emit(&self) -> Result<Function<'ir>> {
         let streamed_bytes = self.split.regions.iter().map(|region| region.body.streamed_bytes).sum();
         let mut calls = Vec::new();
@@ -75,7 +77,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
         }
         builder.ret_void();
 
-        // From the back, so that no instruction is moved twice.
+        // Inline from last to first, so that splitting the blocks moves no instruction twice.
         for call in calls.into_iter().chain(frame.calls.take()).rev() {
             call.inline().ok_or_else(|| Error::new(ErrorKind::Internal, "a region cannot be inlined"))?;
         }
@@ -87,12 +89,13 @@ impl<'ir> RangeEntry<'_, 'ir> {
         Ok(builder.function())
     }
 
-    /// A function with the kernel's parameters and attributes.
+    /// One of the regions' functions, from which to read the kernel's parameter types and attributes.
     fn model(&self) -> Function<'ir> {
         functions(&self.split.regions[0].body)[0]
     }
 
-    /// Adds a function that takes a range entry's parameters, and then some like `extra`.
+    /// Adds a function that takes a range entry's parameters, followed by one of the type of each value in
+    /// `extra`. Returns a builder at its start.
     fn start_function(&self, suffix: &str, extra: &[Value<'ir>]) -> Builder<'ir> {
         let module = self.context.module;
         let types: Vec<_> =
@@ -111,7 +114,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
         attributes.add("nounwind");
         attributes.add_unwind_table();
         function.parameters().zip(PARAMETERS).for_each(|(parameter, name)| parameter.set_name(name));
-        // Nothing writes the launch or the range meanwhile.
+        // Nothing writes `launch` or `groups` while the entry runs.
         for index in [1, 2] {
             function.parameter_attributes(index).add("noalias");
         }
@@ -121,7 +124,8 @@ impl<'ir> RangeEntry<'_, 'ir> {
         builder
     }
 
-    /// Calls a new function that runs one region for the current group. Returns its calls to inline.
+    /// Emits the sweep of one region as a separate function, and calls that for the current group. Returns
+    /// the calls in the new function that must still be inlined.
     fn sweep_apart(
         &self,
         outer: &Frame<'_, 'ir>,

@@ -1,4 +1,5 @@
-//! The loops that run one region for all work-items of a group, or of a box of the range.
+//! Emits a *sweep*: the loop nest that runs one region for all work-items of a group. For a kernel that
+//! cannot tell how its work-items are grouped, one sweep covers a whole box of groups.
 
 use super::exchange::Members;
 use super::frame::{Frame, Place};
@@ -8,11 +9,12 @@ use crate::model::body::{Body, Code, Variant};
 use crate::model::kernel::Traversal;
 use crate::model::region::{Progress, Split};
 
-/// `first..end` in each dimension. Never empty.
+/// The half-open range `first..end` of work-items in each dimension. Never empty.
 type Bounds<'ir> = [(Value<'ir>, Value<'ir>); 3];
 
 pub struct Sweep<'a, 'ir> {
     pub frame: &'a Frame<'a, 'ir>,
+    /// The tag of the work-items that this sweep resumes, if the group's work-items have tags.
     pub turn: Option<Value<'ir>>,
 }
 
@@ -38,7 +40,9 @@ impl<'ir> Sweep<'_, 'ir> {
         }
     }
 
-    /// Covers a box with the first variant's tiles, and hands each that it cannot take to the rest.
+    /// Emits loops that cover a box with the first variant's tiles. A tile that the variant cannot take,
+    /// because it crosses the edge of the box or fails the variant's test, is covered by the remaining
+    /// variants.
     fn tiles(&self, variants: &[Variant<'ir>], [xs, ys, zs]: Bounds<'ir>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let (variant, rest) = variants.split_first().expect("the last variant takes any tile");
@@ -76,7 +80,8 @@ impl<'ir> Sweep<'_, 'ir> {
         builder.repeat_nested([(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
     }
 
-    /// Runs each sub-group to the end of the region, always resuming at the earliest cut.
+    /// Runs a scalar region that was split again at its sub-group collectives. Each sub-group runs to the end
+    /// of the region before the next starts, always resuming the work-items at the lowest-numbered cut.
     fn sub_groups(&self, split: &Split<'ir, Function<'ir>>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let module = builder.module;

@@ -1,5 +1,6 @@
-//! What a subhandler does for its caller's thread, where ncpu's runtime would: it sets the floating-point
-//! mode that the kernel was built for, and afterwards restores the caller's mode and `errno`.
+//! Emits the thread setup that ncpu's runtime normally does, for a subhandler that is called without that
+//! runtime. It sets the floating-point mode that the kernel was built for, and afterwards restores the
+//! caller's mode and `errno`.
 
 use ncpu_abi::processor::FloatControl;
 
@@ -16,7 +17,7 @@ pub fn preserve(builder: &Builder, isa: VectorIsa, flushes_subnormals: bool, run
     let callers_mode = register.read();
     let [control, wanted] =
         [layout.control, layout.mode(flushes_subnormals)].map(|bits| callers_mode.ty().int(bits as i64));
-    // Writing the register stalls the pipeline.
+    // Writing the control register stalls the pipeline, so write it only if the mode differs.
     let differs = builder.compare(Predicate::LLVMIntNE, builder.and(callers_mode, control), wanted);
     builder.when(differs, || register.write(wanted));
     run_kernel();
