@@ -1,11 +1,12 @@
-//! Taking addresses apart.
+//! Decomposes addresses into bases and offsets, and follows the uses of a pointer.
 
 use rustc_hash::FxHashSet;
 
 use crate::llvm::{Builder, Layout, Opcode, Value};
 
-/// What a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes. LLVM's own
-/// `collectOffset` gives up on a vector of addresses into structs, which the change of layout must handle too.
+/// The offset that a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes. LLVM's own
+/// `collectOffset` gives up on a vector of addresses into structs, which retargeting must handle too when it
+/// changes the data layout.
 pub struct Offset<'ir> {
     pub constant: i64,
     pub scaled: Vec<(Value<'ir>, i64)>,
@@ -50,7 +51,7 @@ pub fn derived_from(pointer: Value) -> Option<Value> {
     derives.then(|| pointer.operand(0))
 }
 
-/// `pointer` with all casts and offsets taken off.
+/// `pointer` with all address-space casts and offsets stripped.
 pub fn base(pointer: Value) -> Value {
     std::iter::successors(Some(pointer), |&pointer| derived_from(pointer)).last().unwrap_or(pointer)
 }
@@ -68,7 +69,7 @@ pub fn set_accessed_pointer(access: Value, pointer: Value) {
     access.set_operand(usize::from(access.is(Opcode::LLVMStore)), pointer);
 }
 
-/// A value of the type that such an access reads or writes.
+/// A value of the type that a load, a store or an atomic reads or writes.
 pub fn accessed_value(access: Value) -> Value {
     match access.opcode() {
         Some(Opcode::LLVMLoad) => access,
@@ -102,7 +103,7 @@ impl<'ir> Uses<'ir> {
         uses
     }
 
-    /// Whether the address may be kept somewhere that we cannot follow.
+    /// Whether the address may escape, by being stored or passed to something that we cannot follow.
     pub fn escapes(&self) -> bool {
         self.consumers.iter().any(|&(user, pointer)| match user.opcode() {
             Some(Opcode::LLVMLoad | Opcode::LLVMICmp) => false,
@@ -165,7 +166,7 @@ impl<'ir> Linear<'ir> {
                 },
             }
         }
-        // Any fixed order would do: the terms are only compared.
+        // Any consistent order would do, since the lists of terms are only compared for equality.
         linear.terms.sort_unstable();
         linear
     }

@@ -9,12 +9,13 @@ pub fn of(function: Function) -> Vec<Value> {
     function.instructions().filter(|instruction| instruction.is(Opcode::LLVMAlloca)).collect()
 }
 
-/// In bytes, unless they are known only at run time.
+/// The size in bytes of a static alloca: one of constant size in the entry block. `None` for any other.
 pub fn size(alloca: Value) -> Option<u64> {
     constant_size(alloca).filter(|_| alloca.block() == alloca.function().entry())
 }
 
-/// Outside the entry block, each run of the `alloca` takes this much more.
+/// The bytes that one execution of an alloca takes, if that is a constant. Outside the entry block it may be
+/// executed many times.
 fn constant_size(alloca: Value) -> Option<u64> {
     let count = alloca.operand(0).as_unsigned()?;
     Some(alloca.function().module().layout().size(alloca.allocated_type()).saturating_mul(count))
@@ -30,7 +31,7 @@ pub fn total_size(function: Function) -> u64 {
 
 pub fn check_limit(function: Function) -> Result {
     let layout = function.module().layout();
-    // A struct that is passed by value is copied.
+    // A struct that is passed by value may be copied to private memory, so it counts too.
     let copies = (0..function.parameter_count())
         .filter_map(|index| function.parameter_attributes(index).type_of("byval"));
     let largest_copy = copies.map(|ty| layout.size(ty)).max().unwrap_or(0);

@@ -1,10 +1,11 @@
-//! Finds the atomics that can be made cheaper without anyone seeing it.
+//! Finds the atomics that can be made cheaper with no observable effect: those on memory that no other thread
+//! can access, and additions that can be deferred (see [`crate::emit::sums`]).
 
 use rustc_hash::FxHashSet;
 
 use crate::llvm::{AtomicOp, Block, Function, Opcode, Ordering, Type, Value};
 
-/// The metadata on an atomic that no other thread can reach.
+/// The metadata that marks an atomic on memory that no other thread can access.
 pub const UNSHARED: &str = "ncpu.unshared";
 
 pub fn is_unshared(instruction: Value) -> bool {
@@ -21,7 +22,8 @@ pub fn may_be_deferred(atomic: Value) -> bool {
         && atomic.ty().int_bits() <= 64
 }
 
-/// The type of the kernel's additions, if they all may be deferred. The kernel has no local memory.
+/// The type of the kernel's relaxed atomic additions with unused results, if all of them may be deferred
+/// until the entry returns. The kernel must have no local memory.
 pub fn deferrable_sums(function: Function) -> Option<Type> {
     let additions: Vec<Value> = function.instructions().filter(|&atomic| may_be_deferred(atomic)).collect();
     let ty = additions.first()?.ty();
@@ -29,11 +31,12 @@ pub fn deferrable_sums(function: Function) -> Option<Type> {
     let is_plain = |other: Value| {
         !other.is_atomic_or_volatile() && (other.is(Opcode::LLVMLoad) || other.is(Opcode::LLVMStore))
     };
-    // The next work-item would use the same variable again.
+    // An addition to an alloca cannot be deferred, because the next work-item reuses that memory.
     let has_short_lived_memory = function.instructions().any(|other| other.is(Opcode::LLVMAlloca));
     let is_alone = function.instructions().filter(|&other| touches_memory(other)).all(is_plain);
 
-    // A work-item would see its own addition in any later access to the same place.
+    // No memory access may follow an addition, because a work-item must see its own addition if it accesses
+    // the same address later.
     let mut later: Vec<Block> = additions.iter().flat_map(|addition| addition.block().successors()).collect();
     let mut seen = FxHashSet::default();
     let mut is_last = !additions

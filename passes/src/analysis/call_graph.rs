@@ -11,7 +11,7 @@ pub fn is_indirect_call(instruction: Value) -> bool {
         && !instruction.called_value().is_assembly()
 }
 
-/// Adds to `functions` all that call one of them, at any depth.
+/// Adds to `functions` all their transitive callers.
 pub fn add_callers(functions: &mut IndexSet<Function>) {
     let mut next = 0;
     while let Some(&function) = functions.get_index(next) {
@@ -34,7 +34,7 @@ pub struct BottomUp<'ir> {
     pub recursive: FxHashSet<Function<'ir>>,
 }
 
-/// Orders all that `roots` reach through direct calls.
+/// Orders the functions that `roots` reach through direct calls.
 pub fn bottom_up<'ir>(roots: &[Function<'ir>]) -> BottomUp<'ir> {
     let mut result = BottomUp { order: Vec::new(), recursive: FxHashSet::default() };
     let (mut seen, mut on_path) = (FxHashSet::default(), FxHashSet::default());

@@ -3,7 +3,7 @@
 use super::address;
 use crate::llvm::{Opcode, Value};
 
-/// Whether work-items cannot share one run of an instruction, even with the same operands.
+/// Whether an instruction must be executed once per work-item, even if its operands are uniform.
 pub fn runs_for_each_item(instruction: Value) -> bool {
     match instruction.opcode() {
         Some(Opcode::LLVMAlloca) => true,

@@ -1,4 +1,10 @@
-//! What reads IR and changes nothing.
+//! Analyses, which read IR and never change it.
+//!
+//! The main one is [`shapes`], a divergence and stride analysis: it finds which values are uniform across
+//! work-items, which have a constant stride, and which branches diverge. It visits blocks in the [`order`]
+//! that vector code also uses. [`synchronization`] finds kernels whose work-items may spin-wait on each
+//! other, and [`timing`] estimates the cost of scalar code. The rest answer small questions about one kind of
+//! instruction.
 
 pub mod address;
 pub mod allocas;

@@ -1,4 +1,7 @@
-//! An order of blocks in which only a loop's back edge goes backwards, and each loop is contiguous.
+//! A topological order of a function's blocks, in which only back edges go backward and each loop is
+//! contiguous.
+//!
+//! A *node* is a block, or a marker for the end of a loop. A *position* is a node's index in the order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,7 +10,8 @@ use crate::llvm::{Block, Function, Opcode};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Node<'ir> {
     Block(Block<'ir>),
-    /// Follows a loop's last block. Work-items wait here for the next iteration.
+    /// A marker after a loop's last block, which stands as the target of the loop's back edges. Work-items
+    /// wait here until the next iteration starts.
     LoopEnd {
         header: usize,
     },
@@ -24,7 +28,7 @@ impl<'ir> Node<'ir> {
 
 pub struct Order<'ir> {
     pub nodes: Vec<Node<'ir>>,
-    /// For each node, the headers of the loops around it, outermost first.
+    /// For each node, the positions of the headers of the loops around it, outermost first.
     pub loops: Vec<Vec<usize>>,
     positions: FxHashMap<Block<'ir>, usize>,
     loop_ends: FxHashMap<usize, usize>,
@@ -34,7 +38,8 @@ impl<'ir> Order<'ir> {
     pub fn of(function: Function<'ir>) -> Order<'ir> {
         let members: FxHashMap<Block, _> =
             function.loop_members().into_iter().map(|member| (member.block, member)).collect();
-        // The blocks directly in each loop, with an inner loop standing as its header.
+        // The blocks directly inside each loop, keyed by its header. An inner loop is represented by its
+        // header.
         let mut children: FxHashMap<Option<Block>, Vec<Block>> = FxHashMap::default();
         for block in reverse_postorder(function) {
             let parent = members
@@ -83,7 +88,7 @@ impl<'ir> Order<'ir> {
         self.positions[&block]
     }
 
-    /// Where the loop ends, if `position` is that of a header.
+    /// The position of the loop's end marker, if `position` is that of a loop header.
     pub fn loop_end(&self, position: usize) -> Option<usize> {
         self.loop_ends.get(&position).copied()
     }
@@ -101,7 +106,7 @@ impl<'ir> Order<'ir> {
         !self.loop_ends.is_empty()
     }
 
-    /// Whether every cycle is one of the loops.
+    /// Whether the control flow is reducible, that is, every cycle is a natural loop.
     pub fn is_reducible(&self) -> bool {
         self.blocks().all(|(position, block)| {
             block.successors().into_iter().all(|successor| self.edge_target(position, successor) > position)
@@ -112,7 +117,8 @@ impl<'ir> Order<'ir> {
         self.loops[self.position(block)].len()
     }
 
-    /// The node that an edge from the node `from` leads to.
+    /// The position that an edge from the node `from` to the block `to` leads to. For a back edge, this is
+    /// the loop's end marker.
     pub fn edge_target(&self, from: usize, to: Block<'ir>) -> usize {
         let position = self.position(to);
         self.loop_end(position).filter(|_| position <= from).unwrap_or(position)
@@ -120,8 +126,8 @@ impl<'ir> Order<'ir> {
 }
 
 fn reverse_postorder<'ir>(function: Function<'ir>) -> Vec<Block<'ir>> {
-    // Successors are taken from the back. A dead end is visited last, so that it comes first and no
-    // work-item has to wait for it.
+    // Successors are popped from the back. One that ends in `unreachable` is visited last, so that it comes
+    // first in the order and never has work-items waiting for it while others run on.
     let successors = |block: Block<'ir>| {
         let mut successors = block.successors();
         successors.sort_by_key(|successor| !successor.terminator().is(Opcode::LLVMUnreachable));

@@ -1,14 +1,16 @@
 //! Finds where work-items may synchronize through atomics or volatile memory.
 //!
-//! Between two barriers, work-items can be ordered only by an *observer*: an atomic or volatile read whose
-//! result is used, or a call that may hide one. Two things follow from an observer.
+//! Between two barriers, one work-item can see another's progress only through an *observer*: an atomic or
+//! volatile read whose result is used, or a call that may contain one. An observer has two consequences.
 //!
-//! - Memory may change after it without a race, so work-items that later load one address may disagree.
-//! - It may be part of a *wait*, in which a work-item reads again and again until another has acted. The
-//!   other must then be able to go first, so neither vectors nor any order but the documented one will do.
-//!   A wait that gives up after some tries is still a wait.
+//! - After it, memory may change without a data race, so work-items that load from one address may get
+//!   different values.
+//! - It may be part of a *wait* (a spin-wait), in which a work-item reads repeatedly until another has acted.
+//!   The other must then be able to run first, which rules out vectorizing, and running the work-items in any
+//!   order but the documented one. A wait that gives up after some tries still counts.
 //!
-//! Counters and histograms do not wait: their results, if used at all, end no loop and are not asked for twice.
+//! Counters and histograms are not waits: their results, if used at all, do not end a loop, and they do not
+//! poll the same address twice.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +22,7 @@ use crate::llvm::{AtomicOp, Block, Function, Module, Opcode, Value};
 use crate::model::address_space;
 use crate::model::primitive::{Primitives, Scope};
 
-/// The observers of one function. Stale once the function changes.
+/// The observers of one function. Any change to the function invalidates it.
 pub struct Synchronization<'ir> {
     function: Function<'ir>,
     observers: Vec<Value<'ir>>,
@@ -38,7 +40,8 @@ impl<'ir> Synchronization<'ir> {
         !self.observers.is_empty()
     }
 
-    /// The instructions that read memory after an observer, with no group barrier between.
+    /// The instructions that may read memory after an observer, with no group barrier in between. Their
+    /// results may differ between work-items even if their addresses do not.
     pub fn unsettled_reads(&self, primitives: &Primitives<'ir>) -> FxHashSet<Value<'ir>> {
         let (mut reads, mut seen) = (FxHashSet::default(), FxHashSet::default());
         let mut pending = self.observers.clone();
@@ -57,7 +60,8 @@ impl<'ir> Synchronization<'ir> {
         reads
     }
 
-    /// An observer that may be part of a wait. The function is optimized, and has no unreachable blocks.
+    /// Finds an observer that may be part of a wait. The function must be optimized, and have no unreachable
+    /// blocks.
     pub fn wait(&self) -> Option<Value<'ir>> {
         let first = *self.observers.first()?;
         let order = Order::of(self.function);
@@ -80,7 +84,7 @@ impl<'ir> Synchronization<'ir> {
     }
 }
 
-/// The functions that have an observer, or call one that has.
+/// The functions that contain an observer, and all their transitive callers.
 pub fn observing_functions<'ir>(
     module: Module<'ir>,
     primitives: &Primitives<'ir>,
@@ -94,7 +98,7 @@ pub fn observing_functions<'ir>(
 
 struct Search<'a, 'ir> {
     primitives: &'a Primitives<'ir>,
-    /// The functions for which the answer is known.
+    /// A cache of whether each function contains or calls an observer.
     observing: FxHashMap<Function<'ir>, bool>,
 }
 
@@ -128,7 +132,8 @@ fn observes_directly(instruction: Value, primitives: &Primitives) -> bool {
     if let Some(pointer) = address::accessed_pointer(instruction) {
         return instruction.is_atomic_or_volatile() && instruction.is_used() && !is_private(pointer);
     }
-    // An external function may do anything, but those of the C library wait for no work-item.
+    // An unknown external function may contain an observer. Those of the C library never wait for a
+    // work-item.
     let is_unknown = |callee: Function| {
         let has = |name| [instruction, *callee].iter().any(|owner| owner.function_attributes().has(name));
         callee.is_declaration() && !callee.has_library_name() && !has("nosync") && !has("noreturn")
@@ -146,8 +151,9 @@ fn is_immutable_load(read: Value) -> bool {
             && read.operand(0).ty().address_space() == address_space::CONSTANT_SPACE)
 }
 
-/// Whether an observer's purpose may be to see what another work-item wrote. That of a counter is to draw
-/// a number, and a work-item that loads a cell and stores to it is computing there.
+/// Whether an observer may be polling for what another work-item wrote. Two cases are taken not to be: an
+/// atomic addition of anything but a constant 0, which draws a number from a counter, and a volatile load
+/// from an address that the work-item also stores to, which is using that memory for its own computation.
 fn is_poll(observer: Value, pointer: Value) -> bool {
     use AtomicOp::*;
     match observer.opcode() {
@@ -168,7 +174,7 @@ fn is_poll(observer: Value, pointer: Value) -> bool {
     }
 }
 
-/// Whether an observer's result may have a part in a branch, directly or by way of memory.
+/// Whether an observer's result may affect a branch, directly or through memory.
 fn decides_anything(observer: Value) -> bool {
     let (mut pending, mut seen) = (Vec::from_iter(observer.users()), FxHashSet::default());
     while let Some(value) = pending.pop() {
@@ -193,7 +199,8 @@ fn decides_anything(observer: Value) -> bool {
     false
 }
 
-/// The instructions inside the loop at `header` that `roots` are computed from.
+/// The backward slice of `roots` within the loop at `header`: the loop's instructions that they are computed
+/// from.
 fn sources<'ir>(
     order: &Order<'ir>,
     header: usize,
@@ -208,8 +215,9 @@ fn sources<'ir>(
     found
 }
 
-/// Whether an address may come up again in a later round of a loop. It moves on if it is computed from a
-/// counter of the loop by steps that neither choose, wrap round nor depend on what was observed.
+/// Whether `pointer` may have the same value in two iterations of the loop at `header`. It is taken to keep
+/// advancing if it is computed from a phi of the header, with no selection, no wrapping operation such as a
+/// mask or a remainder, and no dependence on an observed value.
 fn may_recur(order: &Order, header: usize, pointer: Value) -> bool {
     use Opcode::*;
     let is_carried = |value: &Value| value.is(LLVMPHI) && order.position(value.block()) == header;
@@ -222,7 +230,8 @@ fn may_recur(order: &Order, header: usize, pointer: Value) -> bool {
     !sources.iter().any(is_carried) || sources.iter().any(may_stall)
 }
 
-/// Whether a loop ends only by a test, made in every round, in which no observer can have a part.
+/// Whether a loop is a counted one: it exits only through tests that run in every iteration, and that no
+/// observer's result can affect.
 fn is_counted(order: &Order, header: usize) -> bool {
     let blocks: Vec<Block> = order.loop_blocks(header).collect();
     let leaves = |block: &&Block| {
@@ -242,7 +251,7 @@ fn is_counted(order: &Order, header: usize) -> bool {
         .flat_map(|store| store.operand(1).underlying_objects())
         .collect();
     let may_be_observed = |value: &Value| match value.opcode() {
-        // Any phi but the header's is chosen by a branch.
+        // A phi outside the header depends on a branch, which an observer may control.
         Some(Opcode::LLVMPHI) => value.block() != blocks[0],
         _ if effects::runs_for_each_item(*value) => true,
         Some(Opcode::LLVMLoad) => value

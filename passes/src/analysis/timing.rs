@@ -1,7 +1,8 @@
 //! Estimates the time that scalar code takes.
 //!
-//! The unit is one simple instruction, of which a core does about [`ISSUE_WIDTH`] a cycle. A loop is
-//! taken to run [`TRIPS`] times, and takes at least as long as its longest chain of dependencies.
+//! The unit is one simple instruction, of which a core issues about [`ISSUE_WIDTH`] per cycle. Every loop is
+//! assumed to run [`TRIPS`] times, and an iteration takes at least as long as its longest loop-carried
+//! dependency chain.
 
 use rustc_hash::FxHashMap;
 
@@ -13,7 +14,7 @@ use crate::model::primitive::Primitives;
 
 pub const ISSUE_WIDTH: f64 = 3.0;
 const TRIPS: f64 = 32.0;
-/// The loop around a scalar work-item.
+/// The cost per work-item of the loop that runs scalar code.
 pub const ITEM_OVERHEAD: f64 = 2.0;
 const MATH_CALL: f64 = 40.0;
 
@@ -49,7 +50,8 @@ pub fn latency(instruction: Value) -> f64 {
     }
 }
 
-/// Adds up the blocks' costs, with each loop's multiplied and bounded below by its chain.
+/// Sums the blocks' costs. A loop's cost is that of its body, or of its dependency chain if that is greater,
+/// times the assumed trip count and `loop_factor`.
 pub fn total(order: &Order, block_cost: impl Fn(Block) -> f64, loop_factor: impl Fn(usize) -> f64) -> f64 {
     let mut sums = vec![0.0];
     for (position, node) in order.nodes.iter().enumerate() {
@@ -71,7 +73,7 @@ pub fn total(order: &Order, block_cost: impl Fn(Block) -> f64, loop_factor: impl
     sums[0]
 }
 
-/// The cycles from a phi of a loop to its next value, at most.
+/// The latency in cycles of the longest loop-carried chain, from a header phi to its next value.
 fn longest_chain(order: &Order, header: usize, end: usize) -> f64 {
     let blocks = || order.nodes[header..end].iter().filter_map(|node| node.block());
     let phis: Vec<Value> = blocks().take(1).flat_map(Block::phis).take(8).collect();
@@ -91,7 +93,8 @@ pub fn of_scalar(order: &Order) -> f64 {
     total(order, |block| block.instructions().map(scalar_cost).sum(), |_| 1.0) + ITEM_OVERHEAD
 }
 
-/// A rough bound on the cycles of a function of this cost, unless a loop or a call leaves them open.
+/// Converts a function's `cost` to a rough number of cycles. `None` if the function has a loop or a call with
+/// side effects, whose time is unknown.
 pub fn cycles(function: Function, cost: f64, primitives: &Primitives) -> Option<f64> {
     let is_open_ended = Order::of(function).has_loops()
         || function.instructions().any(|call| primitives.is_foreign_effect(call));

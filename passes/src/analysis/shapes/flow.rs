@@ -1,9 +1,9 @@
-//! How work-items that run in step go through divergent control flow (partial linearization; Moll
-//! and Hack, PLDI 2018).
+//! Models how work-items that run in lockstep pass through divergent control flow (partial linearization;
+//! Moll and Hack, PLDI 2018).
 //!
-//! They visit the nodes of an [`Order`] front to back. At a divergent branch some go on and the
-//! others *wait* at their target. From any node, control goes to the first node at which anyone may
-//! be. So uniform branches stay branches, and only what is between a divergent branch and its
+//! The work-items visit the nodes of an [`Order`] from front to back. At a divergent branch some go on, and
+//! the others *wait* at their target. From any node, control passes to the earliest node at which any
+//! work-item may be. So uniform branches stay branches, and only the code between a divergent branch and its
 //! reconvergence runs under a mask.
 //!
 //! ```text
@@ -16,20 +16,22 @@
 //!                            D        {}        all are here again: a join
 //! ```
 //!
-//! The sets say who *may* wait, and only grow, so a stale member costs a test but is never wrong.
-//! The function must be reducible, with one return.
+//! The sets hold the nodes at which work-items *may* wait, and they only grow. A needless member costs a
+//! run-time test for an empty mask, but never gives a wrong result. The function must be reducible, and have
+//! one return.
 
 use std::collections::BTreeSet;
 
 use crate::analysis::order::{Node, Order};
 
+/// What is known about the work-items when control arrives at a node.
 #[derive(Clone, Default)]
 pub struct Arrival {
     /// The later nodes at which work-items may be waiting.
     waiting: BTreeSet<usize>,
-    /// Work-items may have waited here, so perhaps there are none.
+    /// Whether work-items may have waited for this node. If so, control may arrive with no work-item active.
     awaited: bool,
-    /// Work-items may meet here that came by different edges, or in different iterations.
+    /// Whether work-items that came by different edges, or in different iterations, may meet here.
     pub is_join: bool,
 }
 
@@ -39,12 +41,12 @@ impl Arrival {
         self.waiting.is_empty()
     }
 
-    /// Where to go if no work-item is here, where that can be.
+    /// The node to skip to if no work-item is active here. `None` if some always are.
     pub fn skip(&self) -> Option<usize> {
         self.waiting.first().copied().filter(|_| self.awaited)
     }
 
-    /// Where control goes when the work-items here go to `targets`.
+    /// The node that control passes to when the active work-items branch to `targets`.
     pub fn next(&self, targets: &[usize]) -> usize {
         self.waiting.first().into_iter().chain(targets).copied().min().expect("a branch has a target")
     }
@@ -53,7 +55,7 @@ impl Arrival {
 pub struct Flow<'ir> {
     pub order: Order<'ir>,
     pub arrivals: Vec<Arrival>,
-    /// Whether a fact was added since this was last cleared.
+    /// Whether the analysis has changed anything since this flag was last cleared.
     pub(super) changed: bool,
 }
 
@@ -62,13 +64,14 @@ impl<'ir> Flow<'ir> {
         Flow { arrivals: vec![Arrival::default(); order.nodes.len()], order, changed: false }
     }
 
-    /// Whether the phis of the block at `position` may see several edges at once.
+    /// Whether the phis of the block at `position` may have to blend values from several edges, because
+    /// different work-items came by different ones.
     pub fn mixes_edges(&self, position: usize) -> bool {
         self.arrivals[position].is_join
             || self.order.loop_end(position).is_some_and(|end| self.arrivals[end].is_join)
     }
 
-    /// Passes what is known at a node on to those that follow it.
+    /// Propagates the facts at a node to the nodes that can follow it.
     pub(super) fn leave(&mut self, position: usize, is_divergent: bool) {
         if self.arrivals[position].skip().is_some() {
             self.go(position, &[]);

@@ -1,14 +1,15 @@
-//! The facts about a value, from the most precise to the least.
+//! The lattice of facts about a value, from the most precise to the least.
 //!
 //! ```text
 //!   Fixed(s)  <  Likely(s)  <  Varying
 //! ```
 
-/// The difference between a work-item's value and its neighbour's.
+/// A value's stride along one axis: the difference between its values in neighboring work-items. `Fixed(0)`
+/// is uniform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Fixed(i64),
-    /// Usually this; a test at run time tells.
+    /// A guessed stride, which usually holds and must be tested at run time.
     Likely(i64),
     Varying,
 }
@@ -40,6 +41,7 @@ impl Step {
     }
 }
 
+/// A value's strides in x and in y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub x: Step,

@@ -1,16 +1,22 @@
-//! How each value differs between the work-items of a *tile*, which run in step.
+//! The divergence and stride analysis. It finds each value's *shape*, which says whether the value is
+//! uniform, has a constant stride, or is varying across a set of work-items that run in lockstep. The
+//! vectorizer asks this about a *tile*, the block of work-items that one call of vector code runs. The
+//! regions stage asks it about a whole group.
 //!
-//! A tile has a width in x and rows in y. Along each, a value has a [`Step`]. Shapes and the [`Flow`]
-//! depend on each other, since a varying condition makes a branch divergent and a join makes a phi
-//! vary, so both rise together to a fixed point.
+//! A tile has a width in x and rows in y, and a shape has a [`Step`] for each axis. The shapes and the
+//! [`Flow`] depend on each other: a varying condition makes a branch divergent, and divergence makes the phis
+//! at a join varying. So both are iterated together to a fixed point.
 //!
-//! Soundness: a shape speaks of the work-items that are active at the definition. A value that leaves
-//! a loop does so through a phi (LCSSA), which is a join if work-items can leave at different times.
-//! A load from one address is uniform because a valid kernel has no races, unless the work-items make it
-//! at different times and synchronize meanwhile. The question names such loads.
+//! Soundness: a shape describes only the work-items that are active at the value's definition. A value leaves
+//! a loop through a phi (LCSSA form), which counts as a join if work-items can leave in different iterations.
+//! A load from a uniform address is uniform because a valid kernel has no data races. The exception is a load
+//! that work-items execute at different times, with synchronization in between; the caller lists those in
+//! [`Question::unsettled_reads`].
 //!
-//! A guessed stride (see [`strides`]) that can be tested before the function has done anything may
-//! be *assumed*: the caller tests it, and runs other code where it fails.
+//! Some strides are only *guesses* (see [`strides`]). A guess normally gives a [`Step::Likely`], which is
+//! tested where the value is computed. If it can be tested from the parameters alone, it may instead be
+//! *assumed*, which gives a [`Step::Fixed`]. The function's caller must then test it first, and run other
+//! code if it fails.
 
 mod flow;
 mod lattice;
@@ -28,21 +34,26 @@ use crate::model::primitive::{Collective, Primitive, Primitives, Scope};
 pub use flow::Flow;
 pub use lattice::{Shape, Step, UNIFORM};
 
-/// A likely value's vector is made anew from its operands at each use, so their chain must be short.
+/// The longest chain of values with likely strides. Such a value's vector is rebuilt from its operands at
+/// each use, so the chain must be short.
 const MAX_LIKELY_DEPTH: u32 = 24;
 
+/// The input of the analysis.
 pub struct Question<'a, 'ir> {
     pub function: Function<'ir>,
+    /// The shape of each of the function's parameters.
     pub parameters: Vec<Shape>,
     pub primitives: &'a Primitives<'ir>,
-    /// The collectives of this scope span exactly the tile.
+    /// The scope whose collectives involve exactly the work-items being analyzed. A reduction of this scope,
+    /// for example, is uniform.
     pub scope: Scope,
     pub width: u32,
     pub rows: u32,
+    /// The axes along which guessed strides may be assumed.
     pub may_assume: Axes,
-    /// Whether a comparison may be assumed to come out the same along x.
+    /// Whether a comparison, such as a bounds check, may be assumed to be uniform along x.
     pub may_assume_guards: bool,
-    /// The reads whose results may differ between work-items even at one address.
+    /// The reads whose results may differ between work-items even if their addresses are uniform.
     pub unsettled_reads: FxHashSet<Value<'ir>>,
 }
 
@@ -56,7 +67,7 @@ pub struct Shapes<'ir> {
     pub flow: Flow<'ir>,
     values: FxHashMap<Value<'ir>, Shape>,
     guesses: FxHashMap<Value<'ir>, Axes>,
-    /// The longest chain of likely values that leads to each.
+    /// For each value with a likely stride, the length of the longest chain of such values that ends in it.
     likely_depths: FxHashMap<Value<'ir>, u32>,
 }
 
@@ -110,7 +121,7 @@ impl<'ir> Shapes<'ir> {
         self.guesses.get(&instruction).copied().unwrap_or_default()
     }
 
-    /// The instructions whose guessed strides were taken as fixed.
+    /// The instructions whose guessed strides are assumed, and so must be tested before the function runs.
     pub fn assumptions(&self) -> impl Iterator<Item = Value<'ir>> {
         self.flow.order.blocks().flat_map(|(_, block)| block.instructions()).filter(|&instruction| {
             let guessed = self.guessed(instruction);
@@ -123,7 +134,8 @@ impl<'ir> Shapes<'ir> {
     }
 
     fn of_phi(&self, phi: Value<'ir>, position: usize) -> Shape {
-        // A value that a back edge brings has no shape in the first round.
+        // In the first pass, a value that comes along a back edge has no shape yet, and is optimistically
+        // ignored.
         let known = phi.operands().filter(|value| !value.is_instruction() || self.values.contains_key(value));
         let shape = known.map(|value| self.of(value)).reduce(Shape::join).unwrap_or(Shape::UNIFORM);
         if self.flow.mixes_edges(position) {
@@ -208,7 +220,8 @@ impl<'ir> Shapes<'ir> {
     }
 }
 
-/// A likely value's vector is made wherever it is needed, so making it must take no control flow.
+/// Whether an instruction can be widened without control flow. A value with a likely stride needs that, since
+/// its vector is rebuilt at each use.
 fn has_plain_vector_form(instruction: Value) -> bool {
     let is_elementwise = |callee: Function| {
         let fits = |(index, argument): (usize, Value)| !callee.keeps_scalar(index) || argument.is_constant();

@@ -1,5 +1,5 @@
-//! The instructions for which a guess about a stride is worth making, and those for which it can be
-//! tested ahead of time.
+//! Finds the instructions whose strides are worth guessing, and those for which a guess can be tested before
+//! the function runs.
 
 use rustc_hash::FxHashSet;
 
@@ -10,9 +10,10 @@ use crate::analysis::order::Order;
 use crate::llvm::Value;
 
 pub struct Roles<'ir> {
-    /// The instructions that an address or a branch depends on. Only for these is a guess worth its test.
+    /// The instructions that an address or a branch depends on. Only for these is a guess worth its run-time
+    /// test.
     pub deciding: FxHashSet<Value<'ir>>,
-    /// Those that can be worked out from the parameters, with no harm.
+    /// The instructions that can be computed from the parameters alone, without side effects.
     pub computable: FxHashSet<Value<'ir>>,
 }
 

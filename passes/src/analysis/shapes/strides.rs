@@ -1,9 +1,10 @@
-//! The stride of an instruction's result along one axis, from those of its operands.
+//! The transfer functions: they derive the stride of an instruction's result along one axis from those of its
+//! operands.
 //!
-//! Strides are in the wrapping arithmetic of the value's type, and in bytes for a pointer. Sums and
-//! constant multiples keep a stride exactly. An extension, a clamp, a division or a comparison is
-//! linear only piecewise, so its stride is a *guess*, which holds if the work-items all fall in one
-//! piece. `vectorize::guess` emits that test.
+//! Strides are in the wrapping arithmetic of the value's type, and in bytes for a pointer. Sums and constant
+//! multiples have exact strides. An extension, a clamp, a division or a comparison is only piecewise linear,
+//! so its stride is a *guess*, which holds if all the work-items fall within one piece.
+//! `stages/vectorize/widen/guess.rs` emits the run-time test for that.
 
 use crate::analysis::address::Offset;
 use crate::llvm::{Layout, Opcode, Predicate, Value};
@@ -23,14 +24,15 @@ pub fn is_division(instruction: Value) -> bool {
     matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
 }
 
-/// Whether this is a bitwise operation whose other operand, known only at run time, is guessed to
-/// leave the low bits alone, as in the butterflies of a sort or a transform.
+/// Whether this is an `and` or an `xor` with an operand known only at run time. It is guessed to leave the
+/// low bits of the strided operand unchanged, as in the butterfly indices of a bitonic sort or an FFT.
 pub fn keeps_low_bits(instruction: Value) -> bool {
     matches!(instruction.opcode(), Some(Opcode::LLVMXor | Opcode::LLVMAnd))
         && !instruction.operand(1).is_constant()
 }
 
-/// Whether a guess may well be wrong for a whole launch, and not only at its edges.
+/// Whether a guess for this instruction may well fail throughout a launch, and not only at the edges of its
+/// range.
 pub fn is_bold_guess(instruction: Value) -> bool {
     is_division(instruction) || is_min_or_max(instruction) || keeps_low_bits(instruction)
 }
@@ -40,14 +42,16 @@ fn bits(value: Value) -> Option<u32> {
     if ty.is_pointer() { Some(64) } else { ty.is_int().then(|| ty.int_bits()).filter(|&bits| bits <= 64) }
 }
 
-/// `strides` has one entry for each operand, and not all are 0. The axis has `count` work-items.
+/// The stride of `instruction` along an axis of `count` work-items, or `None` if it is varying. `strides` has
+/// an entry for each operand, and at least one is not 0.
 pub fn derive(instruction: Value, strides: &[i64], count: u32, layout: Layout) -> Option<Derived> {
     let width = bits(instruction)?;
     if let Some(stride) = exact(instruction, strides, layout) {
         let stride = stride << (64 - width) >> (64 - width);
         return (width > 1 || stride == 0).then_some(Derived::Exact(stride));
     }
-    // The test looks at the two ends, so the operands must not go right round between them.
+    // The run-time test compares only the first and last work-items, so no operand may wrap all the way
+    // around between them.
     let room = 1u128 << (bits(instruction.operand(0))? - 1);
     let fits = strides.iter().all(|stride| u128::from(stride.unsigned_abs()) * u128::from(count) < room);
     guess(instruction, strides, count).filter(|_| fits).map(Derived::Guess)
@@ -103,7 +107,7 @@ fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {
 
     let stride = strides[0];
     let constant = instruction.operand(1).as_int();
-    // A piece shorter than the axis would make the guess wrong every time.
+    // If a linear piece is shorter than the range that the work-items span, the guess would always fail.
     let holds_axis = |piece: u128| piece >= u128::from(stride.unsigned_abs()) * u128::from(count);
     let is_long_divisor = || constant.is_none_or(|divisor| divisor > 0 && holds_axis(divisor as u128));
     match opcode {
