@@ -1,18 +1,18 @@
-//! Drops what the input says of one work-item's program, where it is false of code that runs many.
+//! Drops the metadata and attributes that hold for one work-item's program, but not for code that runs many.
 //!
-//! Metadata and attributes let LLVM reorder or remove accesses. They were written for a function that runs
-//! once, has its stack to itself and sees each barrier as a call. Only those that are known to survive
-//! lowering are kept, so a kind that a later LLVM adds is dropped without our knowing it.
+//! They let LLVM reorder or remove accesses, and were written for a function that runs once, has its stack to
+//! itself and sees each barrier as a call. Only the kinds known to stay true after lowering are kept, so any
+//! kind that a later LLVM adds is dropped by default.
 
 use crate::analysis::call_graph;
 use crate::llvm::{Function, Value};
 
-/// These speak of one value or one branch, wherever it is computed. `tbaa` is decided later, by
-/// [`drop_type_based_aliasing`]. Among those left out:
+/// The metadata that stays true, because it describes one value or one branch wherever that is computed.
+/// `tbaa` may still be dropped later, by [`drop_type_based_aliasing`]. These are among the kinds left out:
 ///
-/// - `alias.scope` and `noalias` hold for one call of a `restrict` helper, and not from one to the next;
-/// - `invariant.load` and `invariant.group` do not hold of memory that the next work-item uses again;
-/// - `llvm.access.group` calls a loop's accesses independent, which ours to the same storage are not;
+/// - `alias.scope` and `noalias` hold within one call of a `restrict` helper, but not between calls;
+/// - `invariant.load` and `invariant.group` are false for memory that the next work-item reuses;
+/// - `llvm.access.group` declares a loop's iterations independent, but the spills that we add to it are not;
 /// - `nontemporal` would need a fence before another thread may read the value.
 const KEPT_METADATA: [&str; 10] = [
     "range",
@@ -27,8 +27,9 @@ const KEPT_METADATA: [&str; 10] = [
     "tbaa",
 ];
 
-/// These hold of each part of a kernel if they hold of the whole. `noalias` does because a kernel that
-/// synchronizes has lost it by now. `initializes` and `captures`, for example, do not.
+/// The parameter attributes that hold for each region if they hold for the whole kernel. `noalias` qualifies
+/// because canonicalization has already removed it from kernels that synchronize. `initializes` and
+/// `captures`, for example, do not qualify.
 const KEPT_PARAMETER_ATTRIBUTES: [&str; 10] = [
     "align",
     "noundef",
@@ -42,10 +43,12 @@ const KEPT_PARAMETER_ATTRIBUTES: [&str; 10] = [
     "readonly",
 ];
 
-/// These are true of the whole kernel at most, and a region also uses memory of ours.
+/// Function attributes that may hold for the whole kernel but not for a region, which also accesses the
+/// storage that we add.
 const DROPPED_FUNCTION_ATTRIBUTES: [&str; 5] = ["memory", "speculatable", "nosync", "noreturn", "willreturn"];
 
-/// Calls that only inform the optimizer. They no longer hold, or are in the way, once work-items run together.
+/// Intrinsics that only inform the optimizer. Once work-items run together, they are either false or an
+/// obstacle to vectorizing.
 const HINTS: [&str; 7] = [
     "llvm.lifetime.start",
     "llvm.lifetime.end",
@@ -56,7 +59,7 @@ const HINTS: [&str; 7] = [
     "llvm.prefetch",
 ];
 
-/// For a kernel that is about to be cut into regions and run in loops.
+/// Removes the annotations that would be false once `function` is split into regions and run in loops.
 pub fn keep_only_safe(function: Function) {
     DROPPED_FUNCTION_ATTRIBUTES.into_iter().for_each(|name| function.function_attributes().remove(name));
     for index in 0..function.parameter_count() {
@@ -77,8 +80,8 @@ pub fn remove_hints(function: Function) {
     }
 }
 
-/// For a function during which other work-items may validly write memory. `restrict` would let LLVM keep
-/// a value in a register meanwhile.
+/// Removes `restrict` information from a function during which other work-items may validly write memory. It
+/// would let LLVM keep a stale value in a register across such a write.
 pub fn drop_restrict(function: Function) {
     (0..function.parameter_count()).for_each(|index| function.parameter_attributes(index).remove("noalias"));
     for instruction in function.instructions() {
@@ -87,8 +90,9 @@ pub fn drop_restrict(function: Function) {
     }
 }
 
-/// For an entry, and the helpers that LLVM may inline into it, where memory can change its type unseen:
-/// at a barrier, which is no longer a call, or when the next work-item or group takes the same storage.
+/// Removes TBAA metadata from an entry, and from the helpers that LLVM may inline into it. That is needed if
+/// memory can change its type where LLVM sees no reason for it: at a barrier, which is no longer a call, or
+/// when the next work-item or group reuses the same storage.
 pub fn drop_type_based_aliasing(entry: Function) {
     let drop = |instruction: Value| ["tbaa", "tbaa.struct"].map(|kind| instruction.set_metadata(kind, None));
     for function in call_graph::bottom_up(&[entry]).order {

@@ -1,8 +1,9 @@
-//! Makes atomics cheaper where that cannot be seen.
+//! Makes atomics cheaper where that has no observable effect.
 //!
-//! A group runs on one thread, so an atomic on its own memory can be a plain load and store. That
-//! must wait until the lanes of a vector have been put in order, which hides where their addresses
-//! came from, so such atomics are marked first.
+//! A work-group runs on one thread, so an atomic on its local or private memory can become a plain load and
+//! store. That is valid only after the vectorizer has serialized the lanes' atomics, and by then the origin
+//! of their addresses can no longer be traced. So such atomics are marked before vectorizing, and lowered
+//! after it.
 
 use super::sums;
 use crate::analysis::atomics::{UNSHARED, is_unshared};
@@ -23,7 +24,7 @@ pub fn mark_unshared(function: Function) {
     }
 }
 
-/// For a function whose lanes are in order.
+/// Defers additions and lowers the marked atomics. `function` must be scalar, or already widened.
 pub fn finish_atomics(function: Function, kernel: &Kernel) {
     if kernel.deferred_sums.is_some() {
         sums::defer(function);

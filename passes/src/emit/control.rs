@@ -1,8 +1,8 @@
-//! Structured control flow for a [`Builder`] that stands at the end of an unfinished block.
+//! Emits structured control flow. The [`Builder`] must be at the end of a block that has no terminator yet.
 
 use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
 
-/// The odds of a fast path, for LLVM's choice of what to keep in line and in registers.
+/// Branch weights for a fast path, as odds to 1. They guide LLVM's block placement and register allocation.
 pub const LIKELY: Option<u32> = Some(20);
 pub const ALMOST_SURE: Option<u32> = Some(100);
 
@@ -22,7 +22,7 @@ impl<'ir> Builder<'ir> {
         Builder::at_start(self.function()).alloca(ty)
     }
 
-    /// Lets `emit` put control flow just before `instruction`.
+    /// Splits the block before `instruction`, and lets `emit` insert code with control flow there.
     pub fn detour<T>(instruction: Value<'ir>, emit: impl FnOnce(&Builder<'ir>) -> T) -> T {
         let before = instruction.block();
         let after = instruction.split_block_before();
@@ -38,12 +38,13 @@ impl<'ir> Builder<'ir> {
         self.either(condition, None, body, || {});
     }
 
-    /// As [`Builder::choose`], with no values.
+    /// Like [`Builder::choose`], for bodies that yield no values.
     pub fn either(&self, condition: Value<'ir>, odds: Option<u32>, yes: impl FnOnce(), no: impl FnOnce()) {
         self.choose(condition, odds, without_values(yes), without_values(no));
     }
 
-    /// Runs one of two bodies, and merges their values. `odds` are those in favour of the first.
+    /// Emits an if-else, and merges the values of its two bodies with phis. `odds` are those in favor of
+    /// `yes`.
     pub fn choose(
         &self,
         condition: Value<'ir>,
@@ -71,8 +72,8 @@ impl<'ir> Builder<'ir> {
         yes_values.into_iter().zip(no_values).map(merge).collect()
     }
 
-    /// Runs `body` for `first`, `first + step`, ... below `end`, which is above `first`, passing
-    /// `carried` from each run to the next.
+    /// Emits a loop that runs `body` for `first`, `first + step`, ... below `end`, with `carried` as the
+    /// initial loop-carried values. `end` must be above `first`, because the loop always runs at least once.
     pub fn fold(
         &self,
         (first, end): (Value<'ir>, Value<'ir>),
@@ -93,7 +94,7 @@ impl<'ir> Builder<'ir> {
         let results = body(counter, &phis);
 
         let step = first.ty().int(step.into());
-        // Comparing what is left, not the next counter, is right even at the top of the type's range.
+        // Compare the remaining distance, because the incremented counter could overflow.
         let goes_on = self.compare(Predicate::LLVMIntUGT, self.sub(end, counter), step);
         counter.add_incoming(self.add(counter, step), self.block());
         phis.iter().zip(&results).for_each(|(phi, &result)| phi.add_incoming(result, self.block()));
@@ -103,7 +104,7 @@ impl<'ir> Builder<'ir> {
         results
     }
 
-    /// As [`Builder::fold`], with nothing carried.
+    /// Like [`Builder::fold`], with no loop-carried values.
     pub fn repeat(&self, range: (Value<'ir>, Value<'ir>), step: u32, body: impl FnOnce(Value<'ir>)) {
         self.fold(range, step, &[], |counter, _| {
             body(counter);
@@ -111,7 +112,7 @@ impl<'ir> Builder<'ir> {
         });
     }
 
-    /// Three loops, of which the first is the innermost.
+    /// Emits a nest of three loops, from a range and a step for each. The first is the innermost.
     pub fn repeat_nested(
         &self,
         [xs, ys, zs]: [((Value<'ir>, Value<'ir>), u32); 3],
@@ -135,7 +136,7 @@ impl<'ir> Builder<'ir> {
         self.intrinsic("llvm.umin", first.ty(), &[first, second])
     }
 
-    /// The next multiple of a power of two.
+    /// Rounds `value` up to a multiple of `multiple`, which must be a power of two.
     pub fn round_up(&self, value: Value<'ir>, multiple: u64) -> Value<'ir> {
         let ty = value.ty();
         self.and(self.add(value, ty.int(multiple as i64 - 1)), ty.int(-(multiple as i64)))

@@ -1,12 +1,13 @@
-//! Memory from the C library, for what is too large for the stack of the thread that launches a kernel.
+//! Emits heap allocations, for data that is too large for the stack of the thread that launches a kernel.
 
 use super::abort::{self, Subject};
 use crate::llvm::{Builder, Value};
 
-/// The most that one function keeps on the stack.
+/// The most bytes that one function keeps on the stack.
 pub const MAX_ON_STACK: u64 = 64 << 10;
 
-/// `bytes` is a multiple of `alignment`. Nobody could handle a failure, so it ends the program.
+/// Emits a call to `aligned_alloc`. `bytes` must be a multiple of `alignment`. A kernel has no way to report
+/// a failure, so one aborts the program.
 pub fn allocate<'ir>(
     builder: &Builder<'ir>,
     subject: Subject,

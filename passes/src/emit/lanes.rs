@@ -1,7 +1,7 @@
-//! Collectives over the lanes of one vector.
+//! Emits operations on the lanes of one vector: collectives, mask tests, and masked loads and stores.
 //!
-//! Scalar and vector code both use these, so floating-point results are combined in one order and
-//! do not depend on the width or the optimization level.
+//! Scalar and vector code both use these for collectives, so floating-point values are combined in one order,
+//! and the results do not depend on the vector width or the optimization level.
 
 use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
@@ -27,7 +27,7 @@ impl Operator {
         }
     }
 
-    /// What an exclusive scan gives the first work-item.
+    /// The operator's identity, as an exclusive scan returns it to the first work-item.
     pub fn identity<'ir>(self, ty: Type<'ir>) -> Value<'ir> {
         let least_signed = || i64::MIN >> (64 - ty.scalar().int_bits());
         match self {
@@ -42,7 +42,8 @@ impl Operator {
         }
     }
 
-    /// What stands for a missing work-item. Unlike +0, -0 leaves every sum as it is.
+    /// The value given to inactive lanes. It is the identity, except that a floating-point sum uses -0,
+    /// because adding +0 would turn a sum of -0 into +0.
     pub fn padding<'ir>(self, ty: Type<'ir>) -> Value<'ir> {
         if self == Operator::FAdd { ty.float(-0.0) } else { self.identity(ty) }
     }
@@ -52,21 +53,21 @@ impl Operator {
     }
 }
 
-/// `0, stride, 2 × stride, ...`
+/// The constant vector `0, stride, 2 × stride, ...`.
 pub fn steps(element: Type, lanes: u32, stride: i64) -> Value {
     Value::const_vector(
         &(0..lanes).map(|lane| element.int(stride.wrapping_mul(lane.into()))).collect::<Vec<_>>(),
     )
 }
 
-/// The mask of the first `count` lanes, where `count` may be more than there are.
+/// A mask in which the first `count` lanes are active. `count` may exceed `lanes`.
 pub fn first_lanes<'ir>(builder: &Builder<'ir>, count: Value<'ir>, lanes: u32) -> Value<'ir> {
     let int = builder.module.int(32);
     let count = builder.resize(builder.min(count, count.ty().int(lanes.into())), int);
     builder.compare(Predicate::LLVMIntSLT, steps(int, lanes, 1), builder.splat(count, lanes))
 }
 
-/// An integer with a bit for each lane.
+/// Converts a mask to an integer with one bit per lane.
 pub fn mask_bits<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
     builder.bitcast(mask, builder.module.int(mask.ty().lanes()))
 }
@@ -76,7 +77,7 @@ pub fn any<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
     builder.is_not_zero(bits)
 }
 
-/// The index of the lowest bit that is set. There is one.
+/// The index of the lowest set bit. `bits` must not be 0.
 pub fn lowest_bit<'ir>(builder: &Builder<'ir>, bits: Value<'ir>) -> Value<'ir> {
     let bits = builder.resize(bits, builder.module.int(64));
     builder.intrinsic("llvm.cttz", bits.ty(), &[bits, builder.module.int(1).all_ones()])
@@ -90,7 +91,7 @@ pub fn is_full(mask: Value) -> bool {
     mask == mask.ty().all_ones()
 }
 
-/// Inactive lanes touch no memory, and read as 0.
+/// Emits a masked load, or a gather if `pointer` is a vector. Inactive lanes touch no memory, and read as 0.
 pub fn load<'ir>(
     builder: &Builder<'ir>,
     ty: Type<'ir>,
@@ -152,8 +153,8 @@ pub fn inclusive_scan<'ir>(builder: &Builder<'ir>, operator: Operator, values: V
     })
 }
 
-/// The result of a sub-group collective: a scalar where all lanes get the same, else a vector.
-/// `sources` is the second operand, as either.
+/// Emits a sub-group collective. The result is a scalar if it is uniform, and otherwise a vector. `sources`
+/// holds the source lanes of a shuffle or a broadcast, as a scalar or a vector.
 pub fn exchange<'ir>(
     builder: &Builder<'ir>,
     collective: Collective,
@@ -174,12 +175,13 @@ pub fn exchange<'ir>(
         Collective::Broadcast | Collective::Shuffle => {
             let sources = sources.expect("a shuffle has two operands");
             let sources = builder.and(builder.freeze(sources), sources.ty().int(i64::from(ty.lanes()) - 1));
-            // An inactive lane may hold poison, and reading one is no error.
+            // A shuffle may validly read an inactive lane, which may hold poison, so those lanes are zeroed.
             let values = builder.select(mask, values, ty.zero());
             if !sources.ty().is_vector() {
                 return builder.extract(values, sources);
             }
-            // LLVM makes one permutation of this, whether the lanes turn out constant or not.
+            // LLVM folds these extracts and inserts into one permutation, whether the indices are constant or
+            // not.
             (0..ty.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), |result, lane| {
                 builder.insert_lane(result, builder.extract(values, builder.extract(sources, lane)), lane)
             })

@@ -1,4 +1,7 @@
-//! Small pieces of IR, and small rewrites, that several stages need.
+//! Helpers that emit or rewrite small pieces of IR, shared by several stages.
+//!
+//! They include structured control flow ([`control`]), operations across the lanes of a vector ([`lanes`]),
+//! and the per-work-item memory that holds spilled values and private variables ([`storage`]).
 
 pub mod abort;
 pub mod annotations;

@@ -1,5 +1,5 @@
-//! Gives control flow the form that the analyses expect: no switches, every cycle a loop with one entry,
-//! and every value that leaves a loop passed through a phi.
+//! Puts control flow in the form that the analyses expect: no switches, only reducible loops in loop-simplify
+//! form, and LCSSA.
 
 use crate::analysis::order::Order;
 use crate::model::context::Context;
@@ -9,11 +9,12 @@ pub fn run(context: &Context) -> Result {
     context.run_llvm("function(lower-switch)")?;
     for function in context.module.definitions() {
         function.remove_unreachable_blocks();
-        // `fix-irreducible` crashes on an indirect branch. Only a helper can have one, and those are not analysed.
+        // `fix-irreducible` crashes on an indirect branch. Only a helper can have one, and helpers are not
+        // analyzed.
         if !Order::of(function).is_reducible() && function.indirect_branch().is_none() {
-            // Works round a fault in LLVM 22: where a branch inside a cycle leads to its header and to
-            // another of its entries, `fix-irreducible` redirects the first edge but drops the phi values
-            // of both. Once critical edges are split, no branch leads to two entries.
+            // Works around a fault in LLVM 22: where a branch inside a cycle leads to its header and to
+            // another of its entries, `fix-irreducible` redirects the first edge but drops the phi values of
+            // both. Once critical edges are split, no branch leads to two entries.
             context.run_llvm_on(function, "break-crit-edges,fix-irreducible")?;
         }
     }

@@ -1,4 +1,5 @@
-//! Where each id lies in a work-item's state.
+//! The field of each id in a work-item's *state*, the struct that DPC++'s Native CPU interface passes to a
+//! kernel. "Upstream" below means that interface.
 
 use std::mem::offset_of;
 
@@ -7,12 +8,12 @@ use ncpu_abi::State;
 use crate::llvm::{Builder, Predicate, Value};
 use crate::model::primitive::Id;
 
-/// A kernel gives its helpers a larger state than upstream's. It adds three ids, and then the address of the
-/// state of `rand`.
+/// A lowered kernel passes its helpers an extended state: upstream's fields, then three more ids, and then,
+/// at this offset, a pointer to the state of `rand`.
 pub const RANDOM_STATE_OFFSET: u64 = size_of::<State>() as u64 + 24;
 pub const LARGER_STATE_BYTES: u64 = RANDOM_STATE_OFFSET + 8;
 
-/// The byte offset and the bits of an id's field.
+/// The byte offset and the width in bits of an id's field.
 pub fn field(id: Id) -> (u64, u32) {
     let (offset, bits) = match id {
         Id::GlobalId(dimension) => (offset_of!(State, global_id) + 8 * dimension, 64),
@@ -39,7 +40,7 @@ pub fn load_field<'ir>(builder: &Builder<'ir>, state: Value<'ir>, id: Id) -> Val
     builder.resize(value, builder.module.int(64))
 }
 
-/// Reads an id from upstream's state, working out those that it lacks.
+/// Reads an id from upstream's state, deriving those for which it has no field.
 pub fn load_id<'ir>(builder: &Builder<'ir>, state: Value<'ir>, id: Id) -> Value<'ir> {
     let load = |id| load_field(builder, state, id);
     let module = builder.module;
@@ -48,7 +49,7 @@ pub fn load_id<'ir>(builder: &Builder<'ir>, state: Value<'ir>, id: Id) -> Value<
         Id::LocalLinearId => [1, 0].into_iter().fold(load(Id::LocalId(2)), |outer, dimension| {
             builder.add(builder.mul(outer, load(Id::LocalSize(dimension))), load(Id::LocalId(dimension)))
         }),
-        // The last dimension that differs from an unused one.
+        // The highest dimension whose size is not 1 or whose offset is not 0.
         Id::WorkDim => (1..3).fold(module.i64(1), |fewer, dimension| {
             let extra = builder.sub(load(Id::GlobalSize(dimension)), module.i64(1));
             let used = builder.or(extra, load(Id::GlobalOffset(dimension)));

@@ -1,8 +1,10 @@
-//! Memory of which each work-item has its own part, and the moving of private variables into it.
+//! Lays out *storage*, the memory in which each work-item has its own copy of spilled values and private
+//! variables, and moves allocas into it.
 //!
-//! The memory is a row of arrays, each with an element for every work-item. A variable that is only
-//! loaded and stored is *interleaved*: each of its elements is one such array, so that neighbouring
-//! work-items that use the same index touch neighbouring bytes. Any other variable is one element.
+//! Storage is a structure of arrays, each with an element for every work-item. An alloca that is only loaded
+//! and stored is *interleaved*: it is divided into equal *units*, and each unit is one such array.
+//! Neighboring work-items that use the same index then access adjacent bytes, which vectorizes without
+//! gathers. Any other alloca is kept whole, as one element of one array.
 
 use ncpu_abi::SCRATCH_ALIGN;
 
@@ -18,11 +20,12 @@ pub struct Storage<'ir> {
     capacity: Input,
     slot: Input,
     pub bytes_per_item: u64,
-    /// The variables that a debugger knows, each with the stack slot in which it finds their address.
+    /// The moved allocas that have debug information, each with the stack slot in which a debugger finds its
+    /// new address.
     described: Vec<(Value<'ir>, Whole)>,
 }
 
-/// A variable that is one element of an array.
+/// An alloca that is not interleaved, and so is one element of an array.
 #[derive(Clone, Copy)]
 struct Whole {
     array: Array,
@@ -31,7 +34,7 @@ struct Whole {
 }
 
 impl<'ir> Storage<'ir> {
-    /// Lasts as long as the group.
+    /// Storage that lives as long as the work-group, for what crosses its barriers.
     pub fn of_group() -> Storage<'ir> {
         let slot = Input::Id(Id::LocalLinearId);
         Storage {
@@ -43,7 +46,7 @@ impl<'ir> Storage<'ir> {
         }
     }
 
-    /// Lasts while the work-items that run together go through one region. So many bytes are already taken.
+    /// Storage that lives while one tile or sub-group runs one region. `bytes_per_item` are already reserved.
     pub fn of_tile(bytes_per_item: u64) -> Storage<'ir> {
         Storage {
             memory: Input::TileStorage,
@@ -70,7 +73,7 @@ impl<'ir> Storage<'ir> {
         array.start(builder, self.memory.of(function), self.capacity.of(function))
     }
 
-    /// The running work-item's element.
+    /// The address of the current work-item's element of an array.
     fn element(&self, builder: &Builder<'ir>, array: Array, size: u64) -> Value<'ir> {
         let before = builder.mul(self.slot.of(builder.function()), builder.module.i64(size));
         builder.offset(self.start(builder, array), before)
@@ -86,7 +89,7 @@ impl<'ir> Storage<'ir> {
         builder.store_aligned(value, self.element(builder, array, size), alignment);
     }
 
-    /// Replaces an `alloca` of constant size in the entry block.
+    /// Moves an alloca into this storage. It must be in the entry block and have a constant size.
     pub fn adopt(&mut self, alloca: Value<'ir>, may_interleave: bool) {
         let size = allocas::size(alloca).expect("only variables of constant size are moved");
         let uses = Uses::of(alloca);
@@ -129,14 +132,16 @@ impl<'ir> Storage<'ir> {
         if whole.alignment > SCRATCH_ALIGN { builder.align_up(element, whole.alignment) } else { element }
     }
 
-    /// Shows the debugger the variables again, where a region starts.
+    /// Refills the debugger's stack slots and repeats their debug declarations. Each region needs this at its
+    /// start, since it has a stack frame of its own.
     pub fn describe_again(&self, builder: &Builder<'ir>) {
         for &(slot, whole) in &self.described {
             slot.repeat_declarations(builder.store(self.address(builder, whole), slot));
         }
     }
 
-    /// The kernel still does its address arithmetic from `start`; only the accesses are redirected.
+    /// Redirects one access to the interleaved layout. The kernel's address arithmetic is left as it is, as
+    /// if the variable were contiguous at `start`, and the offset that it yields is remapped here.
     fn interleave(&self, access: Value<'ir>, start: Value<'ir>, unit: u64) {
         let Some(pointer) = address::accessed_pointer(access) else { return };
         let builder = Builder::before(access);
@@ -157,7 +162,8 @@ fn size_and_alignment(builder: &Builder, ty: Type) -> (u64, u32) {
     (layout.size(ty), layout.alignment(ty).min(SCRATCH_ALIGN as u32))
 }
 
-/// The size of the largest access, if none can straddle two units of that size.
+/// The unit by which an alloca can be interleaved, which is the size of its largest load or store. `None` if
+/// its address escapes, or if an access might straddle two units.
 fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {
     let layout = alloca.function().module().layout();
     let is_own = |&pointer: &Value| {
@@ -190,7 +196,7 @@ fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {
         .then_some(unit)
 }
 
-/// Replaces a `memset` or `memcpy` with a loop over units.
+/// Replaces a `memset` or `memcpy` with a loop that stores one unit at a time.
 fn expand_bulk_operation(call: Value, unit: u64) {
     Builder::detour(call, |builder| {
         let module = builder.module;

@@ -1,10 +1,11 @@
-//! Gathers atomic additions in a table of the thread's own, and adds each total once.
+//! Defers atomic additions: each thread accumulates them in a private table, and later adds each total with
+//! one atomic.
 //!
-//! A histogram in global memory spends its time moving cache lines between cores. Where an addition
-//! is relaxed, its result unused, and nothing that could see its effect runs before the entry returns,
-//! it may as well happen then. Integer sums do not depend on their order.
+//! A histogram in global memory spends its time moving cache lines between cores. If an addition is relaxed,
+//! its result is unused, and nothing that could observe it runs before the entry returns, it can be delayed
+//! until then. Integer sums do not depend on their order.
 //!
-//! The table is direct-mapped: an address that takes another's place first adds that one's total.
+//! The table is a direct-mapped cache: when an address evicts another, the evicted total is added to memory.
 
 use super::control::LIKELY;
 use crate::analysis::atomics::may_be_deferred;
@@ -12,14 +13,15 @@ use crate::llvm::{AtomicOp, Builder, Function, Ordering, Predicate, Type, Value}
 use crate::model::inputs::Input;
 
 const ENTRIES: u64 = 1024;
-/// An address and a total.
+/// An entry holds an address and its pending total.
 const ENTRY_BYTES: u64 = 16;
 const TOTAL_OFFSET: u64 = 8;
 pub const TABLE_BYTES: u64 = ENTRIES * ENTRY_BYTES;
-/// Clearing and emptying the table would outweigh the work of fewer work-items than this.
+/// An entry that runs fewer work-items than this does not use the table, since clearing and flushing it would
+/// cost more than it saves.
 pub const MIN_ITEMS: u64 = 2 * ENTRIES;
 
-/// Sends the additions through the table, where the entry has one.
+/// Rewrites the deferrable additions to go through the table, or straight to memory if the table is null.
 pub fn defer(function: Function) {
     for atomic in function.instructions().filter(|&atomic| may_be_deferred(atomic)) {
         Builder::detour(atomic, |builder| {
@@ -70,7 +72,7 @@ fn for_entries(builder: &Builder, table: Value, body: impl FnOnce(Value)) {
     });
 }
 
-/// This and [`flush`] do nothing to a null table.
+/// Empties the table. Both this and [`flush`] do nothing if it is null.
 pub fn clear(builder: &Builder, table: Value) {
     for_entries(builder, table, |entry| _ = builder.store(table.ty().zero(), entry));
 }

@@ -1,8 +1,9 @@
-//! Declares functions that take a kernel's parameters and then the [inputs](crate::model::inputs).
+//! Declares *work-item functions*, which take a kernel's parameters followed by the
+//! [inputs](crate::model::inputs).
 
 use crate::llvm::{Function, Type};
 
-/// An empty internal function with the signature and attributes of `model`.
+/// Adds an empty internal function with the parameters and attributes of `model`, which returns `result`.
 pub fn sibling<'ir>(model: Function<'ir>, suffix: &str, result: Type<'ir>) -> Function<'ir> {
     let signature = result.function(&model.value_type().parameters(), false);
     let function = model.module().add_function(&format!("{}.{suffix}", model.name()), signature);
@@ -12,7 +13,7 @@ pub fn sibling<'ir>(model: Function<'ir>, suffix: &str, result: Type<'ir>) -> Fu
     function
 }
 
-/// Says that a parameter points to `bytes` that nothing changes while the function runs.
+/// Marks a parameter as pointing to `bytes` bytes that do not change while the function runs.
 pub fn declare_constant(function: Function, index: usize, bytes: u64) {
     let attributes = function.parameter_attributes(index);
     attributes.add("noalias");
