@@ -1,4 +1,5 @@
-//! All work-items share one copy of a `byval` argument, so a kernel that may write it gets its own.
+//! Gives each work-item a private copy of any `byval` argument that the kernel may write. Without one, all
+//! work-items share the caller's copy.
 
 use crate::analysis::address::Uses;
 use crate::llvm::{Builder, Function};

@@ -1,9 +1,9 @@
 //! Inlines helpers into kernels.
 //!
-//! A helper that reaches a barrier, a collective or a local global *must* be inlined, since those
-//! are lowered within one function. Others are inlined where that is cheap, so that they can be
-//! vectorized with their caller. Sizes are added up before anything is copied, so a module that
-//! would grow past the limit is refused at once.
+//! A helper that reaches a barrier, a collective or a global in local memory *must* be inlined, since those
+//! are lowered within one function. Other helpers are inlined where that is cheap, so that they can be
+//! vectorized with their caller. The growth is computed before anything is inlined, so a module that would
+//! exceed the limit is refused at once.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,9 +19,9 @@ use crate::model::primitive::{Primitive, Primitives};
 
 /// The most instructions that inlining may add to one kernel.
 const MAX_GROWTH: u64 = 1_000_000;
-/// The largest helper that is copied to several places by choice.
+/// The most instructions in a helper with several callers that is inlined without being required.
 const MAX_OPTIONAL_SIZE: u64 = 3_000;
-/// The growth of a kernel past which only the helpers that must be are inlined.
+/// If a kernel would grow by more instructions than this, only the required helpers are inlined into it.
 const MAX_OPTIONAL_GROWTH: u64 = 100_000;
 
 pub fn run(context: &Context) -> Result {
@@ -49,7 +49,7 @@ pub fn run(context: &Context) -> Result {
 
     let is_required = |function: Function, _| required.contains(&function);
     let is_worthwhile = |function: Function, size: u64| {
-        // Each copy of a helper has its own variables.
+        // Each inlined copy of a helper brings its own allocas, so one with a large frame is not small.
         let is_small = size <= MAX_OPTIONAL_SIZE && !large_frames::is_large(function);
         let is_cheap = is_small || function.users().count() == 1;
         let is_allowed =
@@ -89,7 +89,7 @@ pub fn run(context: &Context) -> Result {
 
 struct Selection<'ir> {
     inlined: FxHashSet<Function<'ir>>,
-    /// The instructions that each function would gain.
+    /// The number of instructions that each function would gain by inlining.
     growth: FxHashMap<Function<'ir>, u64>,
 }
 
@@ -126,7 +126,8 @@ pub fn required_helpers(module: Module) -> IndexSet<Function> {
     required
 }
 
-/// Lowering consumes a kernel, so one that is also called becomes a wrapper around a helper.
+/// Lowering erases a kernel's function, so a kernel that is also called becomes a helper, and a new wrapper
+/// around it becomes the kernel.
 fn make_uncalled(kernel: Function) -> Function {
     kernel.remove_dead_constant_users();
     if !kernel.is_used() {

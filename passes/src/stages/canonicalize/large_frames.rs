@@ -1,4 +1,5 @@
-//! Keeps the large private variables of helpers off the stack, since the thread that launches a kernel may have little.
+//! Moves the large allocas of helpers to the heap, since the thread that launches a kernel may have a small
+//! stack.
 
 use indexmap::IndexSet;
 
@@ -8,14 +9,15 @@ use crate::emit::heap;
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::error::Result;
 
-/// A variable of this size is not worth an allocation.
+/// An alloca of up to this many bytes stays on the stack.
 const SMALL: u64 = 256;
 
 pub fn is_large(helper: Function) -> bool {
     allocas::total_size(helper) > heap::MAX_ON_STACK
 }
 
-/// A kernel's variables go to its scratch memory, which a helper that stays out of line cannot reach.
+/// Moves each large frame to the heap. A kernel's own allocas go to scratch memory instead, but a helper that
+/// was not inlined has no access to that.
 pub fn move_to_heap<'ir>(helpers: impl Iterator<Item = Function<'ir>>) -> Result {
     let mut allocating = IndexSet::new();
     for helper in helpers {
@@ -42,7 +44,7 @@ fn move_frame(helper: Function) {
     let room = |&alloca: &Value| allocas::size(alloca).unwrap_or(0).next_multiple_of(alignment);
     let sizes: Vec<u64> = large.iter().map(room).collect();
     let bytes = helper.module().i64(sizes.iter().sum());
-    // A lifetime marker may name nothing but an `alloca`.
+    // The operand of a lifetime marker must be an `alloca`, so the markers have to go.
     let is_lifetime = |call: &Value| call.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime."));
     helper.instructions().filter(is_lifetime).for_each(Value::erase);
 
@@ -61,7 +63,7 @@ fn move_frame(helper: Function) {
     }
 }
 
-/// Moves the allocas of a known size before all other instructions, and gives the first of the others.
+/// Moves the static allocas to the top of the entry block, and returns the first instruction after them.
 fn gather_at_start(function: Function) -> Value {
     let is_fixed =
         |instruction: &Value| instruction.is(Opcode::LLVMAlloca) && allocas::size(*instruction).is_some();

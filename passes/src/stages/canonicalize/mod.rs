@@ -1,9 +1,11 @@
-//! Brings each kernel into one function, in the form that the analyses expect.
+//! Inlines each kernel's *helpers*, the functions that it calls, and simplifies it into the form that the
+//! analyses expect.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-canonicalize`
 //!
-//! LLVM's own passes do most of it. They see one work-item's program, so here they are told what the
-//! other work-items may do: a barrier changes any memory, and is never duplicated.
+//! LLVM's own passes do most of the work. They see the program of a single work-item, so attributes must tell
+//! them what the other work-items can do: any memory may change at a barrier, and a barrier must never be
+//! duplicated.
 
 mod by_value;
 mod inline;
@@ -22,7 +24,7 @@ use crate::model::kernel_function;
 use crate::model::primitive::{Id, Primitive, Primitives, Scope};
 
 const SHRINK: &str = "function(sroa,early-cse,simplifycfg)";
-/// Only small loops are unrolled, and wholly, which turns private arrays into values.
+/// Only small loops are unrolled, and only fully, so that SROA can turn private arrays into SSA values.
 const SIMPLIFY: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
     loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),\
     sroa,gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
@@ -85,14 +87,18 @@ fn describe_primitives(module: Module) {
     }
 }
 
-/// A helper around a barrier must not be copied into the arms of a branch any more than the barrier.
+/// Marks a helper that may contain a barrier as `convergent`, so that LLVM does not duplicate its calls into
+/// the arms of a branch, and drops its `restrict` information.
 fn mark_synchronizing(function: Function) {
     function.function_attributes().add("convergent");
     annotations::drop_restrict(function);
 }
 
-/// OpenCL 1.2 has only relaxed atomics to make a lock of, and many programs leave out the fences. A front
-/// end sees calls there, and moves no access across them. LLVM must not either, now that it sees atomics.
+/// In a kernel that may spin-wait, strengthens relaxed atomics to acquire and release.
+///
+/// OpenCL 1.2 has only relaxed atomics to build a lock from, and many programs leave out the fences. They
+/// work because the front end sees the atomics as opaque calls, and moves no access across them. LLVM must
+/// not move any either, now that they are atomic instructions.
 fn order_atomics_of_waits(kernel: Function, primitives: &Primitives) {
     if Synchronization::of(kernel, primitives).wait().is_none() {
         return;
@@ -119,7 +125,8 @@ fn order_atomics_of_waits(kernel: Function, primitives: &Primitives) {
     }
 }
 
-/// The level that we are given counts, not the one that the front end had.
+/// Removes the `optnone` and `noinline` of a front end at `-O0`, since our own optimization level takes
+/// precedence.
 fn allow_optimization(function: Function) {
     let attributes = function.function_attributes();
     if attributes.has("optnone") {

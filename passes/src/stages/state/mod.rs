@@ -1,10 +1,12 @@
-//! Passes the work-item's state to the functions that read ids or call `rand`, and to no others.
+//! Passes the work-item's *state*, a struct that holds its ids, to the functions that read ids or call
+//! `rand`, and to no others.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-state`
 //!
-//! Such a function, and each that calls it, is rebuilt with a trailing state pointer; its body is
-//! moved, not copied. Its ids become loads. If one of them has its address taken, then all functions
-//! that do and all indirect calls get the parameter, so that any pairing agrees.
+//! Each such function, called a *reader*, and each of its transitive callers is rebuilt with a trailing state
+//! pointer; its body is moved, not copied. Its id queries become loads. If any of them has its address taken,
+//! then every address-taken function and every indirect call gets the parameter, so that the signatures match
+//! whichever function a call reaches.
 //!
 //! [`Kernels`] says where the state comes from.
 
@@ -26,9 +28,11 @@ use crate::model::primitive::{Id, Primitive, Primitives};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kernels {
-    /// Kernels get the parameter too, and it is upstream's [`State`](ncpu_abi::State).
+    /// Kernels get the parameter too, and it points to the [`State`](ncpu_abi::State) of DPC++'s Native CPU
+    /// interface.
     TakeState,
-    /// Kernels keep their [`Id`] calls, and fill a larger state of their own for their helpers.
+    /// Kernels keep their [`Id`] calls, and fill in an extended state on their stack to pass to their
+    /// helpers.
     MakeState,
 }
 
@@ -40,7 +44,7 @@ pub fn run(context: &Context) -> Result {
     Ok(())
 }
 
-/// Returns the kernels, as they are afterwards.
+/// Adds the state parameter wherever it is needed. Returns the kernels, which may have been rebuilt.
 pub fn add_parameters<'ir>(
     module: Module<'ir>,
     kernels: Vec<Function<'ir>>,
@@ -86,7 +90,8 @@ pub fn add_parameters<'ir>(
         .map(|&function| (function, function.parameter(function.parameter_count() - 1)))
         .collect();
 
-    // Filling all that any helper reads is simpler than a set for each call, and such calls are rare.
+    // Each call from a kernel fills in every id that any helper reads. That is simpler than tracking a set
+    // per call, and calls that survive inlining are rare.
     let mut read_by_helpers = BTreeSet::new();
     for (call, id) in id_calls {
         if let Some(&state) = states.get(&call.function()) {
@@ -114,7 +119,7 @@ pub fn add_parameters<'ir>(
     Ok(kernels.into_iter().map(|kernel| rebuilt.get(&kernel).copied().unwrap_or(kernel)).collect())
 }
 
-/// Host code that calls a reader back would not pass it the state.
+/// An error if a reader's address is passed to a host function, which would call it without the state.
 fn callback_from_host(reader: Function) -> Option<Error> {
     let goes_to_host = |&(call, pointer): &(Value, Value)| {
         call.callee().is_some_and(|callee| callee.is_declaration())
@@ -126,7 +131,8 @@ fn callback_from_host(reader: Function) -> Option<Error> {
     Some(Error::new(ErrorKind::Unsupported, cause).at(call))
 }
 
-/// Adds all that can call a reader through a pointer, and returns those calls.
+/// If any reader has its address taken, adds to `readers` every address-taken function, every function with
+/// an indirect call, and their callers. Returns the indirect calls that then need the state.
 fn close_over_callers<'ir>(module: Module<'ir>, readers: &mut IndexSet<Function<'ir>>) -> Vec<Value<'ir>> {
     if !readers.iter().any(|function| function.is_address_taken()) {
         return Vec::new();
@@ -148,7 +154,8 @@ fn with_trailing_pointer<'ir>(module: Module<'ir>, signature: Type<'ir>) -> Type
     signature.return_type().function(&parameters, false)
 }
 
-/// Clang says that a function which reads only ids touches no memory. Now it reads the state.
+/// Clang marks a function that reads only ids as not accessing memory. That is false once it loads them from
+/// the state.
 fn forget_purity(function_or_call: Value) {
     function_or_call.function_attributes().remove("memory");
     function_or_call.function_attributes().remove("speculatable");
@@ -182,7 +189,7 @@ fn pass_state(old: Value, state: Value) {
     old.replace_and_erase(new);
 }
 
-/// A private state for one call from a kernel.
+/// Fills in a state on the kernel's stack just before `call`, and returns its address.
 fn make_state<'ir>(call: Value<'ir>, ids: &BTreeSet<Id>, random_state: Option<Function<'ir>>) -> Value<'ir> {
     let function = call.function();
     let module = function.module();

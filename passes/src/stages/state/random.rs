@@ -1,8 +1,8 @@
 //! Gives each work-item that calls `rand` or `srand` a generator of its own.
 //!
-//! The state is a private variable of the kernel; `library/random.cl` steps it. Until `srand` sets it, it
-//! starts from a count of the work-items that have run, so that no two of them, in any launch, draw the same
-//! sequence.
+//! The generator's state is an alloca of the kernel, and `library/random.cl` advances it. Unless `srand` sets
+//! it, it is seeded from a global count of the work-items that have run, so that no two of them, in any
+//! launch, draw the same sequence.
 
 use crate::llvm::{AtomicOp, Builder, Function, Opcode, Ordering, Value};
 use crate::model::primitive::{Primitive, Primitives};
