@@ -12,7 +12,8 @@ use crate::model::target::VectorIsa;
 
 pub fn run(context: &Context) -> Result {
     if context.options.optimizes() {
-        // LLVM's vectorizers heed this attribute, and the named pipelines take no option for it.
+        // If vectorizing is off, LLVM's own vectorizers must not run either. The `default` pipelines have no
+        // option for that, but the vectorizers skip functions with `noimplicitfloat`.
         let scalar = || context.module.definitions().filter(|_| !context.options.vectorizes());
         scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
         context.run_optional_llvm(&format!("default<O{}>", context.options.level))?;
@@ -28,7 +29,7 @@ pub fn run(context: &Context) -> Result {
     Ok(())
 }
 
-/// The sanitizer passes over all address spaces but the default one.
+/// Casts each accessed pointer to the default address space, since AddressSanitizer ignores all others.
 fn expose_to_sanitizer(function: Function) {
     function.function_attributes().add("sanitize_address");
     for access in function.instructions() {

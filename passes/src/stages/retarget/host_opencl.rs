@@ -1,12 +1,14 @@
-//! Restores the local memory of OpenCL C that Clang compiled for a CPU's triple, which has no address spaces.
+//! Recovers the local address space in OpenCL C that Clang compiled for a CPU triple, which has no address
+//! spaces.
 //!
-//! Left as ordinary globals, a kernel's local variables would be shared by all running groups. Clang gives
-//! them, and no other variable, an undefined initial value. A local parameter shows in the kernel's metadata.
+//! If left as ordinary globals, a kernel's `local` variables would be shared by all running groups. They can
+//! be recognized because Clang gives them, and no other variable, an undefined initializer. A `local`
+//! parameter is recognized from the kernel's metadata.
 
 use crate::llvm::{Function, Module, Value};
 use crate::model::address_space::{self, LOCAL_SPACE, PRIVATE_SPACE};
 
-/// Clang lists the address space of each parameter here, whatever the target.
+/// The metadata in which Clang lists the address space of each kernel parameter, whatever the target.
 const PARAMETER_SPACES: &str = "kernel_arg_addr_space";
 
 pub fn restore_local_globals(module: Module) {

@@ -1,8 +1,8 @@
 //! Makes the kernels the module's only exports, and drops all that they cannot reach.
 //!
-//! A device module holds copies of host functions, which must never replace the host's own at link
-//! time. Every call also gets the C convention here: a call to a kernel has another convention than
-//! its callee, and an optimizer would make it `unreachable`.
+//! A device module holds copies of host functions, which must never replace the host's own at link time.
+//! Every function and call also gets the C calling convention here. Otherwise a call to a kernel would have a
+//! different convention from its callee, and LLVM would turn it into `unreachable`.
 
 use ncpu_abi::SUBHANDLER_SUFFIX;
 
@@ -32,7 +32,8 @@ pub fn run(context: &Context) -> Result {
             for suffix in [SUBHANDLER_SUFFIX, kernel_function::BODY_SUFFIX] {
                 let symbol = format!("{name}{suffix}");
                 let taken = module.function(&symbol).map(|function| *function).or(module.global(&symbol));
-                // A declaration of the subhandler is a reference to the one that we will make.
+                // A mere declaration of the subhandler (the kernel's `.SYCLNCPU` entry) is no clash: it
+                // refers to the one that we will define.
                 let is_reference = |global: Value| suffix == SUBHANDLER_SUFFIX && global.is_declaration();
                 if taken.is_some_and(|global| !is_reference(global)) {
                     let cause =
@@ -65,7 +66,8 @@ pub fn run(context: &Context) -> Result {
     }
     error::all_of(errors)?;
 
-    // Linkage alone keeps kernels and device globals, and these lists would take their addresses.
+    // Kernels and device globals are kept alive by their linkage, so these lists are not needed. They would
+    // also make the functions in them count as address-taken.
     let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
     lists.into_iter().filter_map(|name| module.global(name)).for_each(Value::erase_global);
     for global in module.globals().filter(|global| !global.is_declaration()) {
@@ -82,7 +84,8 @@ pub fn run(context: &Context) -> Result {
         alias.set_default_visibility();
         alias.set_linkage(Linkage::LLVMInternalLinkage);
     }
-    // OpenCL C reserves no name of the C library, and LLVM's own calls to `memcpy` would find the module's.
+    // OpenCL C does not reserve the names of the C library, so a module may define its own `memcpy`. Such a
+    // definition is renamed, or the calls to `memcpy` that LLVM generates would bind to it.
     let globals = module.functions().map(|function| *function).chain(module.globals());
     globals.filter(|global| global.is_internal() && global.has_library_name()).for_each(Value::give_up_name);
     context.run_llvm("globaldce")

@@ -1,8 +1,8 @@
-//! Changes a module's data layout without moving any byte.
+//! Changes a module's data layout while preserving the size of every type and the offset of every field.
 //!
-//! Sizes and offsets are part of the contract with the host code, and the input's layout defines
-//! them. Wherever a type would be laid out differently under the new layout, its use is rewritten
-//! in terms of bytes. Types that both layouts agree on, which is nearly all, stay as they are.
+//! Sizes and offsets are part of the contract with the host code, and the input's layout defines them. A type
+//! *moves* if the new layout would lay it out differently, and each use of such a type is rewritten in terms
+//! of bytes. Types on which both layouts agree, as nearly all do, stay as they are.
 
 use rustc_hash::FxHashMap;
 
@@ -88,7 +88,7 @@ impl<'ir> Change<'ir> {
         }
     }
 
-    /// A constant that has under the new layout the bytes that `value` has under the old.
+    /// A constant whose bytes under the new layout are those of `value` under the old one.
     fn memory_image(&mut self, value: Value<'ir>) -> Value<'ir> {
         let ty = value.ty();
         if !ty.is_struct() && !ty.is_array() {
@@ -114,7 +114,8 @@ impl<'ir> Change<'ir> {
         if changed { self.module.const_struct(&fields, true) } else { value }
     }
 
-    /// `value` with the same address under the new layout, if it is a constant expression.
+    /// Rewrites a constant expression so that it yields the same address under the new layout. Any other
+    /// value is returned unchanged.
     fn constant(&mut self, value: Value<'ir>) -> Value<'ir> {
         if value.as_constant_expression().is_none() {
             return value;

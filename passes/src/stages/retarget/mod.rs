@@ -1,8 +1,9 @@
-//! Gives a device module the triple, layout, conventions and features of a CPU.
+//! Gives a device module the triple, data layout, calling conventions and target features of a CPU.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-retarget`
 //!
-//! Address spaces stay. The CPU back ends treat them all alike, and they tell us what is local.
+//! Address spaces are kept. The CPU back ends treat them all alike, and later stages need them to recognize
+//! local memory.
 
 pub mod host_opencl;
 pub mod isolate;
@@ -20,7 +21,8 @@ pub fn run(context: &Context) -> Result {
     Ok(())
 }
 
-/// All but the choice of processor. Without this `llc` would swap the layout, and so move fields.
+/// Does all of the retargeting that does not depend on the processor model. Without it, `llc` would replace
+/// the data layout itself, and so change the offsets of fields.
 pub fn to_host(context: &Context) -> Result {
     let module = context.module;
     let triple = module.triple();
@@ -35,7 +37,8 @@ pub fn to_host(context: &Context) -> Result {
     isolate::run(context)?;
     sizes::check(module)?;
     layout::change(module, context.target.machine.layout())?;
-    // gdb cannot follow `DW_OP_xderef`, and would print no variable.
+    // gdb cannot evaluate `DW_OP_xderef`, so with address spaces in the debug information it could print no
+    // variable.
     module.drop_debug_address_spaces();
     module.set_triple(&context.target.triple);
     Ok(())

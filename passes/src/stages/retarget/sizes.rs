@@ -1,7 +1,7 @@
-//! Refuses types whose size LLVM cannot give, before anything asks for it.
+//! Refuses types whose size LLVM cannot compute, before any stage asks for it.
 //!
-//! LLVM ends the process when asked for the size of a scalable vector, and counts other sizes in bits,
-//! which wrap round at 2^61 bytes.
+//! LLVM ends the process when asked for the size of a scalable vector. It counts other sizes in bits, so they
+//! overflow at 2^61 bytes.
 
 use ncpu_abi::MAX_PRIVATE_BYTES;
 use rustc_hash::FxHashMap;
@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::llvm::{Layout, Module, Opcode, Type, TypeKind, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 
-/// The limits on private and local memory are far lower, but
-/// apply later, to what the optimizer leaves.
+/// This only prevents that overflow. The limits on private and local memory are far lower, but are checked
+/// later, on what remains after optimization.
 const MAX_OBJECT_BYTES: u128 = 1 << 60;
 
 pub fn check<'ir>(module: Module<'ir>) -> Result {
@@ -31,7 +31,7 @@ pub fn check<'ir>(module: Module<'ir>) -> Result {
                 Some(Opcode::LLVMStore) => (instruction.operand(0).ty(), 1),
                 _ => (instruction.ty(), 1),
             };
-            // LLVM's C API gives the greatest alignment, 2^32, as 0.
+            // LLVM's C API reports the greatest alignment, 2^32, as 0.
             if instruction.is(Opcode::LLVMAlloca)
                 && !(1..=MAX_PRIVATE_BYTES).contains(&instruction.alignment().into())
             {
@@ -44,7 +44,7 @@ pub fn check<'ir>(module: Module<'ir>) -> Result {
     Ok(())
 }
 
-/// The number of elements of an `alloca`, or 1 if only a run can tell.
+/// The number of elements of an `alloca`, or 1 if it is known only at run time.
 fn constant_count(alloca: Value) -> u128 {
     let count = alloca.operand(0);
     count.as_unsigned().map_or(if count.is_constant() { u128::MAX } else { 1 }, u128::from)
@@ -66,7 +66,8 @@ impl<'ir> Sizes<'ir> {
         }
     }
 
-    /// A struct's own padding is left out. `None` for a type that is or holds a scalable vector.
+    /// A type's size, computed without overflow and ignoring the padding between a struct's fields. `None` if
+    /// the type is or contains a scalable vector.
     fn bytes(&mut self, ty: Type<'ir>) -> Option<u128> {
         if let Some(&known) = self.known.get(&ty) {
             return known;

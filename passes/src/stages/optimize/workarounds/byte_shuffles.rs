@@ -1,13 +1,14 @@
-//! Keeps the code generator from looping forever on a shuffle of 64 bytes.
+//! Works around a hang of LLVM 22's code generator on shuffles of 64 bytes.
 //!
-//! Where the bytes come straight from arithmetic, it does not widen the shuffle's elements, in the
-//! hope of merging a mask. It then splits some permutations into two that each split into the other
-//! (llvm-project issue 224266).
+//! If the bytes come straight from arithmetic, the code generator does not widen the shuffle's elements, in
+//! the hope of folding a mask into the operation. It then splits some permutations into two, each of which
+//! splits into the other, forever (llvm-project issue 224266). Hiding where the bytes come from prevents
+//! that.
 
 use super::opaque;
 use crate::llvm::{Builder, Function, Opcode, Value};
 
-/// A longer vector is legalised to registers of 64 bytes.
+/// A longer vector of bytes is legalized into 64-byte registers, and so can trigger the hang.
 const MAX_SAFE_BYTES: u32 = 32;
 
 pub fn hide_sources(function: Function) {
@@ -25,7 +26,8 @@ pub fn hide_sources(function: Function) {
     }
 }
 
-/// What only moves bytes stays visible, so that the code generator can still merge it with the shuffle.
+/// Whether a shuffle's source must be hidden. One that only moves bytes stays visible, so that the code
+/// generator can still combine it with the shuffle.
 fn is_computed(source: Value) -> bool {
     let moves = [Opcode::LLVMLoad, Opcode::LLVMShuffleVector, Opcode::LLVMInsertElement];
     source.is_instruction() && !moves.into_iter().any(|opcode| source.is(opcode))

@@ -1,12 +1,14 @@
-//! Keeps masked accesses to the bytes of their active lanes.
+//! Works around faults in LLVM 22's code generator that make a masked load or store touch memory outside its
+//! active lanes.
 
 use super::opaque;
 use crate::llvm::{Builder, Function, Opcode, Value};
 
-/// The lanes that the narrowest `kmov` moves.
+/// The number of mask bits that the narrowest `kmov` moves.
 const GROUP: u32 = 8;
 
-/// A masked access of 8 bytes has no instruction, and would be padded where we cannot intervene.
+/// Widens masked accesses of `<8 x i8>` to 16 lanes. No instruction does the short form, so the code
+/// generator would pad the mask itself, too late for [`hide_padding`] to prevent the fault.
 pub fn widen_short_accesses<'ir>(function: Function<'ir>) {
     let short = function.module().int(8).vector(GROUP);
     for access in function.instructions() {
@@ -34,8 +36,9 @@ pub fn widen_short_accesses<'ir>(function: Function<'ir>) {
     }
 }
 
-/// The code generator pads a mask of 8, 16 or 32 lanes with false ones by a narrow `kmov`. The register
-/// allocator takes that for a plain copy, and may spill the source with its upper bits.
+/// Hides the constant operand of each shuffle that pads a mask. The code generator pads a mask of 8, 16 or 32
+/// lanes with false lanes by using a narrow `kmov`. The register allocator mistakes that for a plain copy,
+/// and may spill the source with its upper bits still set, which activates the padding lanes.
 pub fn hide_padding(function: Function) {
     let module = function.module();
     for shuffle in function.instructions().filter(|instruction| instruction.is(Opcode::LLVMShuffleVector)) {
@@ -48,7 +51,8 @@ pub fn hide_padding(function: Function) {
     }
 }
 
-/// With one lane known to be active, a store that truncates is made a scalar one that does not.
+/// Hides the constant masks of integer stores. The code generator turns a truncating masked store with one
+/// active lane into a scalar store of the full width, which overwrites the next elements.
 pub fn hide_constant_store_masks(function: Function) {
     const MASK: usize = 2;
     for store in function.instructions().filter(|call| call.intrinsic() == Some("llvm.masked.store")) {
@@ -64,7 +68,7 @@ fn hide_operand(user: Value, index: usize) {
     user.set_operand(index, builder.is_not_zero(opaque(&builder, words)));
 }
 
-/// Whether an operand is a constant, and some group of the result's lanes has nothing from the other.
+/// Whether the operand at `index` is a constant that alone supplies some group of [`GROUP`] result lanes.
 fn supplies_padding(shuffle: Value, index: usize) -> bool {
     let (operand, lanes) = (shuffle.operand(index), shuffle.operand(0).ty().lanes());
     let is_padding = |group: &[Option<u32>]| {

@@ -1,5 +1,5 @@
-//! Steers round faults in LLVM 22's code generator for AVX-512. It runs after the optimizer, which
-//! both makes the patterns and would undo the cures.
+//! Works around faults in LLVM 22's code generator for AVX-512. This runs after the optimizer, because the
+//! optimizer creates the patterns that trigger them, and would undo the workarounds.
 
 mod byte_shuffles;
 mod masks;
@@ -13,8 +13,8 @@ pub fn avoid_faults(function: Function) {
     byte_shuffles::hide_sources(function);
 }
 
-/// The same vector, whose origin the code generator cannot see. It costs no instruction, and the
-/// size must be a multiple of four bytes.
+/// Returns `vector` behind an `llvm.arithmetic.fence`, so that the code generator cannot see where it comes
+/// from. That costs no instruction. The vector's size must be a multiple of four bytes.
 fn opaque<'ir>(builder: &Builder<'ir>, vector: Value<'ir>) -> Value<'ir> {
     let bytes = builder.module.layout().store_size(vector.ty());
     let floats = builder.module.float().vector(bytes as u32 / 4);
