@@ -1,4 +1,4 @@
-//! SPIR's address spaces. They stay in the IR to the end, and tell us what is local.
+//! SPIR's address spaces. They stay in the IR to the end, because they identify local memory.
 
 use crate::llvm::Value;
 

@@ -33,39 +33,43 @@ impl fmt::Display for Tile {
     }
 }
 
+/// The kind of tile that one version of a region's vector code runs.
 #[derive(Clone, Copy)]
 pub struct Form {
     pub tile: Tile,
-    /// Whether a row may have fewer work-items than the tile is wide. There is then one column.
+    /// Whether a row may have fewer work-items than the tile's width, so that it runs under a mask. Such a
+    /// tile has one column.
     pub is_partial: bool,
 }
 
+/// The code emitted for one form.
 pub struct Variant<'ir> {
     pub form: Form,
     pub function: Function<'ir>,
-    /// Says whether `function` is right for a tile.
+    /// A function that returns whether the assumptions of `function` hold for a given tile, if it makes any.
     pub test: Option<Function<'ir>>,
 }
 
 pub enum Code<'ir> {
-    /// Split again, if it has sub-group collectives.
+    /// Scalar code, which is split again if it has sub-group collectives.
     Scalar(Split<'ir, Function<'ir>>),
+    /// Vector code, fastest variant first. The last accepts any work-items.
     Vector(Vec<Variant<'ir>>),
 }
 
-/// A region, ready to be run.
+/// The finished code of a region, which the entries stage wraps in loops.
 pub struct Body<'ir> {
     pub code: Code<'ir>,
     pub tile_bytes_per_item: u64,
-    /// What each work-item writes with stores that may go past the caches.
+    /// The bytes that each work-item writes with stores that may be non-temporal.
     pub streamed_bytes: u64,
-    /// An estimate for one work-item, unless a loop or a call hides it.
+    /// The estimated cycles per work-item. `None` if a loop or a call makes them unknown.
     pub cycles: Option<f64>,
 }
 
-/// A region on its way to a [`Body`].
+/// A region after the vectorizer, and before the scalar stage has finished those that were not vectorized.
 pub enum Draft<'ir> {
-    /// Runs one work-item, and has so far taken this many bytes of tile storage.
+    /// A function that runs one work-item, and the bytes of tile storage that it has reserved so far.
     Scalar {
         function: Function<'ir>,
         tile_bytes_per_item: u64,
@@ -82,7 +86,7 @@ impl<'ir> Draft<'ir> {
 /// Each kernel of a module, with its regions in some stage of lowering.
 pub type Kernels<'ir, Regions> = Vec<(Kernel<'ir>, Split<'ir, Regions>)>;
 
-/// Takes every region of every kernel to its next stage. An error is given its kernel's name.
+/// Applies `convert` to every region of every kernel, and adds the kernel's name to any error.
 pub fn map_regions<'ir, Old, New>(
     kernels: Kernels<'ir, Old>,
     mut convert: impl FnMut(&Kernel<'ir>, Old) -> Result<New>,

@@ -21,14 +21,15 @@ impl<'ir> Context<'ir> {
         Ok(Context { module, options, target, time_in_llvm: Cell::default() })
     }
 
-    /// Runs LLVM's own passes. `opt`'s would know only the input's triple, and so have no cost model.
+    /// Runs a pipeline of LLVM's passes with our own target machine. That of `opt` knows only the input's
+    /// triple, and so has no cost model for the CPU.
     ///
     /// Later stages rely on what these passes do, so `-opt-bisect-limit` skips none of them.
     pub fn run_llvm(&self, pipeline: &str) -> Result {
         self.module.without_pass_gate(|| self.run_optional_llvm(pipeline))
     }
 
-    /// For passes that only optimize, and may be skipped.
+    /// Runs passes that only optimize, which `-opt-bisect-limit` may skip.
     pub fn run_optional_llvm(&self, pipeline: &str) -> Result {
         self.time_llvm(|| self.target.machine.run_passes(self.module, pipeline))
     }
@@ -56,7 +57,7 @@ impl<'ir> Context<'ir> {
         Ok(result)
     }
 
-    /// Stops broken IR before LLVM's passes can crash on it or miscompile it.
+    /// Runs LLVM's verifier, to catch broken IR before LLVM's passes crash on it or miscompile it.
     pub fn verify(&self) -> Result {
         self.module.verify().map_err(|cause| Error::new(ErrorKind::Internal, cause).into())
     }

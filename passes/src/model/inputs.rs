@@ -1,7 +1,8 @@
-//! The parameters that a *work-item function* takes after the kernel's own.
+//! The *inputs*: the parameters that a *work-item function* takes after the kernel's own.
 //!
-//! A kernel, each of its regions and each vector form of those share one signature. An id is a
-//! parameter there, so the analyses need only know the shapes of parameters.
+//! A kernel, each of its regions and each vector form of those are work-item functions, and share one
+//! signature. Every id is a parameter, so the shape analysis needs no knowledge of id queries, only the
+//! shapes of the parameters.
 
 use std::sync::LazyLock;
 
@@ -11,27 +12,32 @@ use crate::llvm::{Function, Module, Type, Value};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Id(Id),
-    /// The group's local globals.
+    /// The memory that holds the group's `local` globals.
     LocalMemory,
-    /// An `i64` for each argument: the size of a local one, or all ones if it is unknown.
+    /// An array with an `i64` for each argument: the size in bytes of a `local` one, or all ones if it is
+    /// unknown.
     LocalArgumentBytes,
-    /// Memory for each work-item of the group, and the work-items that it has room for.
+    /// The storage for what each work-item of the group preserves across barriers.
     GroupStorage,
+    /// The number of work-items that the group's storage has room for.
     GroupCapacity,
-    /// Memory for each work-item of those that run together, their number, and this one's place.
+    /// The storage for the private variables of the tile or sub-group that is running.
     TileStorage,
+    /// The number of work-items that the tile's storage has room for.
     TileCapacity,
+    /// This work-item's index in the tile's storage.
     TileSlot,
-    /// The values that the group keeps once: as they were at the last barrier, and for the next.
+    /// The buffer from which a region reads the uniform values that were live at the last barrier.
     KeptBefore,
+    /// The buffer to which it writes those that are live at the next barrier.
     KeptAfter,
-    /// The tag of the work-items whose turn it is.
+    /// The tag of the work-items that are being resumed. The region returns at once for any others.
     Turn(Scope),
     /// The work-items left in this row, counting from this one.
     Remaining,
-    /// 1 if stores should go past the caches.
+    /// 1 if stores should be non-temporal, and otherwise 0.
     Streams,
-    /// The table in which atomic additions wait, or null.
+    /// The table that accumulates deferred atomic additions, or null.
     PendingSums,
 }
 

@@ -1,4 +1,9 @@
-//! What the stages hand each other, and the options and the target that they share.
+//! The data that the stages pass to each other, and the options and the target that they share.
+//!
+//! A [`kernel`] is split at its barriers into *regions* ([`region`]), functions that run one work-item from
+//! one barrier to the next and take its ids as parameters ([`inputs`]). Each region then gets a [`body`]:
+//! scalar code, or vector code that runs a block of work-items, called a *tile*, in one call. A [`primitive`]
+//! is one of the `ncpu.*` calls that stand for id queries, barriers and collectives until those are lowered.
 
 pub mod address_space;
 pub mod body;

@@ -1,12 +1,14 @@
-//! The canonical `ncpu.*` declarations: all that needs a work-item's context, in one spelling.
+//! The *primitives*: the `ncpu.*` declarations to which every built-in that needs a work-item's context is
+//! reduced, whichever front end it came from. They are id queries, barriers, collectives and a few others.
 //!
-//! They survive between passes that run alone. This is the only Rust that reads or writes their names.
+//! They are ordinary declarations, so they survive in the IR when the passes are run one at a time. No other
+//! Rust code reads or writes their names.
 
 use rustc_hash::FxHashMap;
 
 use crate::llvm::{Builder, Function, Module, Opcode, Type, Value};
 
-/// A number that tells a work-item where it is. The index is the dimension; 0 is x.
+/// An id or a size that a work-item can query. The index is the dimension, and 0 is x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[expect(clippy::enum_variant_names, reason = "these are the specifications' names")]
 pub enum Id {
@@ -133,22 +135,23 @@ impl Operator {
     }
 }
 
-/// What the work-items of a scope do when they meet.
+/// An operation that all work-items of a group or a sub-group perform together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collective {
     Barrier,
     Reduce(Operator),
     InclusiveScan(Operator),
     ExclusiveScan(Operator),
-    /// Takes a value and the linear id, the same for all, of the work-item whose value all get.
+    /// Takes a value and a uniform linear id. Every work-item receives the value of the work-item with that
+    /// id.
     Broadcast,
-    /// Takes a value and a lane of each work-item's own choice.
+    /// Takes a value and a lane, which may vary. Each work-item receives the value of the lane that it names.
     Shuffle,
     Ballot,
 }
 
 impl Collective {
-    /// `ty` is the result's, which is void or one number.
+    /// Emits a call to the collective. `ty` is the result type, which is void or a scalar number.
     pub fn call<'ir>(
         self,
         builder: &Builder<'ir>,
@@ -219,7 +222,7 @@ impl Primitive {
     }
 }
 
-/// The primitives that a module declares. Stale once a declaration is added or removed.
+/// The primitives that a module declares. Adding or removing a declaration invalidates it.
 pub struct Primitives<'ir> {
     by_function: FxHashMap<Function<'ir>, Primitive>,
     in_order: Vec<(Function<'ir>, Primitive)>,
@@ -243,7 +246,7 @@ impl<'ir> Primitives<'ir> {
         self.by_function.get(&instruction.callee()?).copied()
     }
 
-    /// Whether this calls something with effects that is neither a primitive nor an intrinsic.
+    /// Whether this calls a function that may write memory and is neither a primitive nor an intrinsic.
     pub fn is_foreign_effect(&self, instruction: Value<'ir>) -> bool {
         let is_plain_call = instruction.is(Opcode::LLVMCall) && instruction.intrinsic().is_none();
         is_plain_call && instruction.may_write() && self.called_by(instruction).is_none()

@@ -8,28 +8,33 @@ use super::error::Result;
 use super::primitive::Collective;
 use crate::llvm::{Builder, Function, Type, Value};
 
-/// The bits of a tag that hold a cut's number.
+/// The bits of a tag that hold a cut's number. A *tag* is the word in which a work-item records the cut that
+/// it has reached. In a group, the bits above these count the barriers that it has reached so far.
 pub const CUT_MASK: u64 = (1 << 24) - 1;
-/// The tag, or the next cut, of work-items that have returned.
+/// The value of a tag, or of the group's next cut, once the work-items have returned.
 pub const FINISHED: u64 = u64::MAX;
 
-/// How regions record which cut comes next.
+/// How a region records which cut it has reached.
 #[derive(Clone, Copy)]
 pub enum Progress<'ir> {
+    /// All work-items reach the same cut, so its number is stored once.
     Together(Kept<'ir>),
+    /// Work-items may reach different cuts, so each has a tag in this array.
     Apart(Array),
 }
 
-/// The values that work-items combine at a cut.
+/// A collective that is performed at a cut, and where its operands and its result are stored.
 #[derive(Clone, Copy)]
 pub struct Exchange<'ir> {
     pub collective: Collective,
     pub operand_type: Type<'ir>,
     pub operands: Array,
+    /// The source lanes of a shuffle or a broadcast.
     pub sources: Option<Array>,
     pub result: Outcome<'ir>,
 }
 
+/// Where a collective's result is stored: once for the group, or for each work-item.
 #[derive(Clone, Copy)]
 pub enum Outcome<'ir> {
     Once(Kept<'ir>),
@@ -38,12 +43,13 @@ pub enum Outcome<'ir> {
 
 pub struct Region<'ir, Body> {
     pub body: Body,
-    /// What happens at the cut before the region runs.
+    /// The collective to perform at the region's cut, before the region runs.
     pub exchange: Option<Exchange<'ir>>,
+    /// The uniform values that are live at the region's cut.
     pub kept: Vec<Kept<'ir>>,
-    /// The cuts that it can come to.
+    /// The numbers of the cuts that the region can reach.
     pub successors: Vec<usize>,
-    /// The cut's file and line.
+    /// The source file and line of the region's cut.
     pub position: Option<String>,
 }
 
@@ -70,7 +76,8 @@ impl<'ir, Body> Split<'ir, Body> {
     }
 }
 
-/// A place in the buffers of values that are kept once.
+/// The place of a uniform value that is live across a cut. Such a value is *kept* once for the whole group,
+/// at the same offset in two buffers: one that regions read, and one that they write.
 #[derive(Clone, Copy)]
 pub struct Kept<'ir> {
     pub offset: u64,
@@ -93,7 +100,8 @@ impl<'ir> Kept<'ir> {
     }
 }
 
-/// Where an array starts, in bytes for each work-item.
+/// An array with an element for each work-item. The number is its offset in bytes per work-item, so its start
+/// in the storage is that number times the storage's capacity.
 #[derive(Clone, Copy)]
 pub struct Array(pub u64);
 

@@ -1,4 +1,4 @@
-//! How a function records what becomes of subnormal numbers in it.
+//! Reads from a function's attributes whether it flushes subnormal numbers to zero.
 
 use crate::llvm::Function;
 

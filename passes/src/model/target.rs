@@ -31,7 +31,8 @@ impl VectorIsa {
     }
 }
 
-/// LLVM also selects these from ordinary code, but the runtime has no test for them. They are turned off.
+/// Features that are turned off. LLVM would use them for ordinary code, but the runtime cannot check that the
+/// processor has them.
 #[rustfmt::skip]
 const UNCHECKED_FEATURES: &[&str] = &[
     "fma4", "xop", "avx10.2", "egpr", "ndd", "nf", "ccmp", "cf", "zu", "push2pop2", "ppx", "movrs",
@@ -50,7 +51,8 @@ pub struct Target {
 }
 
 impl Target {
-    /// The module's own triple if it is a CPU's, else the host's; `cpu`, else the host's.
+    /// The triple is the module's if that is a CPU's, and otherwise the host's. The processor is `cpu` if
+    /// given, and otherwise the host's, or a generic one when compiling for another architecture.
     pub fn new(module: Module, cpu: Option<&str>) -> Result<Target> {
         LlvmTarget::initialize_x86(&InitializationConfig::default());
         LlvmTarget::initialize_aarch64(&InitializationConfig::default());
@@ -106,7 +108,7 @@ impl Target {
         attributes.set_string("target-cpu", &self.cpu);
         attributes.set_string("target-features", &self.features);
         attributes.set_string("prefer-vector-width", &self.isa.register_bits().to_string());
-        // With this attribute, wide vectors would be passed in several narrow registers.
+        // If this attribute stayed, wide vectors would be passed in several narrow registers.
         attributes.remove_string("min-legal-vector-width");
         attributes.remove_string("tune-cpu");
     }

@@ -1,7 +1,8 @@
 //! The scalar math functions that kernels call, and their vector forms in glibc's libmvec.
 //!
-//! Kernels call `sinf32` and `sinf64`, glibc's aliases of `sinf` and `sin`. A link with Intel's
-//! compiler binds the plain names to another library than the one whose accuracy we measure.
+//! Kernels call names such as `sinf32` and `sinf64`, glibc's aliases of `sinf` and `sin`. When a program is
+//! linked by Intel's compiler, the plain names bind to a different library from the one whose accuracy we
+//! measure.
 //!
 //! LLVM's own table of libmvec knows neither these aliases nor which release of glibc has which function.
 
@@ -55,15 +56,16 @@ const FUNCTIONS: &[MathFunction] = &[
     scalar("tgamma", 1),
 ];
 
-/// The intrinsics whose vector forms miss OpenCL's bound. The library has routines in their place.
+/// The intrinsics whose libmvec forms exceed OpenCL's error bound, and so are used only with fast math. Our
+/// built-in library has its own routines for them.
 const ONLY_APPROXIMATE: [&str; 4] = ["llvm.exp.f64", "llvm.exp10.f32", "llvm.log.f32", "llvm.log10.f32"];
 
 pub(crate) fn math_function(name: &str) -> Option<&'static MathFunction> {
     FUNCTIONS.iter().find(|function| function.name == name)
 }
 
-/// The function that does what `scalar_callee` does to each of `lanes` elements, with no mask and
-/// with the C calling convention. `approximate` is the call's `afn` flag.
+/// The name of the libmvec function that applies `scalar_callee` to each of `lanes` elements. It takes no
+/// mask, and has the C calling convention. `approximate` is the call's `afn` flag.
 pub fn vector_variant(scalar_callee: &str, isa: VectorIsa, lanes: u32, approximate: bool) -> Option<String> {
     let glibc = env!("NCPU_GLIBC_MINOR").parse().ok()?;
     variant_in(glibc, scalar_callee, isa, lanes, approximate)
@@ -80,7 +82,7 @@ fn variant_in(glibc: u32, callee: &str, isa: VectorIsa, lanes: u32, approximate:
     let [x86_since, aarch64_since] = function.vector_since?;
     let bits = lanes.checked_mul(element_bits).filter(|&bits| bits <= isa.register_bits())?;
     let (letter, since) = match (isa, bits) {
-        // AArch64's forms promise only 3.5 ULP, which is past several of OpenCL's bounds.
+        // AArch64's forms promise only 3.5 ULP, which exceeds several of OpenCL's error bounds.
         (VectorIsa::Neon, 64 | 128) if approximate && lanes > 1 => ('n', aarch64_since),
         (VectorIsa::Neon, _) => return None,
         (_, 128) => ('b', x86_since),

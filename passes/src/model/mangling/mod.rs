@@ -13,7 +13,7 @@ mod write;
 pub use read::{identifier, read};
 pub use write::write;
 
-/// A type that has a code of its own.
+/// A built-in type, which has a fixed code in a mangled name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Void,
@@ -104,7 +104,8 @@ pub enum Type {
     Pointer(Box<Type>),
     Qualified(Qualifiers, Box<Type>),
     Atomic(Box<Type>),
-    /// An enum, a struct or one of OpenCL's opaque types, after the scopes that hold it.
+    /// An enum, a struct or one of OpenCL's opaque types: the names of its enclosing scopes, followed by its
+    /// own.
     Named(Vec<String>),
 }
 
@@ -114,7 +115,7 @@ impl Type {
         Self::Pointer(Box::new(Self::Qualified(qualifiers, Box::new(pointee))))
     }
 
-    /// What is left under all pointers and qualifiers.
+    /// The type with all pointers and qualifiers stripped.
     pub fn innermost(&self) -> &Self {
         match self {
             Self::Pointer(inner) | Self::Qualified(_, inner) | Self::Atomic(inner) => inner.innermost(),
