@@ -1,4 +1,5 @@
-//! What a built-in does, whichever dialect named it.
+//! Describes what a built-in does, independently of the *dialect* that named it: OpenCL C, SPIR-V, `__mux_`
+//! or the C library.
 
 use crate::model::mangling::Scalar;
 pub use crate::model::primitive::Scope;
@@ -6,9 +7,10 @@ pub use crate::model::primitive::Scope;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decoded {
     pub builtin: Builtin,
-    /// How many arguments at the front say nothing that we need.
+    /// The number of leading arguments to ignore.
     pub skipped: usize,
-    /// Bit `i` is set where argument `i` of the others is, holds or points to an unsigned integer.
+    /// Bit `i` is set if argument `i`, counted after the skipped ones, is an unsigned integer, or holds or
+    /// points to one.
     pub unsigned: u32,
 }
 
@@ -23,7 +25,7 @@ impl Builtin {
         Builtin::Function(name.to_owned())
     }
 
-    /// Where the name alone says whether the arguments are unsigned.
+    /// Marks all arguments as unsigned or as signed, for a built-in whose name decides that.
     pub fn with_sign(self, is_unsigned: bool) -> Decoded {
         Decoded { unsigned: if is_unsigned { u32::MAX } else { 0 }, ..self.into() }
     }
@@ -37,14 +39,14 @@ impl Builtin {
 pub enum Builtin {
     /// A math function or a routine of the library, by its name in OpenCL C.
     Function(String),
-    /// The same, with fast math whatever the call's flags.
+    /// Like `Function`, but with fast math whatever the call's flags.
     Approximate(String),
-    /// The same, with the accuracy of the call's `fpbuiltin-max-error`.
+    /// Like `Function`, but with the accuracy that the call's `fpbuiltin-max-error` demands.
     WithMaxError(String),
-    /// A routine that gives 1 or 0, where a vector's true element has all bits set.
+    /// A library routine that returns 1 or 0. In a vector result, each 1 must become all ones.
     Predicate(String),
     Select,
-    /// `any` and `all`. An element is true if negative or, with `by_sign` off, if not zero.
+    /// `any` and `all`. With `by_sign` an element is true if it is negative, and otherwise if it is not zero.
     TestElements {
         all: bool,
         by_sign: bool,
@@ -57,17 +59,18 @@ pub enum Builtin {
         rounding: Option<Rounding>,
     },
     Load(Access),
-    /// Without a rounding mode, a fourth argument may give one.
+    /// A `vstore`. If its name gives no rounding mode, a fourth argument may.
     Store(Access, Option<Rounding>),
-    /// A conversion to or from bfloat16 that reads memory and, given a length, writes it.
+    /// A conversion to or from bfloat16 that takes its source by pointer. The vector forms, which have a
+    /// length, also write their result through a pointer.
     Bfloat16InMemory {
         narrows: bool,
         length: Option<u32>,
     },
     Atomic(Atomic, AtomicDialect),
-    /// SPIR-V's, whose first argument says who waits.
+    /// SPIR-V's barrier, whose first argument is the scope of the work-items that wait.
     ControlBarrier,
-    /// Without a scope, the first argument gives it.
+    /// A collective. If the scope is `None`, the first argument gives it.
     GroupFunction(Option<Scope>, GroupFunction),
     /// A function of C's `<complex.h>`, by the name of its `double` form.
     Complex {
@@ -107,11 +110,12 @@ impl Rounding {
 pub enum Access {
     Plain,
     Half,
-    /// As `Half`, but a vector of three takes the room of four.
+    /// Like `Half`, but a vector of three elements takes the space of four.
     AlignedHalf,
 }
 
-/// As a name gives it. The operands say whether it is on signed, unsigned or floating-point numbers.
+/// An operator as a built-in's name gives it. The operands decide whether it is signed, unsigned or
+/// floating-point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -156,21 +160,22 @@ pub enum Atomic {
 /// The order of an atomic's arguments after the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AtomicDialect {
-    /// OpenCL 1.2: the values alone, and relaxed.
+    /// OpenCL 1.2: only the values. The memory order is relaxed.
     Legacy,
-    /// OpenCL 2.0: the values, then perhaps the orders and a scope.
+    /// OpenCL 2.0: the values, optionally followed by the memory orders and a scope.
     C11,
-    /// A scope, the orders, then the values.
+    /// SPIR-V: a scope, the memory orders, and then the values.
     Spirv,
 }
 
-/// Whose values a work-item's result combines.
+/// Which work-items' values are combined into one work-item's result: all for a reduction, or a prefix for a
+/// scan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Span {
     All,
     Inclusive,
     Exclusive,
-    /// Those of its aligned run of lanes, whose length is the last argument.
+    /// Those in the same cluster, an aligned run of lanes whose length is the last argument.
     Cluster,
 }
 
@@ -184,10 +189,12 @@ pub enum Source {
     Rotate,
 }
 
-/// What a group or a sub-group calls together. Each is lowered to the few collectives of `primitive`.
+/// A built-in that all work-items of a group or a sub-group call together. Each is lowered to the few
+/// collectives of [`crate::model::primitive`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GroupFunction {
-    /// Without a span, the next argument gives it. `is_logical` combines truth values.
+    /// A reduction or a scan. If `span` is `None`, the next argument gives it. With `is_logical`, the
+    /// operands are truth values.
     Combine {
         span: Option<Span>,
         operator: Operator,
@@ -196,9 +203,10 @@ pub enum GroupFunction {
     AllEqual,
     Broadcast,
     BroadcastFirst,
-    /// `Up` and `Down` may take two values, as the window of Intel's shuffles.
+    /// `Up` and `Down` may take two values, as Intel's shuffles do. The second supplies the lanes that are
+    /// shifted in.
     Shuffle(Source),
-    /// SPIR-V's, whose next argument is a span.
+    /// SPIR-V's count of the bits in a ballot, whose next argument gives the [`Span`].
     BallotBitCount,
     BlockRead,
     BlockWrite,

@@ -1,8 +1,9 @@
 //! Keeps integer division from trapping.
 //!
-//! In OpenCL C and SYCL, a division by zero or of the least integer by -1 gives an unspecified value. In
-//! LLVM it is undefined behaviour, and on x86 a signal. So each such divisor is replaced with 1 before any
-//! optimizer sees it. The new divisor depends on the old one alone, and so stays uniform if that is.
+//! In OpenCL C and SYCL, dividing by zero, or the most negative integer by -1, gives an unspecified value. In
+//! LLVM it is undefined behavior, and on x86 it raises a signal. So a divisor of 0, or of -1 in a signed
+//! division, is replaced with 1 before any optimizer sees it. The new divisor depends only on the old one,
+//! and so stays uniform if that was.
 
 use crate::analysis::shapes::strides;
 use crate::llvm::{Builder, Function, Opcode, Predicate, Value};
@@ -23,7 +24,7 @@ fn guard(division: Value) {
     let is_minus_one = builder.compare(Predicate::LLVMIntEQ, divisor, ty.all_ones());
     let may_trap = builder.or(builder.is_zero(divisor), is_minus_one);
     division.set_operand(1, builder.select(may_trap, ty.int(1), divisor));
-    // The remainder by -1 is that by 1, but the quotient must be negated.
+    // The remainder is the same for -1 as for 1, but the quotient must be negated.
     if division.is(Opcode::LLVMSDiv) {
         let quotient = division.duplicate();
         builder.insert(quotient);

@@ -1,7 +1,7 @@
-//! Gives the events of asynchronous copies a type that a CPU's back end knows.
+//! Replaces the event type of asynchronous copies, which no CPU back end knows, with a pointer.
 //!
-//! `target("spirv.Event")` has the layout of a pointer, so memory that holds one stays as it is. Only
-//! values change, and the functions that take or return one. No event's value is ever looked at.
+//! `target("spirv.Event")` has the layout of a pointer, so memory that holds one needs no change. Only SSA
+//! values are retyped, and the functions that take or return one. Nothing ever inspects an event's value.
 
 use crate::llvm::{Builder, Function, Module, Type, TypeKind};
 

@@ -1,7 +1,7 @@
-//! SPIR-V's sub-group masks, where they are variables.
+//! Replaces SPIR-V's sub-group mask variables, such as `__spirv_BuiltInSubgroupEqMask`, with calls.
 //!
-//! Each instruction that uses one gets a private copy that the function of the same name has filled.
-//! A variable that is left is refused by `ids`.
+//! Each instruction that uses one gets a private copy, which is filled by calling the built-in function of
+//! the same name. If any use of the variable remains, `ids` refuses it.
 
 use crate::llvm::{Builder, Module};
 

@@ -1,7 +1,9 @@
-//! Decides what becomes of subnormal numbers: they are kept, unless `flush-subnormals` is given.
+//! Sets how functions treat subnormal numbers: they are preserved, unless the option `flush-subnormals` is
+//! given.
 //!
-//! The input's `denormal-fp-math=preserve-sign` only allows flushing, and `icpx` writes it by default. It is
-//! replaced on every function, since LLVM folds constants and chooses instructions by it.
+//! The input's `denormal-fp-math=preserve-sign` permits flushing but does not require it, and `icpx` writes
+//! it by default. The attribute is overridden on every function, since LLVM's constant folding and
+//! instruction selection depend on it.
 
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::context::Context;
@@ -15,7 +17,8 @@ pub fn run(context: &Context) {
             function.instructions().filter(|&call| reaches_library(call)).for_each(flush_operands);
         } else {
             attributes.remove_string("denormal-fp-math");
-            // With fast math LLVM would start divisions and roots from estimates, which take a subnormal for 0.
+            // With fast math, LLVM would compute divisions and square roots from estimate instructions, which
+            // treat a subnormal as 0.
             attributes.set_string("reciprocal-estimates", "none");
         }
     }
@@ -28,8 +31,9 @@ fn reaches_library(instruction: Value) -> bool {
     instruction.is(Opcode::LLVMFRem) || instruction.callee().is_some_and(is_external)
 }
 
-/// glibc recognises a subnormal by its bits and scales it up by a multiplication, which now gives 0. It
-/// would go on to nonsense, where a true zero has the right result.
+/// Flushes subnormal operands to zero before they reach glibc. It recognizes a subnormal by its bits and
+/// scales it up with a multiplication, which yields 0 in flush mode and leads to a meaningless result. A true
+/// zero gets the right one.
 fn flush_operands(instruction: Value) {
     let builder = Builder::before(instruction);
     for (index, operand) in

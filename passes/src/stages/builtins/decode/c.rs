@@ -1,4 +1,5 @@
-//! What C++ leaves in a kernel: LLVM's math intrinsics, and the C library with DPC++'s device forms of it.
+//! Decodes the calls that C++ code leaves in a kernel: LLVM's math intrinsics, the C library, and DPC++'s
+//! `__devicelib_` versions of it.
 
 use super::{Decoding, opencl};
 use crate::llvm::{Function, TypeKind};
@@ -6,7 +7,8 @@ use crate::model::vector_math::math_function;
 use crate::stages::builtins::Refusal;
 use crate::stages::builtins::builtin::Builtin;
 
-/// The functions of `<math.h>` that OpenCL C has under the same name, beside the transcendental ones.
+/// The functions of `<math.h>` that OpenCL C has under the same name, apart from those that [`math_function`]
+/// knows.
 #[rustfmt::skip]
 const MATH: &[&str] = &[
     "ceil", "copysign", "cospi", "fabs", "fdim", "floor", "fma", "fmax", "fmin", "frexp", "ilogb", "ldexp", "logb",
@@ -47,7 +49,7 @@ fn bfloat16_direction(name: &str) -> Option<bool> {
     (narrows || name.starts_with("ConvertBF16ToFINTEL")).then_some(narrows)
 }
 
-/// The intrinsics that code generation would turn into calls to `sinf` and its kin.
+/// Matches the intrinsics that code generation would turn into calls to `sinf` and the like.
 fn math_intrinsic(intrinsic: &str, function: Function) -> Option<Builtin> {
     use TypeKind::*;
     let name = intrinsic.strip_prefix("llvm.")?;
@@ -62,7 +64,8 @@ fn math_intrinsic(intrinsic: &str, function: Function) -> Option<Builtin> {
 }
 
 fn libc(name: &str, function: Function) -> Option<Builtin> {
-    // A declaration that already follows the host's convention for pairs is the linker's.
+    // SPIR passes a complex number, or the result of `div`, by pointer. A declaration that does not is
+    // already in the host's convention, and is left to the linker.
     let takes_pair_in_memory = function.value_type().parameters().first().is_some_and(|ty| ty.is_pointer());
     let complex = |name, is_float| takes_pair_in_memory.then_some(Builtin::Complex { name, is_float });
     let real_or_complex = |name: &str, is_float| match name {

@@ -1,4 +1,5 @@
-//! From the name of a declaration to a [`Builtin`]. Each dialect has a file.
+//! Decodes the name of a declaration into a [`Builtin`]. Each dialect (OpenCL C, SPIR-V, `__mux_` and C) has
+//! a file.
 
 mod c;
 mod mux;
@@ -57,7 +58,8 @@ fn conversion(target: &str) -> Option<Builtin> {
     Some(Builtin::Convert { to, saturates, rounding })
 }
 
-/// Reads the name of a `vload` or a `vstore` that has lost its length and its rounding mode.
+/// Decodes the name of a `vload` or a `vstore`, from which the length and the rounding mode have been
+/// stripped.
 fn vector_access(name: &str, rounding: Option<Rounding>) -> Option<Builtin> {
     let access = |suffix| match suffix {
         "" => Some(Access::Plain),

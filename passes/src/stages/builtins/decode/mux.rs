@@ -1,10 +1,10 @@
-//! The `__mux_*` functions of upstream's half-lowered form.
+//! Decodes the `__mux_*` functions, to which DPC++'s Native CPU target partly lowers its built-ins.
 
 use super::opencl::combination;
 use crate::stages::builtins::builtin::{Builtin, Decoded, GroupFunction, Scope, Source};
 
 pub fn decode(name: &str) -> Option<Decoded> {
-    // Barriers and a group's collectives start with a number that tells them apart.
+    // The first argument of a barrier or of a work-group collective only identifies the call, and is skipped.
     match name {
         "mem_barrier" => return Some(Builtin::function("__ncpu_fence").into()),
         "work_group_barrier" | "sub_group_barrier" => {

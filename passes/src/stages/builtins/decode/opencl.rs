@@ -11,7 +11,7 @@ use crate::stages::builtins::builtin::{
 use crate::stages::builtins::library::Library;
 use crate::stages::builtins::{Refusal, lower};
 
-/// A name that starts so is never a user's.
+/// A name with one of these prefixes is always a built-in, and never a user's function.
 const RESERVED: &[&str] = &["work_group_", "sub_group_", "intel_sub_group_", "intel_work_group_", "amd_"];
 
 #[rustfmt::skip]
@@ -67,7 +67,7 @@ fn unsupported_type(name: &str) -> Option<Refusal> {
     }
 }
 
-/// Whether a parameter has the type that the function's name gives it.
+/// Whether a parameter's LLVM type matches the type in the function's mangled name.
 fn agrees(named: &Type, ty: llvm::Type) -> bool {
     match named {
         Type::Scalar(Scalar::Bool) => ty.is_int(),

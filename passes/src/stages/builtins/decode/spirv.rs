@@ -29,7 +29,8 @@ const PREDICATES: &[(&str, &str)] = &[
     ("SignBitSet", "signbit"),
 ];
 
-/// The instruction, its routine, how many arguments it skips and whether its integers are unsigned.
+/// The instructions that map straight to a named function. Each row has the instruction, the function, the
+/// number of leading arguments to skip, and whether the integers are unsigned.
 const ROUTINES: &[(&str, &str, usize, bool)] = &[
     ("Dot", "dot", 0, false),
     ("FRem", "fmod", 0, false),

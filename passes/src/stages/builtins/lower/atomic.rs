@@ -1,5 +1,5 @@
-//! Atomics. Each becomes one of LLVM's, whatever its scope and its address space: the vectorizer
-//! must still see that lanes may meet at one address.
+//! Lowers atomic built-ins. Each becomes an atomic instruction, whatever its scope and its address space,
+//! because the vectorizer must know that several lanes may access the same address.
 
 use super::site::{Lowered, Operand, Site, is_numeric, require};
 use crate::llvm::{AtomicOp, Ordering, Type, Value};
@@ -16,7 +16,7 @@ enum Order {
 }
 
 impl Order {
-    /// An order that is not a constant gets the strongest.
+    /// Decodes a memory order. One that is not a constant is taken as sequentially consistent.
     fn read(argument: Option<&Operand>, dialect: AtomicDialect) -> Order {
         const SPIRV_ORDER_BITS: i64 = 0x1e;
         match (dialect, argument.and_then(|argument| argument.value.as_int())) {
@@ -93,7 +93,7 @@ pub fn lower<'ir>(site: &mut Site<'_, 'ir>, atomic: Atomic, dialect: AtomicDiale
     }
 }
 
-/// The values and the orders among the operands after the pointer.
+/// Splits the operands after the pointer into values and memory orders.
 fn split_operands<'a, 'ir>(
     operands: &'a [Operand<'ir>],
     atomic: Atomic,
@@ -117,7 +117,7 @@ fn split_operands<'a, 'ir>(
     Ok((values.iter().map(|operand| operand.value).collect(), orders))
 }
 
-/// That of a type which can be atomic.
+/// The alignment of an atomic access to `ty`. Refuses a type that cannot be atomic.
 fn alignment<'ir>(site: &Site<'_, 'ir>, ty: Type<'ir>) -> Lowered<'ir, u32> {
     require(ty.is_pointer() || is_numeric(ty) && !ty.is_vector())?;
     Ok(site.module.layout().size(ty) as u32)
@@ -145,7 +145,7 @@ fn operation(atomic: Atomic, ty: Type, is_unsigned: bool) -> Lowered<AtomicOp> {
     if ty.is_int() { Some(integer) } else { float.filter(|_| ty.is_float()) }.ok_or(Refusal::WrongSignature)
 }
 
-/// A number as the integer of its bits.
+/// Bit-casts a floating-point value to an integer, and leaves any other as it is.
 fn as_bits<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>) -> Value<'ir> {
     let ty = value.ty();
     if ty.is_float() {

@@ -1,8 +1,9 @@
-//! The functions of `<complex.h>`, and the product and quotient that a compiler calls.
+//! Lowers the functions of `<complex.h>`, and the helpers such as `__muldc3` that a compiler calls for
+//! complex products and quotients.
 //!
-//! SPIR passes a complex number in memory, and the hosts pass its parts in registers, so a call that
-//! was left for the linker would go wrong. All are computed in double, whose convention is the same
-//! on every host.
+//! SPIR passes a complex number in memory, but the hosts pass its parts in registers, so a call that was left
+//! to the linker would get wrong arguments. All are computed with the `double` forms, whose calling
+//! convention is the same on every supported host.
 
 use super::site::{Lowered, Site, require};
 use crate::llvm::{Opcode, Value};
@@ -30,7 +31,7 @@ pub fn lower<'ir>(site: &mut Site<'_, 'ir>, name: &str, is_float: bool) -> Lower
     }
     let is_helper = name.starts_with("__");
     require(parts.len() == if is_helper || name == "cpow" { 4 } else { 2 })?;
-    // As in `vector_math`, the alias is glibc's alone.
+    // Call the `f64` alias, which only glibc defines, for the reason given in `model::vector_math`.
     let symbol = if is_helper { name.to_owned() } else { format!("{name}f64") };
     match (destination, ["cabs", "carg", "creal", "cimag"].contains(&name)) {
         (None, true) => Ok(narrow(builder.call_named(&symbol, double, &parts))),

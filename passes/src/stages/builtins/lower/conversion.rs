@@ -73,11 +73,11 @@ fn float_to_integer<'ir>(
             &[whole],
         );
     }
-    // Out of range, OpenCL promises some value, and LLVM gives poison.
+    // For a value out of range, OpenCL promises some result but LLVM gives poison, so the result is frozen.
     builder.freeze(builder.cast(if is_unsigned { Opcode::LLVMFPToUI } else { Opcode::LLVMFPToSI }, whole, ty))
 }
 
-/// The bits of a number that say more than its scale.
+/// The number of significant bits: the width of an integer, or that of a floating-point type's significand.
 fn precision(site: &Site, ty: Type) -> u64 {
     match site.module.layout().bits(ty) {
         bits if ty.is_int() => bits,

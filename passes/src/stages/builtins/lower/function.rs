@@ -1,4 +1,5 @@
-//! Functions of numbers: an intrinsic, a call to glibc or a routine of the library, on each lane.
+//! Lowers math and other numeric built-ins, mostly one element at a time, to an intrinsic, a call to glibc or
+//! a routine of our library.
 
 use super::site::{Lowered, Operand, Site, require, scalar_of, shaped_like};
 use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
@@ -30,7 +31,7 @@ const GEOMETRIC: &[&str] =
 /// The highest constant power that fast math turns into products.
 const MAX_EXPANDED_POWER: f64 = 16.0;
 
-/// Whether this function is lowered without a routine of its name.
+/// Whether this is a math function that can be lowered even if the library has no routine of its name.
 pub fn is_math(name: &str) -> bool {
     name == "rsqrt" || math_function(name).is_some() || INTRINSICS.iter().any(|(known, ..)| *known == name)
 }
@@ -39,7 +40,8 @@ pub fn plain<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     let value = apply(site, name, &site.operands)?;
     require(value.ty().is_void() == site.result.is_void())?;
     match (value.ty(), site.result) {
-        // The generic and the private address space have one number in some dialects.
+        // Dialects differ in whether the generic address space has a number of its own, so a pointer result
+        // may need a cast.
         (ty, result) if ty.is_pointer() && result.is_pointer() => {
             Ok(site.builder.pointer_cast(value, result))
         }
@@ -53,7 +55,7 @@ pub fn approximate<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     plain(site, name)
 }
 
-/// `llvm.fpbuiltin.*`.
+/// Lowers `llvm.fpbuiltin.*`, whose `fpbuiltin-max-error` attribute bounds the error in ULP.
 pub fn with_max_error<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     /// The worst error of libmvec, in ULP.
     const VECTOR_ERROR: f64 = 4.0;
@@ -86,7 +88,8 @@ pub fn with_max_error<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir>
     }
 }
 
-/// Computes in double. A double itself goes to `f32x`, an alias that has no vector form.
+/// Computes a function in double precision, for a bound that libmvec cannot meet. A `double` operand uses
+/// glibc's `f32x` alias, which the vectorizer never replaces with libmvec's less accurate form.
 fn accurate<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     let (ty, _) = uniform_floats(operands)?;
     let suffix = if ty == site.module.double() { "f32x" } else { "f64" };
@@ -125,7 +128,7 @@ fn is_approximate(site: &Site) -> bool {
     site.fast_math & APPROXIMATE != 0
 }
 
-/// The type of what a function writes through its pointer.
+/// The type of the second result, for a function that writes one through a pointer.
 fn second_result<'ir>(site: &Site<'_, 'ir>, name: &str, scalars: &[Operand<'ir>]) -> Option<Type<'ir>> {
     match name {
         "frexp" | "remquo" | "lgamma_r" => Some(site.module.int(32)),
@@ -134,7 +137,7 @@ fn second_result<'ir>(site: &Site<'_, 'ir>, name: &str, scalars: &[Operand<'ir>]
     }
 }
 
-/// Computes with narrower floating-point operands widened to `wide`, and narrows such a result again.
+/// Runs `compute` in the wider floating-point type `wide`, extending the operands and truncating the result.
 fn through<'ir>(
     site: &Site<'_, 'ir>,
     operands: &[Operand<'ir>],
@@ -163,7 +166,8 @@ fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> L
     if let Some(value) = power(site, name, operands)? {
         return Ok(value);
     }
-    // Where glibc has the function too, the routine of its name is there to meet OpenCL's bound.
+    // If glibc has the function too, our routine of that name exists only to meet OpenCL's error bound. Fast
+    // math does not need that, and uses a `__ncpu_fast_` routine or else glibc's.
     let is_fast = is_approximate(site) && math_function(name).is_some();
     let routine = if is_fast { &format!("__ncpu_fast_{name}") } else { name };
     let pointee = second_result(site, name, operands).and_then(|ty| scalar_of(ty, false));
@@ -204,7 +208,7 @@ fn libm<'ir>(site: &Site<'_, 'ir>, name: &str, suffix: &str, operands: &[Operand
     let (ty, values) = uniform_floats(operands)?;
     require(math_function(name).is_some_and(|function| function.arity == values.len()))?;
     let call = site.builder.call_named(&format!("{name}{suffix}"), ty, &values);
-    // No kernel can read the `errno` that these set.
+    // These functions may set `errno`, but no kernel can read it, so they count as pure.
     let attributes = call.called_value().function_attributes();
     attributes.add_pure();
     attributes.add("nosync");
@@ -219,13 +223,15 @@ fn reciprocal_root<'ir>(site: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     if site.fast_math & ALLOW_RECIPROCAL == 0 || ty != site.module.float() {
         return value;
     }
-    // The flag allows an estimate and a Newton step, which give NaN at both ends of the range.
+    // The flag lets the quotient be computed with an estimate and a Newton step, which yield NaN for 0 and
+    // infinity. So those two results are selected explicitly.
     let is = |end: f64| builder.compare_floats(FloatPredicate::LLVMRealOEQ, x, ty.float(end));
     let value = builder.select(is(0.0), ty.float(f64::INFINITY), value);
     builder.select(is(f64::INFINITY), ty.zero(), value)
 }
 
-/// The powers that are cheaper than a call to `pow`.
+/// Expands the cases of `pow`, `pown` and `powr` that have a cheaper form than the call. `None` for any
+/// other.
 fn power<'ir>(
     site: &Site<'_, 'ir>,
     name: &str,
@@ -250,7 +256,8 @@ fn power<'ir>(
                 if count >> bit & 1 == 0 { square } else { binary(Opcode::LLVMFMul, square, factor) }
             }))
         }
-        // OpenCL's definition for fast math, which has all of the special cases of `powr`.
+        // With fast math, OpenCL defines `powr` as `exp2(y * log2(x))`, which also gives all its special
+        // cases.
         _ if is_fast && name == "powr" && ty == site.module.float() => {
             let product = binary(Opcode::LLVMFMul, exponent.value, scalar(site, "log2", &[base])?);
             Some(scalar(site, "exp2", &[base.with(product)])?)

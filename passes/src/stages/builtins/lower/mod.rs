@@ -1,7 +1,8 @@
-//! Replaces one call to a built-in. Each family has a file; `site` holds what they share.
+//! Replaces one call to a built-in with its implementation. Each family of built-ins has a file, and `site`
+//! holds what they share.
 //!
-//! A lowering checks the types that it is given before it builds on them, since a declaration may
-//! have any. It makes no blocks: what needs a branch or a loop is a routine of the library.
+//! A lowering checks its operands' types before it uses them, since the input may declare a built-in with any
+//! signature. It creates no blocks: anything that needs a branch or a loop is a routine in `passes/library`.
 
 mod atomic;
 mod collective;
@@ -33,7 +34,7 @@ pub fn call<'ir>(call: Value<'ir>, decoded: &Decoded, library: &Library<'ir>) ->
     Ok(())
 }
 
-/// Gives the call's result, or any value where it has none.
+/// Emits the built-in and returns its result. For a void call, the returned value is ignored.
 fn lower<'ir>(site: &mut Site<'_, 'ir>, builtin: &Builtin) -> Lowered<'ir> {
     match *builtin {
         Builtin::Function(ref name) => function::plain(site, name),

@@ -1,4 +1,4 @@
-//! printf: lays the arguments out as 64-bit words for the library's routine.
+//! Lowers `printf`, by packing its arguments into an array of 64-bit words for the library's routine.
 
 use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};

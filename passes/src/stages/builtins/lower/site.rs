@@ -1,4 +1,4 @@
-//! A call that is being replaced, and the steps that all families take there.
+//! The call site that is being lowered, and the helpers that all families of built-ins use on it.
 
 use crate::llvm::{Builder, Module, Type, TypeKind, Value};
 use crate::model::address_space::GENERIC_SPACE;
@@ -9,14 +9,15 @@ use crate::stages::builtins::library::Library;
 
 pub type Lowered<'ir, T = Value<'ir>> = Result<T, Refusal>;
 
-/// The longest vector that is taken apart. OpenCL's have 16 elements; an intrinsic's may have more.
+/// The longest vector that is scalarized. OpenCL's have at most 16 elements, but an intrinsic's may have
+/// more.
 const MAX_LANES: u32 = 1024;
 
 pub fn require<'ir>(is_right: bool) -> Lowered<'ir, ()> {
     if is_right { Ok(()) } else { Err(Refusal::WrongSignature) }
 }
 
-/// A value with the sign that LLVM's type does not hold.
+/// A value with its signedness, which LLVM's types do not record.
 #[derive(Clone, Copy)]
 pub struct Operand<'ir> {
     pub value: Value<'ir>,
@@ -66,7 +67,7 @@ pub fn lanes(ty: Type) -> Option<u32> {
     ty.is_vector().then(|| ty.lanes())
 }
 
-/// A vector of `element` that is as long as `model`, or `element` if that is a scalar.
+/// A vector of `element` with as many lanes as `model`, or just `element` if `model` is a scalar.
 pub fn shaped_like<'ir>(model: Type<'ir>, element: Type<'ir>) -> Type<'ir> {
     lanes(model).map_or(element, |lanes| element.vector(lanes))
 }
@@ -76,7 +77,7 @@ pub struct Site<'a, 'ir> {
     pub module: Module<'ir>,
     pub call: Value<'ir>,
     pub result: Type<'ir>,
-    /// Those that no step has taken yet.
+    /// The call's operands that have not been consumed yet.
     pub operands: Vec<Operand<'ir>>,
     pub fast_math: u32,
     library: &'a Library<'ir>,
@@ -108,7 +109,7 @@ impl<'a, 'ir> Site<'a, 'ir> {
         Ok(self.operands.remove(0))
     }
 
-    /// An unsigned integer of any width, as one of `bits`.
+    /// Zero-extends or truncates an integer operand to `bits`.
     pub fn index(&self, operand: Operand<'ir>, bits: u32) -> Lowered<'ir> {
         require(operand.ty().is_int())?;
         Ok(self.builder.resize(operand.value, self.module.int(bits)))
@@ -120,7 +121,7 @@ impl<'a, 'ir> Site<'a, 'ir> {
         Ok(self.builder.is_not_zero(value))
     }
 
-    /// A truth value as the integer that the call gives: dialects differ in its width.
+    /// Converts a truth value to the call's result type, an integer whose width differs between dialects.
     pub fn truth_result(&self, truth: Value<'ir>) -> Lowered<'ir> {
         require(self.result.scalar().is_int() && lanes(self.result) == lanes(truth.ty()))?;
         Ok(self.builder.resize(self.is_true(truth)?, self.result))
@@ -157,7 +158,8 @@ impl<'a, 'ir> Site<'a, 'ir> {
         Some(self.builder.call(routine, &operands.iter().map(argument).collect::<Vec<_>>()))
     }
 
-    /// Applies `scalar` to each lane of the vectors among `operands`, with the others as they are.
+    /// Calls `scalar` for each lane of the vector operands, and builds a vector of the results. Scalar
+    /// operands are passed unchanged.
     pub fn each_lane(
         &self,
         operands: &[Operand<'ir>],

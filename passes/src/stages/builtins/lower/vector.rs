@@ -1,4 +1,5 @@
-//! The functions that treat a vector otherwise than each of its elements.
+//! Lowers the built-ins whose vector form is not just the scalar form applied to each element: the relational
+//! functions, `select`, `any`, `all` and `shuffle`.
 
 use super::function;
 use super::site::{Lowered, Site, is_numeric, lanes, require};
