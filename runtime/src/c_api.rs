@@ -25,7 +25,7 @@ fn status(call: impl FnOnce() -> Result<()>) -> Status {
 
 #[cold]
 fn remember(error: Error) -> Status {
-    // In an exit handler the thread's storage is gone, and the status must do.
+    // In an exit handler the thread-local message is already destroyed, so the caller gets only the status.
     let _ = MESSAGE.try_with(|message| message.replace(CString::new(error.to_string()).unwrap_or_default()));
     error.kind() as Status
 }

@@ -1,16 +1,18 @@
-//! Cuts a launch's groups into numbered cells, the units that threads claim.
+//! Divides a launch's work-groups into numbered *cells*, the units of work that threads claim.
 //!
-//! Cells are numbered x fastest, so a run of them keeps the order of the groups. A run becomes as few
-//! boxes as possible, at most five: the end of a row, the rest of that plane, whole planes, whole rows and
-//! the start of a row. Tall boxes matter, because the compiler tiles the work inside a box.
+//! Cells are numbered with x varying fastest, so a run of consecutive cells keeps the order of the groups. A
+//! kernel's entry takes a *box*, a rectangular range of groups, so each run is split into as few boxes as
+//! possible. There are at most five: the end of a row, the rest of that plane, whole planes, whole rows and
+//! the start of a row. Boxes of many rows matter, because the compiled code runs *tiles* that span several
+//! rows of a box.
 
 use std::ops::Range;
 
 use crate::abi::GroupRange;
 
-/// With this many cells for each thread, whole rows balance well enough.
+/// If whole rows give each thread at least this many cells, they balance the load well enough.
 const CELLS_PER_THREAD: u64 = 8;
-/// Cuts in a long row fall on multiples of this many work-items, so that threads share no cache line.
+/// A long row is divided at multiples of this many work-items, so that threads share no cache line.
 const ROW_CUT: u64 = 64;
 
 pub struct Grid {
@@ -26,7 +28,7 @@ impl Grid {
         Self { groups, cell: [1; 3], cells: groups }
     }
 
-    /// Cells of whole tiles, for groups of one work-item.
+    /// Cells that consist of whole tiles, for a kernel whose groups each have one work-item.
     pub fn of_tiles(items: [u64; 3], tile: [u32; 2], threads: usize) -> Self {
         let [tile_x, tile_y] = tile.map(|size| u64::from(size.max(1)));
         let wanted = CELLS_PER_THREAD * threads as u64;

@@ -43,7 +43,8 @@ impl Kernel<'_> {
     }
 }
 
-/// Gives the calling thread its `errno` back. The C library sets it for a kernel's math and for our waits.
+/// Restores the calling thread's `errno` when dropped. The C library may set it during a kernel's math calls,
+/// or while we wait for workers.
 struct KeptErrno {
     place: *mut c_int,
     value: c_int,
@@ -83,7 +84,8 @@ fn launch(kernel: Kernel, arguments: &[Argument], range: &Range) -> Result<()> {
     kept.ok().flatten().unwrap_or_else(|| run_without_kept_state(&job, settings.threads))
 }
 
-/// For a launch from an exit handler, which runs after the thread's state is gone, or from a kernel.
+/// Runs a launch with a temporary `Caller`. The thread's own is already destroyed in an exit handler, and is
+/// in use if the launch comes from inside a kernel.
 #[cold]
 fn run_without_kept_state(job: &Job, threads: usize) -> Result<()> {
     job.run(&mut Caller::new(), threads)
@@ -138,14 +140,16 @@ impl Job<'_> {
         (self.arguments.len() * entry).next_multiple_of(SCRATCH_ALIGN as usize)
     }
 
-    /// Saturates, so that an overflow shows as an allocation that fails.
+    /// The scratch memory that each thread needs. The sum saturates, so that an overflow shows as a failed
+    /// allocation.
     #[inline]
     fn scratch_bytes(&self) -> usize {
         let kernel_part = self.kernel.descriptor().scratch_bytes(self.groups.local_size.iter().product());
         (kernel_part.unwrap_or(u64::MAX) as usize).saturating_add(self.table_span() + self.local_span)
     }
 
-    /// Readies this thread and its scratch memory, and gives `body` the means to run boxes of groups.
+    /// Sets up this thread's floating-point mode and scratch memory, and passes `body` a function that runs
+    /// one box of groups.
     #[inline(always)]
     fn enter(&self, scratch: *mut u8, body: impl FnOnce(&dyn Fn(&GroupRange))) {
         let slots = scratch.cast::<*mut c_void>();

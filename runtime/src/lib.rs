@@ -1,9 +1,9 @@
 //! Runs kernels that the `ncpu` pipeline has lowered. It knows nothing of LLVM or SYCL.
 //!
-//! A [`Program`] turns a name into a [`Kernel`], once. [`Kernel::launch`] then checks the arguments and
-//! the [`Range`] (`argument`, `range`), numbers the pieces of the range (`grid`), decides how many threads
-//! they are worth (`schedule`) and shares them out (`pool`). In the steady state it allocates nothing and
-//! waits for no lock.
+//! A [`Program`] looks up a [`Kernel`] by name, once. [`Kernel::launch`] then checks the arguments and the
+//! [`Range`] (`argument`, `range`), divides the range into numbered *cells* (`grid`), decides how many
+//! threads the work is worth (`schedule`) and distributes the cells among them (`pool`). In the steady state
+//! it allocates nothing and waits for no lock.
 
 mod argument;
 mod c_api;

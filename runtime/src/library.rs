@@ -29,7 +29,7 @@ struct LinkMap {
 
 impl Library {
     /// # Safety
-    /// The library's initialisers run.
+    /// The library's initializers run.
     pub unsafe fn open(path: &Path) -> Result<Self> {
         let name = CString::new(path.as_os_str().as_bytes())
             .map_err(|_| error!(Library, "the path {path:?} holds a null byte"))?;

@@ -12,7 +12,7 @@ use crate::library::Library;
 
 /// The kernels of an image or a shared library. A look-up takes constant time.
 pub struct Program {
-    // 'static stands for "as long as this program": no method hands these out for longer.
+    // `'static` stands for the program's own lifetime: no method hands out these references for longer.
     entries: Vec<Entry>,
     positions: HashMap<&'static CStr, usize>,
     _library: Option<Library>,
@@ -21,7 +21,8 @@ pub struct Program {
 struct Entry {
     name: &'static CStr,
     subhandler: Subhandler,
-    /// Checked at first use, so that one kernel for another processor does not spoil the rest.
+    /// The kernel is checked at first use, so that one built for another processor does not make the rest
+    /// unusable.
     kernel: OnceLock<Result<Kernel<'static>>>,
 }
 
@@ -51,7 +52,7 @@ impl Program {
     /// Loads a shared library, as `dlopen` finds it, and indexes its kernels.
     ///
     /// # Safety
-    /// The library's initialisers run.
+    /// The library's initializers run.
     pub unsafe fn load(path: &Path) -> Result<Self> {
         // SAFETY: the caller's promise.
         let library = unsafe { Library::open(path) }?;

@@ -1,8 +1,9 @@
 //! Decides how many threads a launch is worth.
 //!
-//! The compiler's bound settles the smallest launches without a look at the clock. For the rest, the
-//! forecast is what the kernel cost per work-item the last time. A kernel's cost can change with its
-//! arguments, so a caller that works alone watches the clock, and calls for help when it was wrong.
+//! The compiler's upper bound on a kernel's time identifies the smallest launches, which run on the calling
+//! thread without reading the clock. For the rest, the forecast is the kernel's time per work-item in its
+//! last launch. That can change with its arguments, so a caller that starts alone runs the cells in growing
+//! *steps*, times each, and brings in the workers if the forecast proves too low.
 
 use std::time::Instant;
 
@@ -10,13 +11,13 @@ use crate::Kernel;
 use crate::pool::{self, Task};
 use crate::scratch::Scratch;
 
-/// The least work that pays for handing it to another thread and waiting for the result.
+/// The least work, in nanoseconds, that repays handing it to another thread and waiting for the result.
 const NANOS_PER_THREAD: u64 = 2000;
-/// Close enough for any processor of today.
+/// An assumed clock rate of 3 GHz, which is close enough for any current processor.
 const CYCLES_PER_NANO: u64 = 3;
-/// A caller that works alone first runs this fraction of one thread's share.
+/// A caller that works alone starts with a step of one thread's share divided by this.
 const FIRST_STEP_DIVISOR: u64 = 4;
-/// While the forecast holds, each step is this many times the one before.
+/// While the caller works alone, each step is this many times larger than the one before.
 const STEP_GROWTH: u64 = 3;
 const HISTORY_SLOTS: usize = 64;
 
@@ -34,7 +35,8 @@ pub fn is_surely_small(kernel: Kernel, items: u64) -> bool {
     bound_nanos(kernel, items) < NANOS_PER_THREAD
 }
 
-/// What one thread's recent kernels cost. A slot is only a hint, so kernels may displace each other.
+/// A direct-mapped cache of the times of one thread's recent kernels. It only feeds forecasts, so kernels may
+/// evict each other.
 pub struct History([Cost; HISTORY_SLOTS]);
 
 #[derive(Clone, Copy)]
@@ -48,7 +50,7 @@ impl History {
         Self([Cost { kernel: 0, picos_per_item: 0 }; HISTORY_SLOTS])
     }
 
-    /// The nanoseconds that one thread would need.
+    /// Forecasts the nanoseconds that one thread would need for `items` work-items.
     pub fn expect(&self, kernel: Kernel, items: u64) -> u64 {
         let (identity, slot) = Self::locate(kernel);
         match self.0[slot] {
@@ -64,7 +66,7 @@ impl History {
 
     fn locate(kernel: Kernel) -> (usize, usize) {
         let identity = std::ptr::from_ref(kernel.descriptor()).addr();
-        // Fibonacci hashing spreads descriptors that lie at even distances.
+        // Fibonacci hashing spreads out descriptors whose addresses are evenly spaced.
         (identity, identity.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - HISTORY_SLOTS.ilog2()))
     }
 }
@@ -80,7 +82,7 @@ pub fn run(task: &Task, cells: u64, mut expected_nanos: u64, threads: usize, scr
             if let Some(shared) = pool::try_run(task, done..cells, wanted, scratch) {
                 return spent + shared;
             }
-            // Another thread's launch has the workers. Ask again soon.
+            // Another thread's launch is using the workers. Take a small step, so as to try again soon.
             step = first_step;
         }
         let start = *start.get_or_insert_with(Instant::now);
@@ -88,7 +90,7 @@ pub fn run(task: &Task, cells: u64, mut expected_nanos: u64, threads: usize, scr
         (task.run)(done..done + run, scratch.address());
         done += run;
         let before = std::mem::replace(&mut spent, start.elapsed().as_nanos() as u64);
-        // A short step is mostly fixed costs, and says nothing of the rest.
+        // The time of a short step is mostly fixed overhead, and so does not predict the remaining cells.
         if spent - before >= NANOS_PER_THREAD {
             expected_nanos = (spent - before).saturating_mul(cells - done) / run;
         }
@@ -97,7 +99,8 @@ pub fn run(task: &Task, cells: u64, mut expected_nanos: u64, threads: usize, scr
     spent
 }
 
-/// Short of `most`, a power of two, so that noise in the timing seldom changes who runs which cells.
+/// The number of threads that `nanos` of work is worth, up to `most`. Below `most` it is a power of two, so
+/// that timing noise seldom changes which thread runs which cells.
 fn threads_worth(nanos: u64, most: u64) -> usize {
     let worth = (nanos / NANOS_PER_THREAD).max(1);
     (if worth >= most { most } else { 1 << worth.ilog2() }) as usize

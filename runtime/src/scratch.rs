@@ -1,4 +1,5 @@
-//! Memory that one thread keeps from launch to launch.
+//! A thread's *scratch memory*, which holds the local and private memory of the groups that it runs, and is
+//! reused from launch to launch.
 
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};

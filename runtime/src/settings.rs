@@ -1,4 +1,4 @@
-//! What the environment and the machine say, read once.
+//! The thread count and the cache size, read once from the environment and the machine.
 
 use std::sync::LazyLock;
 
@@ -37,12 +37,13 @@ fn thread_count() -> Result<usize> {
     })
 }
 
-/// Not `sysconf`, which on AMD's processors adds up caches that no one core can reach.
+/// The size of the last-level cache, from sysfs. On AMD's processors, `sysconf` would add up caches that no
+/// single core can reach.
 fn cache_bytes() -> u64 {
     let size = |index| {
         let text = std::fs::read_to_string(format!("/sys/devices/system/cpu/cpu0/cache/index{index}/size"));
         text.ok()?.trim_end().strip_suffix('K')?.parse::<u64>().ok()
     };
-    // Indices 0 and 1 are the first level's.
+    // Try the L3 cache and then the L2. Indices 0 and 1 are the L1 caches.
     [3, 2].into_iter().find_map(size).map_or(TYPICAL_CACHE_BYTES, |kibibytes| kibibytes << 10)
 }

@@ -39,7 +39,7 @@ impl Mailbox {
         }
     }
 
-    /// The caller's first step. It must `collect` before the next offer.
+    /// Offers a job to the worker. The caller must `collect` before it offers another.
     pub fn offer(&self, job: *const ()) {
         self.job.store(job.cast_mut(), Relaxed);
         if self.state.swap(OFFERED, Release) == ASLEEP {
@@ -47,8 +47,8 @@ impl Mailbox {
         }
     }
 
-    /// Takes the offer back, or waits for the worker to finish. Afterwards the worker has let go of the
-    /// job, and all that it wrote is visible.
+    /// Withdraws the offer or, if it was accepted, waits for the worker to finish. Afterwards the worker no
+    /// longer uses the job, and all its writes are visible.
     pub fn collect(&self) {
         if self.shift(OFFERED, IDLE) || spin_until(|| self.state.load(Acquire) != BUSY) {
             return;
@@ -83,7 +83,8 @@ impl Mailbox {
     }
 
     fn wake(&self) {
-        // With the lock free, the sleeper either waits already or has yet to look at the state.
+        // Taking the lock prevents a lost wake-up: once we have held it, the sleeper is either already
+        // waiting or has yet to check the state.
         drop(self.lock.lock());
         self.changed.notify_all();
     }

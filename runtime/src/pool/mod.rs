@@ -1,9 +1,10 @@
 //! The worker threads.
 //!
-//! One launch has the workers at a time, and nobody waits for them: a caller that finds them taken works
-//! alone. The caller gives each worker a share of the cells (`shares`), offers it the job (`mailbox`), runs
-//! the first share itself, and then takes back the offers that nobody took up. So it never waits for a
-//! worker to wake, and a launch still ends in a forked child, which has none.
+//! Only one launch uses the workers at a time, and a caller that finds them in use works alone instead of
+//! waiting. The caller assigns each worker a share of the cells (`shares`), offers it the job (`mailbox`),
+//! runs the first share itself and steals from the others, and then withdraws the offers that were not
+//! accepted. So it never waits for a worker to wake up, and a launch still finishes in a forked child, which
+//! has no workers.
 //!
 //! Workers start at the first launch that needs them and never exit.
 
@@ -21,7 +22,8 @@ use crate::settings;
 use mailbox::Mailbox;
 use shares::Shares;
 
-/// A kernel's helpers may recurse, and those in stored objects keep large arrays on the stack. Only touched pages are real.
+/// The size of a worker's stack. A kernel's helpers may recurse, and those in objects from earlier releases
+/// keep large arrays on the stack. Only the pages that are touched use memory.
 const STACK_BYTES: usize = 64 << 20;
 
 /// Work on numbered cells.
@@ -53,8 +55,8 @@ struct Job<'launch> {
 #[repr(align(128))]
 struct OwnLine<T>(T);
 
-/// Runs the cells on up to `threads` threads, of which the caller is one, and gives the nanoseconds that
-/// they spent together. `None` means that the workers are taken and that nothing has run.
+/// Runs the cells on up to `threads` threads, including the caller, and returns the sum of their times in
+/// nanoseconds. `None` means that the workers are in use and that nothing has run.
 pub fn try_run(task: &Task, cells: Range<u64>, threads: usize, scratch: &Scratch) -> Option<u64> {
     let mut pool = POOL.try_lock().ok()?;
     let helpers = pool.prepare(threads - 1, task.scratch_bytes);
@@ -78,8 +80,8 @@ pub fn share_out(count: u64, threads: usize, work: impl Fn(Range<u64>) + Sync) {
 }
 
 impl Pool {
-    /// Readies up to `wanted` workers and says how many. Short of threads or memory, a launch goes on
-    /// with fewer.
+    /// Starts up to `wanted` workers, reserves their scratch memory, and returns how many are ready. If
+    /// threads or memory run out, the launch goes on with fewer.
     fn prepare(&mut self, wanted: usize, scratch_bytes: usize) -> usize {
         while self.workers.len() < wanted {
             let Ok(worker) = Worker::spawn(self.workers.len()) else { break };
@@ -122,7 +124,7 @@ extern "C" fn take_part(job: &Job, own_share: usize, scratch: &Scratch) {
             (job.task.run)(cells, scratch.address());
             claimed = true;
         }
-        // The last search for work is not a cost of the kernel.
+        // Do not count the final, fruitless search for work as the kernel's time.
         if claimed {
             spent = start.elapsed().as_nanos() as u64;
         }

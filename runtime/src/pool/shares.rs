@@ -1,21 +1,22 @@
-//! Who runs which cells.
+//! Distributes a launch's cells among threads, with work stealing.
 //!
-//! Each thread owns one even, contiguous share, so a repeated launch finds its data in the same core's
-//! cache. It claims from the front of its share in shrinking pieces, and then from the others' in the
-//! same way, which balances uneven work.
+//! Each thread owns one equal, contiguous *share*, so a repeated launch finds its data in the same core's
+//! cache. A thread claims cells from the front of its share in shrinking chunks, and then from the other
+//! shares in the same way, which balances uneven work.
 //!
-//! The lowest unfinished cell is always running or about to, so a group may wait for an earlier one:
-//! whoever has claimed that cell runs its claim in order, and if nobody has, the share's owner is not yet
-//! busy with any later cell.
+//! A group may safely spin-wait for an earlier one, because the lowest unfinished cell is always running or
+//! about to run. If a thread has claimed that cell, it runs its chunk in order. If none has, the share's
+//! owner cannot yet be busy with any later cell.
 
 use std::ops::Range;
 
 use super::sync::AtomicU64;
 use super::sync::Ordering::Relaxed;
 
-/// A claim takes this fraction of what is left of a share. Large claims make tall boxes.
+/// A claim takes what is left of a share divided by this. Large claims give boxes of many rows, which tile
+/// well.
 const CLAIM_DIVISOR: u64 = 4;
-/// No claim but the last is below this fraction of the whole share.
+/// Every claim but the last takes at least the whole share divided by this.
 const LEAST_CLAIM_DIVISOR: u64 = 32;
 
 pub struct Shares(Vec<Share>);

@@ -4,13 +4,14 @@ pub use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, Ordering};
 pub use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-/// After this, a waiting thread lets others have its core between looks.
+/// After spinning for this long, a thread yields its core between polls.
 const YIELD_AFTER: Duration = Duration::from_micros(20);
-/// A few times the cost of sleeping and being woken.
+/// After spinning for this long, a thread gives up and sleeps. It is a few times the cost of sleeping and
+/// being woken.
 const SLEEP_AFTER: Duration = Duration::from_micros(200);
 const LOOKS_PER_CLOCK_READ: u32 = 32;
 
-/// Waits briefly for `ready`, and says whether it came true.
+/// Polls `ready` for a short while, and returns whether it became true.
 pub fn spin_until(mut ready: impl FnMut() -> bool) -> bool {
     let mut start = None;
     loop {
