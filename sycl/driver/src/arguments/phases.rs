@@ -65,7 +65,7 @@ impl Phases {
             ensure!(
                 !(self.generates_code && matches!(language.split('-').next(), Some("cl" | "clcpp"))),
                 "{name} is OpenCL, and ncpu-cxx builds only SYCL. \
-                 Compile it with clang-22 -fpass-plugin, as docs/passes.md shows."
+                 Compile it with ncpu-clc."
             );
         }
         Ok(())

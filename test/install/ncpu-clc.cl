@@ -1,0 +1,27 @@
+// ncpu-clc takes OpenCL C to an object, from wherever it is moved or linked.
+// RUN: rm -rf %t && mkdir %t && cp -r %stage "%t/moved to café" && cd %t && ln -s "moved to café/bin/ncpu-clc" clc
+// RUN: ./clc %S/../../examples/opencl/reduce.cl 2>&1 | count 0
+// RUN: clang %ncpu-cflags %S/../../examples/opencl/reduce.c reduce.o %ncpu-libs -o reduce
+// RUN: ./reduce | grep 'all sums correct'
+
+// RUN: cp %s 'two words.cl'
+// RUN: ./clc -O3 -march=x86-64-v3 -D NAME=named 'two words.cl' && llvm-objdump -d 'two words.o' > vector.s
+// RUN: grep named.SYCLNCPU vector.s && grep ymm vector.s && not grep zmm vector.s
+// RUN: ./clc -O1 --ncpu=no-vectorize -cl-std=CL1.2 -o scalar.o %s && llvm-nm scalar.o | grep NAME.SYCLNCPU
+// RUN: not ./clc --ncpu=width=3 %s 2>&1 | grep 'width must be'
+
+// RUN: not ./clc 'two words.cl' -o './two words.cl' 2>&1 | grep 'would be overwritten'
+// RUN: cmp %s 'two words.cl'
+// RUN: not ./clc missing.cl 2>&1 | grep 'missing.cl: no such file'
+// RUN: not ./clc %S/../errors/sub-group-size.cl -DSIZE=24 2>&1 | grep 'sub-group-size.cl:.*sub-group size 24'
+// RUN: not ls sub-group-size.o
+
+#if defined(__IMAGE_SUPPORT__) || defined(__opencl_c_images) || defined(__opencl_c_pipes) ||                  \
+    defined(__opencl_c_device_enqueue) || defined(cl_khr_3d_image_writes) || defined(cl_amd_media_ops)
+#error "claims a feature that ncpu lacks"
+#endif
+#if __OPENCL_VERSION__ != 300 || !defined(cl_khr_fp64) || !defined(__ENDIAN_LITTLE__)
+#error "hides a feature that ncpu has"
+#endif
+
+kernel void NAME(global float *out) { out[get_global_id(0)] += 1; }
