@@ -16,6 +16,8 @@ pub const SUBHANDLER_SUFFIX: &str = ".SYCLNCPU";
 pub const KERNEL_SECTION: &str = "ncpu_kernels";
 /// Marks a subhandler that has a descriptor.
 pub const PREFIX_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0kd");
+/// Marks the stub of a kernel that could not be lowered. Its [`Prefix`] leads to the cause, a C string.
+pub const REFUSAL_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0no");
 /// The layout of [`Descriptor`], and of all that its entry takes, that this release writes.
 pub const DESCRIPTOR_VERSION: u32 = 1;
 /// The alignment of scratch memory and of local arguments: that of `double16`.
@@ -144,6 +146,9 @@ pub mod kernel_flag {
     /// A work-item may wait for an earlier one. A caller that chooses the local size should keep the order
     /// of the range's rows. [`OBSERVES_GROUP`] is set too, so a runtime may ignore this bit.
     pub const MAY_WAIT: u32 = 4;
+    /// The kernel has a barrier over all groups, so a launch must have only one. With more, the kernel ends
+    /// the process with a message.
+    pub const ONE_GROUP: u32 = 8;
 }
 
 /// All that a runtime needs to know of a kernel.

@@ -83,6 +83,7 @@ int fprintf(File *, constant char *, ...);
 int fflush(File *);
 
 QUERY ulong get_global_id(uint dimension);
+QUERY ulong get_num_groups(uint dimension);
 QUERY ulong get_local_size(uint dimension);
 QUERY ulong get_local_linear_id(void);
 QUERY uint get_sub_group_size(void);

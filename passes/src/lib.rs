@@ -29,7 +29,9 @@ use crate::model::body::{self, Draft};
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel_function;
-use crate::stages::{canonicalize, entries, optimize, prepare, regions, retarget, scalar, state, vectorize};
+use crate::stages::{
+    canonicalize, entries, optimize, prepare, refusals, regions, retarget, scalar, state, vectorize,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -53,6 +55,11 @@ impl Pass {
     pub const Canonicalise: Pass = Pass::Canonicalize;
     pub const Vectorise: Pass = Pass::Vectorize;
     pub const Optimise: Pass = Pass::Optimize;
+}
+
+/// The processor that Clang compiled the module's kernels for, if it says.
+pub fn cpu_of_kernels(module: &inkwell::module::Module) -> Option<String> {
+    kernel_function::kernels(Module::of(module)).first()?.function_attributes().string("target-cpu")
 }
 
 /// Runs a pass. Any failure, a panic included, becomes an LLVM error diagnostic.
@@ -89,6 +96,14 @@ fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
 
 fn pipeline(context: &Context) -> Result {
     context.stage("retarget", retarget::run)?;
+    if context.options.defer_refusals {
+        refusals::defer(context, after_retarget)
+    } else {
+        after_retarget(context)
+    }
+}
+
+fn after_retarget(context: &Context) -> Result {
     context.stage("builtins", stages::builtins::run)?;
     context.stage("canonicalize", canonicalize::run)?;
     context.stage("state", state::run)?;

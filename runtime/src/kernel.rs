@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
-use crate::abi::{self, DESCRIPTOR_VERSION, Descriptor, PREFIX_MAGIC, Prefix, Subhandler};
+use crate::abi::{self, DESCRIPTOR_VERSION, Descriptor, PREFIX_MAGIC, Prefix, REFUSAL_MAGIC, Subhandler};
 use crate::error::{Result, error};
 use crate::features;
 
@@ -27,6 +27,12 @@ impl<'code> Kernel<'code> {
         let code = subhandler as *const u8;
         // SAFETY: the bytes before a function are mapped: at the least they are the linker's own code.
         let prefix = unsafe { code.cast::<Prefix>().wrapping_sub(1).read_unaligned() };
+        let target = code.wrapping_offset(prefix.descriptor_offset as isize);
+        if prefix.magic == REFUSAL_MAGIC {
+            // SAFETY: the magic number shows that the compiler wrote the offset of a string.
+            let cause = unsafe { text(target.cast()) };
+            return Err(error!(KernelFormat, "the kernel could not be compiled for a CPU: {cause}"));
+        }
         if prefix.magic != PREFIX_MAGIC {
             return Err(error!(
                 KernelFormat,
@@ -34,7 +40,7 @@ impl<'code> Kernel<'code> {
                  `ncpu-prepare` alone nor another compiler writes one"
             ));
         }
-        let descriptor = code.wrapping_offset(prefix.descriptor_offset as isize).cast::<Descriptor>();
+        let descriptor = target.cast::<Descriptor>();
         // Another version may be shorter, or have fields that are invalid in this one.
         // SAFETY: the magic number shows that the compiler wrote this offset, and every version starts so.
         check_version(unsafe { (&raw const (*descriptor).version).read() })?;

@@ -2,7 +2,7 @@
 
 use crate::Kernel;
 use crate::abi::MAX_GROUP_SIZE;
-use crate::abi::kernel_flag::{MAY_WAIT, OBSERVES_GROUP};
+use crate::abi::kernel_flag::{MAY_WAIT, OBSERVES_GROUP, ONE_GROUP};
 use crate::error::{Result, error};
 
 /// The most work-items in a group whose size the runtime chooses.
@@ -83,10 +83,18 @@ impl Groups {
         let local_size = match required {
             _ if x | y | z != 0 => used(range.local_size, 1),
             Some(required) => required,
+            None if kernel.has_flag(ONE_GROUP) => global_size,
             None if observes_group => choose_local_size(global_size, kernel.has_flag(MAY_WAIT)),
             None => return Ok(Some(groups)),
         };
         let count = groups.divide(local_size, required)?;
+        if kernel.has_flag(ONE_GROUP) && count != [1; 3] {
+            let count = Shown(count, dimensions);
+            return Err(error!(
+                GlobalSize,
+                "the range has {count} groups, but a kernel with a barrier across work-groups can only run one"
+            ));
+        }
         if observes_group {
             (groups.local_size, groups.count) = (local_size, count);
         }

@@ -1,6 +1,7 @@
-//! What every subhandler has in common: its symbol, and the form of its argument list.
+//! What all subhandlers, the kernels' exported entry points, have in common: the symbol, the argument
+//! list, the prefix and the listing in the object.
 
-use ncpu_abi::SUBHANDLER_SUFFIX;
+use ncpu_abi::{KERNEL_SECTION, SUBHANDLER_SUFFIX};
 
 use crate::llvm::{Builder, Function, Linkage, Module, Type, Value};
 
@@ -40,5 +41,26 @@ pub fn load_argument<'ir>(
         builder.load(ty, slot)
     } else {
         builder.load_aligned(ty, builder.load(builder.module.pointer(), slot), 1)
+    }
+}
+
+/// Puts a [`Prefix`](ncpu_abi::Prefix) before the subhandler's code, which leads to `constant`.
+pub fn set_prefix<'ir>(subhandler: Function<'ir>, magic: u64, constant: Value<'ir>) {
+    let module = subhandler.module();
+    // Measured from this object's own copy, since another's may win the weak symbol.
+    let own = module.add_private_alias(subhandler);
+    let offset = constant.const_address(module.int(64)).const_sub(own.const_address(module.int(64)));
+    subhandler.set_prefix(module.const_struct(&[module.i64(magic), offset], false));
+}
+
+/// Lists subhandlers, each with its kernel's name, where a program that is linked with the object finds them.
+pub fn list<'ir>(module: Module<'ir>, entries: &[(Value<'ir>, Function<'ir>)]) {
+    let rows: Vec<Value> =
+        entries.iter().map(|&(name, subhandler)| module.const_struct(&[name, *subhandler], false)).collect();
+    if let Some(first) = rows.first() {
+        let list = module.add_constant("ncpu.kernels", first.ty().const_array(&rows));
+        list.set_section(KERNEL_SECTION);
+        list.set_alignment(8);
+        module.keep_in_object(list);
     }
 }

@@ -76,6 +76,20 @@ void ncpuEmitError(Module *module, const char *text, size_t size) {
   module->getContext().emitError(StringRef(text, size));
 }
 
+void ncpuEmitWarning(Module *module, const char *text, size_t size) {
+  module->getContext().diagnose(DiagnosticInfoGeneric(StringRef(text, size), DS_Warning));
+}
+
+void ncpuClear(Module *module) {
+  module->dropAllReferences();
+  for (GlobalValue &global : make_early_inc_range(module->global_values()))
+    global.eraseFromParent();
+  for (NamedMDNode &node : make_early_inc_range(module->named_metadata()))
+    node.eraseFromParent();
+  module->getComdatSymbolTable().clear();
+  module->setModuleInlineAsm("");
+}
+
 bool ncpuRemarksEnabled(Module *module) {
   LLVMContext &context = module->getContext();
   return context.getLLVMRemarkStreamer() || context.getDiagHandlerPtr()->isAnyRemarkEnabled("ncpu");

@@ -18,6 +18,8 @@ unsafe extern "C" {
         push: unsafe extern "C" fn(*mut c_void, Value),
     );
     pub fn ncpuEmitError(module: Module, text: *const c_char, size: usize);
+    pub fn ncpuEmitWarning(module: Module, text: *const c_char, size: usize);
+    pub fn ncpuClear(module: Module);
     pub fn ncpuRemarksEnabled(module: Module) -> bool;
     pub fn ncpuEmitRemark(
         at: Value,

@@ -1,4 +1,4 @@
-//! Reading bitcode lazily, and linking it.
+//! Modules of our own, and linking them.
 
 use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
@@ -7,12 +7,18 @@ use inkwell::llvm_sys::linker::LLVMLinkModules2;
 use super::raw::{FromRaw, IntoRaw};
 use super::{Module, Type};
 
-/// A module of our own, whose functions' bodies are read only when they are linked.
-pub struct LazyModule<'ir>(Module<'ir>);
+/// A module that is freed with this value.
+pub struct OwnedModule<'ir>(Module<'ir>);
 
-impl<'ir> LazyModule<'ir> {
-    /// Reads the declarations of `bitcode` into the context of `destination`, and for its target.
-    pub fn read(bitcode: &'static [u8], destination: Module<'ir>) -> Option<LazyModule<'ir>> {
+impl<'ir> OwnedModule<'ir> {
+    pub fn copy_of(module: Module<'ir>) -> OwnedModule<'ir> {
+        // SAFETY: the module is alive, and the copy belongs to the caller.
+        OwnedModule(Module::from_raw(unsafe { LLVMCloneModule(module.into_raw()) }))
+    }
+
+    /// Reads the declarations of `bitcode` into the context of `destination`, and for its target. A function's
+    /// body is read only when it is linked.
+    pub fn read(bitcode: &'static [u8], destination: Module<'ir>) -> Option<OwnedModule<'ir>> {
         let mut raw = std::ptr::null_mut();
         // SAFETY: the bytes outlive the buffer, which the new module takes over; the context is alive.
         let failed = unsafe {
@@ -23,7 +29,7 @@ impl<'ir> LazyModule<'ir> {
         let module = (!failed).then(|| Module::from_raw(raw))?;
         module.set_triple(&destination.triple());
         module.set_layout(destination.layout());
-        Some(LazyModule(module))
+        Some(OwnedModule(module))
     }
 
     /// The handle cannot outlast the borrow, since dropping or linking `self` frees the module.
@@ -47,7 +53,7 @@ impl<'ir> LazyModule<'ir> {
     }
 }
 
-impl<'ir> Drop for LazyModule<'ir> {
+impl<'ir> Drop for OwnedModule<'ir> {
     fn drop(&mut self) {
         // SAFETY: the module is ours, and is not used again.
         unsafe { LLVMDisposeModule(self.0.into_raw()) }

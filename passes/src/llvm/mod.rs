@@ -53,7 +53,7 @@ pub use inkwell::llvm_sys::{
 };
 use instruction::Metadata;
 pub use instruction::{Location, Subprogram, fast_math};
-pub use link::LazyModule;
+pub use link::OwnedModule;
 pub use machine::Machine;
 pub use module::{Layout, Module};
 pub use types::Type;

@@ -41,6 +41,9 @@ impl<'ir> Module<'ir> {
         pub fn keep_in_object(self, global: Value<'ir>) = ncpuKeepInObject(self, global) if global.as_global_value().is_some();
         /// Under `opt`, this ends the process.
         pub fn emit_error(self, message: &str) = ncpuEmitError(self, message, message.len());
+        pub fn emit_warning(self, message: &str) = ncpuEmitWarning(self, message, message.len());
+        /// Erases all globals, named metadata and assembly.
+        pub fn clear(self) = ncpuClear(self);
         pub fn drop_debug_address_spaces(self) = ncpuDropDebugAddressSpaces(self);
         pub fn remarks_enabled(self) -> bool = ncpuRemarksEnabled(self);
 

@@ -1,11 +1,10 @@
 //! Why a module cannot be lowered.
 
-use std::fmt::Write;
-
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::kernel_function;
-use crate::llvm::{Function, Module, Value};
+use crate::llvm::{Module, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -24,7 +23,8 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     cause: String,
-    kernel: Option<String>,
+    /// The names of all kernels that it affects. A diagnostic names the first.
+    kernels: IndexSet<Vec<u8>>,
     position: Option<String>,
 }
 
@@ -32,21 +32,54 @@ pub type Result<T = ()> = std::result::Result<T, Vec<Error>>;
 
 impl Error {
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Error {
-        Error { kind, cause: cause.into(), kernel: None, position: None }
+        Error { kind, cause: cause.into(), kernels: IndexSet::new(), position: None }
     }
 
-    /// Names the line of an instruction or a function, and a kernel that reaches it.
+    /// Names the line of an instruction or a function, and the kernels that reach it.
     pub fn at(mut self, place: Value) -> Error {
         let function = place.as_function().unwrap_or_else(|| place.function());
         self.position = place.source_position().or_else(|| function.source_position());
-        self.kernel = kernel_that_reaches(function).map(|kernel| kernel.name());
+        self.also_at([place])
+    }
+
+    /// Adds the kernels that reach further instructions or globals with the same fault.
+    pub fn also_at<'ir>(mut self, places: impl IntoIterator<Item = Value<'ir>>) -> Error {
+        let owner = |value: Value<'ir>| if value.is_instruction() { *value.function() } else { value };
+        let mut seen = FxHashSet::default();
+        let mut pending: Vec<Value> =
+            places.into_iter().map(owner).filter(|&owner| seen.insert(owner)).collect();
+        pending.reverse();
+        while let Some(value) = pending.pop() {
+            if value.as_function().is_some_and(kernel_function::is_kernel) {
+                self.kernels.insert(value.name_bytes());
+            }
+            pending.extend(value.users().map(owner).filter(|&owner| seen.insert(owner)));
+        }
         self
+    }
+
+    /// The kernels that this error refuses. It is empty if the input or ncpu is at fault.
+    pub fn refused_kernels(&self) -> impl Iterator<Item = &[u8]> {
+        let is_refusal = matches!(self.kind, ErrorKind::Unsupported | ErrorKind::Limit);
+        self.kernels.iter().filter(move |_| is_refusal).map(Vec::as_slice)
+    }
+
+    /// The position, `subject` and the cause, as one line.
+    pub fn describe(&self, subject: &str) -> String {
+        let position = self.position.as_ref().map(|position| format!("{position}: ")).unwrap_or_default();
+        let kind = match self.kind {
+            ErrorKind::Invalid => "",
+            ErrorKind::Unsupported => "unsupported: ",
+            ErrorKind::Limit => "over a limit: ",
+            ErrorKind::Internal => "internal error, please report it: ",
+        };
+        format!("{position}{subject}{kind}{}", self.cause)
     }
 }
 
 /// Names the kernel, for errors that arise once its function is gone.
 pub fn in_kernel(mut errors: Vec<Error>, name: &[u8]) -> Vec<Error> {
-    errors.iter_mut().for_each(|error| error.kernel = Some(String::from_utf8_lossy(name).into_owned()));
+    errors.iter_mut().for_each(|error| error.kernels = IndexSet::from([name.to_vec()]));
     errors
 }
 
@@ -61,41 +94,14 @@ pub fn all_of(errors: Vec<Error>) -> Result {
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn kernel_that_reaches(function: Function) -> Option<Function> {
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![*function];
-    while let Some(value) = pending.pop() {
-        match value.as_function() {
-            Some(function) if kernel_function::is_kernel(function) => return Some(function),
-            _ => {
-                let owners =
-                    value.users().map(|user| if user.is_instruction() { *user.function() } else { user });
-                pending.extend(owners.filter(|&owner| seen.insert(owner)));
-            }
-        }
-    }
-    None
-}
-
 /// Shows all errors as one diagnostic, since `opt` exits inside the first.
 pub fn report(module: Module, errors: &[Error]) {
     const MOST_SHOWN: usize = 20;
     let mut lines = Vec::new();
     for error in errors.iter().take(MOST_SHOWN) {
-        let mut line = String::from("ncpu: ");
-        if let Some(position) = &error.position {
-            let _ = write!(line, "{position}: ");
-        }
-        if let Some(kernel) = &error.kernel {
-            let _ = write!(line, "in kernel '{kernel}': ");
-        }
-        line += match error.kind {
-            ErrorKind::Invalid => "",
-            ErrorKind::Unsupported => "unsupported: ",
-            ErrorKind::Limit => "over a limit: ",
-            ErrorKind::Internal => "internal error, please report it: ",
-        };
-        line += &error.cause;
+        let kernel =
+            error.kernels.first().map(|name| format!("in kernel '{}': ", String::from_utf8_lossy(name)));
+        let line = format!("ncpu: {}", error.describe(&kernel.unwrap_or_default()));
         if !lines.contains(&line) {
             lines.push(line);
         }

@@ -3,6 +3,7 @@
 use ncpu_abi::{Argument, MAX_GROUP_SIZE, SUB_GROUP_SIZES};
 
 use super::error::{Error, ErrorKind, Result};
+use super::kernel_function::ONE_GROUP_ATTRIBUTE;
 use super::subnormals;
 use super::target::Target;
 use crate::llvm::{Function, Linkage, Subprogram, Type};
@@ -55,6 +56,7 @@ pub struct Requirements {
     pub required_sub_group_size: Option<u32>,
     pub sub_group_size: u32,
     pub flushes_denormals: bool,
+    pub needs_one_group: bool,
 }
 
 impl Requirements {
@@ -91,6 +93,7 @@ impl Requirements {
             required_sub_group_size,
             sub_group_size: required_sub_group_size.unwrap_or(target.default_sub_group_size()),
             flushes_denormals: subnormals::are_flushed_in(kernel),
+            needs_one_group: kernel.function_attributes().string(ONE_GROUP_ATTRIBUTE).is_some(),
         })
     }
 }

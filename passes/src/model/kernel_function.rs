@@ -12,6 +12,9 @@ pub const BODY_SUFFIX: &str = ".NativeCPUKernel";
 /// Marks a kernel from the time that it loses its calling convention until it has its entries.
 pub const KERNEL_ATTRIBUTE: &str = "ncpu-kernel";
 
+/// Marks a function that can only run in a launch of one work-group.
+pub const ONE_GROUP_ATTRIBUTE: &str = "ncpu-one-group";
+
 fn is_marked(function: Function) -> bool {
     !function.is_declaration()
         && (function.convention() == SPIR_KERNEL_CONVENTION

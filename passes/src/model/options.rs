@@ -13,6 +13,8 @@ pub struct Options {
     pub check: bool,
     pub sanitize_address: bool,
     pub flush_subnormals: bool,
+    /// Whether a kernel that cannot be lowered fails at its launch, and not in the pass.
+    pub defer_refusals: bool,
 }
 
 impl Default for Options {
@@ -24,6 +26,7 @@ impl Default for Options {
             check: false,
             sanitize_address: false,
             flush_subnormals: false,
+            defer_refusals: false,
         }
     }
 }
@@ -65,6 +68,7 @@ impl FromStr for Options {
                 ("O3", _) => options.level = 3,
                 ("no-vectorize", _) => no_vectorize = true,
                 ("flush-subnormals", _) => options.flush_subnormals = true,
+                ("defer-refusals", _) => options.defer_refusals = true,
                 ("check", _) => options.check = true,
                 ("sanitize-address", _) => options.sanitize_address = true,
                 (_, Some(("cpu", cpu))) if !cpu.is_empty() && !cpu.contains('\0') => {
@@ -79,7 +83,8 @@ impl FromStr for Options {
                 _ => {
                     return Err(format!(
                         "unknown pass parameter '{parameter}': expected O0, O1, O2, O3, cpu=NAME, width=N, \
-                         no-vectorize, flush-subnormals, check or sanitize-address, separated by ';'"
+                         no-vectorize, flush-subnormals, defer-refusals, check or sanitize-address, \
+                         separated by ';'"
                     ));
                 }
             }
@@ -104,8 +109,12 @@ mod tests {
             check: true,
             sanitize_address: true,
             flush_subnormals: true,
+            defer_refusals: true,
         };
-        assert_eq!("O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;".parse(), Ok(expected));
+        assert_eq!(
+            "O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;defer-refusals;".parse(),
+            Ok(expected)
+        );
     }
 
     #[test]

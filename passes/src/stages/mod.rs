@@ -20,3 +20,6 @@ pub mod optimize;
 
 /// `ncpu-prepare`, which stands beside the pipeline.
 pub mod prepare;
+
+/// `defer-refusals`, which wraps the pipeline.
+pub mod refusals;

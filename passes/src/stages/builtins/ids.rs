@@ -138,7 +138,8 @@ fn replace_global<'ir>(
     let users: Vec<Value> = global.users().collect();
     let refuse = |kind, cause: String| {
         let error = Error::new(kind, cause);
-        Err(users.iter().find(|user| user.is_instruction()).map_or(error.clone(), |&user| error.at(user)))
+        let place = users.iter().copied().find(|user| user.is_instruction());
+        Err(place.into_iter().fold(error, Error::at).also_at([global]))
     };
     if !users.is_empty() {
         let Some(query) = decode(name) else {

@@ -25,7 +25,7 @@ pub fn run(context: &Context) -> Result {
         let user = std::iter::successors(Some(import), |value| value.users().next())
             .take(8)
             .find(|user| user.is_instruction());
-        user.into_iter().fold(Error::new(ErrorKind::Unsupported, cause), Error::at)
+        user.into_iter().fold(Error::new(ErrorKind::Unsupported, cause), Error::at).also_at([import])
     };
     let is_imported = |global: &Value| {
         global.remove_dead_constant_users();

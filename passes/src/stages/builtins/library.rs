@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::llvm::{Function, LazyModule, Linkage, Module, Value};
+use crate::llvm::{Function, Linkage, Module, OwnedModule, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::mangling;
 
@@ -21,7 +21,7 @@ pub struct Library<'ir> {
 }
 
 struct Contents<'ir> {
-    source: LazyModule<'ir>,
+    source: OwnedModule<'ir>,
     identifiers: FxHashSet<String>,
 }
 
@@ -32,7 +32,7 @@ impl<'ir> Library<'ir> {
 
     fn contents(&self) -> &Contents<'ir> {
         self.contents.get_or_init(|| {
-            let source = LazyModule::read(BITCODE, self.destination).expect("the library is valid bitcode");
+            let source = OwnedModule::read(BITCODE, self.destination).expect("the library is valid bitcode");
             let identifier = |routine: Function| mangling::identifier(&routine.name()).map(str::to_owned);
             Contents { identifiers: source.module().definitions().filter_map(identifier).collect(), source }
         })

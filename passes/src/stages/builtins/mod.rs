@@ -19,6 +19,7 @@ mod imports;
 mod library;
 mod lower;
 mod mask_variables;
+mod one_group;
 mod subnormals;
 
 use self::builtin::Decoded;
@@ -64,6 +65,7 @@ pub fn run(context: &Context) -> Result {
         [replace_calls(module), ids::run(module)].into_iter().filter_map(Result::err).flatten().collect(),
     )?;
     imports::run(context)?;
+    one_group::mark_kernels(module);
     subnormals::run(context);
     for function in module.definitions() {
         context.target.stamp(function);
@@ -90,7 +92,7 @@ fn replace_calls(module: Module) -> Result {
             Ok(None) => {}
             Err(refusal) => {
                 let place = declaration.users().find(|user| user.is_instruction()).unwrap_or(*declaration);
-                errors.push(refusal.to_error(&name, declaration).at(place));
+                errors.push(refusal.to_error(&name, declaration).at(place).also_at([*declaration]));
             }
         }
     }
@@ -100,8 +102,12 @@ fn replace_calls(module: Module) -> Result {
     }
     for (declaration, name, decoded) in &builtins {
         let failure = |call| lower::call(call, decoded, &library).err().map(|refusal| (call, refusal));
-        match declaration.calls().find_map(failure) {
-            Some((call, refusal)) => errors.push(refusal.to_error(name, *declaration).at(call)),
+        let failures: Vec<_> = declaration.calls().filter_map(failure).collect();
+        match failures.first() {
+            Some(&(call, refusal)) => {
+                let alike = failures.iter().filter(|(_, other)| *other == refusal).map(|&(call, _)| call);
+                errors.push(refusal.to_error(name, *declaration).at(call).also_at(alike));
+            }
             None => declaration.erase_function(),
         }
     }

@@ -2,9 +2,10 @@
 
 use std::mem::offset_of;
 
-use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, KERNEL_SECTION, PREFIX_MAGIC, kernel_flag};
+use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, PREFIX_MAGIC, kernel_flag};
 
 use super::frame::ScratchLayout;
+use crate::emit::subhandler;
 use crate::llvm::{Function, Linkage, Module, Value};
 use crate::model::body::{Body, Code};
 use crate::model::context::Context;
@@ -17,7 +18,7 @@ pub struct Descriptors<'ir> {
     module: Module<'ir>,
     features: Value<'ir>,
     device_globals: (Value<'ir>, Value<'ir>),
-    image: Vec<Value<'ir>>,
+    image: Vec<(Value<'ir>, Function<'ir>)>,
 }
 
 /// A constant array and its length.
@@ -64,6 +65,7 @@ impl<'ir> Descriptors<'ir> {
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let flags = flag(kernel.traversal != Traversal::Rows, kernel_flag::OBSERVES_GROUP)
             | flag(kernel.may_wait, kernel_flag::MAY_WAIT)
+            | flag(requirements.needs_one_group, kernel_flag::ONE_GROUP)
             | flag(requirements.flushes_denormals, kernel_flag::FLUSHES_DENORMALS);
         let argument = |parameter: &Parameter| {
             module.const_struct(
@@ -116,20 +118,11 @@ impl<'ir> Descriptors<'ir> {
         let descriptor =
             module.add_constant(&format!("{}.descriptor", String::from_utf8_lossy(&kernel.name)), contents);
 
-        // Measured from this object's own copy, since another's may win the weak symbol.
-        let own = module.add_private_alias(subhandler);
-        let offset = descriptor.const_address(module.int(64)).const_sub(own.const_address(module.int(64)));
-        subhandler.set_prefix(module.const_struct(&[module.i64(PREFIX_MAGIC), offset], false));
-        self.image.push(module.const_struct(&[name, *subhandler], false));
+        subhandler::set_prefix(subhandler, PREFIX_MAGIC, descriptor);
+        self.image.push((name, subhandler));
     }
 
-    /// Lists the kernels where a program that is linked with the object can find them.
     pub fn finish(self) {
-        if !self.image.is_empty() {
-            let (list, _) = table(self.module, "ncpu.kernels", &self.image);
-            list.set_section(KERNEL_SECTION);
-            list.set_alignment(8);
-            self.module.keep_in_object(list);
-        }
+        subhandler::list(self.module, &self.image);
     }
 }

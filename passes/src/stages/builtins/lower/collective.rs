@@ -6,6 +6,7 @@ use super::memory::element_alignment;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::llvm::{FloatPredicate, Opcode, Predicate, Type, Value};
 use crate::model::address_space;
+use crate::model::kernel_function::ONE_GROUP_ATTRIBUTE;
 use crate::model::primitive::{self, Collective};
 use crate::stages::builtins::Refusal;
 use crate::stages::builtins::builtin::{GroupFunction, Operator, Scope, Source, Span};
@@ -17,7 +18,8 @@ const MAX_CLUSTER: i64 = 64;
 pub fn control_barrier<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [scope, ..] = site.exactly::<3>()?;
     if scope.value.as_int().is_some_and(|scope| scope < SPIRV_GROUP) {
-        return Err(Refusal::Unsupported("a barrier across work-groups"));
+        let check = site.routine("__ncpu_require_one_group", &[])?;
+        check.function().function_attributes().set_string(ONE_GROUP_ATTRIBUTE, "");
     }
     let operands = site.operands.iter().map(|&operand| site.index(operand, 32).map(Operand::signed));
     site.routine("__ncpu_barrier", &operands.collect::<Lowered<Vec<_>>>()?)
