@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::panic;
 
-use llvm_plugin::PassBuilder;
+use llvm_plugin::{LlvmModulePass, ModulePassManager, PassBuilder};
 
 /// `llvm::PassPluginLibraryInfo` of plugin API 2.
 #[repr(C)]
@@ -32,6 +32,17 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
         register,
         before_code_generation: std::ptr::null(),
     }
+}
+
+unsafe extern "C" {
+    fn ncpuSetNextPassText(text: *const u8, size: usize);
+}
+
+/// Adds a pass that LLVM never skips, and that `-print-pipeline-passes` shows as `text`.
+pub fn add_pass(passes: &mut ModulePassManager, text: &str, pass: impl LlvmModulePass) {
+    // SAFETY: the bytes are copied during the call.
+    unsafe { ncpuSetNextPassText(text.as_ptr(), text.len()) };
+    passes.add_pass(pass);
 }
 
 pub fn rewrap<'a>(

@@ -4,6 +4,7 @@
 //! opt-22 -load-pass-plugin libncpu.so -passes='ncpu<O3;cpu=x86-64-v3>' kernel.bc -o lowered.bc
 //! ```
 
+mod clang;
 mod compat;
 
 use llvm_plugin::inkwell::module::Module;
@@ -52,9 +53,12 @@ fn register(builder: &mut PassBuilder) {
     let _ = env_logger::Builder::from_env(env_logger::Env::new().filter("NCPU_LOG")).try_init();
     builder.add_module_pipeline_parsing_callback(|text, passes| match Invocation::parse(text) {
         Some(invocation) => {
-            passes.add_pass(invocation);
+            compat::add_pass(passes, text, invocation);
             PipelineParsing::Parsed
         }
         None => PipelineParsing::NotParsed,
     });
+    if clang::is_host() {
+        builder.add_optimizer_last_ep_callback(clang::add_lowering);
+    }
 }

@@ -16,3 +16,18 @@ template <typename Callback> auto ignoringPhase(Callback callback) {
   registerOptimizerEarlyEPCallback(ignoringPhase(__VA_ARGS__))
 #define registerPipelineEarlySimplificationEPCallback(...) \
   registerPipelineEarlySimplificationEPCallback(ignoringPhase(__VA_ARGS__))
+
+// How the next pass is spelled in a pipeline. Only one of the crate's files includes this header.
+static thread_local std::string nextPassText;
+extern "C" void ncpuSetNextPassText(const char *text, size_t size) { nextPassText.assign(text, size); }
+
+// The crate has no way to say that a pass must not be skipped, or how it is printed.
+namespace llvm {
+template <typename> struct NcpuPassMixin {
+  std::string text = nextPassText;
+  static StringRef name() { return "ncpu"; }
+  static bool isRequired() { return true; }
+  void printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) { stream << text; }
+};
+} // namespace llvm
+#define PassInfoMixin NcpuPassMixin
