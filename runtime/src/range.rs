@@ -1,4 +1,4 @@
-//! The range that a caller asks for, and the groups that it comes to.
+//! The range that a caller asks for, and its division into work-groups.
 
 use crate::Kernel;
 use crate::abi::MAX_GROUP_SIZE;
@@ -44,7 +44,8 @@ pub struct Groups {
     pub dimensions: u32,
     pub global_size: [u64; 3],
     pub global_offset: [u64; 3],
-    /// All 1 for a kernel that cannot observe its group, so that its range can be cut anywhere.
+    /// All 1 for a kernel that cannot observe its group, so that its range can be divided among threads
+    /// anywhere.
     pub local_size: [u64; 3],
     pub count: [u64; 3],
     pub items: u64,
@@ -136,7 +137,8 @@ fn product([x, y, z]: [u64; 3]) -> Option<u64> {
     x.checked_mul(y)?.checked_mul(z)
 }
 
-/// Fills x first, along which the code is vectorised. The choice does not depend on the machine.
+/// Chooses the largest group that divides the range, filling x first because the code is vectorized along it.
+/// The choice does not depend on the machine.
 ///
 /// With `keeps_order`, a group spans several rows only if it spans their whole length. Running the groups
 /// in order then runs the range's work-items in order.

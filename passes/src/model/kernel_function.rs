@@ -9,7 +9,7 @@ pub const SPIR_KERNEL_CONVENTION: u32 = 76;
 /// Appended to a kernel's name to give that of its body.
 pub const BODY_SUFFIX: &str = ".NativeCPUKernel";
 
-/// Marks a kernel from the time that it loses its calling convention until it has its entries.
+/// The attribute that marks a kernel after retargeting has removed its SPIR calling convention.
 pub const KERNEL_ATTRIBUTE: &str = "ncpu-kernel";
 
 /// Marks a function that can only run in a launch of one work-group.
@@ -21,8 +21,8 @@ fn is_marked(function: Function) -> bool {
             || function.function_attributes().string(KERNEL_ATTRIBUTE).is_some())
 }
 
-/// Whether a program image can refer to this function. One that has lost its name to a wrapper is a
-/// helper like any other.
+/// Whether this is a kernel that a program image can refer to. One whose name has been taken over by a
+/// wrapper counts as an ordinary helper.
 pub fn is_kernel(function: Function) -> bool {
     is_marked(function) && !function.name_bytes().is_empty()
 }

@@ -1,8 +1,8 @@
 //! Rewrites each dialect's id and size queries as the canonical [`Id`] calls.
 //!
-//! A query is a function of OpenCL C, of `__mux_` or of `__spirv_`, or a `__spirv_BuiltIn` variable.
-//! A function that reads such a variable gets a private copy of it, which serves every way of
-//! addressing it and which SROA removes.
+//! A query is a call to an OpenCL C, `__mux_` or `__spirv_` function, or a read of a `__spirv_BuiltIn`
+//! variable. A function that reads such a variable gets a copy of it in an alloca. That works however the
+//! variable is addressed, and SROA later removes the copy.
 
 use indexmap::IndexSet;
 
@@ -14,12 +14,12 @@ use crate::model::primitive::Id;
 #[derive(Clone, Copy)]
 enum Query {
     Single(Id),
-    /// Takes a dimension, and gives the second field for one past z.
+    /// A query that takes a dimension. The second field is its result for a dimension beyond z.
     ByDimension(fn(usize) -> Id, u64),
     GlobalLinearId,
 }
 
-/// Each query with its name in OpenCL C, less `get_`, and in SPIR-V.
+/// Each query with its name in OpenCL C (without `get_`) and in SPIR-V.
 const QUERIES: &[(&str, &str, Query)] = &[
     ("global_id", "GlobalInvocationId", Query::ByDimension(Id::GlobalId, 0)),
     ("global_size", "GlobalSize", Query::ByDimension(Id::GlobalSize, 1)),
@@ -160,7 +160,7 @@ fn replace_global<'ir>(
         let functions: IndexSet<Function> = users.iter().map(|user| user.function()).collect();
         let copy_in = |&function: &Function<'ir>| {
             let builder = Builder::at_start(function);
-            // A vector of three is read as one of four.
+            // A vector of three elements may be loaded as one of four, so the copy is padded.
             let copy = builder.alloca(members[0].array(members.len().next_power_of_two() as u64));
             copy.set_alignment(32);
             for (index, &member) in members.iter().enumerate() {

@@ -1,8 +1,8 @@
-//! Checks what a module leaves for the linker, which will bind it to host code.
+//! Checks the symbols that a module leaves undefined, which the linker will bind to host code.
 //!
-//! That is right for a C function of numbers and pointers. But SPIR passes every struct in memory, where
+//! That works for a C function that takes numbers and pointers. But SPIR passes every struct in memory, where
 //! the hosts pass small ones in registers, and its `long double` is a `double`. Such a call would link and
-//! give garbage, so it is refused.
+//! then give garbage, so it is refused.
 
 use crate::llvm::{Builder, Function, Module, Type, Value};
 use crate::model::address_space;
@@ -58,7 +58,8 @@ fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Opt
             && !FOREIGN_INTRINSICS.iter().any(|start| name.starts_with(start));
         return (!is_known).then(|| "is no intrinsic of a CPU".into());
     }
-    // Clang names the address spaces so only for a CPU's triple, where it also changes how vectors are passed.
+    // Clang mangles address spaces like this only for a CPU triple, for which it also passes vectors
+    // differently.
     if ["CLglobal", "CLlocal", "CLconstant", "CLprivate", "CLgeneric"]
         .iter()
         .any(|space| name.contains(space))
@@ -89,7 +90,7 @@ fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Opt
     ))
 }
 
-/// Whether this has the name of such a function of `<math.h>`.
+/// Whether this has the name of a `<math.h>` function that takes or returns a `long double`.
 fn takes_long_double(function: Function) -> bool {
     let (name, double) = (function.name(), function.module().double());
     let signature = function.value_type();
@@ -100,7 +101,7 @@ fn takes_long_double(function: Function) -> bool {
     has_double && (is_long_form || name.starts_with("nexttoward"))
 }
 
-/// Whether the host's C compiler puts a value of this type in the registers that LLVM does.
+/// Whether the host's C ABI passes a value of this type in the same registers as LLVM would.
 fn is_passed_alike(context: &Context, ty: Type) -> bool {
     let layout = context.module.layout();
     if ty.is_vector() {
@@ -117,7 +118,7 @@ fn is_passed_alike(context: &Context, ty: Type) -> bool {
         (&[first, second], VectorIsa::Neon) => {
             first == second && (first.is_float() || layout.size(first) == 8)
         }
-        // Each half of the struct has a register to itself.
+        // On x86-64, each member must fall in its own eight-byte half, which is passed in one register.
         (&[first, second], _) => {
             ![first, second].iter().any(|member| member.is_struct() || member.is_array())
                 && layout.size(first).max(layout.alignment(second).into()) == 8
@@ -126,7 +127,8 @@ fn is_passed_alike(context: &Context, ty: Type) -> bool {
     }
 }
 
-/// AArch64 passes a pointer to a copy, where `byval` puts the copy among the arguments.
+/// Whether the host passes a struct as `byval` does, by copying it among the stack arguments. AArch64 never
+/// does: it passes a pointer to a copy.
 fn is_passed_in_memory(context: &Context, ty: Type) -> bool {
     context.target.isa != VectorIsa::Neon && is_returned_in_memory(context, ty)
 }
@@ -139,7 +141,7 @@ fn is_returned_in_memory(context: &Context, ty: Type) -> bool {
     }
 }
 
-/// Whether a value at this offset of a struct has a part that is not aligned, which x86-64 never puts in a register.
+/// Whether a value at this offset in a struct has a misaligned member. x86-64 passes such a struct in memory.
 fn is_misaligned(context: &Context, ty: Type, offset: u64) -> bool {
     let layout = context.module.layout();
     if !ty.is_struct() && !ty.is_array() {
@@ -171,7 +173,8 @@ fn is_homogeneous(context: &Context, ty: Type) -> bool {
     }
 }
 
-/// `lgamma` writes the sign of its result to the host's `signgam`. `lgamma_r` takes a place for it.
+/// Redirects `lgamma` to `lgamma_r`, because `lgamma` would write the sign of its result to the host's global
+/// `signgam`.
 fn spare_signgam(module: Module) {
     let names = ["lgammaf32", "lgammaf64", "lgammaf32x"];
     for function in names
@@ -185,7 +188,8 @@ fn spare_signgam(module: Module) {
         let call = builder.call_named(&reentrant, function.value_type().return_type(), &arguments);
         call.function_attributes().add("nosync");
         builder.ret(call);
-        // Inlined, it would show a write to memory, and could no longer move as a pure function does.
+        // If the wrapper were inlined, its write to memory would show, and LLVM could no longer move it as a
+        // pure call.
         function.function_attributes().add("noinline");
         function.internalize();
         function.give_up_name();

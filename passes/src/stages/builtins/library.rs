@@ -1,4 +1,4 @@
-//! The routines of `passes/library`, of which a module gets those that it calls.
+//! Links the routines that a module calls from `passes/library`, whose bitcode is embedded in the plugin.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -10,7 +10,7 @@ use crate::model::mangling;
 
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bc"));
 
-/// Keeps a routine apart from a function of the module that has the same name.
+/// Keeps a routine's name from clashing with a function of the module.
 const PREFIX: &str = "__ncpu.";
 
 pub struct Library<'ir> {
@@ -62,7 +62,7 @@ impl<'ir> Library<'ir> {
         let Some(Contents { source, .. }) = self.contents.into_inner().filter(|_| !called.is_empty()) else {
             return Ok(());
         };
-        // The linker passes over an internal function that nothing uses.
+        // Make the other routines internal, so that the linker copies only those that the called ones use.
         for routine in source.module().definitions().filter(|routine| !called.contains(&routine.name())) {
             routine.set_linkage(Linkage::LLVMInternalLinkage);
         }
@@ -71,7 +71,7 @@ impl<'ir> Library<'ir> {
         }
         for routine in called.iter().filter_map(|name| self.destination.function(name)) {
             routine.internalize();
-            // Else LLVM may copy a call, and the barrier in it, into both arms of a branch.
+            // Without this, LLVM may duplicate a call, and the barrier in it, into both arms of a branch.
             let is_convergent = |callee: Function| callee.function_attributes().has("convergent");
             if routine.instructions().filter_map(Value::callee).any(is_convergent) {
                 routine.function_attributes().add("convergent");

@@ -1,4 +1,6 @@
-//! Resolves calls to built-in functions.
+//! Replaces calls to built-in functions with their implementations. Built-ins come in several *dialects*:
+//! OpenCL C, SPIR-V, `__mux_` and the C library. Those that need a work-item's context become *primitives*,
+//! the `ncpu.*` calls that later stages lower.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-builtins`
 //!
@@ -8,7 +10,7 @@
 //! 3. `library` links the routines that were called.
 //! 4. `ids` rewrites the queries of ids and sizes.
 //! 5. `imports` checks what is left for the linker.
-//! 6. `subnormals` and `division` give arithmetic the behaviour that OpenCL and SYCL specify.
+//! 6. `subnormals` and `division` give arithmetic the behavior that OpenCL and SYCL specify.
 
 mod builtin;
 mod decode;
@@ -34,9 +36,9 @@ use crate::model::mangling;
 enum Refusal {
     Unknown,
     WrongSignature,
-    /// Holds the feature, in words.
+    /// The built-in needs a feature that we lack. Holds the feature's name for the message.
     Unsupported(&'static str),
-    /// Holds the argument, in words.
+    /// An argument must be a constant. Holds the argument's name for the message.
     NeedsConstant(&'static str),
 }
 
@@ -96,7 +98,8 @@ fn replace_calls(module: Module) -> Result {
             }
         }
     }
-    // A lowering may call the host's function of the same name, such as `__muldc3`.
+    // Free the declarations' names first, since a lowering may call the host's function of the same name,
+    // such as `__muldc3`.
     for (declaration, ..) in &builtins {
         declaration.set_name("");
     }

@@ -1,18 +1,28 @@
-//! Turns each kernel into *regions*, functions that run one work-item from one group barrier to the next.
+//! Splits each kernel at its barriers, so that one thread can run a whole work-group in loops. This is loop
+//! fission, done before the loops exist.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-regions`
 //!
+//! A *cut* is a point at which work-items wait for each other: a barrier, or a collective such as a
+//! reduction. A *region* is a function that runs one work-item from the kernel's entry, or from a cut, to the
+//! next cut that it reaches. The `entries` stage later calls each region in a loop over the work-items.
+//!
 //! | File | Phase |
 //! |---|---|
-//! | `work_item`, `bind`, `inputs` | ids and local globals become parameters |
-//! | `spaces`, `bounds`, `sums` | what needs the kernel in one piece: address spaces, checks, deferred additions |
-//! | `lasting`, `storage` | variables that outlast a barrier leave the stack |
-//! | `cuts`, `live`, `split` | the function is cut, and values are carried across |
+//! | `work_item`, `bind` | ids and local-memory globals become parameters |
+//! | `spaces`, `bounds` | address-space queries and bounds checks, which need the kernel in one piece |
+//! | `cuts` | the cuts are chosen |
+//! | `lasting` | allocas whose contents outlive a cut move off the stack |
+//! | `live` | SSA values that are live across a cut are spilled or rematerialized |
+//! | `split` | each region is cloned into a function of its own |
 //!
-//! Running a region for all work-items before the next is right because a valid kernel has no races
-//! between two barriers. Where it synchronizes through atomics, the order of its work-items is kept too.
+//! [`crate::model::region`] describes the result, and [`crate::emit::storage`] lays out the spill memory.
 //!
-//! Sub-group collectives stay in the regions. The vectorizer does them in registers; a region that
+//! Running one region for all work-items before starting the next is correct because a valid kernel has no
+//! data races between two barriers. If a kernel synchronizes through atomics, its work-items also run in
+//! order.
+//!
+//! Sub-group collectives stay inside the regions. The vectorizer performs them in registers. A region that
 //! stays scalar is split again at them, by the same method.
 
 mod bind;
@@ -62,10 +72,11 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
     let with_barriers = |least: usize| bound.iter().zip(&counts).filter(move |(_, count)| **count >= least);
     with_barriers(1).for_each(|((_, function), _)| control::merge_returns(*function));
 
-    // All that depends on the cuts comes after this, which makes the last of them.
+    // This step may add barriers, so everything that depends on the set of cuts must come after it.
     if uses_shapes(context) && with_barriers(cuts::MAX_OVERLAP).next().is_some() {
         normalize::run(context)?;
-        // A work-item that held a lock at an added barrier would keep the others from reaching it.
+        // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
+        // the others from reaching it.
         for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP).filter(|((kernel, _), _)| !kernel.may_wait)
         {
             let flow = group_shapes(*function, &primitives).flow;
@@ -100,19 +111,21 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
     bound.into_iter().zip(storages).map(split_kernel).collect()
 }
 
-/// Removes the stack slots that carried values across cuts, and what each region has no use for.
+/// Promotes the stack slots that carried values across cuts to registers, and removes the code that each
+/// region does not need.
 pub fn simplify(context: &Context) -> Result {
     context.run_llvm(
         "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))",
     )
 }
 
-/// The checked mode must see where each work-item really goes, so it takes nothing for uniform.
+/// Whether to run the uniformity analysis. The checked mode must track the path that each work-item really
+/// takes, so it treats nothing as uniform.
 fn uses_shapes(context: &Context) -> bool {
     context.options.optimizes() && !context.options.check
 }
 
-/// How each value differs between the work-items of a whole group.
+/// Finds which values and branches are uniform across a whole work-group.
 fn group_shapes<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> Shapes<'ir> {
     let inputs =
         INPUTS.iter().map(|input| if input.varies_in_group() { Shape::VARYING } else { Shape::UNIFORM });
@@ -151,7 +164,7 @@ fn split_at_barriers<'ir>(
     Splitter { function, scope, storage, is_together, is_uniform: &is_uniform }.split(&cuts)
 }
 
-/// Splits a scalar region at its sub-group collectives. Consumes it if it has any.
+/// Splits a scalar region at its sub-group collectives. If it has any, `function` is erased.
 pub fn split_at_sub_group_collectives<'ir>(
     function: Function<'ir>,
     may_wait: bool,
