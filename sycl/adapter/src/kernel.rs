@@ -90,6 +90,18 @@ functions!(
         kernel.arguments.set(index, Argument::local(size))
     }
 
+    /// Work-groups do not all run at once, so a barrier of the root group works only if there is one.
+    fn urKernelSuggestMaxCooperativeGroupCount(
+        _kernel: Handle<Kernel>,
+        _device: ur_device_handle_t,
+        _dimensions: u32,
+        _local_size: *const usize,
+        _local_bytes: usize,
+        count: Out<u32>,
+    ) -> Result {
+        count.set(|| 1)
+    }
+
     /// These settings grant access to memory, which a kernel has anyway, or are hints.
     fn urKernelSetExecInfo(
         _kernel: Handle<Kernel>,
@@ -136,16 +148,14 @@ commands!(
 );
 
 fn check_launch_property(property: &ur_kernel_launch_property_t) -> Result {
-    let unsupported = |what| Err(failure!(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "{what} is unsupported"));
     match property.id {
         // Work-group scratch memory also arrives as a local argument.
         UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY
         | UR_KERNEL_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE
         | UR_KERNEL_LAUNCH_PROPERTY_ID_IGNORE => Ok(()),
-        // SAFETY: the id says which member is set.
-        UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE if unsafe { property.value.cooperative } == 0 => Ok(()),
-        UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => unsupported("a launch that synchronises its root group"),
-        _ => unsupported("a launch with this property"),
+        // The runtime checks the number of groups, if the kernel has a barrier of the root group.
+        UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => Ok(()),
+        _ => Err(failure!(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "a launch with this property is unsupported")),
     }
 }
 

@@ -56,10 +56,10 @@ impl Program {
 
     fn index_device_globals(&self) -> Result<HashMap<CString, Span>> {
         let mut globals = HashMap::new();
-        // An image is one module, and each of its kernels lists all the module's globals.
+        // An image has one module, and each kernel that was not refused lists all the module's globals.
         for image in &self.images {
-            let Some(kernel) = image.name(0) else { continue };
-            for (name, global) in image.find(kernel)?.device_globals() {
+            let Some(kernel) = image.names().find_map(|name| image.find(name).ok()) else { continue };
+            for (name, global) in kernel.device_globals() {
                 // SAFETY: the variable lives as long as the image's code.
                 globals.insert(name.to_owned(), unsafe { Span::new(global.address, global.size as usize) }?);
             }

@@ -140,6 +140,8 @@ impl Lowering {
         let flag = |on: bool, parameter: &str| on.then(|| parameter.to_owned());
         let parameters = [
             Some(format!("O{}", self.level())),
+            // A portable program holds kernels for other devices, which it never launches here.
+            Some("defer-refusals".to_owned()),
             self.cpu.as_ref().filter(|cpu| *cpu != "native").map(|cpu| format!("cpu={cpu}")),
             self.width.map(|width| format!("width={width}")),
             flag(self.no_vectorize, "no-vectorize"),
@@ -208,8 +210,8 @@ mod tests {
         let linked = lowering(&["-g", "-march=znver4", "-fncpu-check"]);
         let options =
             |compiled| linked.with_record(&lowering(compiled).to_record().unwrap()).unwrap().opt_options();
-        assert_eq!(options(&[]), ["-passes=ncpu<O2;cpu=znver4;check>"]);
-        assert_eq!(options(&["-g", "-march=native"]), ["-passes=ncpu<O0;check>"]);
+        assert_eq!(options(&[]), ["-passes=ncpu<O2;defer-refusals;cpu=znver4;check>"]);
+        assert_eq!(options(&["-g", "-march=native"]), ["-passes=ncpu<O0;defer-refusals;check>"]);
         assert_eq!(linked.with_record("/usr/bin/icpx -O3").unwrap(), linked);
     }
 }

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 namespace info = sycl::info;
+namespace oneapi = sycl::ext::oneapi::experimental;
 using sycl::aspect;
 
 CASE(device_facts) {
@@ -47,12 +48,25 @@ CASE(what_libraries_ask_at_start_up) {
     EXPECT(std::count(modes.begin(), modes.end(), mode) == 1);
 }
 
-// DPC++'s tools miss this function in their own libraries, which must not show as a warning.
-CASE(a_function_of_cmath_links_quietly) {
+extern "C" SYCL_EXTERNAL float cabsf(_Complex float);
+
+// DPC++'s tools miss these functions in their own libraries, which must not show as a warning.
+CASE(functions_of_the_c_library_link_quietly) {
   sycl::queue queue;
-  Shared<float> value(1, 1.0f, queue);
-  queue.single_task([x = value.data()] { *x = std::erf(*x); }).wait();
-  EXPECT(std::abs(value[0] - 0.8427008f) < 1e-6f);
+  Shared<double> values(6, 4, queue);
+  queue.single_task([x = values.data()] {
+    x[0] = std::erf(float(x[0]) / 4);
+    x[1] = ::lgamma(x[1]);
+    x[2] = ::scalbln(x[2], long(x[2]));
+    x[3] = cabsf(__builtin_complex(3.0f, float(x[3])));
+    x[4] = div(int(x[4]), 3).rem;
+    srand(x[5]);
+    int first = rand();
+    srand(x[5]);
+    x[5] = rand() == first;
+  }).wait();
+  EXPECT(std::abs(values[0] - 0.8427008) < 1e-6 && std::abs(values[1] - std::log(6)) < 1e-12);
+  EXPECT(values[2] == 64 && std::abs(values[3] - 5) < 1e-6 && values[4] == 1 && values[5] == 1);
 }
 
 template <typename... Descriptors> void ask(const sycl::device &device) { (device.get_info<Descriptors>(), ...); }
@@ -194,8 +208,31 @@ CASE(what_is_missing_throws) {
   sycl::device device;
   auto partition = [&] { device.create_sub_devices<info::partition_property::partition_equally>(1); };
   EXPECT(expect_exception("", partition) == sycl::errc::feature_not_supported);
-  const sycl::ext::oneapi::experimental::properties root_sync{sycl::ext::oneapi::experimental::use_root_sync};
-  expect_exception("synchronises its root group is unsupported", [&] {
-    sycl::queue().parallel_for(sycl::nd_range<1>(4, 1), root_sync, [](sycl::nd_item<1>) {});
-  });
+}
+
+struct MirrorsOverRootGroup {
+  int *values;
+  void operator()(sycl::nd_item<1> item) const {
+    auto root = item.ext_oneapi_get_root_group();
+    size_t id = root.get_local_linear_id(), size = root.get_local_linear_range();
+    values[size + id] = id;
+    sycl::group_barrier(root);
+    values[id] = values[2 * size - 1 - id];
+  }
+  auto get(oneapi::properties_tag) const { return oneapi::properties{oneapi::use_root_sync}; }
+};
+
+CASE(a_root_group_has_one_work_group) {
+  sycl::queue queue;
+  auto bundle = sycl::get_kernel_bundle<MirrorsOverRootGroup, sycl::bundle_state::executable>(queue.get_context());
+  using Limit = oneapi::info::kernel_queue_specific::max_num_work_groups;
+  EXPECT(bundle.get_kernel<MirrorsOverRootGroup>().ext_oneapi_get_info<Limit>(queue, sycl::range(100), 0) == 1);
+  Shared<int> values(200, -1, queue);
+  auto launch = [&](size_t group) {
+    queue.parallel_for(sycl::nd_range<1>(100, group), MirrorsOverRootGroup{values.data()}).wait();
+  };
+  expect_exception("the range has 2 groups", [&] { launch(50); });
+  EXPECT(std::count(values.begin(), values.end(), -1) == 200);
+  launch(100);
+  EXPECT(all_equal(values, 100, [](int i) { return 99 - i; }));
 }

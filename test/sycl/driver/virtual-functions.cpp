@@ -1,10 +1,12 @@
 // Objects are made in one kernel and called in others, of another source or with other requirements.
-// RUN: %ncpu-cxx -O2 -DSECOND_SOURCE -c %s -o %t.second.o
+// RUN: %ncpu-cxx -O2 -fPIC -DSECOND_SOURCE -c %s -o %t.second.o
 // RUN: %ncpu-cxx -O2 -c %s -o %t.o
 // RUN: %ncpu-cxx %t.o %t.second.o -o %t 2>&1 | count 0
 // RUN: %t
 // RUN: %ncpu-cxx -fsycl-device-code-split=per_kernel %t.o %t.second.o -o %t && %t
 // RUN: %ncpu-cxx -fsycl-device-code-split=off %t.o %t.second.o -o %t && %t
+// RUN: %ncpu-cxx -shared %t.second.o -o %t.so 2>&1 | FileCheck %s
+// CHECK: warning: this library's kernels use virtual functions
 
 #include <sycl/sycl.hpp>
 
