@@ -59,6 +59,6 @@ fn register(builder: &mut PassBuilder) {
         None => PipelineParsing::NotParsed,
     });
     if clang::is_host() {
-        builder.add_optimizer_last_ep_callback(clang::add_lowering);
+        clang::register(builder);
     }
 }

@@ -57,9 +57,11 @@ impl Pass {
     pub const Optimise: Pass = Pass::Optimize;
 }
 
-/// The processor that Clang compiled the module's kernels for, if it says.
-pub fn cpu_of_kernels(module: &inkwell::module::Module) -> Option<String> {
-    kernel_function::kernels(Module::of(module)).first()?.function_attributes().string("target-cpu")
+/// The parameters that a module from Clang asks for, which name its processor. `None` without device code.
+pub fn parameters_from_clang(module: &inkwell::module::Module) -> Option<String> {
+    let module = Module::of(module);
+    let cpu = module.definitions().find_map(|function| function.function_attributes().string("target-cpu"));
+    kernel_function::has_device_code(module).then(|| cpu.map(|cpu| format!("cpu={cpu}")).unwrap_or_default())
 }
 
 /// Runs a pass. Any failure, a panic included, becomes an LLVM error diagnostic.

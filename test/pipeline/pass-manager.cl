@@ -27,4 +27,15 @@
 // REDEFINE: %{level} = -O2
 // RUN: %{run}
 
+// Lowering comes before Clang's own passes, which would take `sum` for a variable that only this function writes.
+// RUN: clang -fpass-plugin=%plugin -O2 -fPIC -c %S/Inputs/reduce-in-turn.cl -o %t.o
+// RUN: clang %ncpu-cflags %S/../../examples/opencl/reduce.c %t.o %ncpu-libs -o %t && %t | grep 'all sums correct'
+
+// The C calling convention hides short vectors.
+// RUN: not clang -fpass-plugin=%plugin -c %s -DUSE='printf("%%v2hlf", *pair)' 2>&1 | grep 'vector conversion.*--target=spir64'
+// RUN: not clang -fpass-plugin=%plugin -c %s -DUSE='*pair = sin(*pair)' 2>&1 | grep 'no overload.*--target=spir64'
+#ifdef USE
+kernel void uses(global float2 *pair) { USE; }
+#endif
+
 kernel void fill(global float *out) { out[get_global_id(0)] += 1; }

@@ -10,6 +10,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -123,6 +124,45 @@ unsigned ncpuScatteredAccessCost(TargetMachine *machine, Function *function, Typ
   InstructionCost cost = machine->getTargetTransformInfo(*function).getMemIntrinsicInstrCost(
       MemIntrinsicCostAttributes(id, vector, pointer, false, alignment), TargetTransformInfo::TCK_RecipThroughput);
   return cost.isValid() ? cost.getValue() : std::numeric_limits<uint16_t>::max();
+}
+
+// Only the code generator checks inline assembly, so this compiles a function that holds just the call.
+bool ncpuAssembles(TargetMachine *machine, CallInst *call) {
+  LLVMContext &context = call->getContext();
+  Module probe("", context);
+  probe.setTargetTriple(machine->getTargetTriple());
+  probe.setDataLayout(machine->createDataLayout());
+  probe.setModuleInlineAsm(call->getModule()->getModuleInlineAsm());
+  auto *function = Function::Create(FunctionType::get(call->getType(), false), Function::ExternalLinkage, "f", probe);
+  BasicBlock *block = BasicBlock::Create(context, "", function);
+  SmallVector<Value *> arguments;
+  for (Value *argument : call->args())
+    arguments.push_back(isa<ConstantData>(argument) ? argument : Constant::getNullValue(argument->getType()));
+  CallInst *copy = CallInst::Create(call->getFunctionType(), call->getCalledOperand(), arguments, "", block);
+  copy->setAttributes(call->getAttributes());
+  ReturnInst::Create(context, call->getType()->isVoidTy() ? nullptr : copy, block);
+
+  // The context sets `HasErrors` in whichever handler it has.
+  struct Silent : DiagnosticHandler {
+    bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
+  };
+  std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<Silent>());
+  raw_null_ostream nowhere;
+  legacy::PassManager passes;
+  machine->addPassesToEmitFile(passes, nowhere, nullptr, CodeGenFileType::AssemblyFile);
+  passes.run(probe);
+  bool assembles = !context.getDiagHandlerPtr()->HasErrors;
+  context.setDiagnosticHandler(std::move(handler), true);
+  return assembles;
+}
+
+const char *ncpuConstantString(Value *pointer, size_t *size) {
+  StringRef text;
+  if (!getConstantStringInfo(pointer, text))
+    return nullptr;
+  *size = text.size();
+  return text.data();
 }
 
 void ncpuKeepInObject(Module *module, GlobalValue *global) { appendToUsed(*module, {global}); }

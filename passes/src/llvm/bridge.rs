@@ -36,6 +36,8 @@ unsafe extern "C" {
         push: unsafe extern "C" fn(*mut c_void, *const c_char),
     );
     pub fn ncpuScatteredAccessCost(machine: Machine, function: Value, vector: Type, is_store: bool) -> u32;
+    pub fn ncpuAssembles(machine: Machine, call: Value) -> bool;
+    pub fn ncpuConstantString(pointer: Value, size: *mut usize) -> *const c_char;
     pub fn ncpuKeepInObject(module: Module, global: Value);
     pub fn ncpuTakeName(to: Value, from: Value);
     pub fn ncpuHasLibraryName(global: Value) -> bool;

@@ -9,7 +9,7 @@ use inkwell::values::FunctionValue;
 
 use super::bridge::*;
 use super::raw::{FromRaw, c_string};
-use super::{Function, Layout, Module, Type};
+use super::{Function, Layout, Module, Type, Value};
 
 pub struct Machine {
     machine: TargetMachine,
@@ -53,6 +53,13 @@ impl Machine {
         assert!(vector.is_vector());
         // SAFETY: the machine, the function and the type are alive.
         unsafe { ncpuScatteredAccessCost(self.machine.as_mut_ptr(), function.raw(), vector.raw(), is_store) }
+    }
+
+    /// Whether the code generator accepts a call to inline assembly.
+    pub fn assembles(&self, call: Value) -> bool {
+        assert!(call.is(super::Opcode::LLVMCall) && call.called_value().is_assembly());
+        // SAFETY: the machine and the call are alive.
+        unsafe { ncpuAssembles(self.machine.as_mut_ptr(), call.raw()) }
     }
 
     /// Runs a pipeline written as for `opt -passes`.

@@ -159,6 +159,16 @@ impl<'ir> Value<'ir> {
             || self.is_access()
     }
 
+    /// The C string that this pointer is known to point to.
+    pub fn constant_string(self) -> Option<String> {
+        let mut size = 0;
+        // SAFETY: the value is alive, and LLVM gives `size` bytes that its context owns, or null.
+        unsafe {
+            let start = ncpuConstantString(self.raw(), &mut size);
+            (!start.is_null()).then(|| super::raw::text(start, size))
+        }
+    }
+
     pub fn is_assembly(self) -> bool {
         self.as_assembly().is_some()
     }

@@ -30,6 +30,7 @@ use crate::llvm::{Function, Module};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result, all_of};
 use crate::model::mangling;
+use crate::stages::retarget::host_opencl;
 
 /// Why a call cannot be lowered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +50,11 @@ impl Refusal {
         match self {
             Self::Unknown => Error::new(ErrorKind::Unsupported, format!("the unknown built-in {shown}")),
             Self::WrongSignature => {
-                let cause =
+                let mut cause =
                     format!("the built-in {shown} has no overload of type {}", declaration.value_type());
+                if host_opencl::has_c_convention(declaration.module()) {
+                    cause += "; compile OpenCL C with --target=spir64";
+                }
                 Error::new(ErrorKind::Invalid, cause)
             }
             Self::Unsupported(feature) => Error::new(ErrorKind::Unsupported, format!("{feature}: {shown}")),

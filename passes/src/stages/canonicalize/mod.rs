@@ -7,6 +7,7 @@
 //! them what the other work-items can do: any memory may change at a barrier, and a barrier must never be
 //! duplicated.
 
+mod assembly;
 mod by_value;
 mod inline;
 mod large_frames;
@@ -18,7 +19,7 @@ use crate::analysis::synchronization::{self, Synchronization};
 use crate::emit::annotations;
 use crate::llvm::{Function, Module, Opcode, Ordering};
 use crate::model::context::Context;
-use crate::model::error::Result;
+use crate::model::error::{self, Result};
 use crate::model::kernel::Requirements;
 use crate::model::kernel_function;
 use crate::model::primitive::{Id, Primitive, Primitives, Scope};
@@ -47,8 +48,11 @@ pub fn run(context: &Context) -> Result {
         context.run_llvm(SHRINK)?;
     }
 
+    let kernels = kernel_function::kernels(module);
+    let faults = kernels.iter().filter_map(|&kernel| Requirements::of(kernel, &context.target).err());
+    error::all_of(faults.flatten().collect())?;
     let primitives = Primitives::of(module);
-    for kernel in kernel_function::kernels(module) {
+    for kernel in kernels {
         fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
         by_value::copy_if_written(kernel);
         if optimizes {
@@ -58,6 +62,7 @@ pub fn run(context: &Context) -> Result {
     if optimizes {
         context.run_llvm(SIMPLIFY)?;
     }
+    assembly::check(context)?;
     large_frames::move_to_heap(module.definitions().filter(|&function| !kernel_function::is_kernel(function)))
 }
 

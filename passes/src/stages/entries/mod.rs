@@ -2,7 +2,8 @@
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-entries`
 //!
-//! The range entry holds all of the kernel's code. The subhandler only calls it.
+//! The *range entry* runs a box of groups, and holds all of the kernel's code. The *subhandler*, the exported
+//! function that upstream's interface expects, calls it for one group. The *descriptor* tells the runtime of both.
 //!
 //! ```text
 //!   K.SYCLNCPU                      one_group

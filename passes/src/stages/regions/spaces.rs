@@ -94,10 +94,17 @@ fn compare_with_objects<'ir>(
     });
     let private_objects: Vec<_> = private_objects.collect();
     let mut space = module.i32(GLOBAL_SPACE);
-    for (objects, own) in [(private_objects, PRIVATE_SPACE), (local_objects(builder, kernel), LOCAL_SPACE)] {
-        for object in objects {
-            space =
-                builder.select(is_within(builder, pointer, module.i64(1), object), module.i32(own), space);
+    let local_objects = local_objects(builder, kernel);
+    // A pointer just past an object belongs to it, unless another object starts there.
+    for size in [0, 1] {
+        for (objects, own) in [(&private_objects, PRIVATE_SPACE), (&local_objects, LOCAL_SPACE)] {
+            for &object in objects {
+                space = builder.select(
+                    is_within(builder, pointer, module.i64(size), object),
+                    module.i32(own),
+                    space,
+                );
+            }
         }
     }
     space

@@ -45,3 +45,14 @@ pub fn is_local_parameter(kernel: Function, index: usize) -> bool {
     };
     address_space::is_local(parameter) || (parameter.ty().address_space() == PRIVATE_SPACE && is_listed())
 }
+
+/// Whether a kernel's parameter lacks the address space that it has in the source. Clang has then used the C
+/// calling convention, which passes some vectors as integers, as `double` or in memory.
+pub fn has_c_convention(module: Module) -> bool {
+    module.definitions().any(|function| {
+        let spaces = function.metadata_integers(PARAMETER_SPACES).unwrap_or_default();
+        function.parameters().zip(spaces).any(|(parameter, space)| {
+            space != 0 && parameter.ty().is_pointer() && parameter.ty().address_space() == PRIVATE_SPACE
+        })
+    })
+}

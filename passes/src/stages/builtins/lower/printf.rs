@@ -3,10 +3,17 @@
 use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::llvm::{Builder, Value};
+use crate::stages::builtins::Refusal;
 
 pub fn lower<'ir>(site: &mut Site<'_, 'ir>) -> Lowered<'ir> {
     let format = site.take_first()?;
     require(format.ty().is_pointer())?;
+    let vectors = site.operands.iter().filter(|operand| operand.ty().is_vector()).count();
+    if format.value.constant_string().is_some_and(|text| vector_conversions(&text) > vectors) {
+        return Err(Refusal::Unsupported(
+            "a vector conversion whose argument is no vector, or was not compiled with --target=spir64",
+        ));
+    }
     let mut words = Vec::new();
     for (index, operand) in site.operands.iter().enumerate() {
         // DPC++ passes small integers as they are, without C's promotions.
@@ -24,6 +31,13 @@ pub fn lower<'ir>(site: &mut Site<'_, 'ir>) -> Lowered<'ir> {
         "__ncpu_printf",
         &[format.value, array, site.module.i32(words.len() as u32)].map(Operand::signed),
     )
+}
+
+fn vector_conversions(format: &str) -> usize {
+    let is_vector = |rest: &&str| {
+        rest.trim_start_matches(|c: char| c.is_ascii_digit() || "-+ #.*".contains(c)).starts_with('v')
+    };
+    format.replace("%%", "").split('%').skip(1).filter(is_vector).count()
 }
 
 fn word<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>, is_unsigned: bool) -> Lowered<'ir> {
