@@ -18,6 +18,8 @@ pub struct PluginInfo {
 
 unsafe extern "C" fn register(builder: *mut c_void) {
     // SAFETY: LLVM passes its live `PassBuilder`.
+    unsafe { ncpuRegisterPassName(builder) };
+    // SAFETY: as above.
     let register = || crate::register(&mut unsafe { PassBuilder::from_raw(builder) });
     // A panic has printed its message; LLVM will then report our passes as unknown.
     let _ = panic::catch_unwind(register);
@@ -35,6 +37,7 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
 }
 
 unsafe extern "C" {
+    fn ncpuRegisterPassName(builder: *mut c_void);
     fn ncpuSetNextPassText(text: *const u8, size: usize);
 }
 

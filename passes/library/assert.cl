@@ -28,13 +28,3 @@ ROUTINE void __ncpu_assert_fail(void *file, int line, void *function, void *expr
 
 // DPC++'s fallback asks after each kernel whether an assertion failed. Ours would have ended the process.
 ROUTINE void __ncpu_assert_read(void *report) { *(int *)report = 0; }
-
-// Stands before a barrier over all groups. ncpu's runtime refuses such a launch, but other callers may not.
-ROUTINE void __ncpu_require_one_group(void) {
-  ulong groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
-  if (groups != 1) {
-    fflush(stdout);
-    fprintf(stderr, "ncpu: a kernel with a barrier across work-groups was launched with %lu of them\n", groups);
-    abort();
-  }
-}

@@ -68,3 +68,13 @@ ROUTINE void __ncpu_barrier(int execution_scope, int scope, int semantics) {
     __ncpu_fence(scope, semantics);
   }
 }
+
+// A barrier over all groups needs a launch of one. ncpu's runtime sees to that only if the scope is a constant.
+ROUTINE void __ncpu_check_barrier_scope(int execution_scope) {
+  ulong groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
+  if (execution_scope < SPIRV_GROUP && groups != 1) {
+    fflush(stdout);
+    fprintf(stderr, "ncpu: a kernel with a barrier across work-groups was launched with %lu of them\n", groups);
+    abort();
+  }
+}

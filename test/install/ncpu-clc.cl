@@ -8,6 +8,8 @@
 // RUN: ./clc -O3 -march=x86-64-v3 -D NAME=named 'two words.cl' && llvm-objdump -d 'two words.o' > vector.s
 // RUN: grep named.SYCLNCPU vector.s && grep ymm vector.s && not grep zmm vector.s
 // RUN: ./clc -O1 --ncpu=no-vectorize -cl-std=CL1.2 -o scalar.o %s && llvm-nm scalar.o | grep NAME.SYCLNCPU
+// RUN: ./clc -x cl -iquote . -MMD %s -o rule.o && grep '^rule.o:' rule.d
+// RUN: not ./clc --target=aarch64-linux-gnu %s 2>&1 | grep 'is not supported'
 // RUN: not ./clc --ncpu=width=3 %s 2>&1 | grep 'width must be'
 
 // RUN: not ./clc 'two words.cl' -o './two words.cl' 2>&1 | grep 'would be overwritten'
@@ -25,3 +27,6 @@
 #endif
 
 kernel void NAME(global float *out) { out[get_global_id(0)] += 1; }
+#ifdef cl_intel_subgroups
+kernel void shuffles(global int *out) { out[get_global_id(0)] = intel_sub_group_shuffle(out[get_global_id(0)], 0u); }
+#endif

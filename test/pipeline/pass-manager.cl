@@ -11,6 +11,8 @@
 // RUN:   | FileCheck %s --check-prefix=PIPELINE
 // PIPELINE: {{^}}ncpu-retarget,globaldce,ncpu<O3;width=8>,verify
 
+// RUN: %ncpu-opt -passes=ncpu -print-after=ncpu -disable-output %t.bc 2>&1 | FileCheck %s
+
 // Under opt, only a named pass lowers.
 // RUN: %ncpu-opt -passes='default<O2>' %t.bc -S | not grep SYCLNCPU
 

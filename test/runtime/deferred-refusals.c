@@ -22,6 +22,7 @@
 // RUN: not --crash %t odd_size 2>&1 | FileCheck %s --check-prefix=STUB
 // STUB: ncpu: in kernel 'odd_size': {{.*}}unsupported: the sub-group size 24
 // RUN: not --crash %t reverses_all 2>&1 | FileCheck %s --check-prefix=GROUPS
+// RUN: not --crash %t scope_from_memory 2>&1 | FileCheck %s --check-prefix=GROUPS
 // GROUPS: a barrier across work-groups was launched with 8 of them
 
 // Wrong input is still an error.
@@ -33,9 +34,6 @@
 #include <string.h>
 
 enum { COUNT = 100 };
-
-void odd_size(void *const *, void *) __asm__("odd_size.SYCLNCPU");
-void reverses_all(void *const *, void *) __asm__("reverses_all.SYCLNCPU");
 
 static ncpu_program *program;
 static int data[COUNT];
@@ -58,7 +56,9 @@ int main(int count, char **words) {
     for (int i = 0; i < 32; ++i)
       state[i] = 2;
     void *arguments[] = {data};
-    (strcmp(words[1], "odd_size") ? reverses_all : odd_size)(arguments, state);
+    for (const ncpu_image_entry *entry = __start_ncpu_kernels; entry != __stop_ncpu_kernels; ++entry)
+      if (!strcmp(entry->name, words[1]))
+        entry->subhandler(arguments, state);
     return 0;
   }
   assert(ncpu_program_linked(&program) == NCPU_SUCCESS);

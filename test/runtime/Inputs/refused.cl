@@ -24,3 +24,5 @@ kernel void reverses_all(global int *data) {
   wait_for_all();
   data[get_global_size(0) - 1 - get_global_id(0)] = own;
 }
+
+kernel void scope_from_memory(global int *data) { __spirv_ControlBarrier(data[0], DEVICE, SEQUENTIAL); }

@@ -21,6 +21,12 @@ template <typename Callback> auto ignoringPhase(Callback callback) {
 static thread_local std::string nextPassText;
 extern "C" void ncpuSetNextPassText(const char *text, size_t size) { nextPassText.assign(text, size); }
 
+// Lets -print-before and -print-after find the passes, all under one name.
+extern "C" void ncpuRegisterPassName(llvm::PassBuilder *builder) {
+  if (auto *callbacks = builder->getPassInstrumentationCallbacks())
+    callbacks->addClassToPassName("ncpu", "ncpu");
+}
+
 // The crate has no way to say that a pass must not be skipped, or how it is printed.
 namespace llvm {
 template <typename> struct NcpuPassMixin {

@@ -17,9 +17,12 @@ const MAX_CLUSTER: i64 = 64;
 
 pub fn control_barrier<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [scope, ..] = site.exactly::<3>()?;
-    if scope.value.as_int().is_some_and(|scope| scope < SPIRV_GROUP) {
-        let check = site.routine("__ncpu_require_one_group", &[])?;
-        check.function().function_attributes().set_string(ONE_GROUP_ATTRIBUTE, "");
+    let known_scope = scope.value.as_int();
+    if known_scope.is_none_or(|scope| scope < SPIRV_GROUP) {
+        site.routine("__ncpu_check_barrier_scope", &[Operand::signed(site.index(scope, 32)?)])?;
+        if known_scope.is_some() {
+            site.call.function().function_attributes().set_string(ONE_GROUP_ATTRIBUTE, "");
+        }
     }
     let operands = site.operands.iter().map(|&operand| site.index(operand, 32).map(Operand::signed));
     site.routine("__ncpu_barrier", &operands.collect::<Lowered<Vec<_>>>()?)
