@@ -1,6 +1,5 @@
 //! Why a module cannot be lowered.
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::kernel_function;
@@ -24,7 +23,7 @@ pub struct Error {
     kind: ErrorKind,
     cause: String,
     /// The names of all kernels that it affects. A diagnostic names the first.
-    kernels: IndexSet<Vec<u8>>,
+    kernels: Vec<Vec<u8>>,
     position: Option<String>,
 }
 
@@ -32,7 +31,7 @@ pub type Result<T = ()> = std::result::Result<T, Vec<Error>>;
 
 impl Error {
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Error {
-        Error { kind, cause: cause.into(), kernels: IndexSet::new(), position: None }
+        Error { kind, cause: cause.into(), kernels: Vec::new(), position: None }
     }
 
     /// Names the line of an instruction or a function, and the kernels that reach it.
@@ -51,7 +50,7 @@ impl Error {
         pending.reverse();
         while let Some(value) = pending.pop() {
             if value.as_function().is_some_and(kernel_function::is_kernel) {
-                self.kernels.insert(value.name_bytes());
+                self.kernels.push(value.name_bytes());
             }
             pending.extend(value.users().map(owner).filter(|&owner| seen.insert(owner)));
         }
@@ -79,7 +78,7 @@ impl Error {
 
 /// Names the kernel, for errors that arise once its function is gone.
 pub fn in_kernel(mut errors: Vec<Error>, name: &[u8]) -> Vec<Error> {
-    errors.iter_mut().for_each(|error| error.kernels = IndexSet::from([name.to_vec()]));
+    errors.iter_mut().for_each(|error| error.kernels = vec![name.to_vec()]);
     errors
 }
 
