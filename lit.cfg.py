@@ -47,6 +47,8 @@ config.environment["PYTHONPATH"] = str(ROOT / "test/support")
 config.environment["PYTHONPYCACHEPREFIX"] = str(ROOT / "target/pycache")
 config.environment["NCPU_TEST_STAGE"] = str(stage)
 config.environment["NCPU_TEST_PLUGIN"] = str(plugin)
+# Each test is to run the plugin, whatever ran before it.
+config.environment["NCPU_CACHE_SIZE"] = "0"
 for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG"):
     if name in os.environ:
         config.environment[name] = os.environ[name]

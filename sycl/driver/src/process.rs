@@ -172,6 +172,14 @@ impl Runner {
         Ok(())
     }
 
+    /// Runs a step, and returns its standard error after showing it.
+    pub fn run_recorded(&self, step: &Step) -> Result<Vec<u8>> {
+        let output = self.ask(step)?;
+        check(step, &output)?;
+        io::stderr().write_all(&output.stderr)?;
+        Ok(output.stderr)
+    }
+
     /// Runs DPC++'s driver, whose own commands `-v` is to show as well: build systems read them.
     pub fn run_dpcpp(&self, step: Step) -> Result<()> {
         self.run(&step.args(self.echo.option().filter(|_| !self.is_dry())))

@@ -3,7 +3,7 @@
 //! 1. `llvm-link` joins all units, and adds what they need of shared libraries and of DPC++'s device libraries.
 //! 2. `sycl-post-link` splits the result into *modules*, each of which becomes a program image.
 //!    Those that concern virtual functions are joined again.
-//! 3. The plugin lowers each module, and `llc` compiles it.
+//! 3. The plugin lowers each module, and `llc` compiles it, unless the cache has its object.
 //! 4. `clang-offload-wrapper` writes the code that registers the images with the SYCL library.
 //!
 //! The tools run inside the build's folder, because their tables cannot hold every path.
@@ -12,6 +12,7 @@ pub mod archives;
 mod carried;
 mod fat_object;
 mod globals;
+mod objects;
 mod shared_libraries;
 mod table;
 pub mod unit;
@@ -24,7 +25,7 @@ use anyhow::{Result, ensure};
 
 use crate::build::Build;
 use crate::lowering::Lowering;
-use crate::process::{Step, map_in_parallel, side_by_side};
+use crate::process::{Step, side_by_side};
 use crate::toolchain::llvm_tool;
 use fat_object::FatObject;
 use shared_libraries::Import;
@@ -61,10 +62,8 @@ pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<Pa
     let rows = if units.is_empty() { Vec::new() } else { join_and_split(build, units, &imports)? };
     let (images, modules) = images_and_modules(build, units, rows)?;
     globals::refuse_copies(build, &imports, &images)?;
-    let (mut objects, kernels) = side_by_side(
-        || register(build, &images),
-        || map_in_parallel(&modules, |module| compile(build, module)),
-    )?;
+    let (mut objects, kernels) =
+        side_by_side(|| register(build, &images), || objects::compile(build, &modules))?;
     if !build.runner.is_dry() {
         warn_of_host_calls(build, &kernels)?;
     }
@@ -72,7 +71,7 @@ pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<Pa
     if build.invocation.links_shared_library() && !build.runner.is_dry() {
         let carried = shared_libraries::units_to_carry(build, units, imports)?;
         if !carried.is_empty() {
-            objects.push(generate_code(build, &carried::write(build, &carried)?, 0)?);
+            objects.push(generate_code(build, &carried::write(build, &carried)?)?);
         }
     }
     for module in modules.iter().filter(|module| module.lowering.dump_ir) {
@@ -174,22 +173,9 @@ fn images_and_modules<'a>(
     Ok((images, modules))
 }
 
-fn compile(build: &Build, module: &Module) -> Result<PathBuf> {
-    let lowered = module.file("lowered.bc");
-    let opt = llvm_tool("opt")
-        .arg("-load-pass-plugin")
-        .arg(&build.installation.plugin)
-        .args(module.lowering.opt_options())
-        // Stock LLVM does not know the triple in the module.
-        .arg(format!("-mtriple={HOST_TRIPLE}"))
-        .args([&module.file("bc"), Path::new("-o"), &lowered]);
-    run(build, opt)?;
-    generate_code(build, &lowered, module.lowering.level())
-}
-
 fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
     let defaults = build.write("defaults.ll", DEVICE_DEFAULTS.as_bytes())?;
-    let mut objects = vec![generate_code(build, &defaults, 0)?];
+    let mut objects = vec![generate_code(build, &defaults)?];
     if !images.is_empty() {
         let rows: Vec<String> =
             [table::HEADING.to_owned()].into_iter().chain(images.iter().map(Row::line)).collect();
@@ -203,15 +189,12 @@ fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
             "images.table",
         ]);
         run(build, wrapper)?;
-        objects.push(generate_code(build, Path::new("images.bc"), 0)?);
+        objects.push(generate_code(build, Path::new("images.bc"))?);
     }
     Ok(objects)
 }
 
-/// By default `llc` contracts floating-point arithmetic only where the IR allows it.
-fn generate_code(build: &Build, ir: &Path, level: u8) -> Result<PathBuf> {
-    let object = build.folder.join(ir).with_extension("o");
-    let llc = llvm_tool("llc").arg(format!("-O{level}")).args(["-relocation-model=pic", "-filetype=obj"]);
-    run(build, llc.args([ir, Path::new("-o"), &object]))?;
-    Ok(object)
+fn generate_code(build: &Build, ir: &Path) -> Result<PathBuf> {
+    run(build, objects::llc(ir, 0))?;
+    Ok(build.folder.join(ir).with_extension("o"))
 }
