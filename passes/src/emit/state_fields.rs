@@ -9,7 +9,8 @@ use crate::llvm::{Builder, Predicate, Value};
 use crate::model::primitive::Id;
 
 /// A lowered kernel passes its helpers an extended state: upstream's fields, then three more ids, and then,
-/// at this offset, a pointer to the state of `rand`.
+/// at this offset, a pointer to the state of `rand`. Virtual calls pass it to stored shared libraries, so its
+/// layout must not change.
 pub const RANDOM_STATE_OFFSET: u64 = size_of::<State>() as u64 + 24;
 pub const LARGER_STATE_BYTES: u64 = RANDOM_STATE_OFFSET + 8;
 

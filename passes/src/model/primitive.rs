@@ -180,6 +180,9 @@ impl Collective {
     }
 }
 
+/// The name of [`Primitive::RandomState`].
+pub const RANDOM_STATE: &str = "ncpu.random_state";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
     Id(Id),

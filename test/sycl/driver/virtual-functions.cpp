@@ -5,8 +5,7 @@
 // RUN: %t
 // RUN: %ncpu-cxx -fsycl-device-code-split=per_kernel %t.o %t.second.o -o %t && %t
 // RUN: %ncpu-cxx -fsycl-device-code-split=off %t.o %t.second.o -o %t && %t
-// RUN: %ncpu-cxx -shared %t.second.o -o %t.so 2>&1 | FileCheck %s
-// CHECK: warning: this library's kernels use virtual functions
+// RUN: %ncpu-cxx -shared %t.second.o -o %t.so && %ncpu-cxx %t.o %t.so -o %t && %t
 
 #include <sycl/sycl.hpp>
 

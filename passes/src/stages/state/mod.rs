@@ -24,7 +24,7 @@ use crate::llvm::{Builder, Function, Module, Opcode, Type, Value};
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel_function;
-use crate::model::primitive::{Id, Primitive, Primitives};
+use crate::model::primitive::{Id, Primitive, Primitives, RANDOM_STATE};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kernels {
@@ -50,6 +50,11 @@ pub fn add_parameters<'ir>(
     kernels: Vec<Function<'ir>>,
     source: Kernels,
 ) -> Result<Vec<Function<'ir>>> {
+    // SYCL's virtual functions may be in another module, and read anything there.
+    let calls_unknown_readers = source == Kernels::MakeState && has_virtual_calls(module);
+    if calls_unknown_readers {
+        module.declare(RANDOM_STATE, module.pointer().function(&[], false));
+    }
     let primitives = Primitives::of(module);
     let id_calls: Vec<(Value, Id)> = primitives
         .declarations()
@@ -69,7 +74,12 @@ pub fn add_parameters<'ir>(
     readers.extend(random_calls.iter().map(|call| call.function()));
     call_graph::add_callers(&mut readers);
     error::all_of(readers.iter().filter_map(|&reader| callback_from_host(reader)).collect())?;
-    let indirect_calls = close_over_callers(module, &mut readers);
+    let indirect_calls =
+        if calls_unknown_readers || readers.iter().any(|function| function.is_address_taken()) {
+            close_over_callers(module, &mut readers)
+        } else {
+            Vec::new()
+        };
     readers.retain(|&function| source == Kernels::TakeState || !kernel_function::is_kernel(function));
 
     let mut rebuilt: FxHashMap<Function, Function> = FxHashMap::default();
@@ -109,6 +119,9 @@ pub fn add_parameters<'ir>(
             random_for_helpers = random_state;
         }
     }
+    if calls_unknown_readers {
+        (read_by_helpers, random_for_helpers) = (Id::all().collect(), random_state);
+    }
     for call in calls {
         let state = states.get(&call.function()).copied();
         pass_state(call, state.unwrap_or_else(|| make_state(call, &read_by_helpers, random_for_helpers)));
@@ -131,12 +144,9 @@ fn callback_from_host(reader: Function) -> Option<Error> {
     Some(Error::new(ErrorKind::Unsupported, cause).at(call))
 }
 
-/// If any reader has its address taken, adds to `readers` every address-taken function, every function with
-/// an indirect call, and their callers. Returns the indirect calls that then need the state.
+/// Adds to `readers` every address-taken function, every function with an indirect call, and their
+/// callers. Returns the indirect calls that then need the state.
 fn close_over_callers<'ir>(module: Module<'ir>, readers: &mut IndexSet<Function<'ir>>) -> Vec<Value<'ir>> {
-    if !readers.iter().any(|function| function.is_address_taken()) {
-        return Vec::new();
-    }
     let indirect_calls: Vec<Value> = module
         .definitions()
         .flat_map(Function::instructions)
@@ -208,4 +218,10 @@ fn make_state<'ir>(call: Value<'ir>, ids: &BTreeSet<Id>, random_state: Option<Fu
         builder.store(builder.call(primitive, &[]), builder.offset_by(state, RANDOM_STATE_OFFSET));
     }
     state
+}
+
+fn has_virtual_calls(module: Module) -> bool {
+    let is_virtual =
+        |call: Value| is_indirect_call(call) && call.function_attributes().string("virtual-call").is_some();
+    module.definitions().flat_map(Function::instructions).any(is_virtual)
 }

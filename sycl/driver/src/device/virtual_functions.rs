@@ -35,12 +35,6 @@ pub fn gather(build: &Build, rows: Vec<Row>) -> Result<Vec<Row>> {
     if concerned.is_empty() {
         return Ok(others);
     }
-    if build.invocation.links_shared_library() {
-        eprintln!(
-            "ncpu-cxx: warning: this library's kernels use virtual functions. Kernels outside it must not \
-             share such objects with them; if they do, link the library statically."
-        );
-    }
 
     let whole = table::post_link(build, None, "whole")?.pop().context("sycl-post-link wrote no module")?;
     let mut extract = llvm_tool("llvm-extract").args(["--delete", &whole.code, "-o", MODULE]);
