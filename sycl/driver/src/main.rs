@@ -17,12 +17,13 @@ mod process;
 mod response_file;
 mod toolchain;
 
+use std::fs::Metadata;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use arguments::{Goal, Invocation, Word};
-use process::{Reported, Runner};
+use process::{Echo, Reported, Runner};
 use toolchain::Toolchain;
 
 const VERSION: &str = concat!("ncpu-cxx ", env!("CARGO_PKG_VERSION"));
@@ -55,9 +56,24 @@ fn run() -> Result<()> {
     match invocation.goal {
         Goal::Link => return pipeline::run(&invocation, &toolchain, &Runner::new(invocation.echo)?),
         Goal::PlainLink if !invocation.words.contains(&Word::Option("-r".into())) => {
-            invocation.linker_inputs().try_for_each(device::refuse_kernels)?;
+            return link_without_sycl(&invocation, &toolchain);
         }
         _ => {}
     }
     compile::whole_invocation(&invocation, &toolchain)?.replace_this_process(invocation.echo)
+}
+
+/// Only the result shows which members of archives the linker took, so it is checked for kernels too.
+fn link_without_sycl(invocation: &Invocation, toolchain: &Toolchain) -> Result<()> {
+    invocation.linker_inputs().try_for_each(device::refuse_kernels)?;
+    let output = invocation.link_output();
+    let time_of_output = || output.metadata().ok().filter(Metadata::is_file)?.modified().ok();
+    let before = time_of_output();
+    Runner::new(Echo::Run)?.run(&compile::whole_invocation(invocation, toolchain)?)?;
+    // A command that only asks a question, as with `-###`, leaves an older output alone.
+    if time_of_output() != before && device::has_linked_kernels(output) {
+        std::fs::remove_file(output)?;
+        bail!("an input of {} has kernels, which a link with -fno-sycl would leave out", output.display());
+    }
+    Ok(())
 }

@@ -74,6 +74,8 @@ pub struct Invocation {
     /// The value of `-fsycl-device-code-split`.
     pub split: Option<String>,
     is_plain: bool,
+    /// The sources of a command with `-fno-sycl`, which stay among its options.
+    plain_sources: Vec<PathBuf>,
     /// The positions in `words` of those that are either an input or an option's value.
     undecided: Vec<usize>,
     /// The positions in `words` of the options proper, as opposed to values that look like one.
@@ -107,16 +109,16 @@ impl Invocation {
                 invocation.words.push(Word::Option(word));
             } else if takes_a_value(&text) {
                 let value = words.next().with_context(|| format!("{text} needs a value after it"))?;
-                if is_for_linker(&text) {
+                if is_for_linker(&text) || text == "-e" {
                     invocation.words.extend([word, value].map(Word::LinkOption));
-                } else if invocation.is_plain {
+                } else if invocation.is_plain && !matches!(&*text, "-o" | "--output") {
                     invocation.words.extend([word, value].map(Word::Option));
                 } else {
                     invocation.add_option_with_value(&text, value)?;
                 }
             } else if is_for_linker(&text) {
                 invocation.words.push(Word::LinkOption(word));
-            } else if invocation.is_plain {
+            } else if invocation.is_plain && !text.starts_with("-o") && !text.starts_with("--output=") {
                 invocation.words.push(Word::Option(word));
             } else {
                 invocation.add_option(&text, word)?;
@@ -184,7 +186,10 @@ impl Invocation {
             self.words.push(match spellings.get(&position).and_then(|name| phases.language_of(name)) {
                 None => word,
                 Some("object" | "ir") if language.is_none() => Word::LinkerInput(path),
-                Some(_) if self.is_plain => word,
+                Some(_) if self.is_plain => {
+                    self.plain_sources.push(path.into());
+                    word
+                }
                 Some(kind) if kind.ends_with("-header") && phases.links => {
                     bail!("{} is a header: precompile it with a command that links nothing", path.display())
                 }
@@ -237,7 +242,9 @@ impl Invocation {
         let output = if self.goal == Goal::Link { Some(self.link_output()) } else { self.output.as_deref() };
         if let Some(output) = output.filter(|output| output.is_file()) {
             let output = output.canonicalize()?;
-            let mut inputs = self.sources().map(|source| Path::new(&source.path)).chain(self.linker_inputs());
+            let sources = self.sources().map(|source| Path::new(&source.path));
+            let mut inputs =
+                sources.chain(self.plain_sources.iter().map(PathBuf::as_path)).chain(self.linker_inputs());
             let clash = inputs.find(|input| input.canonicalize().is_ok_and(|input| input == output));
             clash
                 .map_or(Ok(()), |input| bail!("the output would overwrite the input {}", input.display()))?;

@@ -21,7 +21,10 @@ pub struct Phases {
 
 impl Phases {
     pub fn ask(toolchain: &Toolchain, words: &[OsString]) -> Result<Self> {
-        let step = toolchain.compiler().args(["-ccc-print-phases", "-w"]).args(words);
+        let step = toolchain
+            .compiler()
+            .args(["-ccc-print-phases", "-w"])
+            .args(words.iter().filter(|word| !asks_for_color(word)));
         let mut output = step.output()?;
         let text = String::from_utf8_lossy(&output.stderr).into_owned();
         // A command line without inputs may be a question, such as `-v`.
@@ -70,4 +73,11 @@ impl Phases {
         }
         Ok(())
     }
+}
+
+/// Escape codes would hide the errors from us.
+fn asks_for_color(word: &OsStr) -> bool {
+    ["-fcolor-diagnostics", "-fdiagnostics-color"]
+        .iter()
+        .any(|start| word.as_encoded_bytes().starts_with(start.as_bytes()))
 }

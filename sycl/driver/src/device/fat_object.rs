@@ -67,9 +67,28 @@ impl FatObject {
                 None => Ok(None),
             };
         };
+        if holds_several_modules(bundle.data()?) {
+            bail!(
+                "it was merged from several objects with kernels, as by `ld -r`. Put those in an archive instead."
+            );
+        }
         let record = strings(&elf, RECORD_SECTION)?.pop().unwrap_or_default();
         Ok(Some(Self { bitcode: bundle.data()?.to_vec(), symbols: device_symbols(&elf)?, record }))
     }
+}
+
+/// Bitcode is a magic number and then blocks. Each starts with two 32-bit words, the second its length in words.
+fn holds_several_modules(bitcode: &[u8]) -> bool {
+    const MAGIC: &[u8] = b"BC\xC0\xDE";
+    let mut rest = bitcode.strip_prefix(MAGIC).unwrap_or_default();
+    while let Some(&[_, _, _, _, length @ ..]) = rest.first_chunk::<8>() {
+        let next = rest.get(8 + 4 * u32::from_le_bytes(length) as usize..).unwrap_or_default();
+        if next.starts_with(MAGIC) {
+            return true;
+        }
+        rest = next;
+    }
+    false
 }
 
 pub fn is_kernel(symbol: &str) -> bool {

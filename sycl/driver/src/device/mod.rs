@@ -106,6 +106,12 @@ pub fn refuse_kernels(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Whether any object that went into a program or shared library had kernels.
+pub fn has_linked_kernels(path: &Path) -> bool {
+    fat_object::linked_device_symbols(path)
+        .is_ok_and(|symbols| symbols.iter().any(|symbol| fat_object::is_kernel(symbol)))
+}
+
 fn run(build: &Build, step: Step) -> Result<()> {
     build.runner.run(&step.in_folder(build.folder))
 }

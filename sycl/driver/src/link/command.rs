@@ -12,7 +12,7 @@ use crate::jobs::JobList;
 use crate::process::Step;
 
 /// Options that take effect in our link, but with which DPC++ would refuse `-fsycl` or add nothing for it.
-const LEFT_UNSAID: [&str; 3] = ["-static-libstdc++", "-nostdlib", "-nodefaultlibs"];
+const LEFT_UNSAID: [&str; 4] = ["-ffreestanding", "-static-libstdc++", "-nostdlib", "-nodefaultlibs"];
 
 /// The user's command line, with each source replaced by its object, as far as there are any.
 pub fn with_user_words(build: &Build, host_objects: &[&Path]) -> Step {
