@@ -24,6 +24,12 @@
 // RUN: not --crash env -i ONEAPI_DEVICE_SELECTOR=cuda:gpu "./my program" 2>&1 | FileCheck %s --check-prefix=OTHER
 // OTHER: No device of requested type
 //
+// Another back end's device is listed beside ours, which is still the default.
+// RUN: env -i 'ONEAPI_DEVICE_SELECTOR=*:cpu' OCL_ICD_FILENAMES=%dpcpp/lib/intel-ocl-cpu/libintelocl.so \
+// RUN:   "./my program" | FileCheck %s --check-prefixes=CHECK,BOTH
+// BOTH-DAG: platform: opencl
+// BOTH-DAG: platform: ext_oneapi_native_cpu
+//
 // Profilers and debuggers see each kernel by name.
 // RUN: llvm-nm "my program" | FileCheck %s --check-prefix=SYMBOLS --implicit-check-not=RoundedRange
 // SYMBOLS-DAG: _ZTS5Scale.SYCLNCPU
@@ -68,5 +74,7 @@ int main() {
   std::cout << "back end: " << queue.get_backend() << "\nwrong values: " << wrong
             << "\nselector: " << setting("ONEAPI_DEVICE_SELECTOR")
             << "\nallow list: " << setting("SYCL_DEVICE_ALLOWLIST") << '\n';
+  for (const sycl::platform &platform : sycl::platform::get_platforms())
+    std::cout << "platform: " << platform.get_backend() << '\n';
   sycl::free(values, queue);
 }

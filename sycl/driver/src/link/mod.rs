@@ -13,6 +13,8 @@ use crate::build::Build;
 use crate::elf;
 use crate::toolchain::ADAPTER;
 
+/// The part of DPC++ that finds the adapters.
+const LOADER: &str = "libur_loader.so.0";
 /// What lowered code calls.
 const KERNEL_LIBRARIES: [&str; 2] = ["-lmvec", "-lm"];
 /// Libraries of DPC++ that others, such as oneMKL, need without having a run path to them.
@@ -32,7 +34,10 @@ pub fn program(
     let mkl = mkl_folder(&words, inputs);
     // The SYCL library opens the adapter by name, and finds it already loaded.
     words.extend(["-L".into(), build.installation.libraries.clone().into()]);
-    words.extend(["--push-state", "--no-as-needed", &format!("-l:{ADAPTER}")].map(OsString::from));
+    words.extend(["--push-state", "--no-as-needed"].map(OsString::from));
+    // The loader must come first. It calls functions of its own that have the same names as the adapter's,
+    // and would otherwise get those, and so lose all other back ends.
+    words.extend([build.toolchain.libraries().join(LOADER).into(), format!("-l:{ADAPTER}").into()]);
     words.extend(support_libraries(build, inputs)?.into_iter().map(PathBuf::into_os_string));
     words.push("--pop-state".into());
     for folder in [build.installation.libraries.clone(), build.toolchain.libraries()].into_iter().chain(mkl) {
