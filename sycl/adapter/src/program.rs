@@ -58,8 +58,12 @@ impl Program {
         let mut globals = HashMap::new();
         // An image has one module, and each kernel that was not refused lists all the module's globals.
         for image in &self.images {
-            let Some(kernel) = image.names().find_map(|name| image.find(name).ok()) else { continue };
-            for (name, global) in kernel.device_globals() {
+            let is_refused = |error: &ncpu_runtime::Error| error.kind() == ErrorKind::KernelFormat;
+            let mut kernels = image.names().map(|name| image.find(name));
+            let Some(kernel) = kernels.find(|kernel| !kernel.as_ref().is_err_and(is_refused)) else {
+                continue;
+            };
+            for (name, global) in kernel?.device_globals() {
                 // SAFETY: the variable lives as long as the image's code.
                 globals.insert(name.to_owned(), unsafe { Span::new(global.address, global.size as usize) }?);
             }
