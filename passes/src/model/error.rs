@@ -93,6 +93,19 @@ pub fn all_of(errors: Vec<Error>) -> Result {
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
+/// All the values, or else the errors of every result that failed. `defer-refusals` starts again after each
+/// failure, so one that named a single kernel at a time would take quadratic time.
+pub fn collect<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut values, mut errors) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(own) => errors.extend(own),
+        }
+    }
+    all_of(errors).map(|()| values)
+}
+
 /// Shows all errors as one diagnostic, since `opt` exits inside the first.
 pub fn report(module: Module, errors: &[Error]) {
     const MOST_SHOWN: usize = 20;

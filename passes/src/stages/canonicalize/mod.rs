@@ -49,11 +49,11 @@ pub fn run(context: &Context) -> Result {
     }
 
     let kernels = kernel_function::kernels(module);
-    let faults = kernels.iter().filter_map(|&kernel| Requirements::of(kernel, &context.target).err());
-    error::all_of(faults.flatten().collect())?;
+    let requirements =
+        error::collect(kernels.iter().map(|&kernel| Requirements::of(kernel, &context.target)))?;
     let primitives = Primitives::of(module);
-    for kernel in kernels {
-        fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
+    for (kernel, requirements) in kernels.into_iter().zip(requirements) {
+        fold_known_sizes(kernel, requirements, &primitives);
         by_value::copy_if_written(kernel);
         if optimizes {
             order_atomics_of_waits(kernel, &primitives);

@@ -56,15 +56,11 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
         global.expand_constant_users();
     }
     let primitives = Primitives::of(module);
-    let (mut bound, mut errors) = (Vec::new(), Vec::new());
-    for function in kernel_function::kernels(module) {
+    let bound = error::collect(kernel_function::kernels(module).into_iter().map(|function| {
         let name = function.name_bytes();
-        match work_item::take_apart(context, function, &primitives) {
-            Ok(parts) => bound.push(parts),
-            Err(own) => errors.extend(error::in_kernel(own, &name)),
-        }
-    }
-    error::all_of(errors)?;
+        work_item::take_apart(context, function, &primitives)
+            .map_err(|errors| error::in_kernel(errors, &name))
+    }))?;
 
     let primitives = Primitives::of(module);
     let barriers = |function: Function| cuts::of_group(&Order::of(function), &primitives).len();
