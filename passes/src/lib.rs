@@ -22,6 +22,7 @@ pub mod builtins {
     pub use crate::model::{mangling, vector_math};
 }
 
+use std::io::{Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::llvm::Module;
@@ -30,7 +31,7 @@ use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel_function;
 use crate::stages::{
-    canonicalize, entries, optimize, prepare, refusals, regions, retarget, scalar, state, vectorize,
+    canonicalize, entries, optimize, pieces, prepare, refusals, regions, retarget, scalar, state, vectorize,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,20 +68,34 @@ pub fn parameters_from_clang(module: &inkwell::module::Module) -> Option<String>
 /// Runs a pass. Any failure, a panic included, becomes an LLVM error diagnostic.
 pub fn run(pass: Pass, parameters: &str, module: &inkwell::module::Module) {
     let module = Module::of(module);
-    let outcome =
-        panic::catch_unwind(AssertUnwindSafe(|| try_run(pass, parameters, module))).unwrap_or_else(|panic| {
-            let message =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            Err(Error::new(ErrorKind::Internal, message.unwrap_or("a panic")).into())
-        });
+    report_failure(module, || try_run(pass, parameters, module));
+}
+
+/// Runs `ncpu-worker`, which only `ncpu-compile` uses. `module` serves only to report a failure.
+#[doc(hidden)]
+pub fn serve(parameters: &str, module: &inkwell::module::Module, requests: impl Read, replies: impl Write) {
+    let lower = |piece: Module| try_run(Pass::Pipeline, parameters, piece);
+    report_failure(Module::of(module), || {
+        pieces::worker::serve(&parse(parameters)?, lower, requests, replies)
+    });
+}
+
+fn parse(parameters: &str) -> Result<options::Options> {
+    Ok(parameters.parse().map_err(|cause: String| Error::new(ErrorKind::Invalid, cause))?)
+}
+
+fn report_failure(module: Module, work: impl FnOnce() -> Result) {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(Error::new(ErrorKind::Internal, message.unwrap_or("a panic")).into())
+    });
     if let Err(errors) = outcome {
         error::report(module, &errors);
     }
 }
 
 fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
-    let options = parameters.parse().map_err(|cause: String| Error::new(ErrorKind::Invalid, cause))?;
-    let context = Context::new(module, options)?;
+    let context = Context::new(module, parse(parameters)?)?;
     match pass {
         Pass::Pipeline if kernel_function::has_device_code(module) => pipeline(&context),
         Pass::Prepare if kernel_function::has_kernel_code(module) => context.stage("prepare", prepare::run),

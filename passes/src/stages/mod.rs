@@ -23,3 +23,6 @@ pub mod prepare;
 
 /// `defer-refusals`, which wraps the pipeline.
 pub mod refusals;
+
+/// `ncpu-worker`, which cuts modules into pieces and runs the pipeline on each.
+pub mod pieces;
