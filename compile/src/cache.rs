@@ -1,11 +1,14 @@
-//! A folder of compiled objects that many processes share without locks.
+//! A folder of compiled objects that many processes share.
 //!
 //! An entry is a file named by its key. It holds a checksum, the object's size as eight bytes, the object and
 //! the compiler's messages. It appears whole, by a rename. The checksum covers the key, so an entry that is
 //! damaged or under another's name is a miss. Every other failure is a miss too, and only costs time.
+//!
+//! Two other kinds of file only save time. `KEY.lock` is locked by whoever is making that entry. `tally` holds
+//! sizes of eight bytes each, whose sum is at least that of the entries, so that the folder is seldom listed.
 
 use std::env;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -15,6 +18,7 @@ use crate::Key;
 
 /// The number is the format's version. The folder is all ours, so trimming removes nothing of the user's.
 const FOLDER: &str = "objects-1";
+const TALLY: &str = "tally";
 const DEFAULT_MEBIBYTES: u64 = 1024;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +31,19 @@ pub struct Compiled {
 pub struct Cache {
     folder: PathBuf,
     most_bytes: u64,
+}
+
+/// The right to make one entry. It ends when this is dropped, or when the process dies.
+pub struct Claim(Option<(File, PathBuf)>);
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if let Some((file, path)) = &self.0 {
+            let _ = fs::remove_file(path);
+            // A child that has been forked meanwhile shares the lock, so closing the file is not enough.
+            let _ = file.unlock();
+        }
+    }
 }
 
 impl Cache {
@@ -50,7 +67,8 @@ impl Cache {
 
     /// `None` if the folder cannot be made, or is not private: its contents become part of users' programs.
     pub fn open(parent: &Path, most_bytes: u64) -> Option<Self> {
-        let folder = parent.join(FOLDER);
+        // The process may change its working folder later.
+        let folder = std::path::absolute(parent.join(FOLDER)).ok()?;
         fs::create_dir_all(parent).ok()?;
         // It may exist already, which the test below settles.
         let _ = DirBuilder::new().mode(0o700).create(&folder);
@@ -75,6 +93,21 @@ impl Cache {
         Some(Compiled { object: object.to_vec(), messages: messages.to_vec() })
     }
 
+    /// `None` while another thread or process has the claim. Where locks do not work, everyone gets one.
+    pub fn claim(&self, key: &Key) -> Option<Claim> {
+        let path = self.folder.join(key.to_hex() + ".lock");
+        let Ok(file) = File::create(&path) else { return Some(Claim(None)) };
+        match file.try_lock() {
+            Ok(()) => {
+                // Its last holder may have removed this file since it was opened, and another may lock a new one.
+                let is_current = file.metadata().is_ok_and(|status| status.nlink() > 0);
+                is_current.then(|| Claim(Some((file, path))))
+            }
+            Err(TryLockError::WouldBlock) => None,
+            Err(TryLockError::Error(_)) => Some(Claim(Some((file, path)))),
+        }
+    }
+
     /// Stores an entry if it can. The cache may then be over its size until [`trim`](Self::trim).
     pub fn put(&self, key: &Key, compiled: &Compiled) {
         let contents =
@@ -86,29 +119,52 @@ impl Cache {
             file.persist(self.folder.join(key.to_hex()))?;
             Ok(())
         };
-        if (Key::BYTES + contents.len()) as u64 <= self.most_bytes {
+        let bytes = (Key::BYTES + contents.len()) as u64;
+        if bytes <= self.most_bytes {
+            // This comes first, so that what a killed writer leaves is counted too.
+            let _ = self.add_to_tally(bytes);
             let _ = write();
         }
     }
 
-    /// Removes the files that were used longest ago, until the rest fit. What a killed writer left goes so too.
+    /// If the cache may be over its size, removes the files that were used longest ago, with whatever killed
+    /// writers have left. It frees a tenth more than it must, so that the next builds need not list the folder.
     pub fn trim(&self) {
+        if self.tally().is_some_and(|bytes| bytes <= self.most_bytes) {
+            return;
+        }
+        // From here on others count what they store, so the listing may miss that.
+        let _ = File::create(self.folder.join(TALLY));
         let describe = |entry: io::Result<fs::DirEntry>| {
-            let entry = entry.ok()?;
+            let entry = entry.ok().filter(|entry| entry.file_name() != TALLY)?;
             let status = entry.metadata().ok()?;
             Some((status.modified().ok()?, status.len(), entry.path()))
         };
         let mut files: Vec<_> =
             fs::read_dir(&self.folder).into_iter().flatten().filter_map(describe).collect();
         files.sort_unstable();
-        let mut total = 0;
-        for (_, bytes, path) in files.into_iter().rev() {
-            total += bytes;
-            if total > self.most_bytes {
+        let mut total: u64 = files.iter().map(|(_, bytes, _)| bytes).sum();
+        let goal = if total > self.most_bytes { self.most_bytes - self.most_bytes / 10 } else { total };
+        for (_, bytes, path) in files {
+            if total > goal {
                 // Another process may have removed it.
                 let _ = fs::remove_file(path);
+                total -= bytes;
             }
         }
+        let _ = self.add_to_tally(total);
+    }
+
+    /// `None` if it is missing, empty or damaged.
+    fn tally(&self) -> Option<u64> {
+        let tally = fs::read(self.folder.join(TALLY)).ok()?;
+        let (sizes @ [_, ..], []) = tally.as_chunks() else { return None };
+        sizes.iter().try_fold(0, |sum: u64, &size| sum.checked_add(u64::from_le_bytes(size)))
+    }
+
+    /// Does not make the file, since a new one would leave out the entries that there are.
+    fn add_to_tally(&self, bytes: u64) -> io::Result<()> {
+        File::options().append(true).open(self.folder.join(TALLY))?.write_all(&bytes.to_le_bytes())
     }
 }
 

@@ -15,7 +15,8 @@ fn compiled(byte: u8, size: usize) -> Compiled {
 }
 
 fn files(parent: &Path) -> Vec<PathBuf> {
-    fs::read_dir(parent.join("objects-1")).unwrap().map(|entry| entry.unwrap().path()).collect()
+    let paths = fs::read_dir(parent.join("objects-1")).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| !path.ends_with("tally")).collect()
 }
 
 #[test]
@@ -56,7 +57,7 @@ fn trimming_keeps_what_was_used_last_and_the_users_files() {
     let cache = Cache::open(parent.path(), 1000).unwrap();
     fs::write(parent.path().join("notes"), [0; 2000]).unwrap();
     fs::write(parent.path().join("objects-1/.tmp-of-a-killed-writer"), [0; 400]).unwrap();
-    ["a", "b", "c"].iter().for_each(|name| cache.put(&key(name), &compiled(1, 400)));
+    ["a", "b", "c"].iter().for_each(|name| cache.put(&key(name), &compiled(1, 380)));
     for file in files(parent.path()) {
         File::open(file).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     }
@@ -66,6 +67,39 @@ fn trimming_keeps_what_was_used_last_and_the_users_files() {
     assert_eq!(["a", "b", "c"].map(|name| cache.get(&key(name)).is_some()), [true, false, true]);
     assert_eq!(files(parent.path()).len(), 2);
     assert!(parent.path().join("notes").exists());
+}
+
+#[test]
+fn the_folder_is_listed_only_when_the_tally_is_too_high_or_damaged() {
+    let parent = tempfile::tempdir().unwrap();
+    let cache = Cache::open(parent.path(), 1000).unwrap();
+    let (uncounted, tally) =
+        (parent.path().join("objects-1/uncounted"), parent.path().join("objects-1/tally"));
+    let is_listed = || {
+        File::create(&uncounted).unwrap().set_len(2000).unwrap();
+        cache.trim();
+        fs::remove_file(&uncounted).is_err()
+    };
+    assert!(is_listed());
+    cache.put(&key("a"), &compiled(1, 500));
+    assert!(!is_listed());
+    cache.put(&key("b"), &compiled(1, 500));
+    assert!(is_listed() && !is_listed());
+    for damaged in [&[][..], &[0; 7], &[255; 16]] {
+        fs::write(&tally, damaged).unwrap();
+        assert!(is_listed() && !is_listed());
+    }
+}
+
+#[test]
+fn an_entry_has_one_claim_at_a_time() {
+    let parent = tempfile::tempdir().unwrap();
+    let cache = Cache::open(parent.path(), 1000).unwrap();
+    let claim = cache.claim(&key("a")).unwrap();
+    assert!(cache.claim(&key("a")).is_none() && cache.claim(&key("b")).is_some());
+    drop(claim);
+    assert!(cache.claim(&key("a")).is_some());
+    assert!(files(parent.path()).is_empty());
 }
 
 #[test]

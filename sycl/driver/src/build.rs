@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use ncpu_compile::Jobs;
 
 use crate::arguments::Invocation;
 use crate::process::Runner;
@@ -13,6 +14,7 @@ pub struct Build<'a> {
     pub toolchain: &'a Toolchain,
     pub installation: Installation,
     pub runner: &'a Runner,
+    pub jobs: Jobs,
     /// Where intermediate files go. Absolute.
     pub folder: &'a Path,
 }

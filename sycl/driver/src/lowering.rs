@@ -4,6 +4,7 @@
 //! those that it was compiled with, written as a command line.
 
 use anyhow::{Context, Result, bail, ensure};
+use ncpu_compile::Options;
 
 /// Followed by a record, these have DPC++ store it in the object.
 pub const RECORD_OPTIONS: [&str; 3] = ["-Xclang", "-record-command-line", "-Xclang"];
@@ -135,11 +136,9 @@ impl Lowering {
         Ok(lowering)
     }
 
-    /// The options with which `opt` runs the plugin.
-    pub fn opt_options(&self) -> Vec<String> {
+    pub fn options(&self) -> Options {
         let flag = |on: bool, parameter: &str| on.then(|| parameter.to_owned());
         let parameters = [
-            Some(format!("O{}", self.level())),
             // A portable program holds kernels for other devices, which it never launches here.
             Some("defer-refusals".to_owned()),
             self.cpu.as_ref().filter(|cpu| *cpu != "native").map(|cpu| format!("cpu={cpu}")),
@@ -149,13 +148,12 @@ impl Lowering {
             flag(self.sanitize_address, "sanitize-address"),
             flag(self.flush_subnormals == Some(true), "flush-subnormals"),
         ];
-        let parameters = parameters.into_iter().flatten().collect::<Vec<_>>().join(";");
-        let options = [
-            Some(format!("-passes=ncpu<{parameters}>")),
-            self.remarks.as_ref().map(|passes| format!("-pass-remarks={passes}")),
-            self.missed_remarks.as_ref().map(|passes| format!("-pass-remarks-missed={passes}")),
-        ];
-        options.into_iter().flatten().collect()
+        Options {
+            level: self.level(),
+            parameters: parameters.into_iter().flatten().collect(),
+            remarks: self.remarks.clone(),
+            missed_remarks: self.missed_remarks.clone(),
+        }
     }
 }
 
@@ -208,8 +206,9 @@ mod tests {
     #[test]
     fn the_link_line_fills_in_what_a_record_leaves_open() {
         let linked = lowering(&["-g", "-march=znver4", "-fncpu-check"]);
-        let options =
-            |compiled| linked.with_record(&lowering(compiled).to_record().unwrap()).unwrap().opt_options();
+        let options = |compiled| {
+            linked.with_record(&lowering(compiled).to_record().unwrap()).unwrap().options().for_opt("ncpu")
+        };
         assert_eq!(options(&[]), ["-passes=ncpu<O2;defer-refusals;cpu=znver4;check>"]);
         assert_eq!(options(&["-g", "-march=native"]), ["-passes=ncpu<O0;defer-refusals;check>"]);
         assert_eq!(linked.with_record("/usr/bin/icpx -O3").unwrap(), linked);

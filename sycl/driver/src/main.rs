@@ -4,16 +4,20 @@
 //! section of its own. All that is ncpu's happens when linking, where the device code is joined,
 //! lowered by the plugin and linked in as ordinary objects.
 
+#![deny(unsafe_code)]
+
 mod arguments;
 mod build;
 mod compile;
 mod device;
 mod elf;
+mod job_server;
 mod jobs;
 mod link;
 mod lowering;
 mod pipeline;
 mod process;
+mod progress;
 mod response_file;
 mod toolchain;
 
@@ -21,6 +25,7 @@ use std::fs::Metadata;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use ncpu_compile::Jobs;
 
 use arguments::{Goal, Invocation, Word};
 use process::{Echo, Reported, Runner};
@@ -30,7 +35,7 @@ const VERSION: &str = concat!("ncpu-cxx ", env!("CARGO_PKG_VERSION"));
 const HELP: &str = include_str!("help.txt");
 
 fn main() -> ExitCode {
-    let outcome = run();
+    let outcome = run(job_server::inherited());
     process::end_if_interrupted();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -43,7 +48,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run() -> Result<()> {
+fn run(job_server: Option<jobserver::Client>) -> Result<()> {
     let mut invocation = Invocation::parse(std::env::args_os().skip(1))?;
     match invocation.goal {
         Goal::Help => return process::print(HELP),
@@ -54,7 +59,10 @@ fn run() -> Result<()> {
     let toolchain = Toolchain::find()?;
     invocation.consult(&toolchain)?;
     match invocation.goal {
-        Goal::Link => return pipeline::run(&invocation, &toolchain, &Runner::new(invocation.echo)?),
+        Goal::Link => {
+            let jobs = job_server.map_or(Ok(Jobs::on_all_cores()), Jobs::under)?;
+            return pipeline::run(&invocation, &toolchain, &Runner::new(invocation.echo)?, jobs);
+        }
         Goal::PlainLink if !invocation.words.contains(&Word::Option("-r".into())) => {
             return link_without_sycl(&invocation, &toolchain);
         }

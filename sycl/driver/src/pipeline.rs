@@ -4,16 +4,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use ncpu_compile::Jobs;
 
 use crate::arguments::Invocation;
 use crate::build::Build;
 use crate::compile::Compilation;
 use crate::device::{self, unit::Unit};
 use crate::link::{self, trial::Trial};
-use crate::process::{Runner, map_in_parallel, side_by_side};
+use crate::process::{Runner, side_by_side};
 use crate::toolchain::{Installation, Toolchain};
 
-pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner) -> Result<()> {
+pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner, jobs: Jobs) -> Result<()> {
     let installation = Installation::find()?;
     let temporary = tempfile::Builder::new().prefix("ncpu-cxx-").tempdir();
     let temporary = temporary.context("cannot make a temporary folder; is TMPDIR right?")?;
@@ -25,7 +26,7 @@ pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner) -> R
         ]))?;
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     }
-    run_steps(&Build { invocation, toolchain, installation, runner, folder: &folder })
+    run_steps(&Build { invocation, toolchain, installation, runner, jobs, folder: &folder })
 }
 
 fn run_steps(build: &Build) -> Result<()> {
@@ -33,7 +34,7 @@ fn run_steps(build: &Build) -> Result<()> {
         side_by_side(|| compile_device_halves(build), || inputs_without_host_code(build))?;
     let host_objects: Vec<&Path> = compilations.iter().map(|compilation| &*compilation.object).collect();
     let compile_host_halves = || {
-        map_in_parallel(&compilations, |compilation| {
+        build.jobs.map(&compilations, |compilation| {
             compilation.host_half.iter().try_for_each(|step| build.runner.run(step))
         })
     };
@@ -73,7 +74,7 @@ fn inputs_without_host_code(build: &Build) -> Result<Option<Vec<PathBuf>>> {
 
 fn compile_device_halves(build: &Build) -> Result<Vec<Compilation>> {
     let sources: Vec<_> = build.invocation.sources().enumerate().collect();
-    map_in_parallel(&sources, |&(index, source)| {
+    build.jobs.map(&sources, |&(index, source)| {
         let compilation = Compilation::plan(build, source, index)?;
         build.runner.run_dpcpp(compilation.device_half.clone())?;
         Ok(compilation)

@@ -122,12 +122,18 @@ impl Step {
         }
     }
 
-    fn print(&self) {
+    pub fn print(&self) {
         let words =
             [self.program.as_os_str()].into_iter().chain(self.arguments.iter().map(OsString::as_os_str));
         if let Ok(line) = shlex::bytes::try_join(words.map(OsStr::as_bytes)) {
             eprintln!(" {}", String::from_utf8_lossy(&line));
         }
+    }
+}
+
+impl From<&Command> for Step {
+    fn from(command: &Command) -> Self {
+        Self::new(command.get_program()).args(command.get_args())
     }
 }
 
@@ -172,14 +178,6 @@ impl Runner {
         Ok(())
     }
 
-    /// Runs a step, and returns its standard error after showing it.
-    pub fn run_recorded(&self, step: &Step) -> Result<Vec<u8>> {
-        let output = self.ask(step)?;
-        check(step, &output)?;
-        io::stderr().write_all(&output.stderr)?;
-        Ok(output.stderr)
-    }
-
     /// Runs DPC++'s driver, whose own commands `-v` is to show as well: build systems read them.
     pub fn run_dpcpp(&self, step: Step) -> Result<()> {
         self.run(&step.args(self.echo.option().filter(|_| !self.is_dry())))
@@ -195,7 +193,7 @@ impl Runner {
 }
 
 fn execute(step: &Step, stream: fn() -> Stdio) -> Result<Output> {
-    if INTERRUPTION.load(Ordering::Relaxed) != 0 {
+    if is_interrupted() {
         bail!(Reported);
     }
     let mut command = Command::new(&step.program);
@@ -221,11 +219,15 @@ pub fn check(step: &Step, output: &Output) -> Result<()> {
     }
     io::stderr().write_all(&output.stderr)?;
     match output.status.signal() {
-        Some(signal) if INTERRUPTION.load(Ordering::Relaxed) == 0 => {
+        Some(signal) if !is_interrupted() => {
             bail!("{} was killed by signal {signal}", step.program.display())
         }
         _ => bail!(Reported),
     }
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTION.load(Ordering::Relaxed) != 0
 }
 
 /// Dies of the signal that was put off, so that the shell or `make` sees it.
@@ -240,30 +242,6 @@ pub fn print(text: &str) -> Result<()> {
     io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
 }
 
-/// Maps `items` on as many threads as there are cores. After a failure no more are begun.
-pub fn map_in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let mut results = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { return results };
-            let result = work(item).inspect_err(|_| next.store(items.len(), Ordering::Relaxed));
-            results.push((index, result));
-        }
-    };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(items.len());
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().flat_map(finish).collect()
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
-}
-
 /// Runs two jobs at once, and waits for both.
 pub fn side_by_side<A: Send, B>(
     first: impl FnOnce() -> Result<A> + Send,
@@ -272,10 +250,6 @@ pub fn side_by_side<A: Send, B>(
     thread::scope(|scope| {
         let first = scope.spawn(first);
         let second = second();
-        Ok((finish(first)?, second?))
+        Ok((first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, second?))
     })
-}
-
-fn finish<T>(thread: thread::ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

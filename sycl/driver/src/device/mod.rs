@@ -3,7 +3,7 @@
 //! 1. `llvm-link` joins all units, and adds what they need of shared libraries and of DPC++'s device libraries.
 //! 2. `sycl-post-link` splits the result into *modules*, each of which becomes a program image.
 //!    Those that concern virtual functions are joined again.
-//! 3. The plugin lowers each module, and `llc` compiles it, unless the cache has its object.
+//! 3. `ncpu-compile` makes an object of each kernel, or takes it from the cache.
 //! 4. `clang-offload-wrapper` writes the code that registers the images with the SYCL library.
 //!
 //! The tools run inside the build's folder, because their tables cannot hold every path.
@@ -22,6 +22,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use ncpu_compile::Tools;
 
 use crate::build::Build;
 use crate::lowering::Lowering;
@@ -201,6 +202,6 @@ fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
 }
 
 fn generate_code(build: &Build, ir: &Path) -> Result<PathBuf> {
-    run(build, objects::llc(ir, 0))?;
+    run(build, Step::from(&Tools::llc(ir, 0)))?;
     Ok(build.folder.join(ir).with_extension("o"))
 }

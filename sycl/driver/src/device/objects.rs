@@ -1,92 +1,72 @@
-//! Lowers and compiles the modules of a link, or takes their objects from the cache.
+//! Has `ncpu-compile` make the objects of a link's modules.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
-use anyhow::{Context, Error, Result};
-use ncpu_compile::{Cache, Compiled, Key};
+use anyhow::{Context, Error, Result, bail};
+use ncpu_compile::{Cache, Compiler, Source, Tools};
 
-use super::{HOST_TRIPLE, Module};
+use super::Module;
 use crate::build::Build;
-use crate::process::{Step, map_in_parallel};
-use crate::toolchain::llvm_tool;
+use crate::process::{self, Reported, Step};
+use crate::progress::Progress;
 
 pub(super) fn compile(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>> {
-    // These ask for more than the object.
-    let shows_work =
-        build.runner.is_dry() || build.invocation.save_temps || env::var_os("NCPU_LOG").is_some();
-    let cache = if shows_work || modules.is_empty() {
-        None
+    // These ask for more than the objects.
+    let shows_work = build.runner.is_dry()
+        || build.invocation.save_temps
+        || env::var_os("NCPU_LOG").is_some()
+        || modules.iter().any(|module| module.lowering.dump_ir);
+    if shows_work || modules.is_empty() {
+        as_whole_modules(build, modules)
     } else {
-        Cache::from_environment().map_err(Error::msg)?
+        in_pieces(build, modules)
+    }
+}
+
+fn as_whole_modules(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>> {
+    let tools = Tools::new(&build.installation.plugin);
+    build.jobs.map(modules, |module| {
+        for command in tools.commands(&module.file("bc"), &module.lowering.options()) {
+            super::run(build, Step::from(&command))?;
+        }
+        Ok(build.folder.join(module.file("lowered.o")))
+    })
+}
+
+fn in_pieces(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>> {
+    let cache = Cache::from_environment().map_err(Error::msg)?;
+    let compiler = Compiler::new(&build.installation.plugin, cache, build.jobs.clone());
+    let read = |module: &Module| {
+        fs::read(build.folder.join(&module.code)).with_context(|| format!("cannot read {}", module.code))
     };
-    let cache = cache.and_then(|cache| Some((cache, key_of_tools(build).ok()?)));
-    let objects = map_in_parallel(modules, |module| {
-        let steps = [opt(build, module), llc(&module.file("lowered.bc"), module.lowering.level())];
-        let object = build.folder.join(module.file("lowered.o"));
-        match cache.as_ref().filter(|_| !module.lowering.dump_ir) {
-            Some((cache, tools)) => {
-                let key = tools.clone().with(read(&build.folder.join(&module.code))?);
-                let key = module.lowering.opt_options().iter().fold(key, Key::with);
-                run_or_fetch(build, &steps, &object, cache, &key)?;
-            }
-            None => steps.into_iter().try_for_each(|step| super::run(build, step))?,
+    let bitcode: Vec<Vec<u8>> = modules.iter().map(read).collect::<Result<_>>()?;
+    let sources = modules.iter().zip(&bitcode);
+    let sources = Vec::from_iter(
+        sources.map(|(module, bitcode)| Source { bitcode, options: module.lowering.options() }),
+    );
+
+    let progress = Progress::new(!build.runner.is_quiet());
+    let split = compiler.split(&sources, &progress).or_else(report)?;
+    let pieces = Vec::from_iter(split.iter().flat_map(|module| &module.pieces));
+    let compiled = progress.show(&pieces, || compiler.compile(&pieces, &progress)).or_else(report)?;
+
+    let of_modules = split.iter().map(|module| &module.messages);
+    for messages in of_modules.chain(compiled.iter().map(|piece| &piece.messages)) {
+        io::stderr().write_all(messages)?;
+    }
+    progress.list_slowest();
+    let objects = compiled.iter().enumerate();
+    objects.map(|(index, piece)| build.write(&format!("kernels-{index}.o"), &piece.object)).collect()
+}
+
+fn report<T>(error: ncpu_compile::Error) -> Result<T> {
+    if let ncpu_compile::Error::Tool { status, messages, .. } = &error {
+        io::stderr().write_all(messages)?;
+        if status.code().is_some() && !messages.is_empty() {
+            bail!(Reported);
         }
-        Ok(object)
-    });
-    cache.inspect(|(cache, _)| cache.trim());
-    objects
-}
-
-/// The builds of ncpu and LLVM, and the processor, which is the target unless `-march` names another.
-fn key_of_tools(build: &Build) -> Result<Key> {
-    let processors = fs::read_to_string("/proc/cpuinfo")?;
-    let features = processors.lines().find(|line| line.starts_with("flags")).context("no flags")?;
-    let mut key = Key::default()
-        .with(features)
-        .with(read(&build.installation.plugin)?)
-        .with(read(&env::current_exe()?)?);
-    for tool in ["opt", "llc"] {
-        // This also gives the processor's name.
-        key = key.with(llvm_tool(tool).arg("--version").output()?.stdout);
     }
-    Ok(key)
-}
-
-fn run_or_fetch(build: &Build, steps: &[Step], object: &Path, cache: &Cache, key: &Key) -> Result<()> {
-    if let Some(compiled) = cache.get(key) {
-        if !build.runner.is_quiet() {
-            eprintln!("ncpu-cxx: {} is from the cache", object.display());
-        }
-        io::stderr().write_all(&compiled.messages)?;
-        return fs::write(object, compiled.object)
-            .with_context(|| format!("cannot write {}", object.display()));
-    }
-    let mut messages = Vec::new();
-    for step in steps {
-        messages.extend(build.runner.run_recorded(&step.clone().in_folder(build.folder))?);
-    }
-    cache.put(key, &Compiled { object: read(object)?, messages });
-    Ok(())
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn opt(build: &Build, module: &Module) -> Step {
-    llvm_tool("opt")
-        .arg("-load-pass-plugin")
-        .arg(&build.installation.plugin)
-        .args(module.lowering.opt_options())
-        // Stock LLVM does not know the triple in the module.
-        .arg(format!("-mtriple={HOST_TRIPLE}"))
-        .args([&module.file("bc"), Path::new("-o"), &module.file("lowered.bc")])
-}
-
-/// Writes the object beside `ir`. By default `llc` contracts floating-point arithmetic only where the IR allows it.
-pub(super) fn llc(ir: &Path, level: u8) -> Step {
-    let llc = llvm_tool("llc").arg(format!("-O{level}")).args(["-relocation-model=pic", "-filetype=obj"]);
-    llc.args([ir, Path::new("-o"), &ir.with_extension("o")])
+    if process::is_interrupted() { bail!(Reported) } else { bail!(error) }
 }

@@ -15,7 +15,6 @@ use super::fat_object::{has_only_foreign_images, is_kernel};
 use super::unit::{Unit, list_symbols};
 use crate::build::Build;
 use crate::elf;
-use crate::process::map_in_parallel;
 
 /// A unit that this link takes from a shared library.
 pub struct Import {
@@ -79,7 +78,7 @@ fn refuse_hidden_twins(build: &Build, own: &[&Path], imports: &[Import]) -> Resu
 
 /// What a shared library made of these carries: each unit that defines more than kernels.
 pub fn units_to_carry(build: &Build, units: &[Unit], imports: Vec<Import>) -> Result<Vec<CarriedUnit>> {
-    let mut carried = map_in_parallel(units, |unit| {
+    let mut carried = build.jobs.map(units, |unit| -> Result<_> {
         let mut symbols = list_symbols(build, &[&unit.bitcode], &["--defined-only"])?;
         symbols.retain(|symbol| !is_kernel(symbol));
         Ok(CarriedUnit { is_imported: false, symbols, bitcode: std::fs::read(&unit.bitcode)? })

@@ -1,0 +1,112 @@
+//! `opt` processes that each answer many requests. The plugin's `stages/pieces/worker.rs` gives the protocol.
+
+use std::fs::File;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command};
+use std::sync::{Mutex, PoisonError};
+
+use rustix::net::SendFlags;
+
+use crate::cache::Compiled;
+use crate::error::Error;
+use crate::frames;
+use crate::tools::{OPT, Options, Tools};
+
+/// The workers that are idle. They end when this is dropped.
+#[derive(Default)]
+pub struct Workers(Mutex<Vec<(Options, Worker)>>);
+
+impl Workers {
+    /// Asks an idle worker that has these options, or else a new one, whose command `announce` is shown.
+    pub fn ask(
+        &self,
+        tools: &Tools,
+        options: &Options,
+        request: [&[u8]; 2],
+        announce: impl Fn(&Command),
+    ) -> Result<Compiled, Error> {
+        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = idle().extract_if(.., |(its, _)| its == options).next();
+        let mut worker = match found {
+            Some((_, worker)) => worker,
+            None => {
+                // A new worker takes the place of an idle one, so that there are never more than threads.
+                idle().pop();
+                let mut command = tools.opt("ncpu-worker", options);
+                announce(command.args(["-disable-output", "/dev/null"]));
+                Worker::start(command)?
+            }
+        };
+        let reply = worker.ask(request)?;
+        idle().push((options.clone(), worker));
+        Ok(reply)
+    }
+}
+
+struct Worker {
+    process: Child,
+    /// Its standard input and output. Unlike a pipe, a socket can be written without the risk of SIGPIPE.
+    socket: UnixStream,
+    /// Its standard error.
+    log: File,
+    log_bytes_read: u64,
+}
+
+impl Worker {
+    fn start(mut command: Command) -> Result<Self, Error> {
+        let log = tempfile::tempfile().map_err(Error::temporary_file)?;
+        let start = || {
+            let (socket, theirs) = UnixStream::pair()?;
+            let theirs = OwnedFd::from(theirs);
+            let process =
+                command.stdin(theirs.try_clone()?).stdout(theirs).stderr(log.try_clone()?).spawn()?;
+            // The command holds the worker's end, which must close when the worker dies.
+            drop(command);
+            Ok(Self { process, socket, log, log_bytes_read: 0 })
+        };
+        start().map_err(|error| Error::starting(OPT, error))
+    }
+
+    fn ask(&mut self, request: [&[u8]; 2]) -> Result<Compiled, Error> {
+        let reply =
+            self.send(&request.map(frames::frame).concat()).and_then(|()| frames::read(&mut self.socket));
+        if let Ok(object) = reply {
+            return Ok(Compiled { object, messages: self.new_messages()? });
+        }
+        let status = self.end().map_err(|error| Error::Io(format!("lost {OPT}"), error))?;
+        Err(Error::Tool { name: OPT.to_owned(), status, messages: self.new_messages()? })
+    }
+
+    fn send(&self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            let send = || rustix::net::send(&self.socket, bytes, SendFlags::NOSIGNAL);
+            bytes = &bytes[rustix::io::retry_on_intr(send)?..];
+        }
+        Ok(())
+    }
+
+    /// The worker shares the file's position, so this reads without moving it.
+    fn new_messages(&mut self) -> Result<Vec<u8>, Error> {
+        let end = self.log.metadata().map_err(Error::temporary_file)?.len();
+        let mut messages = vec![0; (end - self.log_bytes_read) as usize];
+        self.log.read_exact_at(&mut messages, self.log_bytes_read).map_err(Error::temporary_file)?;
+        self.log_bytes_read = end;
+        Ok(messages)
+    }
+
+    fn end(&mut self) -> io::Result<std::process::ExitStatus> {
+        // It fails only if the worker has gone already.
+        let _ = self.socket.shutdown(Shutdown::Both);
+        self.process.wait()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}
