@@ -17,13 +17,13 @@ pub struct Argument {
     pub(crate) size: usize,
 }
 
-// SAFETY: only `Kernel::launch` follows the address, and its caller answers for what lies there.
+// SAFETY: only a launch follows the address, and its caller answers for what lies there.
 unsafe impl Send for Argument {}
 // SAFETY: as above.
 unsafe impl Sync for Argument {}
 
 impl Argument {
-    /// A scalar, vector or struct. It is not copied: it must stay in place until the launch returns.
+    /// A scalar, vector or struct. It must stay in place until it has been launched or submitted.
     #[inline]
     pub fn value<T: ?Sized>(value: &T) -> Self {
         Self { kind: VALUE, address: ptr::from_ref(value).cast(), size: size_of_val(value) }

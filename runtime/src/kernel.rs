@@ -9,7 +9,7 @@ use crate::error::{Result, error};
 use crate::features;
 
 /// A kernel that this processor can run: the address of its descriptor, which lives as long as its code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Kernel<'code>(NonNull<Descriptor>, std::marker::PhantomData<&'code Descriptor>);
 

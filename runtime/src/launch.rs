@@ -1,35 +1,19 @@
 //! Checks a launch, and calls the kernel's entry on each thread that takes part.
 
-use std::cell::RefCell;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
+use std::ops;
 
-use crate::abi::kernel_flag::{FLUSHES_DENORMALS, OBSERVES_GROUP};
+use crate::abi::kernel_flag::{FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP};
 use crate::abi::{self, GroupRange, SCRATCH_ALIGN, argument_kind};
 use crate::argument::{self, Argument};
-use crate::error::{Error, Result};
+use crate::errno::KeptErrno;
+use crate::error::{Error, Result, error};
 use crate::float_mode::FloatMode;
 use crate::grid::Grid;
-use crate::pool::Task;
+use crate::job::{self, Job};
+use crate::pool::{Division, Outcome, Task};
 use crate::range::{Groups, Range};
-use crate::schedule::{self, History};
-use crate::scratch::Scratch;
-use crate::{Kernel, settings};
-
-/// What a thread that launches kernels keeps for its next launch.
-struct Caller {
-    scratch: Scratch,
-    history: History,
-}
-
-impl Caller {
-    const fn new() -> Self {
-        Self { scratch: Scratch::new(), history: History::new() }
-    }
-}
-
-thread_local! {
-    static CALLER: RefCell<Caller> = const { RefCell::new(Caller::new()) };
-}
+use crate::{Kernel, schedule, settings, workspace};
 
 impl Kernel<'_> {
     /// Runs the kernel over the range and returns when it is done. After an error nothing has run.
@@ -39,33 +23,7 @@ impl Kernel<'_> {
     #[inline]
     pub unsafe fn launch(self, arguments: &[Argument], range: &Range) -> Result<()> {
         let _errno = KeptErrno::new();
-        launch(self, arguments, range).map_err(|cause| launch_error(self, &cause))
-    }
-}
-
-/// Restores the calling thread's `errno` when dropped. The C library may set it during a kernel's math calls,
-/// or while we wait for workers.
-struct KeptErrno {
-    place: *mut c_int,
-    value: c_int,
-}
-
-impl KeptErrno {
-    #[inline]
-    fn new() -> Self {
-        // SAFETY: the C library gives the address of this thread's `errno`.
-        unsafe {
-            let place = libc::__errno_location();
-            Self { place, value: *place }
-        }
-    }
-}
-
-impl Drop for KeptErrno {
-    #[inline]
-    fn drop(&mut self) {
-        // SAFETY: the address is valid for as long as this thread runs.
-        unsafe { *self.place = self.value };
+        Launch::new(self, arguments, range, usize::MAX)?.as_ref().map_or(Ok(()), job::run)
     }
 }
 
@@ -74,64 +32,108 @@ fn launch_error(kernel: Kernel, cause: &Error) -> Error {
     Error::new(cause.kind(), format_args!("cannot launch kernel {}: {cause}", kernel.name()))
 }
 
-#[inline]
-fn launch(kernel: Kernel, arguments: &[Argument], range: &Range) -> Result<()> {
-    let settings = settings()?;
-    let local_span = argument::check(kernel, arguments)?;
-    let Some(groups) = Groups::new(kernel, range)? else { return Ok(()) };
-    let job = Job { kernel, arguments, groups, local_span, cache_bytes: settings.cache_bytes };
-    let kept = CALLER.try_with(|caller| Some(job.run(&mut *caller.try_borrow_mut().ok()?, settings.threads)));
-    kept.ok().flatten().unwrap_or_else(|| run_without_kept_state(&job, settings.threads))
-}
-
-/// Runs a launch with a temporary `Caller`. The thread's own is already destroyed in an exit handler, and is
-/// in use if the launch comes from inside a kernel.
-#[cold]
-fn run_without_kept_state(job: &Job, threads: usize) -> Result<()> {
-    job.run(&mut Caller::new(), threads)
-}
-
 /// A launch that has been checked.
 ///
 /// Each thread lays out its own scratch memory: the argument slots, the sizes of the local arguments,
 /// their memory, and then the kernel's part.
-struct Job<'launch> {
-    kernel: Kernel<'launch>,
-    arguments: &'launch [Argument],
+#[derive(Clone, Copy)]
+pub struct Launch<'launch> {
+    pub kernel: Kernel<'launch>,
+    pub arguments: &'launch [Argument],
     groups: Groups,
     local_span: usize,
     cache_bytes: u64,
+    threads: usize,
+    /// The compiler's upper bound on the time that one thread would need.
+    pub bound_nanos: u64,
 }
 
-impl Job<'_> {
+impl Job for Launch<'_> {
     #[inline(always)]
-    fn run(&self, caller: &mut Caller, threads: usize) -> Result<()> {
-        let scratch_bytes = self.scratch_bytes();
-        caller.scratch.reserve(scratch_bytes)?;
+    fn begin(&self) -> Result<Option<Division>> {
         let count = self.groups.count;
-        let one_group = count[0] | count[1] | count[2] == 1;
-        if one_group || threads == 1 || schedule::is_surely_small(self.kernel, self.groups.items) {
-            self.enter(caller.scratch.address(), |run| run(&GroupRange { first: [0; 3], end: count }));
-        } else {
-            self.run_in_cells(caller, threads, scratch_bytes);
+        let is_small = self.bound_nanos < schedule::NANOS_PER_THREAD && !self.kernel.has_flag(MAY_WAIT);
+        let is_for_one_thread = count[0] | count[1] | count[2] == 1 || self.threads == 1 || is_small;
+        let begun = workspace::enter(self.scratch_bytes(), |scratch| {
+            if is_for_one_thread {
+                self.enter(scratch, |run| run(&GroupRange { first: [0; 3], end: count }));
+                None
+            } else {
+                self.begin_in_cells(scratch)
+            }
+        });
+        begun.map_err(|cause| launch_error(self.kernel, &cause))
+    }
+
+    fn end(&self, outcome: Outcome) -> Result<()> {
+        if !outcome.is_whole {
+            let bytes = self.scratch_bytes();
+            let cause =
+                error!(OutOfMemory, "no thread can allocate {bytes} bytes of local and private memory");
+            return Err(launch_error(self.kernel, &cause));
         }
+        let nanos = outcome.nanos.saturating_mul(self.grid().cell_count()) / outcome.cells;
+        schedule::record(self.kernel, self.groups.items, nanos);
         Ok(())
+    }
+}
+
+impl Task for Launch<'_> {
+    fn take_part(&self, claims: &mut dyn Iterator<Item = ops::Range<u64>>) {
+        let grid = self.grid();
+        // A thread that cannot get the memory leaves the cells to the others.
+        let _ = workspace::enter(self.scratch_bytes(), |scratch| {
+            self.enter(scratch, |run| (&mut *claims).for_each(|cells| grid.for_each_box(cells, run)));
+        });
+    }
+}
+
+impl<'launch> Launch<'launch> {
+    /// Checks a launch that may use up to `threads` threads. `None` is an empty one.
+    #[inline(always)]
+    pub fn new(
+        kernel: Kernel<'launch>,
+        arguments: &'launch [Argument],
+        range: &Range,
+        threads: usize,
+    ) -> Result<Option<Self>> {
+        let refuse = |cause| launch_error(kernel, &cause);
+        let settings = settings().map_err(refuse)?;
+        let local_span = argument::check(kernel, arguments).map_err(refuse)?;
+        let Some(groups) = Groups::new(kernel, range).map_err(refuse)? else { return Ok(None) };
+        let (cache_bytes, threads) = (settings.cache_bytes, threads.min(settings.threads));
+        let bound_nanos = schedule::bound_nanos(kernel, groups.items);
+        Ok(Some(Self { kernel, arguments, groups, local_span, cache_bytes, threads, bound_nanos }))
+    }
+
+    /// The same launch with a copy of its arguments.
+    ///
+    /// # Safety
+    /// The kernel's code stays loaded for `'copy`.
+    pub unsafe fn with_arguments<'copy>(self, arguments: &'copy [Argument]) -> Launch<'copy> {
+        // SAFETY: the caller's promise.
+        let unbound = unsafe { std::mem::transmute::<Launch<'launch>, Launch<'copy>>(self) };
+        Launch { arguments, ..unbound }
+    }
+
+    fn grid(&self) -> Grid {
+        if self.kernel.has_flag(OBSERVES_GROUP) {
+            Grid::of_groups(self.groups.count)
+        } else {
+            Grid::of_tiles(self.groups.count, self.kernel.descriptor().tile, self.threads)
+        }
     }
 
     #[inline(never)]
-    fn run_in_cells(&self, caller: &mut Caller, threads: usize, scratch_bytes: usize) {
-        let grid = if self.kernel.has_flag(OBSERVES_GROUP) {
-            Grid::of_groups(self.groups.count)
-        } else {
-            Grid::of_tiles(self.groups.count, self.kernel.descriptor().tile, threads)
-        };
-        let task = Task {
-            scratch_bytes,
-            run: &|cells, scratch| self.enter(scratch, |run| grid.for_each_box(cells, run)),
-        };
-        let expected = caller.history.expect(self.kernel, self.groups.items);
-        let spent = schedule::run(&task, grid.cell_count(), expected, threads, &caller.scratch);
-        caller.history.record(self.kernel, self.groups.items, spent);
+    fn begin_in_cells(&self, scratch: *mut u8) -> Option<Division> {
+        let (grid, items) = (self.grid(), self.groups.items);
+        if self.kernel.has_flag(MAY_WAIT) && grid.cell_count() > 1 {
+            return Some(schedule::in_order(grid.cell_count(), items, self.threads));
+        }
+        let run = |cells| self.enter(scratch, |run| grid.for_each_box(cells, run));
+        let expected = schedule::expect(self.kernel, items).unwrap_or(self.bound_nanos);
+        let alone = schedule::run_alone(run, grid.cell_count(), expected, self.threads);
+        alone.map(|nanos| schedule::record(self.kernel, items, nanos)).err()
     }
 
     #[inline]

@@ -2,30 +2,45 @@
 //!
 //! A [`Program`] looks up a [`Kernel`] by name, once. [`Kernel::launch`] then checks the arguments and the
 //! [`Range`] (`argument`, `range`), divides the range into numbered *cells* (`grid`), decides how many
-//! threads the work is worth (`schedule`) and distributes the cells among them (`pool`). In the steady state
-//! it allocates nothing and waits for no lock.
+//! threads the work is worth (`schedule`) and distributes the cells among them (`pool`). It returns when the
+//! kernel is done, and in the steady state allocates nothing.
+//!
+//! A [`Queue`] runs launches, copies and other [`Command`]s on a [`Device`] while the program goes on, and
+//! gives an [`Event`] for each. [`Block`] and [`Allocations`] provide memory for them.
 
 mod argument;
 mod c_api;
+mod device;
+mod errno;
 mod error;
 mod features;
 mod float_mode;
 mod grid;
+mod job;
 mod kernel;
 mod launch;
 mod library;
+mod memory;
 mod pool;
+mod process;
 mod program;
+mod queue;
 mod range;
 mod schedule;
-mod scratch;
 mod settings;
+mod sync;
+mod topology;
+mod workspace;
 
 pub use argument::Argument;
+pub use device::Device;
 pub use error::{Error, ErrorKind, Result};
+pub use job::share_out;
 pub use kernel::Kernel;
+pub use memory::{Allocations, Block, Placement, Rectangle, Span};
 pub use ncpu_abi as abi;
-pub use pool::share_out;
 pub use program::Program;
+pub use queue::{Command, Event, Failure, Queue, QueueOptions, Stage, Times, UserEvent};
 pub use range::Range;
 pub use settings::{Settings, settings};
+pub use sync::now;

@@ -3,19 +3,23 @@
 use std::collections::HashMap;
 use std::ffi::CStr;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::Kernel;
 use crate::abi::{ImageEntry, Subhandler};
 use crate::error::{Error, Result, error};
 use crate::library::Library;
+use crate::queue::pending;
 
 /// The kernels of an image or a shared library. A look-up takes constant time.
+///
+/// A library that it loaded stays open until the commands that run its kernels have finished. Dropping the
+/// program of an image waits for them, since the image's owner may be about to unload it.
 pub struct Program {
     // `'static` stands for the program's own lifetime: no method hands out these references for longer.
     entries: Vec<Entry>,
     positions: HashMap<&'static CStr, usize>,
-    _library: Option<Library>,
+    library: Option<Library>,
 }
 
 struct Entry {
@@ -32,7 +36,7 @@ impl Program {
     /// # Safety
     /// Those entries are readable, and their names and code outlive the program.
     pub unsafe fn from_image(first: *const ImageEntry, end: *const ImageEntry) -> Self {
-        let mut program = Self { entries: Vec::new(), positions: HashMap::new(), _library: None };
+        let mut program = Self { entries: Vec::new(), positions: HashMap::new(), library: None };
         let mut next = first;
         while next != end {
             // SAFETY: no terminator has been passed.
@@ -58,8 +62,9 @@ impl Program {
         let library = unsafe { Library::open(path) }?;
         let entries = library.kernel_section()?;
         // SAFETY: the section holds entries, and the program keeps the library open.
-        let program = unsafe { Self::from_image(entries.start, entries.end) };
-        Ok(Self { _library: Some(library), ..program })
+        let mut program = unsafe { Self::from_image(entries.start, entries.end) };
+        program.library = Some(library);
+        Ok(program)
     }
 
     /// The kernels' names, in the image's order.
@@ -83,5 +88,16 @@ impl Program {
                 .map_err(|cause| Error::new(cause.kind(), format_args!("cannot use {name:?}: {cause}")))
         };
         entry.kernel.get_or_init(check).clone()
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        let kernels = self.entries.iter().filter_map(|entry| entry.kernel.get()?.as_ref().ok());
+        let commands = pending::launches_of(&kernels.copied().collect());
+        match self.library.take() {
+            Some(library) => pending::keep_for(&commands, Arc::new(library)),
+            None => pending::wait_for(&commands),
+        }
     }
 }

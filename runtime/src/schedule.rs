@@ -1,102 +1,103 @@
 //! Decides how many threads a launch is worth.
 //!
-//! The compiler's upper bound on a kernel's time identifies the smallest launches, which run on the calling
-//! thread without reading the clock. For the rest, the forecast is the kernel's time per work-item in its
-//! last launch. That can change with its arguments, so a caller that starts alone runs the cells in growing
+//! The compiler's upper bound on a kernel's time identifies the smallest launches, which run on one thread
+//! without reading the clock. For the rest, the forecast is the kernel's time per work-item in its last
+//! launch. That can change with its arguments, so a thread that starts alone runs the cells in growing
 //! *steps*, times each, and brings in the workers if the forecast proves too low.
 
-use std::time::Instant;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::Kernel;
-use crate::pool::{self, Task};
-use crate::scratch::Scratch;
+use crate::pool::Division;
+use crate::sync::now;
+use crate::{Kernel, job};
 
 /// The least work, in nanoseconds, that repays handing it to another thread and waiting for the result.
-const NANOS_PER_THREAD: u64 = 2000;
+pub const NANOS_PER_THREAD: u64 = 2000;
 /// An assumed clock rate of 3 GHz, which is close enough for any current processor.
 const CYCLES_PER_NANO: u64 = 3;
-/// A caller that works alone starts with a step of one thread's share divided by this.
+/// A thread that works alone starts with a step of one thread's share divided by this.
 const FIRST_STEP_DIVISOR: u64 = 4;
-/// While the caller works alone, each step is this many times larger than the one before.
+/// While a thread works alone, each step is this many times larger than the one before.
 const STEP_GROWTH: u64 = 3;
-const HISTORY_SLOTS: usize = 64;
+/// An ordered launch is claimed in chunks of about this many work-items, which repay the shared counter.
+const ITEMS_PER_ORDERED_CHUNK: u64 = 4096;
+/// Its chunks are smaller if they would otherwise give each thread fewer than this many.
+const ORDERED_CHUNKS_PER_THREAD: u64 = 8;
+
+/// A direct-mapped cache of the times of recent kernels. It only feeds forecasts, so kernels may evict each
+/// other. Each slot has a tag for the kernel above its picoseconds for each work-item.
+static HISTORY: [AtomicU64; 256] = [const { AtomicU64::new(0) }; 256];
+const PICOS: u64 = (1 << 40) - 1;
 
 /// The compiler's upper bound on the time of this many work-items.
 #[inline]
-fn bound_nanos(kernel: Kernel, items: u64) -> u64 {
+pub fn bound_nanos(kernel: Kernel, items: u64) -> u64 {
     match kernel.descriptor().cycles_per_64_items {
         0 => u64::MAX,
         cycles => items.div_ceil(64).saturating_mul(cycles) / CYCLES_PER_NANO,
     }
 }
 
-#[inline]
-pub fn is_surely_small(kernel: Kernel, items: u64) -> bool {
-    bound_nanos(kernel, items) < NANOS_PER_THREAD
+/// Forecasts the nanoseconds that one thread would need for `items` work-items, if the kernel has run lately.
+pub fn expect(kernel: Kernel, items: u64) -> Option<u64> {
+    let (slot, tag) = locate(kernel);
+    let cost = slot.load(Relaxed);
+    (cost & !PICOS == tag).then(|| (cost & PICOS).saturating_mul(items) / 1000)
 }
 
-/// A direct-mapped cache of the times of one thread's recent kernels. It only feeds forecasts, so kernels may
-/// evict each other.
-pub struct History([Cost; HISTORY_SLOTS]);
-
-#[derive(Clone, Copy)]
-struct Cost {
-    kernel: usize,
-    picos_per_item: u64,
+pub fn record(kernel: Kernel, items: u64, nanos: u64) {
+    let (slot, tag) = locate(kernel);
+    slot.store(tag | nanos.saturating_mul(1000).div_ceil(items).min(PICOS), Relaxed);
 }
 
-impl History {
-    pub const fn new() -> Self {
-        Self([Cost { kernel: 0, picos_per_item: 0 }; HISTORY_SLOTS])
-    }
-
-    /// Forecasts the nanoseconds that one thread would need for `items` work-items.
-    pub fn expect(&self, kernel: Kernel, items: u64) -> u64 {
-        let (identity, slot) = Self::locate(kernel);
-        match self.0[slot] {
-            cost if cost.kernel == identity => cost.picos_per_item.saturating_mul(items) / 1000,
-            _ => bound_nanos(kernel, items),
-        }
-    }
-
-    pub fn record(&mut self, kernel: Kernel, items: u64, nanos: u64) {
-        let (identity, slot) = Self::locate(kernel);
-        self.0[slot] = Cost { kernel: identity, picos_per_item: nanos.saturating_mul(1000).div_ceil(items) };
-    }
-
-    fn locate(kernel: Kernel) -> (usize, usize) {
-        let identity = std::ptr::from_ref(kernel.descriptor()).addr();
-        // Fibonacci hashing spreads out descriptors whose addresses are evenly spaced.
-        (identity, identity.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - HISTORY_SLOTS.ilog2()))
-    }
+fn locate(kernel: Kernel) -> (&'static AtomicU64, u64) {
+    // Fibonacci hashing spreads out descriptors whose addresses are evenly spaced.
+    let hash = (std::ptr::from_ref(kernel.descriptor()).addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let index_bits = HISTORY.len().ilog2();
+    // The tag's lowest bit tells it from an empty slot.
+    (&HISTORY[(hash >> (u64::BITS - index_bits)) as usize], (hash << index_bits) & !PICOS | (PICOS + 1))
 }
 
-/// Runs all cells, and gives the nanoseconds that the threads spent on them together.
-pub fn run(task: &Task, cells: u64, mut expected_nanos: u64, threads: usize, scratch: &Scratch) -> u64 {
-    let first_step = cells.div_ceil(FIRST_STEP_DIVISOR * threads as u64);
-    let (mut done, mut step, mut spent) = (0, first_step, 0);
+/// Runs cells for as long as they are not worth a second thread. Gives the nanoseconds that they all took,
+/// or else how to share out the rest.
+pub fn run_alone(
+    run: impl Fn(Range<u64>),
+    cells: u64,
+    mut expected_nanos: u64,
+    threads: usize,
+) -> Result<u64, Division> {
+    let (mut done, mut step, mut spent) = (0, cells.div_ceil(FIRST_STEP_DIVISOR * threads as u64), 0);
     let mut start = None;
     while done < cells {
-        let wanted = threads_worth(expected_nanos, (cells - done).min(threads as u64));
-        if wanted > 1 {
-            if let Some(shared) = pool::try_run(task, done..cells, wanted, scratch) {
-                return spent + shared;
-            }
-            // Another thread's launch is using the workers. Take a small step, so as to try again soon.
-            step = first_step;
+        if let Some(division) = job::divide(done..cells, threads_worth(expected_nanos, threads as u64)) {
+            return Err(division);
         }
-        let start = *start.get_or_insert_with(Instant::now);
-        let run = step.min(cells - done);
-        (task.run)(done..done + run, scratch.address());
-        done += run;
-        let before = std::mem::replace(&mut spent, start.elapsed().as_nanos() as u64);
+        let start = *start.get_or_insert_with(now);
+        let size = step.min(cells - done);
+        run(done..done + size);
+        done += size;
+        let before = std::mem::replace(&mut spent, now() - start);
         // The time of a short step is mostly fixed overhead, and so does not predict the remaining cells.
         if spent - before >= NANOS_PER_THREAD {
-            expected_nanos = (spent - before).saturating_mul(cells - done) / run;
+            expected_nanos = (spent - before).saturating_mul(cells - done) / size;
         }
         step = step.saturating_mul(STEP_GROWTH);
     }
-    spent
+    Ok(spent)
+}
+
+/// Divides a launch whose groups may wait for each other. It gets every thread, whatever it cost before, and
+/// if it has no more groups than threads, each group gets a thread of its own.
+pub fn in_order(groups: u64, items: u64, threads: usize) -> Division {
+    let chunk = (ITEMS_PER_ORDERED_CHUNK / (items / groups))
+        .min(groups / (ORDERED_CHUNKS_PER_THREAD * threads as u64));
+    Division {
+        cells: 0..groups,
+        threads: groups.min(threads as u64) as usize,
+        ordered_chunk: Some(chunk.max(1)),
+    }
 }
 
 /// The number of threads that `nanos` of work is worth, up to `most`. Below `most` it is a power of two, so

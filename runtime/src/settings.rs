@@ -1,4 +1,4 @@
-//! The thread count and the cache size, read once from the environment and the machine.
+//! What users can set, and the cache size, read once from the environment and the machine.
 
 use std::sync::LazyLock;
 
@@ -16,14 +16,44 @@ pub struct Settings {
     pub threads: usize,
     /// The size of the last-level cache.
     pub cache_bytes: u64,
+    /// Whether every command has finished when `submit` returns.
+    pub is_synchronous: bool,
+    pub(crate) pinning: Pinning,
+}
+
+/// What each worker is confined to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pinning {
+    None,
+    Nodes,
+    Cpus,
 }
 
 /// The settings of this process, which are fixed at the first call.
 #[inline]
 pub fn settings() -> Result<Settings> {
-    static SETTINGS: LazyLock<Result<Settings>> =
-        LazyLock::new(|| Ok(Settings { threads: thread_count()?, cache_bytes: cache_bytes() }));
+    static SETTINGS: LazyLock<Result<Settings>> = LazyLock::new(read);
     SETTINGS.clone()
+}
+
+fn read() -> Result<Settings> {
+    let pinnings = [("nodes", Pinning::Nodes), ("cpus", Pinning::Cpus), ("none", Pinning::None)];
+    Ok(Settings {
+        threads: thread_count()?,
+        cache_bytes: cache_bytes(),
+        is_synchronous: choice("NCPU_SYNCHRONOUS", &[("0", false), ("1", true)])?,
+        pinning: choice("NCPU_PIN", &pinnings)?,
+    })
+}
+
+/// The value that a variable names. The first is the default.
+fn choice<T: Copy>(variable: &str, choices: &[(&str, T)]) -> Result<T> {
+    let text = std::env::var_os(variable).unwrap_or_default();
+    let chosen = choices.iter().find(|&&(name, _)| text.is_empty() || text == name);
+    chosen.map(|&(_, value)| value).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|&(name, _)| name)).join(", ");
+        error!(Setting, "{variable} is {text:?}, but must be one of {names}")
+    })
 }
 
 fn thread_count() -> Result<usize> {

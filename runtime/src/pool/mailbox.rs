@@ -1,91 +1,111 @@
-//! The hand-over of a job between a caller and one worker.
+//! How other threads call on one worker.
 //!
 //! ```text
-//!   ASLEEP <--worker-- IDLE <-------------worker--------------+
-//!      |               |  ^                        |          |
-//!      |        caller |  | caller                 |          |
-//!      |               v  |                        |          |
-//!      +---caller---> OFFERED ------worker------> BUSY --caller--> AWAITED
+//!   UNBORN ──────┐
+//!   ASLEEP ──────┼── anyone ──► a call ── worker ──► BUSY ── worker ──► IDLE
+//!     ▲          │                │
+//!   worker       │                │ its sender withdraws it
+//!     └──────── IDLE ◄────────────┘
 //! ```
 //!
-//! Both sides spin before they sleep. The lock is touched only to sleep or to wake a sleeper.
+//! The worker spins before it sleeps. The lock is touched only to sleep or to wake a sleeper.
 
-use super::sync::Ordering::{Acquire, Relaxed, Release};
-use super::sync::{AtomicPtr, AtomicU32, Condvar, Mutex, spin_until};
+use std::time::Duration;
 
-const IDLE: u32 = 0;
+use crate::sync::Ordering::{AcqRel, Acquire, Relaxed};
+use crate::sync::{AtomicUsize, Condvar, Mutex, lock, spin_until};
+
+/// The worker's thread has not been started.
+const UNBORN: usize = 0;
+const IDLE: usize = 1;
 /// Idle, and the worker must be woken.
-const ASLEEP: u32 = 1;
-const OFFERED: u32 = 2;
-const BUSY: u32 = 3;
-/// Busy, and the caller must be woken.
-const AWAITED: u32 = 4;
+const ASLEEP: usize = 2;
+const BUSY: usize = 3;
+/// The call to look at the board. Any greater call is the address of a seat.
+pub const LOOK: usize = 4;
 
+#[derive(Default)]
 #[repr(align(128))]
 pub struct Mailbox {
-    state: AtomicU32,
-    job: AtomicPtr<()>,
+    state: AtomicUsize,
     lock: Mutex<()>,
     changed: Condvar,
 }
 
+/// How a worker waits for a call.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub spins: bool,
+    pub shares_core: bool,
+    /// After sleeping for this long, it looks at the board without being called.
+    pub alarm: Option<Duration>,
+}
+
 impl Mailbox {
-    pub fn new() -> Self {
-        Self {
-            state: AtomicU32::new(IDLE),
-            job: AtomicPtr::new(std::ptr::null_mut()),
-            lock: Mutex::new(()),
-            changed: Condvar::new(),
+    /// Leaves a call if the worker is free, and returns whether it was. The first call runs `start_thread`.
+    pub fn send(&self, call: usize, start_thread: impl FnOnce() -> bool) -> bool {
+        match self.state.fetch_update(AcqRel, Relaxed, |state| (state < BUSY).then_some(call)) {
+            Ok(UNBORN) => start_thread() || !self.shift(call, UNBORN),
+            Ok(ASLEEP) => {
+                // Taking the lock prevents a lost wake-up: once we have held it, the sleeper is either
+                // already waiting or has yet to check the state.
+                drop(lock(&self.lock));
+                self.changed.notify_one();
+                true
+            }
+            sent => sent.is_ok(),
         }
     }
 
-    /// Offers a job to the worker. The caller must `collect` before it offers another.
-    pub fn offer(&self, job: *const ()) {
-        self.job.store(job.cast_mut(), Relaxed);
-        if self.state.swap(OFFERED, Release) == ASLEEP {
-            self.wake();
-        }
+    /// Takes a call back, and returns false if the worker has accepted it.
+    pub fn withdraw(&self, call: usize) -> bool {
+        self.state.load(Relaxed) == call && self.shift(call, IDLE)
     }
 
-    /// Withdraws the offer or, if it was accepted, waits for the worker to finish. Afterwards the worker no
-    /// longer uses the job, and all its writes are visible.
-    pub fn collect(&self) {
-        if self.shift(OFFERED, IDLE) || spin_until(|| self.state.load(Acquire) != BUSY) {
-            return;
-        }
-        if self.shift(BUSY, AWAITED) {
-            self.sleep_while(AWAITED);
-        }
-    }
-
-    /// The worker's side: waits for one job and runs it.
-    pub fn serve(&self, run: impl FnOnce(*const ())) {
-        while !spin_until(|| self.state.load(Relaxed) == OFFERED && self.shift(OFFERED, BUSY)) {
-            if self.shift(IDLE, ASLEEP) {
-                self.sleep_while(ASLEEP);
+    /// Waits for a call, and leaves the worker busy.
+    pub fn receive(&self, patience: Patience) -> usize {
+        let mut call = IDLE;
+        let mut accept = || {
+            call = self.state.load(Relaxed);
+            call > BUSY && self.shift(call, BUSY)
+        };
+        while !(if patience.spins { spin_until(patience.shares_core, &mut accept) } else { accept() }) {
+            if self.shift(IDLE, ASLEEP) && self.sleep(patience.alarm) {
+                return LOOK;
             }
         }
-        run(self.job.load(Relaxed));
-        if self.state.swap(IDLE, Release) == AWAITED {
-            self.wake();
+        call
+    }
+
+    /// Makes the worker free for calls, if it is not already.
+    pub fn release(&self) {
+        self.shift(BUSY, IDLE);
+    }
+
+    /// Makes the worker busy again, unless it has been called since it was released.
+    pub fn occupy(&self) -> bool {
+        self.shift(IDLE, BUSY)
+    }
+
+    fn shift(&self, from: usize, to: usize) -> bool {
+        self.state.compare_exchange(from, to, AcqRel, Acquire).is_ok()
+    }
+
+    /// Returns true, with the worker busy, if the alarm ended the sleep.
+    fn sleep(&self, alarm: Option<Duration>) -> bool {
+        let mut guard = lock(&self.lock);
+        while self.state.load(Acquire) == ASLEEP {
+            let Some(alarm) = alarm else {
+                guard = self.changed.wait(guard).expect("nothing panics under this lock");
+                continue;
+            };
+            let outcome;
+            (guard, outcome) =
+                self.changed.wait_timeout(guard, alarm).expect("nothing panics under this lock");
+            if outcome.timed_out() {
+                return self.shift(ASLEEP, BUSY);
+            }
         }
-    }
-
-    fn shift(&self, from: u32, to: u32) -> bool {
-        self.state.compare_exchange(from, to, Acquire, Acquire).is_ok()
-    }
-
-    fn sleep_while(&self, state: u32) {
-        let mut guard = self.lock.lock().expect("nothing panics under this lock");
-        while self.state.load(Acquire) == state {
-            guard = self.changed.wait(guard).expect("nothing panics under this lock");
-        }
-    }
-
-    fn wake(&self) {
-        // Taking the lock prevents a lost wake-up: once we have held it, the sleeper is either already
-        // waiting or has yet to check the state.
-        drop(self.lock.lock());
-        self.changed.notify_all();
+        false
     }
 }

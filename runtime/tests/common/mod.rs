@@ -1,11 +1,13 @@
 //! Kernels written in Rust, behind descriptors like the compiler's.
 
+#![allow(dead_code, reason = "each test uses a part")]
+
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Once;
 
 use ncpu_runtime::abi::{self, Descriptor, GroupRange, Launch, argument_kind};
-use ncpu_runtime::{Argument, Kernel, Range, Result};
+use ncpu_runtime::{Argument, Command, Device, Event, Kernel, Queue, Range, Result};
 
 /// More than some machines have cores, so that every machine tests the same.
 pub const THREADS: usize = 4;
@@ -48,7 +50,15 @@ unsafe extern "C" fn entry(
     }
 }
 
-pub struct TestKernel(Kernel<'static>);
+/// The whole device, with [`THREADS`] threads.
+pub fn device() -> Device {
+    static SETTINGS: Once = Once::new();
+    // SAFETY: only Rust code, which takes the environment's lock, reads it in these tests.
+    SETTINGS.call_once(|| unsafe { std::env::set_var("SYCL_NATIVE_CPU_HOST_THREADS", THREADS.to_string()) });
+    Device::whole().unwrap()
+}
+
+pub struct TestKernel(pub Kernel<'static>);
 
 /// A descriptor of a kernel that takes these parameters after its closure, and whose cost is unknown.
 pub fn descriptor(flags: u32, parameters: &[abi::Argument]) -> Descriptor {
@@ -77,10 +87,7 @@ pub fn descriptor(flags: u32, parameters: &[abi::Argument]) -> Descriptor {
 
 impl TestKernel {
     pub fn new(descriptor: Descriptor) -> Self {
-        static SETTINGS: Once = Once::new();
-        // SAFETY: only Rust code, which takes the environment's lock, reads it in these tests.
-        SETTINGS
-            .call_once(|| unsafe { std::env::set_var("SYCL_NATIVE_CPU_HOST_THREADS", THREADS.to_string()) });
+        device();
         // SAFETY: the descriptor's pointers are leaked or static.
         Self(unsafe { Kernel::from_descriptor(Box::leak(Box::new(descriptor))) }.unwrap())
     }
@@ -92,5 +99,20 @@ impl TestKernel {
         arguments[1..=rest.len()].copy_from_slice(rest);
         // SAFETY: the entry only calls the closure.
         unsafe { self.0.launch(&arguments[..=rest.len()], &range) }
+    }
+
+    /// Submits a launch of this many groups of one work-item. The closure is leaked.
+    pub fn submit(
+        &self,
+        queue: &Queue,
+        groups: u64,
+        after: &[Event],
+        body: impl Fn(&Call) + Sync + 'static,
+    ) -> Event {
+        let body: &Body = Box::leak(Box::new(&*Box::leak(Box::new(body)) as Body));
+        let range = &Range::new(&[groups]).with_local_size(&[1]);
+        let command = Command::Launch { kernel: self.0, arguments: &[Argument::pointer(body)], range };
+        // SAFETY: the entry only calls the closure, which is never freed.
+        unsafe { queue.submit(command, after) }.unwrap()
     }
 }

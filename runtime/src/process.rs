@@ -1,0 +1,79 @@
+//! What the process has one of: its workers, and the list of its unfinished commands.
+//!
+//! Workers start when they are first called, and never exit. A forked child has none of its parent's, and
+//! their locks may be held for ever, so it leaves all this behind and starts afresh.
+
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::{Mutex, Once};
+
+use crate::error::Result;
+use crate::pool::{Crew, Pool};
+use crate::queue::Backlog;
+use crate::topology::Topology;
+use crate::{settings, workspace};
+
+pub struct Process {
+    pub pool: Pool,
+    /// All the workers.
+    pub crew: Crew,
+    pub topology: Topology,
+    pub commands: Mutex<Backlog>,
+}
+
+static CURRENT: AtomicPtr<Process> = AtomicPtr::new(ptr::null_mut());
+
+impl Process {
+    #[inline]
+    pub fn current() -> Result<&'static Self> {
+        Self::existing().map_or_else(Self::create, Ok)
+    }
+
+    /// `None` if nothing has needed it since the process began or was forked.
+    #[inline]
+    pub fn existing() -> Option<&'static Self> {
+        // SAFETY: a process that has been published is never freed.
+        unsafe { CURRENT.load(Acquire).as_ref() }
+    }
+
+    /// False in a child that was forked after this was made.
+    #[inline]
+    pub fn is_current(&self) -> bool {
+        ptr::eq(self, CURRENT.load(Relaxed))
+    }
+
+    #[cold]
+    fn create() -> Result<&'static Self> {
+        extern "C" fn forget() {
+            CURRENT.store(ptr::null_mut(), Relaxed);
+        }
+        static FORK_HANDLER: Once = Once::new();
+        // SAFETY: the handler only stores a word, and its code is never unloaded.
+        FORK_HANDLER.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(forget)) });
+
+        let settings = settings()?;
+        let topology = Topology::of_system(settings.threads, settings.pinning);
+        let (pool, crew) = (Pool::new(settings.threads, start_worker), Crew::new(0, &topology.gaps(), true));
+        let made = Box::into_raw(Box::new(Self { pool, crew, topology, commands: Mutex::default() }));
+        if CURRENT.compare_exchange(ptr::null_mut(), made, AcqRel, Acquire).is_err() {
+            // SAFETY: another thread was first, so nobody has seen ours.
+            drop(unsafe { Box::from_raw(made) });
+        }
+        Self::current()
+    }
+}
+
+fn start_worker(worker: usize) -> bool {
+    let Some(process) = Process::existing() else { return false };
+    let serve = move || {
+        process.topology.pin(worker);
+        workspace::use_own_stack();
+        let mut has_worked = false;
+        loop {
+            has_worked = process.pool.serve(worker, has_worked);
+        }
+    };
+    let thread = std::thread::Builder::new().name(format!("ncpu-{worker}"));
+    thread.stack_size(workspace::STACK_BYTES).spawn(serve).is_ok()
+}

@@ -1,0 +1,118 @@
+//! Events, through which the user follows commands.
+
+use std::sync::Arc;
+
+use super::failure::Failure;
+use super::node::Node;
+use super::progress::Stage;
+use crate::error::Result;
+use crate::process::Process;
+
+/// The state of a command or of a [`UserEvent`]. Dropping it does not affect the command.
+#[derive(Clone)]
+pub struct Event(pub(super) State);
+
+#[derive(Clone)]
+pub(super) enum State {
+    /// The command completed while it was being submitted.
+    Complete(Option<Times>),
+    Deferred(Arc<Node>),
+}
+
+/// When a command reached each stage, on the clock of [`now`](crate::now).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Times {
+    pub submitted: u64,
+    pub ready: u64,
+    pub started: u64,
+    pub ended: u64,
+}
+
+impl Event {
+    pub(super) fn of(node: Arc<Node>) -> Self {
+        Self(State::Deferred(node))
+    }
+
+    #[inline]
+    pub(super) fn node(&self) -> Option<&Arc<Node>> {
+        match &self.0 {
+            State::Complete(_) => None,
+            State::Deferred(node) => Some(node),
+        }
+    }
+
+    #[inline]
+    pub fn stage(&self) -> Stage {
+        self.node().map_or(Stage::Finished, |node| node.stage())
+    }
+
+    /// How the command ended, or `None` if it has not finished. A failure then counts as reported.
+    #[inline]
+    pub fn result(&self) -> Option<std::result::Result<(), Failure>> {
+        let Some(node) = self.node() else { return Some(Ok(())) };
+        (node.stage() == Stage::Finished).then(|| node.incident().map_or(Ok(()), |cause| Err(cause.report())))
+    }
+
+    /// Waits until the command has finished, and meanwhile takes part in it and in those that it waits for.
+    #[inline]
+    pub fn wait(&self) -> std::result::Result<(), Failure> {
+        self.node().inspect(|node| node.wait());
+        self.result().unwrap_or(Ok(()))
+    }
+
+    /// The command's times, if it has finished and its queue profiles.
+    pub fn times(&self) -> Option<Times> {
+        match &self.0 {
+            State::Complete(times) => *times,
+            State::Deferred(node) => {
+                (node.progress.news().stage() == Stage::Finished).then(|| node.times())?
+            }
+        }
+    }
+
+    /// Calls a function once the command has reached or passed a stage: now, or later on whichever thread
+    /// moves it on. The function may submit commands, but should not wait.
+    pub fn on(&self, stage: Stage, callback: impl FnOnce(&Event) + Send + 'static) {
+        match self.node() {
+            Some(node) => node.on_stage(stage, Box::new(callback)),
+            None => callback(self),
+        }
+    }
+}
+
+/// An event that the program finishes itself, and that commands can wait for. Until then it is
+/// [`Stage::Ready`]. Dropping it unfinished fails it with [`Failure::Abandoned`].
+pub struct UserEvent(Arc<Node>);
+
+impl UserEvent {
+    /// It fails if a setting is invalid.
+    pub fn new() -> Result<Self> {
+        Ok(Self(Node::user_event(Process::current()?)))
+    }
+
+    pub fn event(&self) -> Event {
+        Event::of(Arc::clone(&self.0))
+    }
+
+    pub fn complete(self) {
+        self.finish(Ok(()));
+    }
+
+    /// Fails it, and the commands that wait for it, with [`Failure::Cancelled`].
+    pub fn cancel(self, code: i32) {
+        self.finish(Err(Failure::Cancelled(code)));
+    }
+
+    fn finish(&self, result: std::result::Result<(), Failure>) {
+        if self.0.stage() != Stage::Finished {
+            self.0.conclude(result, None);
+        }
+    }
+}
+
+impl Drop for UserEvent {
+    fn drop(&mut self) {
+        self.finish(Err(Failure::Abandoned));
+    }
+}

@@ -1,0 +1,250 @@
+//! Queues, their commands and their events.
+//!
+//! A command that is ready and sure to be short runs at once on the thread that submits it, and allocates
+//! nothing. It holds its queue's lock meanwhile, so other threads see it as one step. Any other is copied
+//! (`command`) into a `node` of a graph, and `submit` returns.
+
+mod backlog;
+mod command;
+mod event;
+mod failure;
+mod node;
+pub mod pending;
+mod progress;
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+pub use backlog::Backlog;
+pub use command::Command;
+pub use event::{Event, Times, UserEvent};
+pub use failure::Failure;
+pub use progress::Stage;
+
+use crate::errno::KeptErrno;
+use crate::error::Result;
+use crate::process::Process;
+use crate::sync::{lock, now};
+use crate::{Device, settings};
+use command::{KeptWork, Work};
+use event::State;
+use node::Node;
+
+/// A thread that gets this many commands ahead of its queue pauses, so that memory stays bounded.
+const BACKLOG_LIMIT: usize = 1024;
+/// The pause lasts until this many of them have finished.
+const PAUSE_COMMANDS: usize = 64;
+/// It ends early if one makes no progress for this long, since that one may be waiting for the thread.
+const PAUSE_PATIENCE: Duration = Duration::from_millis(10);
+
+/// How a queue runs its commands. The default is in order, without profiling.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct QueueOptions {
+    /// A command waits only for the events that it is given, and for barriers.
+    pub out_of_order: bool,
+    /// Events have [`Times`].
+    pub profiling: bool,
+}
+
+/// Any thread may use it. Its commands go on after it has been dropped.
+pub struct Queue {
+    device: Device,
+    options: QueueOptions,
+    is_synchronous: bool,
+    contents: Mutex<Contents>,
+}
+
+struct Contents {
+    backlog: Backlog,
+    /// The command that all later ones wait for: the latest if the queue is in order, or else the latest barrier.
+    gate: Option<Arc<Node>>,
+    pause_at: usize,
+}
+
+impl Queue {
+    pub fn new(device: &Device, options: QueueOptions) -> Self {
+        Self {
+            device: device.clone(),
+            options,
+            is_synchronous: settings().is_ok_and(|settings| settings.is_synchronous),
+            contents: Mutex::new(Contents {
+                backlog: Backlog::default(),
+                gate: None,
+                pause_at: BACKLOG_LIMIT,
+            }),
+        }
+    }
+
+    /// Has a command run once the events in `after`, and its turn, have come. After an error nothing has run.
+    ///
+    /// If one of those events fails, so does the command, without running. So it does if the command before
+    /// it in order has failed and nobody has been told yet.
+    ///
+    /// # Safety
+    /// The memory that the command touches, and a kernel's code, stay valid until it has finished.
+    #[inline]
+    pub unsafe fn submit<'event>(
+        &self,
+        command: Command,
+        after: impl IntoIterator<Item = &'event Event>,
+    ) -> Result<Event> {
+        // SAFETY: the caller's promise.
+        unsafe { self.enqueue(command, unmet(after), false) }
+    }
+
+    /// As [`submit`](Self::submit), but it returns once the command has finished, which is cheaper than
+    /// waiting afterwards. The event says whether the command failed.
+    ///
+    /// # Safety
+    /// As for `submit`.
+    #[inline]
+    pub unsafe fn submit_and_wait<'event>(
+        &self,
+        command: Command,
+        after: impl IntoIterator<Item = &'event Event>,
+    ) -> Result<Event> {
+        // SAFETY: the caller's promise.
+        unsafe { self.enqueue(command, unmet(after), true) }
+    }
+
+    /// Waits for all commands that have been submitted, and takes part in them. It gives the first failure of
+    /// which nobody has been told.
+    #[inline]
+    pub fn finish(&self) -> std::result::Result<(), Failure> {
+        let mut contents = lock(&self.contents);
+        contents.backlog.trim();
+        if !contents.backlog.nodes().is_empty() {
+            contents = self.wait_for_backlog(contents);
+        }
+        let incident = contents.backlog.incident.take().filter(|incident| !incident.is_known());
+        incident.map_or(Ok(()), |incident| Err(incident.report()))
+    }
+
+    /// Whether all its commands have finished.
+    pub fn is_empty(&self) -> bool {
+        let mut contents = lock(&self.contents);
+        contents.backlog.trim();
+        contents.backlog.nodes().is_empty()
+    }
+
+    fn wait_for_backlog(&self, contents: MutexGuard<Contents>) -> MutexGuard<'_, Contents> {
+        let nodes = contents.backlog.nodes();
+        // In order, the last command waits for all the others.
+        let first = if self.options.out_of_order { 0 } else { nodes.len() - 1 };
+        let (last, earlier) =
+            (nodes.back().cloned(), Vec::from_iter(nodes.range(first..nodes.len() - 1).cloned()));
+        drop(contents);
+        earlier.iter().chain(&last).for_each(Node::wait);
+        let mut contents = lock(&self.contents);
+        contents.backlog.sweep();
+        contents
+    }
+
+    /// # Safety
+    /// As for `submit`.
+    #[inline(always)]
+    unsafe fn enqueue(&self, command: Command, mut after: Unmet, waits: bool) -> Result<Event> {
+        let is_barrier = matches!(command, Command::Barrier);
+        let follows_all = (is_barrier || matches!(command, Command::Marker)) && after.is_empty_list;
+        let work = Work::new(command, self.device.threads())?;
+        let _errno = KeptErrno::new();
+        let mut contents = lock(&self.contents);
+        if contents.gate.is_some() || follows_all {
+            self.add_order(&mut contents, follows_all, &mut after.nodes);
+        }
+        if after.nodes.is_empty() && work.is_short() {
+            let started = self.options.profiling.then(now);
+            work.run_short()?;
+            let times =
+                started.map(|started| Times { submitted: started, ready: started, started, ended: now() });
+            return Ok(Event(State::Complete(times)));
+        }
+        // SAFETY: the caller's promise.
+        self.defer(unsafe { KeptWork::new(work) }, after.nodes, contents, is_barrier, waits)
+    }
+
+    /// Adds the commands of this queue that a new one must wait for.
+    fn add_order(&self, contents: &mut Contents, follows_all: bool, nodes: &mut Vec<Arc<Node>>) {
+        if follows_all && self.options.out_of_order {
+            nodes.extend(contents.backlog.sweep().iter().rev().cloned());
+        }
+        // In a forked child, a queue starts empty.
+        let is_passed = |gate: &mut Arc<Node>| {
+            let is_settled = || gate.incident().is_none_or(|incident| incident.is_known());
+            !gate.process.is_current() || (gate.stage() == Stage::Finished && is_settled())
+        };
+        contents.gate.take_if(is_passed);
+        nodes.extend(contents.gate.clone());
+    }
+
+    #[inline(never)]
+    fn defer(
+        &self,
+        work: KeptWork,
+        dependencies: Vec<Arc<Node>>,
+        mut contents: MutexGuard<Contents>,
+        is_barrier: bool,
+        waits: bool,
+    ) -> Result<Event> {
+        let (process, device) = (Process::current()?, self.device.clone());
+        let node = Node::command(work, process, device, dependencies, self.options.profiling);
+        // A command behind a user event cannot be waited for here, since this thread may be the one to finish it.
+        let waits = waits || (self.is_synchronous && !node.is_gated);
+        if is_barrier || !self.options.out_of_order {
+            contents.gate = Some(Arc::clone(&node));
+        }
+        contents.backlog.push(Arc::clone(&node));
+        let is_far_ahead = contents.backlog.nodes().len() >= contents.pause_at;
+        drop(contents);
+        pending::register(&node);
+        node.release(waits);
+        if waits {
+            node.wait();
+        } else if is_far_ahead {
+            self.pause();
+        }
+        Ok(Event::of(node))
+    }
+
+    /// Lets the workers catch up. If they cannot, the backlog may double before the next pause.
+    #[cold]
+    fn pause(&self) {
+        let oldest =
+            Vec::from_iter(lock(&self.contents).backlog.sweep().iter().take(PAUSE_COMMANDS).cloned());
+        let is_moving = oldest.iter().all(|node| {
+            loop {
+                let news = node.progress.news();
+                if news.stage() == Stage::Finished {
+                    return true;
+                }
+                node.progress.wait(news, Some(PAUSE_PATIENCE));
+                if node.progress.news() == news {
+                    return false;
+                }
+            }
+        });
+        let mut contents = lock(&self.contents);
+        let length = contents.backlog.sweep().len();
+        contents.pause_at =
+            BACKLOG_LIMIT.max(if is_moving { length + PAUSE_COMMANDS / 2 } else { 2 * length });
+    }
+}
+
+/// The events of a wait list that have not completed, last first.
+struct Unmet {
+    nodes: Vec<Arc<Node>>,
+    is_empty_list: bool,
+}
+
+#[inline(always)]
+fn unmet<'event>(events: impl IntoIterator<Item = &'event Event>) -> Unmet {
+    let mut unmet = Unmet { nodes: Vec::new(), is_empty_list: true };
+    for event in events {
+        unmet.is_empty_list = false;
+        let is_unmet = |node: &&Arc<Node>| node.stage() != Stage::Finished || node.incident().is_some();
+        unmet.nodes.extend(event.node().filter(is_unmet).cloned());
+    }
+    unmet.nodes.reverse();
+    unmet
+}

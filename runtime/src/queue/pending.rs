@@ -1,0 +1,80 @@
+//! The unfinished commands of all queues, for whoever is about to take memory or code away from them: by
+//! freeing it, by unloading it, or by ending the process.
+
+use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Once};
+use std::time::{Duration, Instant};
+
+use super::Event;
+use super::command::Work;
+use super::node::Node;
+use super::progress::Stage;
+use crate::process::Process;
+use crate::sync::lock;
+use crate::{Kernel, Span};
+
+/// How long `exit` waits for commands. A kernel cannot be stopped, and may be waiting for ever.
+const EXIT_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Set if `exit` has given up on some commands. Nothing waits for them of its own accord after that.
+static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn register(node: &Arc<Node>) {
+    static EXIT_HANDLER: Once = Once::new();
+    // SAFETY: the handler's code is never unloaded.
+    EXIT_HANDLER.call_once(|| _ = unsafe { libc::atexit(drain_at_exit) });
+    lock(&node.process.commands).push(Arc::clone(node));
+}
+
+fn select(is_wanted: impl Fn(&Node) -> bool) -> Vec<Event> {
+    let Some(process) = Process::existing() else { return Vec::new() };
+    let mut commands = lock(&process.commands);
+    commands.sweep().iter().filter(|node| is_wanted(node)).cloned().map(Event::of).collect()
+}
+
+pub fn users_of(span: Span) -> Vec<Event> {
+    select(|node| node.work.names(span))
+}
+
+pub fn launches_of(kernels: &HashSet<Kernel>) -> Vec<Event> {
+    select(|node| matches!(node.work.get(), Work::Launch(launch) if kernels.contains(&launch.kernel)))
+}
+
+/// Keeps something alive until the commands have finished.
+pub fn keep_for(commands: &[Event], kept: Arc<impl Send + Sync + 'static>) {
+    for command in commands {
+        let kept = Arc::clone(&kept);
+        command.on(Stage::Finished, move |_| drop(kept));
+    }
+}
+
+/// Waits for the commands, and leaves their failures to be reported elsewhere.
+pub fn wait_for(commands: &[Event]) {
+    if !HAS_GIVEN_UP.load(Relaxed) {
+        commands.iter().filter_map(Event::node).for_each(Node::wait);
+    }
+}
+
+/// It runs before the destructors of the objects that the program made before its first command.
+extern "C" fn drain_at_exit() {
+    let deadline = Instant::now() + EXIT_PATIENCE;
+    for node in select(|_| true).iter().filter_map(Event::node) {
+        loop {
+            let (news, left) = (node.progress.news(), deadline.saturating_duration_since(Instant::now()));
+            if news.stage() == Stage::Finished {
+                break;
+            }
+            if left.is_zero() {
+                return HAS_GIVEN_UP.store(true, Relaxed);
+            }
+            node.progress.wait(news, Some(left));
+        }
+    }
+    if let Some(process) = Process::existing() {
+        let mut commands = lock(&process.commands);
+        commands.sweep();
+        commands.incident.as_deref().inspect(|incident| incident.print_if_unknown());
+    }
+}

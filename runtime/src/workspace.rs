@@ -1,0 +1,143 @@
+//! The memory in which a thread runs kernels, which it keeps from launch to launch.
+//!
+//! *Scratch memory* holds the local and private memory of the groups that it runs. A thread of the program's
+//! also gets a stack for kernels, because its own may be far too small for their calls.
+
+use std::alloc::{self, Layout};
+use std::cell::RefCell;
+use std::ptr::{self, NonNull};
+
+use crate::abi::SCRATCH_ALIGN;
+use crate::error::{Result, error};
+
+/// A kernel's helpers may recurse, and those in objects from earlier releases keep large arrays on the
+/// stack. Only the pages that are touched use memory.
+pub const STACK_BYTES: usize = 64 << 20;
+/// The inaccessible memory below a stack. It is a whole number of pages on every processor.
+const GUARD_BYTES: usize = 64 << 10;
+const ALIGN: usize = SCRATCH_ALIGN as usize;
+
+struct Workspace {
+    scratch: Scratch,
+    stack: Stack,
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = const { RefCell::new(Workspace::new()) };
+}
+
+/// Declares that the calling thread's own stack has [`STACK_BYTES`].
+pub fn use_own_stack() {
+    WORKSPACE.with_borrow_mut(|workspace| workspace.stack = Stack::Own);
+}
+
+/// Calls `body` on a large stack, with this much scratch memory. `body` must not unwind.
+#[inline(always)]
+pub fn enter<T>(scratch_bytes: usize, mut body: impl FnMut(*mut u8) -> T) -> Result<T> {
+    let kept = WORKSPACE.try_with(|kept| Some(kept.try_borrow_mut().ok()?.enter(scratch_bytes, &mut body)));
+    kept.ok().flatten().unwrap_or_else(|| enter_temporary(scratch_bytes, &mut body))
+}
+
+/// The thread's own workspace is already destroyed in an exit handler, and is in use if a launch comes from
+/// inside a kernel.
+#[cold]
+fn enter_temporary<T>(scratch_bytes: usize, body: &mut dyn FnMut(*mut u8) -> T) -> Result<T> {
+    Workspace::new().enter(scratch_bytes, body)
+}
+
+impl Workspace {
+    const fn new() -> Self {
+        Self { scratch: Scratch::new(), stack: Stack::Unmapped }
+    }
+
+    #[inline(always)]
+    fn enter<T>(&mut self, scratch_bytes: usize, body: impl FnOnce(*mut u8) -> T) -> Result<T> {
+        if scratch_bytes > self.scratch.bytes {
+            self.scratch.grow(scratch_bytes)?;
+        }
+        if let Stack::Unmapped = self.stack {
+            self.stack = Stack::map()?;
+        }
+        let scratch = self.scratch.address.as_ptr();
+        Ok(match self.stack {
+            // SAFETY: the mapping is aligned to a page and unused, and `body` does not unwind.
+            Stack::Mapped(guard) => unsafe {
+                psm::on_stack(guard.add(GUARD_BYTES), STACK_BYTES, || body(scratch))
+            },
+            _ => body(scratch),
+        })
+    }
+}
+
+/// An aligned block that only grows. Its contents mean nothing between launches.
+struct Scratch {
+    address: NonNull<u8>,
+    bytes: usize,
+}
+
+impl Scratch {
+    const fn new() -> Self {
+        Self { address: NonNull::new(ptr::without_provenance_mut(ALIGN)).unwrap(), bytes: 0 }
+    }
+
+    #[cold]
+    fn grow(&mut self, bytes: usize) -> Result<()> {
+        *self = Self::new();
+        // SAFETY: the size is not 0, as it exceeds the old one.
+        let allocate = |layout| NonNull::new(unsafe { alloc::alloc(layout) });
+        let Some(address) = Layout::from_size_align(bytes, ALIGN).ok().and_then(allocate) else {
+            return Err(error!(OutOfMemory, "cannot allocate {bytes} bytes of local and private memory"));
+        };
+        *self = Self { address, bytes };
+        Ok(())
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            // SAFETY: `grow` allocated the block with this layout.
+            unsafe {
+                alloc::dealloc(self.address.as_ptr(), Layout::from_size_align_unchecked(self.bytes, ALIGN));
+            }
+        }
+    }
+}
+
+enum Stack {
+    Own,
+    Unmapped,
+    /// The address of its guard.
+    Mapped(*mut u8),
+}
+
+impl Stack {
+    #[cold]
+    fn map() -> Result<Self> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
+        let failure = || error!(OutOfMemory, "cannot map a stack of {STACK_BYTES} bytes");
+        // SAFETY: a new mapping changes no memory that is in use.
+        let guard =
+            unsafe { libc::mmap(ptr::null_mut(), GUARD_BYTES + STACK_BYTES, libc::PROT_NONE, flags, -1, 0) };
+        if guard == libc::MAP_FAILED {
+            return Err(failure());
+        }
+        let stack = Self::Mapped(guard.cast());
+        // SAFETY: these pages lie in that mapping.
+        match unsafe {
+            libc::mprotect(guard.add(GUARD_BYTES), STACK_BYTES, libc::PROT_READ | libc::PROT_WRITE)
+        } {
+            0 => Ok(stack),
+            _ => Err(failure()),
+        }
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        if let Self::Mapped(guard) = *self {
+            // SAFETY: `map` made this mapping, and no kernel runs on it any more.
+            unsafe { libc::munmap(guard.cast(), GUARD_BYTES + STACK_BYTES) };
+        }
+    }
+}
