@@ -57,8 +57,14 @@ impl Compiler {
         let workers = Workers::default();
         let modules = self.jobs.map(sources, |source| {
             let request = [b"split", source.bitcode];
-            let ask = || workers.ask(&self.tools, &Options::default(), request, |opt| observer.command(opt));
-            let split = self.fetch_or_make(self.key(request).as_ref(), observer, ask)?;
+            // Of all options, only whether to optimize bears on the cut.
+            let options = Options { level: source.options.level.min(1), ..Options::default() };
+            let ask = || workers.ask(&self.tools, &options, request, |opt| observer.command(opt));
+            let split = self.fetch_or_make(
+                self.key("ncpu-worker", &options, source.bitcode).as_ref(),
+                observer,
+                ask,
+            )?;
             Module::read(split, &source.options)
                 .map_err(|error| Error::Io("the plugin is of another version".to_owned(), error))
         });
@@ -76,8 +82,7 @@ impl Compiler {
         let mut missing = Vec::new();
         for &piece in pieces {
             if piece.compiled().is_none() {
-                let options = piece.options.for_opt("ncpu").join("\0");
-                let key = self.key([options.as_bytes(), &piece.bitcode]);
+                let key = self.key("ncpu", &piece.options, &piece.bitcode);
                 let Some(found) =
                     self.cache.as_ref().zip(key.as_ref()).and_then(|((cache, _), key)| cache.get(key))
                 else {
@@ -191,8 +196,9 @@ impl Compiler {
         }
     }
 
-    fn key(&self, parts: [&[u8]; 2]) -> Option<Key> {
-        self.cache.as_ref().map(|(_, tools)| parts.into_iter().fold(tools.clone(), Key::with))
+    fn key(&self, pass: &str, options: &Options, bitcode: &[u8]) -> Option<Key> {
+        let (_, tools) = self.cache.as_ref()?;
+        Some(options.for_opt(pass).iter().fold(tools.clone().with(bitcode), Key::with))
     }
 
     fn trim_cache(&self) {

@@ -8,6 +8,8 @@
 mod sharing;
 pub mod worker;
 
+use std::borrow::Borrow;
+
 use inkwell::context::Context as LlvmContext;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module as LlvmModule;
@@ -17,10 +19,14 @@ use crate::llvm::{Module, OwnedModule, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel_function;
+use crate::model::options::Options;
 use crate::stages::retarget::isolate;
 
 /// Named metadata that tells of all sources of the module, and has no bearing on the code.
 const PROVENANCE: [&str; 5] = ["!llvm.ident ", "!llvm.commandline ", "!opencl.", "!spirv.", "!sycl"];
+
+/// The fields in which debug information lists all that a source's headers declare.
+const DECLARATION_LISTS: [&str; 3] = ["enums: !", "retainedTypes: !", "imports: !"];
 
 /// The names of the kernels of one piece.
 type Group = Vec<Vec<u8>>;
@@ -30,8 +36,18 @@ struct Piece {
     bitcode: Vec<u8>,
 }
 
-/// `whole` is the context's module.
-fn split(context: &Context, whole: &LlvmModule) -> Result<Vec<Piece>> {
+fn split<'c>(llvm: &'c LlvmContext, module: LlvmModule<'c>, options: &Options) -> Result<Vec<Piece>> {
+    let has_debug_information = module.get_global_metadata_size("llvm.dbg.cu") > 0;
+    if has_debug_information && !options.optimizes() {
+        // To copy each kernel's many helpers, with their types, takes longer than to compile them once.
+        let kernels = Vec::from_iter(
+            kernel_function::kernels(Module::of(&module)).iter().map(|kernel| kernel.name_bytes()),
+        );
+        let bitcode = module.write_bitcode_to_memory().as_slice().to_vec();
+        return Ok(Vec::from_iter((!kernels.is_empty()).then_some(Piece { kernels, bitcode })));
+    }
+    let whole = &if has_debug_information { without_unused_declarations(llvm, &module)? } else { module };
+    let context = &Context::new(Module::of(whole), Options::default())?;
     isolate::run(context)?;
     drop_positions(context.module);
     drop_local_names(context)?;
@@ -65,6 +81,24 @@ fn select<'c>(context: &Context, module: &LlvmModule<'c>, groups: &[Group]) -> R
     assert!(copy.link_into(Module::of(&part)), "a module links into an empty one");
     context.target.machine.run_passes(Module::of(&part), "strip-dead-debug-info").map_err(internal)?;
     Ok(part)
+}
+
+/// With SYCL's headers those lists are many times the size of a kernel, and every piece would hold them. The
+/// types that a piece uses stay, and a debugger finds the others in the host code.
+fn without_unused_declarations<'c>(llvm: &'c LlvmContext, module: &LlvmModule) -> Result<LlvmModule<'c>> {
+    let shorten = |line: &str| {
+        let is_unit = line.split_once(" = ")?.1.starts_with("distinct !DICompileUnit(");
+        // The compiler's name and options, which are free text, come before this field.
+        let (start, fields) = line.strip_suffix(')').filter(|_| is_unit)?.rsplit_once(", emissionKind: ")?;
+        let kept =
+            fields.split(", ").filter(|field| !DECLARATION_LISTS.iter().any(|list| field.starts_with(list)));
+        Some(format!("{start}, emissionKind: {})", Vec::from_iter(kept).join(", ")))
+    };
+    let text = module.to_string();
+    parse_lines(
+        llvm,
+        &Vec::from_iter(text.lines().map(|line| shorten(line).unwrap_or_else(|| line.to_owned()))),
+    )
 }
 
 /// Clang notes the source's name in each kernel, and an offset into the source in some calls.
@@ -118,10 +152,12 @@ fn canonical_bitcode(piece: &LlvmModule) -> Result<Vec<u8>> {
     for variables in lines.chunk_by_mut(|one, next| one.starts_with('@') && next.starts_with('@')) {
         variables.sort_unstable();
     }
+    Ok(parse_lines(&LlvmContext::create(), &lines)?.write_bitcode_to_memory().as_slice().to_vec())
+}
+
+fn parse_lines<'c>(llvm: &'c LlvmContext, lines: &[impl Borrow<str>]) -> Result<LlvmModule<'c>> {
     let text = MemoryBuffer::create_from_memory_range_copy(lines.join("\n").as_bytes(), "piece");
-    let context = LlvmContext::create();
-    let module = context.create_module_from_ir(text).map_err(internal)?;
-    Ok(module.write_bitcode_to_memory().as_slice().to_vec())
+    Ok(llvm.create_module_from_ir(text).map_err(internal)?)
 }
 
 fn internal(cause: impl ToString) -> Error {

@@ -22,7 +22,6 @@ use inkwell::targets::{CodeModel, FileType, RelocMode, Target, TargetTriple};
 
 use super::internal;
 use crate::llvm::Module;
-use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::options::Options;
 
@@ -38,7 +37,7 @@ pub fn serve(
         let context = LlvmContext::create();
         let module = parse(&context, &bitcode)?;
         let reply = if verb == b"split" {
-            split(&module)?
+            split(&context, module, options)?
         } else {
             module.set_triple(&TargetTriple::create(&String::from_utf8_lossy(&verb)));
             lower(Module::of(&module))?;
@@ -59,9 +58,9 @@ fn parse<'c>(context: &'c LlvmContext, bitcode: &[u8]) -> Result<LlvmModule<'c>>
     Ok(module)
 }
 
-fn split(module: &LlvmModule) -> Result<Vec<u8>> {
+fn split<'c>(context: &'c LlvmContext, module: LlvmModule<'c>, options: &Options) -> Result<Vec<u8>> {
     let mut reply = Vec::new();
-    for piece in super::split(&Context::new(Module::of(module), Options::default())?, module)? {
+    for piece in super::split(context, module, options)? {
         reply.extend(frame(&piece.kernels.iter().flat_map(|name| frame(name)).collect::<Vec<_>>()));
         reply.extend(frame(&piece.bitcode));
     }
