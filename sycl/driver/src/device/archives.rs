@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::fat_object::{FatObject, linked_device_symbols};
-use super::unit::{Unit, list_symbols};
+use super::needs::Needs;
+use super::unit::Unit;
 use crate::build::Build;
 use crate::link::trial::Trial;
 
@@ -28,28 +29,15 @@ pub fn add_members(
     if candidates.is_empty() {
         return Ok(());
     }
-    let mut wanted: HashSet<String> = linked_device_symbols(&trial.output)?.into_iter().collect();
+    let wanted: HashSet<String> = linked_device_symbols(&trial.output)?.into_iter().collect();
     // Of several members with the same inline kernel, prefer one that the host link has taken.
     candidates.sort_by_key(|member| !member.symbols.iter().all(|symbol| wanted.contains(symbol)));
 
-    let mut defined = HashSet::new();
-    let mut examined = 0;
+    let (mut needs, mut examined) = (Needs::new(wanted), 0);
     loop {
-        if examined < units.len() {
-            let bitcode: Vec<&Path> = units[examined..].iter().map(|unit| &*unit.bitcode).collect();
-            defined.extend(list_symbols(build, &bitcode, &["--defined-only"])?);
-            wanted.extend(list_symbols(build, &bitcode, &["--undefined-only"])?);
-            examined = units.len();
-        }
-        let taken = candidates.extract_if(.., |member| {
-            let is_needed =
-                member.symbols.iter().any(|symbol| wanted.contains(symbol) && !defined.contains(symbol));
-            if is_needed {
-                defined.extend(member.symbols.iter().cloned());
-            }
-            is_needed
-        });
-        for member in taken {
+        needs.add(build, &Vec::from_iter(units[examined..].iter().map(|unit| &*unit.bitcode)))?;
+        examined = units.len();
+        for member in candidates.extract_if(.., |member| needs.take(&member.symbols)) {
             units.push(Unit::extract(build, member)?);
         }
         if examined == units.len() || candidates.is_empty() {

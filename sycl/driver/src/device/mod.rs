@@ -12,6 +12,7 @@ pub mod archives;
 mod carried;
 mod fat_object;
 mod globals;
+mod needs;
 mod objects;
 mod shared_libraries;
 mod table;

@@ -12,6 +12,7 @@ use anyhow::{Result, bail};
 
 use super::carried::{self, CarriedUnit};
 use super::fat_object::{has_only_foreign_images, is_kernel};
+use super::needs::Needs;
 use super::unit::{Unit, list_symbols};
 use crate::build::Build;
 use crate::elf;
@@ -36,16 +37,13 @@ pub fn imports(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<
     candidates.sort_by_key(|(_, unit)| unit.is_imported);
 
     let own: Vec<&Path> = units.iter().map(|unit| &*unit.bitcode).collect();
-    let mut defined: HashSet<_> = list_symbols(build, &own, &["--defined-only"])?.into_iter().collect();
-    let mut wanted: HashSet<_> = list_symbols(build, &own, &["--undefined-only"])?.into_iter().collect();
-    let mut imports = Vec::new();
-    while let Some(position) = candidates.iter().position(|(_, unit)| {
-        unit.symbols.iter().any(|symbol| wanted.contains(symbol) && !defined.contains(symbol))
-    }) {
+    let (mut needs, mut imports) = (Needs::new(HashSet::new()), Vec::new());
+    needs.add(build, &own)?;
+    // Each search starts from the first candidate, which keeps to the order above.
+    while let Some(position) = candidates.iter().position(|(_, unit)| needs.take(&unit.symbols)) {
         let (library, unit) = candidates.remove(position);
         let bitcode = build.write(&format!("import-{}.bc", imports.len()), &unit.bitcode)?;
-        wanted.extend(list_symbols(build, &[&bitcode], &["--undefined-only"])?);
-        defined.extend(unit.symbols.iter().cloned());
+        needs.add(build, &[&bitcode])?;
         imports.push(Import { library: library.clone(), bitcode, unit });
     }
     refuse_hidden_twins(build, &own, &imports)?;
