@@ -35,7 +35,8 @@ pub fn shared_library_section(path: &Path, name: &str) -> Result<Option<Vec<u8>>
 
 /// The symbols that a shared library exports or imports.
 pub fn dynamic_symbols(path: &Path) -> Result<HashSet<String>> {
-    let file = open(path)?;
-    let elf = ElfFile64::<Endianness, _>::parse(&file)?;
+    // Through `open`, a name of over 4 KiB could not be read.
+    let file = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let elf = ElfFile64::<Endianness, _>::parse(&*file)?;
     Ok(elf.dynamic_symbols().filter_map(|symbol| Some(symbol.name().ok()?.to_owned())).collect())
 }

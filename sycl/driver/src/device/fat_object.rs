@@ -98,7 +98,8 @@ pub fn is_kernel(symbol: &str) -> bool {
 /// Fails for kernels that DPC++ has stored without a list of symbols. The linker would drop them.
 fn refuse_other_formats<'data>(elf: &ElfFile64<'data, Endianness, impl ReadRef<'data>>) -> Result<()> {
     for section in elf.sections() {
-        let option = match section.name()? {
+        // The reader gives up on a name of over 4 KiB, as a template's section may have. Ours are short.
+        let option = match section.name().unwrap_or_default() {
             ".llvm.offloading" => "--offload-new-driver",
             name if name.starts_with(BUNDLE_PREFIX) && name.contains("_image-") => "-fno-sycl-rdc",
             _ => continue,
