@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import build_shapes
 import synthetic
 import usage
 from runtimes import FLAGS, NCPU_CXX, PLUGIN, BenchError, Command, icpx
@@ -95,13 +96,18 @@ def driver(folder: Path) -> Table:
     return table
 
 
-PARTS = {"growth": growth, "prepare": prepare, "driver": driver}
+TABLES = {"growth": growth, "prepare": prepare, "driver": driver, "onedpl": build_shapes.onedpl}
+PARTS = [*build_shapes.KERNELS, *TABLES]
 
 
 def run(parts: Sequence[str]) -> list[Table]:
     tables = []
     with tempfile.TemporaryDirectory() as folder:
-        for part in parts:
-            tables.append(PARTS[part](Path(folder)))
+        if shapes := [part for part in parts if part in build_shapes.KERNELS]:
+            tables.append(build_shapes.kernels(Path(folder), shapes))
             print()
+        for part in parts:
+            if part in TABLES:
+                tables.append(TABLES[part](Path(folder)))
+                print()
     return tables
