@@ -14,8 +14,8 @@ fn llvm_config(option: &str) -> String {
 
 fn main() {
     library::build();
-    const BRIDGE: &str = "src/llvm/bridge.cpp";
-    println!("cargo:rerun-if-changed={BRIDGE}");
+    const SOURCES: [&str; 2] = ["src/llvm/bridge.cpp", "src/llvm/queries.cpp"];
+    SOURCES.iter().for_each(|source| println!("cargo:rerun-if-changed={source}"));
     cc::Build::new()
         .cpp(true)
         .std("c++17")
@@ -24,7 +24,7 @@ fn main() {
         .flag("-isystem")
         .flag(llvm_config("--includedir"))
         .flags(["-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-DNDEBUG"])
-        .file(BRIDGE)
+        .files(SOURCES)
         .compile("ncpu-bridge");
     println!("cargo:rustc-link-search=native={}", llvm_config("--libdir"));
     println!("cargo:rustc-link-lib=dylib=LLVM");

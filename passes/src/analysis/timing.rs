@@ -13,7 +13,7 @@ use crate::llvm::{Block, Function, Opcode, Value};
 use crate::model::primitive::Primitives;
 
 pub const ISSUE_WIDTH: f64 = 3.0;
-const TRIPS: f64 = 32.0;
+pub const TRIPS: f64 = 32.0;
 /// The cost per work-item of the loop that runs scalar code.
 pub const ITEM_OVERHEAD: f64 = 2.0;
 const MATH_CALL: f64 = 40.0;

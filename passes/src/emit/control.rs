@@ -112,15 +112,31 @@ impl<'ir> Builder<'ir> {
         });
     }
 
-    /// Emits a nest of three loops, from a range and a step for each. The first is the innermost.
-    pub fn repeat_nested(
+    /// Runs `body` for each pair from two ranges, each with its step. The first varies fastest. This is one
+    /// loop and not two, since LLVM's time grows quickly with the depth of a nest.
+    pub fn repeat_pairs(
         &self,
-        [xs, ys, zs]: [((Value<'ir>, Value<'ir>), u32); 3],
-        body: impl FnOnce([Value<'ir>; 3]),
+        [((first_y, end_y), step_y), ((first_z, end_z), step_z)]: [((Value<'ir>, Value<'ir>), u32); 2],
+        body: impl FnOnce(Value<'ir>, Value<'ir>),
     ) {
-        self.repeat(zs.0, zs.1, |z| {
-            self.repeat(ys.0, ys.1, |y| self.repeat(xs.0, xs.1, |x| body([x, y, z])))
+        let header = self.new_block("loop");
+        let before = self.jump(header).block();
+        self.move_to(header);
+        let [y, z] = [first_y, first_z].map(|start| {
+            let phi = self.phi(start.ty());
+            phi.add_incoming(start, before);
+            phi
         });
+        body(y, z);
+
+        let [step_y, step_z] = [step_y, step_z].map(|step| y.ty().int(step.into()));
+        let has_more = |at, end, step| self.compare(Predicate::LLVMIntUGT, self.sub(end, at), step);
+        let (more_y, more_z) = (has_more(y, end_y, step_y), has_more(z, end_z, step_z));
+        y.add_incoming(self.select(more_y, self.add(y, step_y), first_y), self.block());
+        z.add_incoming(self.select(more_y, z, self.add(z, step_z)), self.block());
+        let done = self.new_block("done");
+        self.branch(self.or(more_y, more_z), header, done).forbid_unrolling();
+        self.move_to(done);
     }
 
     /// `first && second`, which is false when `first` is, even if `second` is poison.

@@ -3,8 +3,10 @@
 //! Scalar and vector code both use these for collectives, so floating-point values are combined in one order,
 //! and the results do not depend on the vector width or the optimization level.
 
+use super::vectors;
 use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
+use crate::model::target::VectorIsa;
 
 impl Operator {
     pub fn apply<'ir>(self, builder: &Builder<'ir>, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
@@ -79,12 +81,39 @@ pub fn any<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
 
 /// The index of the lowest set bit. `bits` must not be 0.
 pub fn lowest_bit<'ir>(builder: &Builder<'ir>, bits: Value<'ir>) -> Value<'ir> {
-    let bits = builder.resize(bits, builder.module.int(64));
-    builder.intrinsic("llvm.cttz", bits.ty(), &[bits, builder.module.int(1).all_ones()])
+    let bits = builder.resize(bits, builder.module.int(bits.ty().int_bits().max(64)));
+    let index = builder.intrinsic("llvm.cttz", bits.ty(), &[bits, builder.module.int(1).all_ones()]);
+    builder.resize(index, builder.module.int(64))
 }
 
 pub fn first_active<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {
     lowest_bit(builder, mask_bits(builder, mask))
+}
+
+/// Emits a loop that runs `body` for the number of each active lane, lowest first. `body` also takes a value,
+/// which starts as `initial`, and returns the next.
+pub fn fold_active<'ir>(
+    builder: &Builder<'ir>,
+    mask: Value<'ir>,
+    initial: Value<'ir>,
+    body: impl FnOnce(Value<'ir>, Value<'ir>) -> Value<'ir>,
+) -> Value<'ir> {
+    let all = mask_bits(builder, mask);
+    let [done, lane, header] = ["lanes.done", "lane", "lanes"].map(|name| builder.new_block(name));
+    let before = builder.jump(header).block();
+    builder.move_to(header);
+    let [left, carried] = [all, initial].map(|start| {
+        let phi = builder.phi(start.ty());
+        phi.add_incoming(start, before);
+        phi
+    });
+    builder.branch(builder.is_zero(left), done, lane);
+    builder.move_to(lane);
+    carried.add_incoming(body(carried, lowest_bit(builder, left)), lane);
+    left.add_incoming(builder.and(left, builder.sub(left, left.ty().int(1))), lane);
+    builder.jump(header).forbid_unrolling();
+    builder.move_to(done);
+    carried
 }
 
 pub fn is_full(mask: Value) -> bool {
@@ -157,6 +186,7 @@ pub fn inclusive_scan<'ir>(builder: &Builder<'ir>, operator: Operator, values: V
 /// holds the source lanes of a shuffle or a broadcast, as a scalar or a vector.
 pub fn exchange<'ir>(
     builder: &Builder<'ir>,
+    isa: VectorIsa,
     collective: Collective,
     values: Value<'ir>,
     sources: Option<Value<'ir>>,
@@ -174,17 +204,15 @@ pub fn exchange<'ir>(
         }
         Collective::Broadcast | Collective::Shuffle => {
             let sources = sources.expect("a shuffle has two operands");
-            let sources = builder.and(builder.freeze(sources), sources.ty().int(i64::from(ty.lanes()) - 1));
-            // A shuffle may validly read an inactive lane, which may hold poison, so those lanes are zeroed.
-            let values = builder.select(mask, values, ty.zero());
-            if !sources.ty().is_vector() {
-                return builder.extract(values, sources);
+            // A shuffle may validly read an inactive lane, which may hold poison, and then gives any value.
+            let values = builder.freeze(values);
+            if sources.ty().is_vector() {
+                return vectors::rearrange(builder, isa, values, sources);
             }
-            // LLVM folds these extracts and inserts into one permutation, whether the indices are constant or
-            // not.
-            (0..ty.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), |result, lane| {
-                builder.insert_lane(result, builder.extract(values, builder.extract(sources, lane)), lane)
-            })
+            builder.extract(
+                values,
+                builder.and(builder.freeze(sources), sources.ty().int(i64::from(ty.lanes()) - 1)),
+            )
         }
         Collective::Barrier => unreachable!("a barrier exchanges no values"),
     }

@@ -15,4 +15,5 @@ pub mod state_fields;
 pub mod storage;
 pub mod subhandler;
 pub mod sums;
+pub mod vectors;
 pub mod work_item_function;

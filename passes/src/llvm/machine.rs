@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_char, c_void};
 
 use inkwell::OptimizationLevel;
+use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, RelocMode, Target, TargetData, TargetMachine, TargetTriple};
 use inkwell::values::FunctionValue;
@@ -25,6 +26,10 @@ impl Machine {
             .create_target_machine(&triple, cpu, features, level, RelocMode::PIC, CodeModel::Default)
             .ok_or("LLVM has no code generator for it")?;
         Ok(Machine { layout: machine.get_target_data(), machine })
+    }
+
+    pub(super) fn raw(&self) -> LLVMTargetMachineRef {
+        self.machine.as_mut_ptr()
     }
 
     pub fn layout(&self) -> Layout<'_> {

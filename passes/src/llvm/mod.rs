@@ -38,6 +38,7 @@ mod link;
 mod liveness;
 mod machine;
 mod module;
+mod queries;
 mod raw;
 #[cfg(test)]
 mod tests;

@@ -36,9 +36,11 @@ impl<'ir> Context<'ir> {
 
     /// Runs LLVM's function passes on one function.
     pub fn run_llvm_on(&self, function: Function<'ir>, pipeline: &str) -> Result {
-        self.module.without_pass_gate(|| {
-            self.time_llvm(|| self.target.machine.run_function_passes(function, pipeline))
-        })
+        self.module.without_pass_gate(|| self.run_optional_llvm_on(function, pipeline))
+    }
+
+    pub fn run_optional_llvm_on(&self, function: Function<'ir>, pipeline: &str) -> Result {
+        self.time_llvm(|| self.target.machine.run_function_passes(function, pipeline))
     }
 
     fn time_llvm(&self, run: impl FnOnce() -> std::result::Result<(), String>) -> Result {

@@ -8,6 +8,7 @@
 pub mod address_space;
 pub mod body;
 pub mod context;
+pub mod effort;
 pub mod error;
 pub mod inputs;
 pub mod kernel;

@@ -67,6 +67,19 @@ impl<'ir, Body> Split<'ir, Body> {
         Split { regions: vec![region], progress: None, kept_bytes: 0 }
     }
 
+    /// For each region, whether it lies in a loop of the kernel. Cuts are numbered in the order of the code, so
+    /// a loop shows as a region that leads to an earlier one, or to itself.
+    pub fn repeated_regions(&self) -> Vec<bool> {
+        let mut loop_start = usize::MAX;
+        let repeats = |(number, region): (usize, &Region<Body>)| {
+            loop_start = region.successors.iter().fold(loop_start, |first, &cut| first.min(cut));
+            loop_start <= number
+        };
+        let mut repeated: Vec<bool> = self.regions.iter().enumerate().rev().map(repeats).collect();
+        repeated.reverse();
+        repeated
+    }
+
     pub fn try_map<New>(self, mut convert: impl FnMut(Body) -> Result<New>) -> Result<Split<'ir, New>> {
         let region = |Region { body, exchange, kept, successors, position }| {
             Ok(Region { body: convert(body)?, exchange, kept, successors, position })

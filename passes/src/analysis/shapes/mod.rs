@@ -29,7 +29,7 @@ use self::roles::Roles;
 use self::strides::Derived;
 use super::effects::runs_for_each_item;
 use super::order::{Node, Order};
-use crate::llvm::{Block, Function, Layout, Opcode, Value};
+use crate::llvm::{Block, Function, Layout, Opcode, Predicate, Value};
 use crate::model::primitive::{Collective, Primitive, Primitives, Scope};
 pub use flow::Flow;
 pub use lattice::{Shape, Step, UNIFORM};
@@ -51,10 +51,31 @@ pub struct Question<'a, 'ir> {
     pub rows: u32,
     /// The axes along which guessed strides may be assumed.
     pub may_assume: Axes,
-    /// Whether a comparison, such as a bounds check, may be assumed to be uniform along x.
-    pub may_assume_guards: bool,
+    pub assumed_guards: Guards,
     /// The reads whose results may differ between work-items even if their addresses are uniform.
     pub unsettled_reads: FxHashSet<Value<'ir>>,
+}
+
+/// The comparisons that may be assumed to be uniform along x.
+#[derive(Clone, Copy)]
+pub enum Guards {
+    None,
+    /// Bounds checks, but no tests for equality.
+    Bounds,
+    All,
+}
+
+impl Guards {
+    fn allow(self, instruction: Value) -> bool {
+        !instruction.is(Opcode::LLVMICmp)
+            || match self {
+                Guards::None => false,
+                Guards::Bounds => {
+                    !matches!(instruction.predicate(), Predicate::LLVMIntEQ | Predicate::LLVMIntNE)
+                }
+                Guards::All => true,
+            }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -192,8 +213,7 @@ impl<'ir> Shapes<'ir> {
                 && (instruction.ty().is_pointer() || instruction.ty().is_int())
                 && has_plain_vector_form(instruction)
         };
-        let may_assume_x =
-            question.may_assume.x && (question.may_assume_guards || !instruction.is(Opcode::LLVMICmp));
+        let may_assume_x = question.may_assume.x && question.assumed_guards.allow(instruction);
         let (along_x, along_y) = (along(&xs, question.width), along(&ys, question.rows));
         let x = match along_x {
             Some(Derived::Exact(stride)) if is_certain => Step::Fixed(stride),

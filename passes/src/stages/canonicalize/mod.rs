@@ -11,6 +11,7 @@ mod assembly;
 mod by_value;
 mod inline;
 mod large_frames;
+mod unrolling;
 
 use ncpu_abi::MAX_GROUP_SIZE;
 
@@ -25,9 +26,10 @@ use crate::model::kernel_function;
 use crate::model::primitive::{Id, Primitive, Primitives, Scope};
 
 const SHRINK: &str = "function(sroa,early-cse,simplifycfg)";
-/// Only small loops are unrolled, and only fully, so that SROA can turn private arrays into SSA values.
 const SIMPLIFY: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
-    loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),\
+    loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>)";
+/// Only small loops are unrolled, and only fully, so that SROA can turn private arrays into SSA values.
+const UNROLL: &str = "function(loop(indvars,loop-deletion,loop-unroll-full),\
     sroa,gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
 
 pub fn run(context: &Context) -> Result {
@@ -52,7 +54,7 @@ pub fn run(context: &Context) -> Result {
     let requirements =
         error::collect(kernels.iter().map(|&kernel| Requirements::of(kernel, &context.target)))?;
     let primitives = Primitives::of(module);
-    for (kernel, requirements) in kernels.into_iter().zip(requirements) {
+    for (kernel, requirements) in kernels.iter().copied().zip(requirements.iter().copied()) {
         fold_known_sizes(kernel, requirements, &primitives);
         by_value::copy_if_written(kernel);
         if optimizes {
@@ -61,6 +63,13 @@ pub fn run(context: &Context) -> Result {
     }
     if optimizes {
         context.run_llvm(SIMPLIFY)?;
+        for (&kernel, requirements) in kernels.iter().zip(&requirements) {
+            unrolling::limit(
+                kernel,
+                requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
+            );
+        }
+        context.run_llvm(UNROLL)?;
     }
     assembly::check(context)?;
     large_frames::move_to_heap(module.definitions().filter(|&function| !kernel_function::is_kernel(function)))

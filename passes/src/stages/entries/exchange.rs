@@ -5,6 +5,7 @@ use crate::emit::lanes;
 use crate::llvm::{Builder, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
 use crate::model::region::{Array, Exchange, Outcome};
+use crate::model::target::VectorIsa;
 
 /// The vector width with which a group's values are combined. It is the same on every target, so that
 /// floating-point results are too.
@@ -104,14 +105,14 @@ impl<'ir> Members<'_, 'ir> {
         }
     }
 
-    pub fn exchange_in_sub_group(&self, exchange: &Exchange<'ir>, turn: Turn<'ir>) {
+    pub fn exchange_in_sub_group(&self, exchange: &Exchange<'ir>, turn: Turn<'ir>, isa: VectorIsa) {
         let builder = self.builder;
         let first = builder.module.i64(0);
         let Outcome::Each(results) = exchange.result else { unreachable!("a sub-group keeps nothing once") };
         let mask = self.mask(first, Some(turn));
         let values = self.load(exchange.operands, exchange.operand_type, first);
         let sources = exchange.sources.map(|sources| self.load(sources, builder.module.int(32), first));
-        let result = lanes::exchange(builder, exchange.collective, values, sources, mask);
+        let result = lanes::exchange(builder, isa, exchange.collective, values, sources, mask);
         self.store(
             results,
             if result.ty().is_vector() { result } else { builder.splat(result, self.lanes) },

@@ -11,6 +11,7 @@ use super::thread_state;
 use crate::emit::abort::Subject;
 use crate::emit::{heap, state_fields, subhandler};
 use crate::llvm::{Builder, Function, Predicate, Value};
+use crate::model::effort::Effort;
 use crate::model::kernel::Kernel;
 use crate::model::primitive::Id;
 use crate::model::target::VectorIsa;
@@ -25,6 +26,7 @@ pub fn add_subhandler<'ir>(
     let function = subhandler::declare(module, &kernel.name, kernel.linkage);
     subhandler::copy_target(function, entry);
     function.function_attributes().add_unwind_table();
+    Effort::Cleanup.mark(function);
     let builder = Builder::at_end(function.append_block("entry"));
     let id = |id| state_fields::load_id(&builder, function.parameter(1), id);
 

@@ -4,11 +4,13 @@
 
 use super::frame::{Frame, ScratchLayout};
 use super::group::Group;
-use super::sweep::Sweep;
+use super::sweep::{self, Span, Sweep};
+use crate::analysis::order::Order;
 use crate::emit::sums;
 use crate::llvm::{Builder, Function, Ordering, Value};
 use crate::model::body::{Body, Code};
 use crate::model::context::Context;
+use crate::model::effort::Effort;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::region::Split;
@@ -18,9 +20,10 @@ use crate::model::target::VectorIsa;
 /// The function attributes that a range entry copies from its kernel.
 const INHERITED: [&str; 3] = ["frame-pointer", "no-trapping-math", "no-signed-zeros-fp-math"];
 const PARAMETERS: [&str; 4] = ["args", "launch", "groups", "scratch"];
-/// LLVM's compile time grows faster than linearly with a function's size. In a kernel with more regions than
-/// this, each region's loops are outlined into a function of their own.
+/// LLVM's compile time grows faster than linearly with a function's size. In a kernel with more regions or
+/// more instructions than this, each region's loops are outlined into a function of their own.
 const MAX_REGIONS_INLINE: usize = 16;
+const MAX_SIZE_INLINE: usize = 8_000;
 
 pub struct RangeEntry<'a, 'ir> {
     pub context: &'a Context<'ir>,
@@ -38,12 +41,27 @@ fn functions<'ir>(body: &Body<'ir>) -> Vec<Function<'ir>> {
     }
 }
 
+fn effort_for(body: &Body) -> Effort {
+    match &body.code {
+        Code::Vector(_) => Effort::Cleanup,
+        Code::Scalar(_) if functions(body).into_iter().any(|function| Order::of(function).has_loops()) => {
+            Effort::Full
+        }
+        Code::Scalar(_) => Effort::Straight,
+    }
+}
+
 impl<'ir> RangeEntry<'_, 'ir> {
     /// Emits the entry, inlines the regions' functions into it, and erases them.
     pub fn emit(&self) -> Result<Function<'ir>> {
         let streamed_bytes = self.split.regions.iter().map(|region| region.body.streamed_bytes).sum();
         let mut calls = Vec::new();
-        let builder = self.start_function(".range", &[]);
+        let bodies = || self.split.regions.iter().map(|region| &region.body);
+        let size: usize = bodies().flat_map(functions).map(|function| function.instructions().len()).sum();
+        let is_outlined =
+            bodies().len() > MAX_REGIONS_INLINE || (bodies().len() > 1 && size > MAX_SIZE_INLINE);
+        let effort = bodies().filter(|_| !is_outlined).map(effort_for).fold(Effort::Cleanup, Effort::max);
+        let builder = self.start_function(".range", &[], effort);
         let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
         let buffer = builder.module.int(64).array(self.split.kept_bytes.div_ceil(8));
         frame.kept = Some([builder.stack_slot(buffer), builder.stack_slot(buffer)]);
@@ -52,15 +70,15 @@ impl<'ir> RangeEntry<'_, 'ir> {
             sums::clear(&builder, frame.pending_sums);
         }
         if self.kernel.traversal == Traversal::Rows {
-            Sweep { frame: &frame, turn: None }.run(&self.split.regions[0].body);
+            Sweep { frame: &frame, turn: None, isa: self.context.target.isa }
+                .run(&self.split.regions[0].body);
         } else {
-            let groups = [0, 1, 2].map(|axis| ((frame.first_group[axis], frame.end_group[axis]), 1));
-            builder.repeat_nested(groups, |group_id| {
+            let groups = [0, 1, 2].map(|axis| (Span::new(frame.first_group[axis], frame.end_group[axis]), 1));
+            sweep::walk(&builder, groups, |group_id| {
                 frame.group_id = Some(group_id);
-                let sweep = &mut |body: &Body<'ir>, turn| match self.split.regions.len() > MAX_REGIONS_INLINE
-                {
+                let sweep = &mut |body: &Body<'ir>, turn| match is_outlined {
                     true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
-                    false => Sweep { frame: &frame, turn }.run(body),
+                    false => Sweep { frame: &frame, turn, isa: self.context.target.isa }.run(body),
                 };
                 Group { frame: &frame, split: self.split, is_checked: self.context.options.check, sweep }
                     .run();
@@ -96,7 +114,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
 
     /// Adds a function that takes a range entry's parameters, followed by one of the type of each value in
     /// `extra`. Returns a builder at its start.
-    fn start_function(&self, suffix: &str, extra: &[Value<'ir>]) -> Builder<'ir> {
+    fn start_function(&self, suffix: &str, extra: &[Value<'ir>], effort: Effort) -> Builder<'ir> {
         let module = self.context.module;
         let types: Vec<_> =
             PARAMETERS.iter().map(|_| module.pointer()).chain(extra.iter().map(|value| value.ty())).collect();
@@ -110,6 +128,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
                 attributes.set_string(key, &value);
             }
         }
+        effort.mark(function);
         attributes.add("noinline");
         attributes.add("nounwind");
         attributes.add_unwind_table();
@@ -140,12 +159,12 @@ impl<'ir> RangeEntry<'_, 'ir> {
             .chain(outer.kept.into_iter().flatten())
             .chain(turn)
             .collect();
-        let builder = self.start_function(".region", &extra);
+        let builder = self.start_function(".region", &extra, effort_for(body));
         let own: Vec<Value> = builder.function().parameters().skip(PARAMETERS.len()).collect();
         let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
         frame.group_id = Some([own[0], own[1], own[2]]);
         frame.kept = Some([own[3], own[4]]);
-        Sweep { frame: &frame, turn: own.get(5).copied() }.run(body);
+        Sweep { frame: &frame, turn: own.get(5).copied(), isa: self.context.target.isa }.run(body);
         builder.ret_void();
         outer.builder.call(
             builder.function(),

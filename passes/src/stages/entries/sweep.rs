@@ -4,25 +4,61 @@
 use super::exchange::Members;
 use super::frame::{Frame, Place};
 use crate::emit::control::LIKELY;
-use crate::llvm::{Function, Predicate, Value};
+use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::model::body::{Body, Code, Variant};
 use crate::model::kernel::Traversal;
 use crate::model::region::{Progress, Split};
+use crate::model::target::VectorIsa;
 
-/// The half-open range `first..end` of work-items in each dimension. Never empty.
-type Bounds<'ir> = [(Value<'ir>, Value<'ir>); 3];
+/// The work-items to run along one dimension: the half-open range `first..end`, which is never empty.
+#[derive(Clone, Copy)]
+pub struct Span<'ir> {
+    first: Value<'ir>,
+    end: Value<'ir>,
+    /// The most work-items that it can hold. No loop is emitted for a span that one step covers.
+    most: u64,
+}
+
+impl<'ir> Span<'ir> {
+    pub fn new(first: Value<'ir>, end: Value<'ir>) -> Span<'ir> {
+        Span { first, end, most: end.as_unsigned().unwrap_or(u64::MAX) }
+    }
+}
+
+/// Runs `body` at each step through three spans. The first is the innermost.
+pub fn walk<'ir>(
+    builder: &Builder<'ir>,
+    [xs, ys, zs]: [(Span<'ir>, u32); 3],
+    body: impl FnOnce([Value<'ir>; 3]),
+) {
+    let row = |y, z| along(builder, xs, |x| body([x, y, z]));
+    if [ys, zs].iter().all(|&(span, step)| span.most > step.into()) {
+        builder.repeat_pairs([ys, zs].map(|(span, step)| ((span.first, span.end), step)), row);
+    } else {
+        along(builder, zs, |z| along(builder, ys, |y| row(y, z)));
+    }
+}
+
+fn along<'ir>(builder: &Builder<'ir>, (span, step): (Span<'ir>, u32), body: impl FnOnce(Value<'ir>)) {
+    if span.most <= step.into() {
+        body(span.first)
+    } else {
+        builder.repeat((span.first, span.end), step, body)
+    }
+}
 
 pub struct Sweep<'a, 'ir> {
     pub frame: &'a Frame<'a, 'ir>,
     /// The tag of the work-items that this sweep resumes, if the group's work-items have tags.
     pub turn: Option<Value<'ir>>,
+    pub isa: VectorIsa,
 }
 
 impl<'ir> Sweep<'_, 'ir> {
     pub fn run(&self, body: &Body<'ir>) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let [zero, one] = [0, 1].map(|number| builder.module.i64(number));
-        let bounds: Bounds = match frame.kernel.traversal {
+        let bounds = match frame.kernel.traversal {
             Traversal::Rows => [0, 1, 2].map(|dimension| {
                 let items =
                     |groups: [Value<'ir>; 3]| builder.mul(groups[dimension], frame.local_size[dimension]);
@@ -31,10 +67,11 @@ impl<'ir> Sweep<'_, 'ir> {
             Traversal::Groups => frame.local_size.map(|size| (zero, size)),
             Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
         };
+        let spans = bounds.map(|(first, end)| Span::new(first, end));
         match &body.code {
-            Code::Vector(variants) => self.tiles(variants, bounds),
+            Code::Vector(variants) => self.tiles(variants, spans),
             Code::Scalar(split) if split.progress.is_some() => self.sub_groups(split),
-            Code::Scalar(split) => builder.repeat_nested(bounds.map(|range| (range, 1)), |position| {
+            Code::Scalar(split) => walk(builder, spans.map(|span| (span, 1)), |position| {
                 frame.call(split.regions[0].body, Place::at(frame, position, 1), self.turn);
             }),
         }
@@ -43,13 +80,13 @@ impl<'ir> Sweep<'_, 'ir> {
     /// Emits loops that cover a box with the first variant's tiles. A tile that the variant cannot take,
     /// because it crosses the edge of the box or fails the variant's test, is covered by the remaining
     /// variants.
-    fn tiles(&self, variants: &[Variant<'ir>], [xs, ys, zs]: Bounds<'ir>) {
+    fn tiles(&self, variants: &[Variant<'ir>], [xs, ys, zs]: [Span<'ir>; 3]) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let (variant, rest) = variants.split_first().expect("the last variant takes any tile");
         let tile = variant.form.tile;
         let [width, rows] = [tile.width(), tile.rows].map(|size| builder.module.i64(size.into()));
         let step = |[x, y, z]: [Value<'ir>; 3]| {
-            let [columns_left, rows_left] = [builder.sub(xs.1, x), builder.sub(ys.1, y)];
+            let [columns_left, rows_left] = [builder.sub(xs.end, x), builder.sub(ys.end, y)];
             let place = Place {
                 remaining: columns_left,
                 starts_sub_group: true,
@@ -72,12 +109,18 @@ impl<'ir> Sweep<'_, 'ir> {
                 fits = builder.and(frame.call(test, place, self.turn), fits);
             }
             builder.either(fits, LIKELY, call, || {
-                let up_to = |first, left, size| (first, builder.add(first, builder.min(left, size)));
-                let plane = (z, builder.add(z, builder.module.i64(1)));
-                self.tiles(rest, [up_to(x, columns_left, width), up_to(y, rows_left, rows), plane]);
+                let within = |span: Span, first, left, most: u32| {
+                    let end = builder.add(first, builder.min(left, builder.module.i64(most.into())));
+                    Span { first, end, most: span.most.min(most.into()) }
+                };
+                let plane = Span { first: z, most: 1, ..zs };
+                self.tiles(
+                    rest,
+                    [within(xs, x, columns_left, tile.width()), within(ys, y, rows_left, tile.rows), plane],
+                );
             });
         };
-        builder.repeat_nested([(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
+        walk(builder, [(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
     }
 
     /// Runs a scalar region that was split again at its sub-group collectives. Each sub-group runs to the end
@@ -121,7 +164,7 @@ impl<'ir> Sweep<'_, 'ir> {
             for (region, (turn, start)) in split.regions[1..].iter().zip(starts) {
                 builder.move_to(start);
                 if let Some(exchange) = &region.exchange {
-                    members.exchange_in_sub_group(exchange, (tags, turn));
+                    members.exchange_in_sub_group(exchange, (tags, turn), self.isa);
                 }
                 run(region.body, turn);
                 builder.jump(choose);

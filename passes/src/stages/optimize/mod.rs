@@ -1,24 +1,30 @@
-//! Runs LLVM's default pipeline for the target, and AddressSanitizer if it is asked for.
+//! Runs LLVM's optimizations for the target, each function with the [`Effort`] that it deserves, and
+//! AddressSanitizer if it is asked for.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-optimize`
 
+mod compact;
 mod workarounds;
 
 use crate::analysis::address;
 use crate::llvm::{Builder, Function};
 use crate::model::context::Context;
+use crate::model::effort::Effort;
 use crate::model::error::Result;
 use crate::model::target::VectorIsa;
 
+/// What is left of the default pipeline without the passes that gain nothing on our vector code.
+const CLEANUP: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,correlated-propagation,\
+    loop-mssa(licm,simple-loop-unswitch),early-cse<memssa>,aggressive-instcombine,instcombine<no-verify-fixpoint>,\
+    vector-combine,adce,simplifycfg";
+const COMBINE_INTO_VECTORS: &str = "slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>";
+
 pub fn run(context: &Context) -> Result {
     if context.options.optimizes() {
-        // If vectorizing is off, LLVM's own vectorizers must not run either. The `default` pipelines have no
-        // option for that, but the vectorizers skip functions with `noimplicitfloat`.
-        let scalar = || context.module.definitions().filter(|_| !context.options.vectorizes());
-        scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
-        context.run_optional_llvm(&format!("default<O{}>", context.options.level))?;
-        scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
+        optimize(context)?;
+        context.module.definitions().for_each(|function| compact::run(function, &context.target));
     }
+    context.module.definitions().for_each(|function| Effort::Full.mark(function));
     if context.target.isa == VectorIsa::Avx512 {
         context.module.definitions().for_each(workarounds::avoid_faults);
     }
@@ -26,6 +32,29 @@ pub fn run(context: &Context) -> Result {
         context.module.definitions().for_each(expose_to_sanitizer);
         context.run_llvm("asan")?;
     }
+    Ok(())
+}
+
+fn optimize(context: &Context) -> Result {
+    let (light, full): (Vec<Function>, Vec<Function>) =
+        context.module.definitions().partition(|&function| Effort::of(function) < Effort::Full);
+    for &function in &light {
+        context.run_optional_llvm_on(function, CLEANUP)?;
+        if Effort::of(function) == Effort::Straight && context.options.vectorizes() {
+            context.run_optional_llvm_on(function, COMBINE_INTO_VECTORS)?;
+        }
+    }
+    if full.is_empty() {
+        return context.run_llvm("globaldce");
+    }
+    // The `default` pipelines cannot be limited to some functions, but their passes skip those with `optnone`.
+    // Nor have they an option for leaving out the vectorizers, but those skip functions with `noimplicitfloat`.
+    light.iter().for_each(|function| function.function_attributes().add("optnone"));
+    let scalar = || context.module.definitions().filter(|_| !context.options.vectorizes());
+    scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
+    context.run_optional_llvm(&format!("default<O{}>", context.options.level))?;
+    scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
+    context.module.definitions().for_each(|function| function.function_attributes().remove("optnone"));
     Ok(())
 }
 

@@ -36,7 +36,7 @@ mod work_item;
 
 use self::split::Splitter;
 use crate::analysis::order::Order;
-use crate::analysis::shapes::{Axes, Question, Shape, Shapes};
+use crate::analysis::shapes::{Axes, Guards, Question, Shape, Shapes};
 use crate::analysis::synchronization::Synchronization;
 use crate::emit::storage::Storage;
 use crate::emit::{control, normalize};
@@ -135,7 +135,7 @@ fn group_shapes<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> S
         width: 2,
         rows: 1,
         may_assume: Axes::default(),
-        may_assume_guards: false,
+        assumed_guards: Guards::None,
         unsettled_reads: Synchronization::of(function, primitives).unsettled_reads(primitives),
     })
 }

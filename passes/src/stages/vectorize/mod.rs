@@ -10,7 +10,7 @@
 //! Each region is emitted in several versions, called [`Form`](crate::model::body::Form)s. The first has the
 //! fastest tile and may speculate, for example that a bounds check has the same result for all work-items; a
 //! separate test function says at run time whether it may be used for a given tile. The last is a single
-//! masked vector, and accepts any work-items.
+//! masked vector, and accepts any work-items. A budget for each kernel limits the forms.
 //!
 //! This is legal because work-items are independent between barriers, and each one's own operations keep
 //! their order. Nothing here reorders floating-point arithmetic.
@@ -24,18 +24,21 @@ mod expose;
 mod plan;
 mod widen;
 
-use self::plan::tiles::Planner;
+use self::plan::budget::{self, Menu, Offer};
+use self::plan::tiles::{Choices, Planner};
 use self::plan::{obstacles, remarks};
+use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
 use crate::emit::atomics::mark_unshared;
 use crate::emit::remarks::stays_scalar;
 use crate::emit::storage::Storage;
 use crate::llvm::Function;
-use crate::model::body::{self, Body, Code, Draft, Kernels};
+use crate::model::body::{Body, Code, Draft, Kernels};
 use crate::model::context::Context;
 use crate::model::error::Result;
 use crate::model::kernel::Kernel;
 use crate::model::primitive::Primitives;
+use crate::model::region::{Region, Split};
 
 pub fn run<'ir>(
     context: &Context<'ir>,
@@ -46,39 +49,87 @@ pub fn run<'ir>(
         .flat_map(|(kernel, split)| split.regions.iter().map(move |region| (kernel, region.body)));
     expose::run(context, &regions.collect::<Vec<_>>())?;
     let primitives = Primitives::of(context.module);
-    body::map_regions(kernels, |kernel, function| Ok(vectorize(context, kernel, function, &primitives)))
+    let vectorize_kernel = |(kernel, split): (Kernel<'ir>, Split<'ir, Function<'ir>>)| {
+        let planned = split.try_map(|function| Ok(plan(context, &kernel, function, &primitives)))?;
+        let mut chosen = budget::choose(&menus(&planned)).into_iter();
+        let drafts = planned.try_map(|region| {
+            Ok(emit(context, &kernel, region, chosen.next().expect("each region has a menu")))
+        })?;
+        Ok((kernel, drafts))
+    };
+    kernels.into_iter().map(vectorize_kernel).collect()
 }
 
-fn vectorize<'ir>(
+/// A region that has been planned, and awaits its share of the budget.
+struct Planned<'ir> {
+    function: Function<'ir>,
+    /// `None` if there is an obstacle.
+    choices: Option<Choices<'ir>>,
+    tile_bytes_per_item: u64,
+    cycles_per_cost: Option<f64>,
+}
+
+fn plan<'ir>(
     context: &Context<'ir>,
     kernel: &Kernel<'ir>,
     function: Function<'ir>,
     primitives: &Primitives<'ir>,
-) -> Draft<'ir> {
+) -> Planned<'ir> {
     if let Some((at, reason)) = obstacles::find(function, primitives) {
         stays_scalar(kernel, function, Some(at), reason);
-        return Draft::new(function);
+        return Planned { function, choices: None, tile_bytes_per_item: 0, cycles_per_cost: None };
     }
     mark_unshared(function);
     let mut storage = Storage::of_tile(0);
     let cycles_per_cost = timing::cycles(function, 1.0, primitives);
     allocas::of(function).into_iter().for_each(|alloca| storage.adopt(alloca, true));
-    let tile_bytes_per_item = storage.bytes_per_item;
-    let planner = Planner { context, kernel, function, primitives };
-    let Some(candidates) = planner.plan() else {
-        stays_scalar(kernel, function, None, "gathers or lane-by-lane work would make vector code slower");
+    let choices = Some(Planner { context, kernel, function, primitives }.plan());
+    Planned { function, choices, tile_bytes_per_item: storage.bytes_per_item, cycles_per_cost }
+}
+
+fn menus(split: &Split<Planned>) -> Vec<Menu> {
+    let menu = |(region, repeats): (&Region<Planned>, bool)| {
+        let order = Order::of(region.body.function);
+        let count = |is_looping: bool| -> usize {
+            let blocks =
+                order.blocks().filter(|&(_, block)| (repeats || order.depth(block) > 0) == is_looping);
+            blocks.map(|(_, block)| block.instructions().len()).sum()
+        };
+        let (straight, looping) = (count(false), count(true));
+        // A region with an obstacle is often a wait, whose time says nothing of what the others can gain.
+        let only_scalar = || vec![Offer { cost: 0.0, size: (straight + looping) as f64 }];
+        let offers = region.body.choices.as_ref().map_or_else(only_scalar, Choices::offers);
+        Menu {
+            offers,
+            runs: if repeats { timing::TRIPS } else { 1.0 },
+            has_loops: order.has_loops(),
+            straight,
+            looping,
+        }
+    };
+    split.regions.iter().zip(split.repeated_regions()).map(menu).collect()
+}
+
+fn emit<'ir>(context: &Context<'ir>, kernel: &Kernel<'ir>, region: Planned<'ir>, offer: usize) -> Draft<'ir> {
+    let Planned { function, choices, tile_bytes_per_item, cycles_per_cost } = region;
+    let Some(choices) = choices else { return Draft::new(function) };
+    let has_faster = choices.offers().len() > 1;
+    let forms = choices.take(offer, kernel, function);
+    let Some(best) = forms.first() else {
+        let reason = match has_faster {
+            true => "vector code would be too large for what it gains",
+            false => "gathers or lane-by-lane work would make vector code slower",
+        };
+        stays_scalar(kernel, function, None, reason);
         return Draft::Scalar { function, tile_bytes_per_item };
     };
-    let best = &candidates[0];
     remarks::vectorized(kernel, function, &best.plan);
     let streamed = function
         .instructions()
         .filter(|&store| best.plan.access(store).is_some_and(|access| access.is_streamed));
     let layout = context.module.layout();
     let body = Body {
-        code: Code::Vector(
-            candidates.iter().map(|candidate| widen::emit(kernel, function, &candidate.plan)).collect(),
-        ),
+        code: Code::Vector(forms.iter().map(|form| widen::emit(kernel, function, &form.plan)).collect()),
         tile_bytes_per_item,
         streamed_bytes: streamed.map(|store| layout.store_size(store.operand(0).ty())).sum(),
         cycles: cycles_per_cost.map(|cycles| cycles * best.cost),

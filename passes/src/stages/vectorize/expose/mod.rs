@@ -1,9 +1,10 @@
 //! Rewrites the scalar regions before planning, to expose access patterns that vectorize well. `indices`
-//! makes strides easier to prove, and `bundles` merges adjacent accesses that would otherwise be gathers or
-//! scatters.
+//! makes strides easier to prove, `bundles` merges adjacent accesses that would otherwise be gathers or
+//! scatters, and `words` turns short vectors into integers.
 
 mod bundles;
 mod indices;
+mod words;
 
 use super::plan::obstacles;
 use super::plan::tiles::Planner;
@@ -17,13 +18,15 @@ use crate::model::primitive::Primitives;
 
 /// Operations on the kernel's own vector types are scalarized, since each component is then vectorized across
 /// work-items.
-const SCALARIZE: &str = "function(scalarizer,early-cse)";
+const SCALARIZE: &str = "scalarizer,early-cse";
 const UNROLL_AS_REQUESTED: &str =
     "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>)";
 
 pub fn run(context: &Context, regions: &[(&Kernel, Function)]) -> Result {
-    context.run_llvm(SCALARIZE)?;
     for &(_, function) in regions {
+        if obstacles::excess_of_vector_indexing(function).is_none() {
+            context.run_llvm_on(function, SCALARIZE)?;
+        }
         function.remove_unreachable_blocks();
         control::merge_returns(function);
         indices::extend_early(function);
@@ -47,5 +50,6 @@ pub fn run(context: &Context, regions: &[(&Kernel, Function)]) -> Result {
         regions.iter().for_each(|&(_, function)| annotations::remove_hints(function));
     }
     for_each_region(&mut bundles::bundle);
+    regions.iter().for_each(|&(_, function)| words::pack(function));
     Ok(())
 }

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::access::{Access, Pattern, Run};
+use super::obstacles;
 use super::operation::Operation;
 use super::treatment::{Plan, Treatment};
 use crate::analysis::address;
@@ -31,12 +32,12 @@ const ACROSS_LANES: f64 = 8.0;
 const DIVERGENCE_PER_DOUBLING: f64 = 0.05;
 
 pub struct Estimator<'a, 'ir> {
-    plan: &'a Plan<'ir>,
-    shapes: &'a Shapes<'ir>,
-    tile: Tile,
+    pub(super) plan: &'a Plan<'ir>,
+    pub(super) shapes: &'a Shapes<'ir>,
+    pub(super) tile: Tile,
+    pub(super) function: Function<'ir>,
+    pub(super) layout: Layout<'ir>,
     target: &'a Target,
-    function: Function<'ir>,
-    layout: Layout<'ir>,
 }
 
 impl<'a, 'ir> Estimator<'a, 'ir> {
@@ -54,7 +55,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
 
     /// The time per work-item of scalar code. A contiguous access in a loop costs extra, because neighboring
     /// work-items share its cache lines but run one after another, and so each fetches them again.
-    pub fn scalar_per_item(&self) -> f64 {
+    pub(super) fn scalar_per_item(&self) -> f64 {
         let order = &self.shapes.flow.order;
         let cost = |instruction: Value| {
             let is_shared = order.depth(instruction.block()) > 0
@@ -113,12 +114,12 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
         ready.into_values().fold(0.0, f64::max)
     }
 
-    fn rows(&self, value: Value<'ir>) -> f64 {
+    pub(super) fn rows(&self, value: Value<'ir>) -> f64 {
         if self.shapes.of(value).y == UNIFORM { 1.0 } else { self.tile.rows.into() }
     }
 
     /// The number of vector registers that a value of type `ty` takes for one row of the tile.
-    fn registers(&self, ty: Type<'ir>) -> f64 {
+    pub(super) fn registers(&self, ty: Type<'ir>) -> f64 {
         let bits = if ty.is_sized() { self.layout.bits(ty) } else { 0 };
         f64::from(self.tile.columns)
             * (bits * u64::from(self.tile.lanes)).div_ceil(self.target.isa.register_bits().into()).max(1)
@@ -150,14 +151,22 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
         instructions.into_iter().zip(live).collect()
     }
 
+    /// The most registers that an operand or the result takes for one row.
+    pub(super) fn widest_registers(&self, instruction: Value<'ir>) -> f64 {
+        let values = instruction.operands().chain([instruction]).filter(|value| !value.is_constant());
+        values.map(|value| self.registers(value.ty())).fold(0.0, f64::max)
+    }
+
+    /// The scalars that must be taken out of vectors or put into them, to run an instruction for one lane.
+    pub(super) fn moved_per_lane(&self, instruction: Value<'ir>) -> f64 {
+        let varying = instruction.operands().filter(|&operand| !self.shapes.of(operand).x.is_fixed());
+        let moved = varying.chain(instruction.is_used().then_some(instruction));
+        moved.map(|value| obstacles::scalar_count(value.ty()).unwrap_or(1) as f64).sum()
+    }
+
     fn instruction(&self, instruction: Value<'ir>) -> f64 {
         let (own, width) = (scalar_cost(instruction), f64::from(self.tile.width()));
-        let varying = instruction.operands().filter(|&operand| !self.shapes.of(operand).x.is_fixed()).count();
-        let lane_by_lane = width * (own + varying as f64 + f64::from(instruction.is_used()));
-        let registers = || {
-            let widest = instruction.operands().chain([instruction]).filter(|value| !value.is_constant());
-            widest.map(|value| self.registers(value.ty())).fold(0.0, f64::max)
-        };
+        let registers = || self.widest_registers(instruction);
         let per_row = match self.plan.treatment(instruction) {
             Treatment::Control => match self.shapes.of(instruction).x {
                 Step::Fixed(_) => own,
@@ -168,9 +177,11 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             Treatment::Scalar | Treatment::Strided if instruction.ty().is_int() && own == 1.0 => 0.3,
             Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) => own,
             Treatment::Guessed(_) => own + 1.0,
-            Treatment::Collective(_) => ACROSS_LANES,
+            Treatment::Collective(_) | Treatment::FixedShuffle(_) => ACROSS_LANES,
             Treatment::CombinedAtomic(_) => own + ACROSS_LANES,
-            Treatment::LaneByLane | Treatment::Wide(Operation::LongDivision) => lane_by_lane,
+            Treatment::LaneByLane | Treatment::Wide(Operation::LongDivision) => {
+                width * (own + self.moved_per_lane(instruction))
+            }
             Treatment::Access(access) => self.access(instruction, *access),
             Treatment::Wide(Operation::Regroup) => 0.0,
             Treatment::Wide(Operation::Division) => 3.0 * own * registers(),

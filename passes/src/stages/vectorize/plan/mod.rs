@@ -2,17 +2,20 @@
 //!
 //! `obstacles` finds anything that forces the region to stay scalar. If there is nothing, `tiles` tries
 //! several tile sizes. For each, `treatment` makes a *plan*, which says what every instruction becomes, with
-//! the help of `access`, `operation`, `reciprocal_root` and `pitch`. `cost` estimates each plan's time.
-//! `streaming` picks the non-temporal stores in the plans that are chosen, and `remarks` reports the best
-//! plan.
+//! the help of `access`, `operation`, `fixed_lanes`, `reciprocal_root` and `pitch`. `cost` estimates each plan's time, and
+//! `size` its code. `budget` chooses among the plans of all of a kernel's regions. `streaming` picks the
+//! non-temporal stores in the plans that are chosen, and `remarks` reports the best plan.
 
 pub mod access;
+pub mod budget;
 mod cost;
+mod fixed_lanes;
 pub mod obstacles;
 pub mod operation;
 pub mod pitch;
 mod reciprocal_root;
 pub mod remarks;
+mod size;
 mod streaming;
 pub mod tiles;
 pub mod treatment;

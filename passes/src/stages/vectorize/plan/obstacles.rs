@@ -34,16 +34,35 @@ pub fn find<'ir>(
             return Some((instruction, "it has a value of a type that cannot be widened"));
         }
     }
+    if let Some(at) = excess_of_vector_indexing(function) {
+        return Some((at, "it picks too many elements of vectors by indices that are not constant"));
+    }
     // Lanes run in lockstep, so a lane that spin-waits for another lane of its tile would deadlock.
     Synchronization::of(function, primitives)
         .wait()
         .map(|atomic| (atomic, "it may wait in a loop for an atomic"))
 }
 
+/// An element with a variable index is chosen by a `select` for each element of its vector. This is the most of
+/// those in a region. Beyond it, a shuffle instruction for each work-item is faster, and far smaller.
+const MAX_ELEMENT_CHOICES: u32 = 200;
+
+/// The instruction with which a region passes [`MAX_ELEMENT_CHOICES`].
+pub fn excess_of_vector_indexing(function: Function) -> Option<Value> {
+    let mut choices = 0;
+    function.instructions().find(|instruction| {
+        if instruction.is(Opcode::LLVMExtractElement) && !instruction.operand(1).is_constant() {
+            let ty = instruction.operand(0).ty();
+            choices += if ty.is_scalable() || ty.lanes() <= 4 { 0 } else { ty.lanes() };
+        }
+        choices > MAX_ELEMENT_CHOICES
+    })
+}
+
 /// The most scalars that an aggregate or a vector may contain and still be widened.
 const MAX_MEMBERS: u64 = 64;
 
-fn scalar_count(ty: Type) -> Option<u64> {
+pub fn scalar_count(ty: Type) -> Option<u64> {
     match ty.kind() {
         TypeKind::LLVMArrayTypeKind => scalar_count(ty.element())?.checked_mul(ty.array_length()),
         TypeKind::LLVMVectorTypeKind | TypeKind::LLVMStructTypeKind => {

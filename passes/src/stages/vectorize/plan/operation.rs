@@ -2,7 +2,7 @@
 
 use super::reciprocal_root::{self, ReciprocalRoot};
 use crate::analysis::shapes::strides;
-use crate::llvm::{Opcode, Type, Value, fast_math};
+use crate::llvm::{Layout, Opcode, Type, Value, fast_math};
 use crate::model::target::VectorIsa;
 use crate::model::vector_math::vector_variant;
 
@@ -24,6 +24,11 @@ pub enum Operation<'ir> {
     Regroup,
     /// A bit cast to or from a vector.
     Repack,
+}
+
+/// Whether a value of this type has the bits of an ordinary integer, so that shifts can take it apart.
+pub fn fits_word(ty: Type, layout: Layout) -> bool {
+    !ty.scalar().is_pointer() && matches!(layout.bits(ty), 16 | 32 | 64)
 }
 
 /// `None` for an instruction that has no vector form.

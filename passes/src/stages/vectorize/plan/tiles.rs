@@ -1,10 +1,11 @@
-//! Chooses the forms in which a region is emitted: the fastest tile, and smaller ones for the work-items that
-//! it cannot take.
+//! Finds the sets of forms in which a region could be emitted. Each has a fastest tile, and smaller ones for
+//! the work-items that it cannot take.
 
+use super::budget::Offer;
 use super::cost::Estimator;
 use super::streaming;
 use super::treatment::Plan;
-use crate::analysis::shapes::{Axes, Question, Shape, Shapes, Step, UNIFORM, strides};
+use crate::analysis::shapes::{Axes, Guards, Question, Shape, Shapes, Step, UNIFORM, strides};
 use crate::analysis::{address, effects};
 use crate::llvm::Function;
 use crate::model::body::{Form, Tile};
@@ -15,9 +16,10 @@ use crate::model::primitive::{Id, Primitives, Scope};
 
 /// The limit on a region's instruction count times the number of vectors in its tile.
 const MAX_TILE_SIZE: usize = 3_000;
-/// A region with more instructions than this gets only the masked form. It would gain little from the others,
-/// and LLVM would take long to compile them.
-const MAX_COPIED_SIZE: usize = 5_000;
+/// How much slower code is for running under a mask, where it would need none.
+const MASKED: f64 = 1.3;
+/// A region with sub-group collectives may stay scalar only if vector code would be this many times as large.
+const MAX_SUB_GROUP_GROWTH: f64 = 6.0;
 /// A larger tile leaves a larger remainder, so it is chosen only if its cost is below this fraction of the
 /// best so far.
 const WORTHWHILE: f64 = 0.97;
@@ -41,55 +43,107 @@ pub struct Candidate<'ir> {
     pub plan: Plan<'ir>,
     /// The estimated time per work-item.
     pub cost: f64,
+    /// The estimated number of machine instructions.
+    size: f64,
+}
+
+/// The ways to emit a region, from the smallest to the fastest.
+pub struct Choices<'ir> {
+    candidates: Vec<Candidate<'ir>>,
+    /// Each offer, with the indices of its forms, fastest first. Scalar code has none.
+    offers: Vec<(Offer, Vec<usize>)>,
+}
+
+impl<'ir> Choices<'ir> {
+    pub fn offers(&self) -> Vec<Offer> {
+        self.offers.iter().map(|&(offer, _)| offer).collect()
+    }
+
+    fn add(&mut self, candidate: Candidate<'ir>) -> usize {
+        self.candidates.push(candidate);
+        self.candidates.len() - 1
+    }
+
+    fn offer(&mut self, cost: f64, forms: Vec<usize>) {
+        let sizes = || forms.iter().map(|&form| self.candidates[form].size);
+        // The last form is charged half its size. Without it the region stays scalar, which loses far more
+        // than going without any other form.
+        let size = sizes().sum::<f64>() - sizes().next_back().unwrap_or(0.0) / 2.0;
+        self.offers.push((Offer { cost, size }, forms));
+    }
+
+    /// The forms of an offer, fastest first. The last accepts any work-items.
+    pub fn take(self, offer: usize, kernel: &Kernel, function: Function<'ir>) -> Vec<Candidate<'ir>> {
+        let mut all: Vec<Option<Candidate>> = self.candidates.into_iter().map(Some).collect();
+        let mut forms: Vec<Candidate> =
+            self.offers[offer].1.iter().filter_map(|&form| all[form].take()).collect();
+        // The entry enables non-temporal stores according to how much the first form writes with them, so the
+        // other forms use them only if the first does.
+        let streamable = |form: &Candidate<'ir>| streaming::stores(function, &form.plan);
+        if kernel.may_stream && forms.first().is_some_and(|first| !streamable(first).is_empty()) {
+            for form in forms.iter_mut().filter(|form| !form.plan.form.is_partial) {
+                streamable(form).into_iter().for_each(|store| form.plan.stream(store));
+            }
+        }
+        forms
+    }
 }
 
 impl<'ir> Planner<'_, 'ir> {
-    /// The forms to emit, fastest first. The last accepts any work-items. `None` if scalar code is faster.
-    pub fn plan(&self) -> Option<Vec<Candidate<'ir>>> {
+    pub fn plan(&self) -> Choices<'ir> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
-        let mut best: Option<Candidate> = None;
-        for candidate in self
-            .tiles(lanes)
-            .into_iter()
-            .filter_map(|tile| self.try_form(Form { tile, is_partial: false }, true))
-        {
-            if best.as_ref().is_none_or(|best| candidate.cost < best.cost * WORTHWHILE) {
-                best = Some(candidate);
+        let one_vector = |is_partial| {
+            self.try_form(Form { tile: single, is_partial }, false).expect("a single row agrees with itself")
+        };
+        let last = one_vector(true);
+        let mut choices = Choices { candidates: Vec::new(), offers: Vec::new() };
+        let scalar = self.scalar(&last);
+        choices.offers.extend(scalar.map(|offer| (offer, Vec::new())));
+        let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
+        let masked_cost = last.cost * MASKED;
+        let last = choices.add(last);
+        if masked_cost <= limit {
+            choices.offer(masked_cost, vec![last]);
+        }
+        let (mut best, mut plain) = (f64::INFINITY, None);
+        for tile in self.tiles(lanes) {
+            let candidate = self.try_form(Form { tile, is_partial: false }, true);
+            let Some(candidate) = candidate.filter(|candidate| candidate.cost < best * WORTHWHILE) else {
+                continue;
+            };
+            best = candidate.cost;
+            if best > limit {
+                continue;
             }
+            // Work-items that the tile cannot take fall to the masked vector, which is slower. Two cases
+            // deserve a form in between. If rows share loads in a loop, the right edge gets a masked tile with
+            // the same rows. If the tile may never apply, because the group is small or a guessed stride is
+            // wrong for the whole launch, there is an unmasked vector that assumes nothing.
+            let shapes = &candidate.plan.shapes;
+            let shares_loads = tile.rows > 1 && shapes.flow.order.has_loops();
+            let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
+                || (self.kernel.traversal != Traversal::SubGroups
+                    && shapes.assumptions().any(strides::is_bold_guess));
+            let mut forms = vec![choices.add(candidate)];
+            let edge = Form { tile: Tile { columns: 1, ..tile }, is_partial: true };
+            forms.extend(
+                shares_loads.then(|| self.try_form(edge, true)).flatten().map(|edge| choices.add(edge)),
+            );
+            forms.extend(may_be_all.then(|| *plain.get_or_insert_with(|| choices.add(one_vector(false)))));
+            forms.push(last);
+            choices.offer(best, forms);
         }
-        let best = best?;
-        let is_chosen = self.context.options.width.is_some() || self.kernel.traversal == Traversal::SubGroups;
-        if !is_chosen && best.cost > self.estimator(&best.plan).scalar_per_item() {
-            return None;
-        }
-        let last = self.try_form(Form { tile: single, is_partial: true }, false)?;
-        if self.function.instructions().len() > MAX_COPIED_SIZE {
-            return Some(vec![last]);
-        }
-        let tile = best.plan.form.tile;
-        // Work-items that the best tile cannot take fall to the masked vector, which is slower. Two cases
-        // deserve a form in between. If rows share loads in a loop, the right edge gets a masked tile with
-        // the same rows. If the best tile may never apply, because the group is small or a guessed stride is
-        // wrong for the whole launch, there is an unmasked vector that assumes nothing.
-        let shares_loads = tile.rows > 1 && best.plan.shapes.flow.order.has_loops();
-        let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
-            || (self.kernel.traversal != Traversal::SubGroups
-                && best.plan.shapes.assumptions().any(strides::is_bold_guess));
-        let edge = shares_loads
-            .then(|| self.try_form(Form { tile: Tile { columns: 1, ..tile }, is_partial: true }, true));
-        let plain = may_be_all.then(|| self.try_form(Form { tile: single, is_partial: false }, false));
-        let middle = edge.flatten().into_iter().chain(plain.flatten());
-        let mut candidates: Vec<Candidate> = [best].into_iter().chain(middle).chain([last]).collect();
-        // The entry enables non-temporal stores according to how much the first form writes with them, so the
-        // other forms use them only if the first does.
-        let streamable = |candidate: &Candidate<'ir>| streaming::stores(self.function, &candidate.plan);
-        if self.kernel.may_stream && !streamable(&candidates[0]).is_empty() {
-            for candidate in candidates.iter_mut().filter(|candidate| !candidate.plan.form.is_partial) {
-                streamable(candidate).into_iter().for_each(|store| candidate.plan.stream(store));
-            }
-        }
-        Some(candidates)
+        choices
+    }
+
+    /// The offer of scalar code, unless vector code is required. `masked` is the smallest form.
+    fn scalar(&self, masked: &Candidate<'ir>) -> Option<Offer> {
+        let offer = self.estimator(&masked.plan).scalar();
+        // Scalar code is a poor way to run a sub-group, and its estimate is rough.
+        let is_last_resort = masked.size > MAX_SUB_GROUP_GROWTH * offer.size;
+        let is_allowed = self.kernel.traversal != Traversal::SubGroups || is_last_resort;
+        (is_allowed && self.context.options.width.is_none()).then_some(offer)
     }
 
     fn lanes(&self) -> u32 {
@@ -158,9 +212,13 @@ impl<'ir> Planner<'_, 'ir> {
             width: form.tile.width(),
             rows: form.tile.rows,
             may_assume: Axes { x: may_assume && !form.is_partial, y: may_assume },
-            // A comparison on the lane index diverges within every sub-group, so assuming that it is uniform
-            // would always fail.
-            may_assume_guards: self.kernel.traversal != Traversal::SubGroups,
+            assumed_guards: match self.kernel.traversal {
+                // A comparison on the lane index diverges within every sub-group.
+                Traversal::SubGroups => Guards::None,
+                // A test for one work-item, such as the first, diverges in one of a group's few tiles.
+                Traversal::Groups => Guards::Bounds,
+                Traversal::Rows => Guards::All,
+            },
             // The work-items of a tile execute each load together, so they cannot see different values at one
             // address.
             unsettled_reads: Default::default(),
@@ -177,9 +235,9 @@ impl<'ir> Planner<'_, 'ir> {
             .filter_map(|(_, block)| block.condition())
             .all(|condition| shapes.of(condition).y == UNIFORM);
         let plan = rows_agree.then(|| Plan::new(form, shapes, self.context.target.isa, self.primitives))?;
-        let cost = self.estimator(&plan).per_item();
-        log::trace!("{}: tile {tile} costs {cost:.2}", self.function.name());
-        Some(Candidate { plan, cost })
+        let (cost, size) = (self.estimator(&plan).per_item(), self.estimator(&plan).size());
+        log::trace!("{}: tile {tile} costs {cost:.2}, in {size:.0} instructions", self.function.name());
+        Some(Candidate { plan, cost, size })
     }
 
     fn estimator<'a>(&'a self, plan: &'a Plan<'ir>) -> Estimator<'a, 'ir> {

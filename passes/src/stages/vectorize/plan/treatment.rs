@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::access::Access;
+use super::fixed_lanes;
 use super::operation::{self, Operation};
 use super::pitch::Pitch;
 use crate::analysis::shapes::{Shape, Shapes, Step, UNIFORM, strides};
@@ -32,6 +33,8 @@ pub enum Treatment<'ir> {
     Access(Access),
     /// A sub-group collective. The tile is then a single vector, whose lanes are the sub-group.
     Collective(Collective),
+    /// A sub-group shuffle whose sources follow from the lanes' numbers alone. This is the vector of them.
+    FixedShuffle(Value<'ir>),
     /// An atomic on a uniform address. The lanes' operands are reduced, and one atomic applies the result.
     CombinedAtomic(Operator),
     /// Scalarized: executed for each active lane in turn.
@@ -85,7 +88,9 @@ impl<'ir> Plan<'ir> {
             return Treatment::Control;
         }
         if let Some(collective) = primitives.collective(instruction, Scope::SubGroup) {
-            return Treatment::Collective(collective);
+            let is_shuffle = collective == Collective::Shuffle && shapes.of(instruction).x == Step::Varying;
+            let sources = is_shuffle.then(|| fixed_lanes::of(instruction.operand(1), tile.lanes)).flatten();
+            return sources.map_or(Treatment::Collective(collective), Treatment::FixedShuffle);
         }
         if let Some(operator) = combiner(instruction, shapes) {
             return Treatment::CombinedAtomic(operator);
@@ -120,6 +125,14 @@ impl<'ir> Plan<'ir> {
         let is_uniform = instruction.operands().all(|operand| shapes.of(operand) == Shape::UNIFORM);
         if is_index && !is_plain_division && !is_uniform { Treatment::Strided } else { Treatment::Scalar }
     }
+}
+
+/// Whether work that is done lane by lane is copied for each lane when all are active. Otherwise it is a loop.
+pub fn is_unrolled(instruction: Value, lanes: u32) -> bool {
+    const MAX_LANES: u32 = 16;
+    lanes <= MAX_LANES
+        && (instruction.callee().is_none() || !instruction.has_side_effects())
+        && instruction.operands().all(|operand| operand.ty().is_scalar())
 }
 
 /// The operator that reduces the lanes' operands, if a single atomic can replace those of all lanes.

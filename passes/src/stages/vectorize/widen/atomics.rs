@@ -13,7 +13,8 @@ pub fn combine<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, operator: Op
     let mask = wide::concatenate(builder, &widener.masks);
     let row = |row| {
         let operands = wide::concatenate(builder, &widener.vectors(atomic.operand(1), row));
-        let combine = |collective| lanes::exchange(builder, collective, operands, None, mask);
+        let combine =
+            |collective| lanes::exchange(builder, widener.plan.isa, collective, operands, None, mask);
         let old = guess::repeat(
             builder,
             atomic,

@@ -5,6 +5,7 @@ use super::{guess, wide};
 use crate::analysis::shapes::Step;
 use crate::emit::lanes;
 use crate::llvm::{Opcode, Type, Value};
+use crate::stages::vectorize::plan::treatment;
 
 /// The longest chain of operations that is recomputed per lane to obtain one value.
 const MAX_REPEATED: u32 = 4;
@@ -81,23 +82,8 @@ pub fn run<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, part: Part)
     let ty =
         if has_result { wide::type_of(module, instruction.ty(), widener.lanes()) } else { module.int(1) };
     let mask = widener.masks[part.1];
-    if lanes::is_full(mask) && (instruction.callee().is_none() || !instruction.has_side_effects()) {
+    if lanes::is_full(mask) && treatment::is_unrolled(instruction, widener.lanes()) {
         return (0..widener.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), run);
     }
-    let all = lanes::mask_bits(builder, mask);
-    let [done, body, header] = ["lanes.done", "lane", "lanes"].map(|name| builder.new_block(name));
-    let before = builder.jump(header).block();
-    builder.move_to(header);
-    let [left, results] = [all, ty.poison()].map(|start| {
-        let phi = builder.phi(start.ty());
-        phi.add_incoming(start, before);
-        phi
-    });
-    builder.branch(builder.is_zero(left), done, body);
-    builder.move_to(body);
-    results.add_incoming(run(results, lanes::lowest_bit(builder, left)), body);
-    left.add_incoming(builder.and(left, builder.sub(left, left.ty().int(1))), body);
-    builder.jump(header).forbid_unrolling();
-    builder.move_to(done);
-    results
+    lanes::fold_active(builder, mask, ty.poison(), run)
 }

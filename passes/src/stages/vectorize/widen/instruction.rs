@@ -50,6 +50,9 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             Vec::new()
         }
         Treatment::Collective(collective) => vec![exchange(widener, instruction, *collective)],
+        Treatment::FixedShuffle(sources) => {
+            vec![exchange_from(widener, instruction, Collective::Shuffle, Some(*sources))]
+        }
         Treatment::CombinedAtomic(operator) => atomics::combine(widener, instruction, *operator),
         Treatment::LaneByLane => {
             widener.each_row(instruction, |part| each_lane::run(widener, instruction, part))
@@ -89,9 +92,18 @@ fn exchange<'ir>(widener: &Widener<'_, 'ir>, call: Value<'ir>, collective: Colle
         }
         _ => widener.vector(source, (0, 0)),
     };
-    let sources = call.arguments().get(1).map(source);
+    exchange_from(widener, call, collective, call.arguments().get(1).map(source))
+}
+
+fn exchange_from<'ir>(
+    widener: &Widener<'_, 'ir>,
+    call: Value<'ir>,
+    collective: Collective,
+    sources: Option<Value<'ir>>,
+) -> Row<'ir> {
     let result = lanes::exchange(
-        builder,
+        &widener.builder,
+        widener.plan.isa,
         collective,
         widener.vector(call.operand(0), (0, 0)),
         sources,

@@ -3,7 +3,7 @@
 use super::{guess, reciprocal_root, wide};
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::model::target::VectorIsa;
-use crate::stages::vectorize::plan::operation::Operation;
+use crate::stages::vectorize::plan::operation::{self, Operation};
 
 /// Gives an operand's vector.
 pub type Operands<'a, 'ir> = &'a mut dyn FnMut(Value<'ir>) -> Value<'ir>;
@@ -153,15 +153,44 @@ impl<'ir> Lanes<'_, 'ir> {
         }
     }
 
-    /// Widens a bit cast to or from a vector type: interleaves the members so that each work-item's bits are
-    /// contiguous, casts the whole, and deinterleaves the result.
+    /// Widens a bit cast to or from a vector type.
     fn repack(&self, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
         let builder = self.builder;
         let members = if value.ty().is_vector() { vec![value] } else { wide::members(builder, value) };
-        let packed = wide::concatenate(builder, &wide::interleave(builder, &members));
+        let members = match operation::fits_word(to, builder.module.layout()) {
+            true => self.repack_by_shifts(&members, to),
+            false => self.repack_by_shuffles(&members, to),
+        };
+        if to.is_vector() { wide::assemble(builder, &members) } else { members[0] }
+    }
+
+    /// Joins each work-item's bits into one integer, and cuts that up again.
+    fn repack_by_shifts(&self, members: &[Value<'ir>], to: Type<'ir>) -> Vec<Value<'ir>> {
+        let (builder, layout) = (self.builder, self.builder.module.layout());
+        let bits = |ty: Type<'ir>| layout.bits(ty) as u32;
+        let integers = |ty: Type<'ir>| builder.module.int(bits(ty)).vector(self.lanes());
+        let word = integers(to);
+        let place = |(index, &member): (u32, &Value<'ir>)| {
+            // A poison member, such as the padding of a `char3`, must not spoil the others.
+            let own = builder.bitcast(builder.freeze(member), integers(member.ty().element()));
+            let position = word.int((index * bits(own.ty().element())).into());
+            builder.binary(Opcode::LLVMShl, builder.resize(own, word), position)
+        };
+        let joined = (0..).zip(members).map(place).fold(word.zero(), |low, high| builder.or(high, low));
+        let cut = |position: u32| {
+            let own = builder.resize(builder.lshr(joined, word.int(position.into())), integers(to.scalar()));
+            builder.bitcast(own, to.scalar().vector(self.lanes()))
+        };
+        (0..bits(to)).step_by(bits(to.scalar()) as usize).map(cut).collect()
+    }
+
+    /// Interleaves the members so that each work-item's bits are contiguous, casts the whole, and
+    /// deinterleaves the result.
+    fn repack_by_shuffles(&self, members: &[Value<'ir>], to: Type<'ir>) -> Vec<Value<'ir>> {
+        let builder = self.builder;
+        let packed = wide::concatenate(builder, &wide::interleave(builder, members));
         let count = if to.is_vector() { to.lanes() } else { 1 };
         let cast = builder.bitcast(packed, to.scalar().vector(count * self.lanes()));
-        let members = wide::deinterleave(builder, &wide::pieces(builder, cast, self.lanes()));
-        if to.is_vector() { wide::assemble(builder, &members) } else { members[0] }
+        wide::deinterleave(builder, &wide::pieces(builder, cast, self.lanes()))
     }
 }

@@ -3,6 +3,7 @@
 //! A scalar becomes a vector. A vector, an array or a struct becomes an aggregate of its widened
 //! members, so `<4 x float>` is four vectors, one for each component.
 
+pub use crate::emit::vectors::{concatenate, pieces, slice};
 use crate::llvm::{Builder, Module, Type, Value};
 
 pub fn type_of<'ir>(module: Module<'ir>, ty: Type<'ir>, lanes: u32) -> Type<'ir> {
@@ -79,24 +80,6 @@ pub fn blend<'ir>(builder: &Builder<'ir>, mask: Value<'ir>, yes: Value<'ir>, no:
     assemble(builder, &pairs.map(|(yes, no)| blend(builder, mask, yes, no)).collect::<Vec<_>>())
 }
 
-pub fn slice<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, first: u32, count: u32) -> Value<'ir> {
-    if count == vector.ty().lanes() { vector } else { builder.permute(vector, first..first + count) }
-}
-
-/// Concatenates vectors of one type.
-pub fn concatenate<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Value<'ir> {
-    let total = parts[0].ty().lanes() * parts.len() as u32;
-    let mut level = parts.to_vec();
-    while level.len() > 1 {
-        let join = |pair: &[Value<'ir>]| {
-            let second = pair.get(1).copied().unwrap_or(pair[0].ty().poison());
-            builder.shuffle(pair[0], second, 0..2 * pair[0].ty().lanes())
-        };
-        level = level.chunks(2).map(join).collect();
-    }
-    slice(builder, level[0], 0, total)
-}
-
 /// Interleaves vectors: lane 0 of each part, then lane 1 of each, and so on. The result is split into as many
 /// vectors as there were parts.
 pub fn interleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Value<'ir>> {
@@ -135,9 +118,4 @@ pub fn deinterleave<'ir>(builder: &Builder<'ir>, parts: &[Value<'ir>]) -> Vec<Va
         };
         every_other(0).chain(every_other(1)).collect()
     })
-}
-
-/// Splits a vector into vectors of `lanes` lanes.
-pub fn pieces<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, lanes: u32) -> Vec<Value<'ir>> {
-    (0..vector.ty().lanes() / lanes).map(|piece| slice(builder, vector, piece * lanes, lanes)).collect()
 }

@@ -1,0 +1,75 @@
+//! Questions for LLVM's analyses, through `queries.cpp`.
+
+use std::ffi::c_void;
+
+use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
+use rustc_hash::FxHashMap;
+
+use super::raw::{FromRaw, pointers};
+use super::{Block, Function, Machine, Opcode, Value};
+
+unsafe extern "C" {
+    fn ncpuFindUnrollRequests(
+        function: LLVMValueRef,
+        list: *mut c_void,
+        push: unsafe extern "C" fn(*mut c_void, LLVMBasicBlockRef, u32),
+    );
+    fn ncpuBlockFrequencies(function: LLVMValueRef, frequencies: *mut u64);
+    fn ncpuHasMaskedAccess(machine: LLVMTargetMachineRef, access: LLVMValueRef) -> bool;
+    fn ncpuEvaluate(instruction: LLVMValueRef, operands: *mut LLVMValueRef) -> LLVMValueRef;
+}
+
+impl<'ir> Function<'ir> {
+    /// The header of each loop that has a `#pragma unroll`, with the number of copies that it asks for.
+    /// That is `None` if the loop's length is not a constant.
+    pub fn unroll_requests(self) -> FxHashMap<Block<'ir>, Option<u32>> {
+        unsafe extern "C" fn push(list: *mut c_void, header: LLVMBasicBlockRef, copies: u32) {
+            // SAFETY: `list` is the vector below.
+            unsafe { (*list.cast::<Vec<(LLVMBasicBlockRef, u32)>>()).push((header, copies)) }
+        }
+        assert!(!self.is_declaration());
+        let mut requests: Vec<(LLVMBasicBlockRef, u32)> = Vec::new();
+        // SAFETY: the function has a body, and the vector outlives the call.
+        unsafe { ncpuFindUnrollRequests(self.raw(), (&raw mut requests).cast(), push) };
+        let wrap = |(header, copies)| (Block::from_raw(header), (copies > 0).then_some(copies));
+        requests.into_iter().map(wrap).collect()
+    }
+
+    /// How often each block is expected to run, relative to the others.
+    pub fn block_frequencies(self) -> FxHashMap<Block<'ir>, u64> {
+        assert!(!self.is_declaration());
+        let mut frequencies = vec![0; self.blocks().len()];
+        // SAFETY: the function has a body, and the vector has room for each of its blocks.
+        unsafe { ncpuBlockFrequencies(self.raw(), frequencies.as_mut_ptr()) };
+        self.blocks().zip(frequencies).collect()
+    }
+}
+
+impl<'ir> Value<'ir> {
+    /// Whether this is a masked load, store, gather or scatter.
+    pub fn is_masked_access(self) -> bool {
+        matches!(
+            self.intrinsic(),
+            Some("llvm.masked.load" | "llvm.masked.store" | "llvm.masked.gather" | "llvm.masked.scatter")
+        )
+    }
+
+    /// What this instruction would give for these constant operands, if LLVM can work that out.
+    pub fn evaluate(self, operands: &[Value<'ir>]) -> Option<Value<'ir>> {
+        assert!(self.is_instruction() && !self.is(Opcode::LLVMPHI) && operands.len() == self.operand_count());
+        assert!(self.operands().zip(operands).all(|(own, new)| new.is_constant() && new.ty() == own.ty()));
+        // SAFETY: the instruction is alive, and the list has a constant of the right type for each operand.
+        FromRaw::from_raw(unsafe { ncpuEvaluate(self.raw(), pointers(operands).as_mut_ptr()) })
+    }
+}
+
+impl Machine {
+    /// Whether the processor has an instruction for a masked access. If not, the code generator expands it into
+    /// scalar code for each lane.
+    pub fn has_instruction_for(&self, access: Value) -> bool {
+        assert!(access.is_masked_access());
+        // SAFETY: the machine is alive, and the call is to one of the intrinsics that the bridge expects.
+        unsafe { ncpuHasMaskedAccess(self.raw(), access.raw()) }
+    }
+}

@@ -1,0 +1,142 @@
+//! Bounds the code of masked accesses, gathers and scatters for which the processor has no instruction.
+//!
+//! The code generator expands each into scalar code for every lane, with a branch if the mask is not constant.
+//! That is the fastest way, and so the accesses that are expected to run most often are left to it. The others
+//! become hardware gathers where those exist, and otherwise loops.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::emit::lanes;
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use crate::model::target::{Target, VectorIsa};
+
+/// The most lanes that are expanded in one function. A lane that needs a branch counts as [`BRANCHING`].
+const MAX_EXPANDED: u32 = 192;
+const BRANCHING: u32 = 3;
+
+/// The operands of a masked intrinsic.
+#[derive(Clone, Copy)]
+struct Access<'ir> {
+    call: Value<'ir>,
+    /// The values to store, or those that inactive lanes read as.
+    values: Value<'ir>,
+    /// The first lane's address, or a vector with each lane's.
+    pointer: Value<'ir>,
+    mask: Value<'ir>,
+    alignment: u32,
+    is_store: bool,
+}
+
+impl<'ir> Access<'ir> {
+    fn of(call: Value<'ir>) -> Access<'ir> {
+        let is_store = call.ty().is_void();
+        let [values, pointer, mask] =
+            if is_store { [0, 1, 2] } else { [2, 0, 1] }.map(|index| call.operand(index));
+        let alignment = call.parameter_attributes(is_store.into()).number("align").unwrap_or(1) as u32;
+        Access { call, values, pointer, mask, alignment, is_store }
+    }
+
+    fn element_size(self) -> u32 {
+        self.call.function().module().layout().size(self.values.ty().element()) as u32
+    }
+}
+
+pub fn run(function: Function, target: &Target) {
+    let is_expanded = |&call: &Value| call.is_masked_access() && !target.machine.has_instruction_for(call);
+    let mut calls: Vec<Value> = function.instructions().filter(is_expanded).collect();
+    if calls.is_empty() {
+        return;
+    }
+    let frequencies = function.block_frequencies();
+    calls.sort_by_key(|call| Reverse(frequencies[&call.block()]));
+    let mut slots = Slots::default();
+    let mut lanes_left = MAX_EXPANDED;
+    let mut uses_gathers = false;
+    for access in calls.into_iter().map(Access::of) {
+        let lanes = access.mask.ty().lanes() * if access.mask.is_constant() { 1 } else { BRANCHING };
+        let (size, element) = (access.element_size(), access.values.ty().element());
+        let has_gather = matches!(target.isa, VectorIsa::Avx2 | VectorIsa::Avx512)
+            && !access.is_store
+            && access.pointer.ty().is_vector()
+            && access.mask.ty().lanes() >= 4;
+        if lanes <= lanes_left {
+            lanes_left -= lanes;
+        } else if has_gather && matches!(size, 4 | 8) {
+            uses_gathers = true;
+        } else if has_gather
+            && size < 4
+            && access.alignment >= size
+            && function.module().layout().bits(element) >= 8
+        {
+            uses_gathers = true;
+            gather_words(access);
+        } else if function.module().layout().bits(element) == u64::from(8 * size) {
+            into_loop(access, &mut slots);
+        }
+    }
+    if uses_gathers {
+        // Without this tuning flag, LLVM avoids the gather instructions of some processors with AVX2.
+        let attributes = function.function_attributes();
+        let features = attributes.string("target-features").filter(|features| !features.is_empty());
+        attributes.set_string(
+            "target-features",
+            &features.map_or("+fast-gather".to_owned(), |list| list + ",+fast-gather"),
+        );
+    }
+}
+
+/// Gathers elements of one or two bytes as the aligned 32-bit words that hold them. Such a word lies in the
+/// same page as its element, and no optimization follows that could object to the extra bytes.
+fn gather_words(access: Access) {
+    let builder = Builder::before(access.call);
+    let (module, count) = (builder.module, access.mask.ty().lanes());
+    let words = module.int(32).vector(count);
+    let address = builder.pointer_cast(access.pointer, module.int(64).vector(count));
+    let aligned = builder.and(address, address.ty().int(-4));
+    let pointers = builder.cast(Opcode::LLVMIntToPtr, aligned, access.pointer.ty());
+    let byte = builder.and(builder.resize(address, words), words.int(3));
+    let loaded = lanes::load(&builder, words, pointers, 4, access.mask);
+    let shifted = builder.lshr(loaded, builder.mul(byte, words.int(8)));
+    let own = builder.resize(shifted, module.int(8 * access.element_size()).vector(count));
+    let own = builder.bitcast(own, access.values.ty());
+    access.call.replace_and_erase(builder.select(access.mask, own, access.values));
+}
+
+/// The stack slots through which the loops of one function index vectors. Each is for one type, and for either
+/// addresses or values.
+type Slots<'ir> = FxHashMap<(Type<'ir>, bool), Value<'ir>>;
+
+fn into_loop<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
+    const SLOT_ALIGNMENT: u32 = 16;
+    let (ty, element) = (access.values.ty(), access.values.ty().element());
+    let loaded = Builder::detour(access.call, |builder| {
+        let mut spill = |vector: Value<'ir>, is_addresses: bool| {
+            let slot =
+                *slots.entry((vector.ty(), is_addresses)).or_insert_with(|| builder.stack_slot(vector.ty()));
+            slot.set_alignment(SLOT_ALIGNMENT);
+            builder.store_aligned(vector, slot, SLOT_ALIGNMENT);
+            slot
+        };
+        let values = spill(access.values, false);
+        let addresses = access.pointer.ty().is_vector().then(|| spill(access.pointer, true));
+        let alignment = access.alignment.min(access.element_size());
+        lanes::fold_active(builder, access.mask, builder.module.int(1).poison(), |nothing, lane| {
+            let pointer = access.pointer.ty().scalar();
+            let theirs = match addresses {
+                Some(addresses) => builder.load(pointer, builder.index(pointer, addresses, &[lane])),
+                None => builder.index(element, access.pointer, &[lane]),
+            };
+            let ours = builder.index(element, values, &[lane]);
+            let (from, to) = if access.is_store { (ours, theirs) } else { (theirs, ours) };
+            builder.store_aligned(builder.load_aligned(element, from, alignment), to, alignment);
+            nothing
+        });
+        (!access.is_store).then(|| builder.load_aligned(ty, values, SLOT_ALIGNMENT))
+    });
+    match loaded {
+        Some(loaded) => access.call.replace_and_erase(loaded),
+        None => access.call.erase(),
+    }
+}

@@ -1,0 +1,36 @@
+//! Rewrites loads and stores of short vectors of small elements, such as `uchar4`, as those of integers.
+//!
+//! Shifts then take the elements apart. The alternative is shuffles of bytes, which are slower to run and far
+//! slower to compile.
+
+use crate::analysis::address;
+use crate::llvm::{Builder, Function, Opcode};
+use crate::stages::vectorize::plan::access::packs;
+use crate::stages::vectorize::plan::operation::fits_word;
+
+/// Wider values are rewritten only at the cost of more registers, or of 64-bit shifts.
+const MAX_BITS: u64 = 32;
+
+pub fn pack(function: Function) {
+    let (module, layout) = (function.module(), function.module().layout());
+    for access in function.instructions() {
+        if !access.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) || access.is_atomic_or_volatile() {
+            continue;
+        }
+        let ty = address::accessed_value(access).ty();
+        if !ty.is_vector()
+            || layout.bits(ty) > MAX_BITS
+            || !fits_word(ty, layout)
+            || !packs(ty.element(), layout)
+        {
+            continue;
+        }
+        let (builder, word) = (Builder::before(access), module.int(layout.bits(ty) as u32));
+        if access.is(Opcode::LLVMLoad) {
+            let packed = builder.load_aligned(word, access.operand(0), access.alignment());
+            access.replace_and_erase(builder.bitcast(packed, ty));
+        } else if !access.operand(0).is_constant() {
+            access.set_operand(0, builder.bitcast(access.operand(0), word));
+        }
+    }
+}
