@@ -8,8 +8,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 
+from build_time import find_cliffs
 from generator.kernel import generate
-from harness.configurations import BY_NAME, STANDARD, configuration_list
+from harness.configurations import BY_NAME, PROCESSORS, STANDARD, configuration_list
 from harness.launches import read_launches
 from harness.trial import InvalidTest, Trial
 from reducer import reduce_kernel
@@ -121,6 +122,12 @@ def parse_options():
     reduce.set_defaults(action=run_reducer)
     reduce.add_argument("seed", type=int)
     reduce.add_argument("configuration", choices=BY_NAME)
+
+    time = commands.add_parser("time", help="find kernels that are slow to build")
+    time.set_defaults(action=find_cliffs)
+    time.add_argument("--first", type=int, default=0, help="the first seed")
+    time.add_argument("--count", type=int, default=100, help="how many kernels")
+    time.add_argument("--in", dest="name", choices=["default", *PROCESSORS], default="default")
 
     source = commands.add_parser("show", help="print kernels")
     source.set_defaults(action=show)
