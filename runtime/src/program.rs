@@ -1,19 +1,19 @@
 //! A set of kernels, indexed by name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::CStr;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::Kernel;
 use crate::abi::{ImageEntry, Subhandler};
 use crate::error::{Error, Result, error};
 use crate::library::Library;
 use crate::queue::pending;
+use crate::{Kernel, Span};
 
 /// The kernels of an image or a shared library. A look-up takes constant time.
 ///
-/// A library that it loaded stays open until the commands that run its kernels have finished. Dropping the
+/// A library that it loaded stays open until the commands that use its kernels and variables have finished. Dropping the
 /// program of an image waits for them, since the image's owner may be about to unload it.
 pub struct Program {
     // `'static` stands for the program's own lifetime: no method hands out these references for longer.
@@ -94,7 +94,13 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         let kernels = self.entries.iter().filter_map(|entry| entry.kernel.get()?.as_ref().ok());
-        let commands = pending::launches_of(&kernels.copied().collect());
+        let mut commands = pending::launches_of(&kernels.clone().copied().collect());
+        let variables = kernels
+            .flat_map(|kernel| kernel.device_globals())
+            .map(|(_, global)| (global.address, global.size));
+        for (address, size) in HashSet::<_>::from_iter(variables) {
+            commands.extend(Span::new(address, size as usize).into_iter().flat_map(Span::users));
+        }
         match self.library.take() {
             Some(library) => pending::keep_for(&commands, Arc::new(library)),
             None => pending::wait_for(&commands),

@@ -74,7 +74,10 @@ impl Drop for Block {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        // SAFETY: `Block::new` allocated it with this layout.
-        unsafe { alloc::dealloc(self.0.as_ptr(), self.1) };
+        // A kernel that outlives `exit` may reach this block through a pointer in another.
+        if !pending::are_left_running() {
+            // SAFETY: `Block::new` allocated it with this layout.
+            unsafe { alloc::dealloc(self.0.as_ptr(), self.1) };
+        }
     }
 }

@@ -47,6 +47,12 @@ impl Event {
         self.node().map_or(Stage::Finished, |node| node.stage())
     }
 
+    /// Whether the command completed inside `submit` because it was short. Such an event holds no memory.
+    #[inline]
+    pub fn ran_at_once(&self) -> bool {
+        self.node().is_none()
+    }
+
     /// How the command ended, or `None` if it has not finished. A failure then counts as reported.
     #[inline]
     pub fn result(&self) -> Option<std::result::Result<(), Failure>> {

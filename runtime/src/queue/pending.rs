@@ -42,6 +42,11 @@ pub fn launches_of(kernels: &HashSet<Kernel>) -> Vec<Event> {
     select(|node| matches!(node.work.get(), Work::Launch(launch) if kernels.contains(&launch.kernel)))
 }
 
+/// Whether kernels may be running while the process ends.
+pub fn are_left_running() -> bool {
+    HAS_GIVEN_UP.load(Relaxed)
+}
+
 /// Keeps something alive until the commands have finished.
 pub fn keep_for(commands: &[Event], kept: Arc<impl Send + Sync + 'static>) {
     for command in commands {
@@ -52,7 +57,7 @@ pub fn keep_for(commands: &[Event], kept: Arc<impl Send + Sync + 'static>) {
 
 /// Waits for the commands, and leaves their failures to be reported elsewhere.
 pub fn wait_for(commands: &[Event]) {
-    if !HAS_GIVEN_UP.load(Relaxed) {
+    if !are_left_running() {
         commands.iter().filter_map(Event::node).for_each(Node::wait);
     }
 }

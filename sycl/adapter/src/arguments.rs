@@ -15,8 +15,9 @@ pub struct Arguments {
 }
 
 // SAFETY: each parameter has its own cells, and launches only read them. To set one parameter from two
-// threads, or during a launch, is the caller's race: the SYCL library holds a lock for the kernel from the
-// first argument to the end of the launch. A second lock here would add 5% to a small launch.
+// threads, or during a submission, is the caller's race: the SYCL library holds a lock for the kernel from the
+// first argument until the launch has been submitted, which copies them all.
+// A second lock here would add 5% to a small launch.
 unsafe impl Sync for Arguments {}
 
 struct Slot {

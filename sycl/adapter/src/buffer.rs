@@ -3,13 +3,14 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
+use ncpu_runtime::{Block, Command, Device, Placement, QueueOptions, Span};
+
 use crate::context::Context;
 use crate::device::BUFFER_ALIGN;
-use crate::ffi::{Failure, Handle, Object, Out, Result, UrType, array, failure, functions, queries};
-use crate::memory::block::Block;
-use crate::memory::rectangle::Placement;
-use crate::memory::transfer::{Span, copy, fill};
-use crate::queue::{self, Queue, commands};
+use crate::ffi::{
+    Failure, Handle, Object, Out, Result, UrType, allocation_failure, array, failure, functions, queries,
+};
+use crate::queue::{Queue, Submission, commands};
 use crate::ur::*;
 
 pub const MISALIGNED: Failure = failure!(UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET);
@@ -35,6 +36,16 @@ impl Buffer {
     }
 }
 
+fn place(
+    origin: ur_rect_offset_t,
+    region: ur_rect_region_t,
+    row_pitch: usize,
+    slice_pitch: usize,
+) -> Result<Placement> {
+    let [origin, size] = [[origin.x, origin.y, origin.z], [region.width, region.height, region.depth]];
+    Ok(Placement::new(origin.map(|n| n as usize), size.map(|n| n as usize), row_pitch, slice_pitch)?)
+}
+
 functions!(
     fn urMemBufferCreate(
         context: Handle<Context>,
@@ -43,19 +54,21 @@ functions!(
         properties: Option<&ur_buffer_properties_t>,
         buffer: Out<ur_mem_handle_t>,
     ) -> Result {
-        let host_memory = || {
+        let host_memory = || -> Result<Span> {
             let address = properties.map(|properties| properties.pHost).filter(|address| !address.is_null());
-            // SAFETY: with either flag below, the API's caller passes this many bytes for as long as we need.
-            unsafe { Span::new(address.ok_or(failure!(UR_RESULT_ERROR_INVALID_HOST_PTR))?, size) }
+            Ok(Span::new(address.ok_or(failure!(UR_RESULT_ERROR_INVALID_HOST_PTR))?, size)?)
         };
         let (span, block) = if flags & UR_MEM_FLAG_USE_HOST_POINTER != 0 {
             (host_memory()?, None)
         } else {
-            let block = Block::new(size, 0)?;
+            let block = Block::new(size, 0).map_err(allocation_failure)?;
             if flags & UR_MEM_FLAG_ALLOC_COPY_HOST_POINTER != 0 {
-                copy(block.span, host_memory()?)?;
+                let queue = ncpu_runtime::Queue::new(&Device::whole()?, QueueOptions::default());
+                let copy = Command::Copy { target: block.span(), source: host_memory()? };
+                // SAFETY: with this flag, the API's caller passes this many bytes.
+                unsafe { queue.submit_and_wait(copy, []) }?.wait()?;
             }
-            (block.span, Some(Arc::new(block)))
+            (block.span(), Some(Arc::new(block)))
         };
         buffer.set(|| Object::create(Buffer { context: context.share(), span, is_aligned: true, block }))
     }
@@ -92,63 +105,72 @@ functions!(
     fn urEnqueueMemBufferMap(
         queue: Handle<Queue>,
         buffer: Handle<Buffer>,
-        _blocking: bool,
+        blocks: bool,
         _flags: ur_map_flags_t,
         offset: usize,
         size: usize,
-        _wait_count: u32,
-        _wait_list: *const ur_event_handle_t,
+        wait_count: u32,
+        waits: *const ur_event_handle_t,
         event: Out<ur_event_handle_t>,
         mapped: Out<*mut c_void>,
     ) -> Result {
         let span = buffer.span()?.part(offset, size)?;
-        queue::run(queue, UR_COMMAND_MEM_BUFFER_MAP, event, || mapped.set(|| span.address()))
+        mapped.set(|| span.address())?;
+        let submission =
+            Submission { queue, kind: UR_COMMAND_MEM_BUFFER_MAP, wait_list: (wait_count, waits), event };
+        submission.submit_or_run(blocks, Command::Nothing)
     }
 );
 
 commands!(
     #[command(UR_COMMAND_MEM_UNMAP)]
-    fn urEnqueueMemUnmap(_buffer: Handle<Buffer>, _mapped: *mut c_void) -> Result {
-        Ok(())
+    fn urEnqueueMemUnmap(submission: Submission, _buffer: Handle<Buffer>, _mapped: *mut c_void) -> Result {
+        submission.submit(Command::Nothing)
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_READ)]
     fn urEnqueueMemBufferRead(
+        submission: Submission,
         buffer: Handle<Buffer>,
-        _blocking: bool,
+        blocks: bool,
         offset: usize,
         size: usize,
         target: *mut c_void,
     ) -> Result {
-        // SAFETY: the API's caller passes this many bytes.
-        copy(unsafe { Span::new(target, size) }?, buffer.span()?.part(offset, size)?)
+        let (target, source) = (Span::new(target, size)?, buffer.span()?.part(offset, size)?);
+        submission.submit_or_run(blocks, Command::Copy { target, source })
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_WRITE)]
     fn urEnqueueMemBufferWrite(
+        submission: Submission,
         buffer: Handle<Buffer>,
-        _blocking: bool,
+        blocks: bool,
         offset: usize,
         size: usize,
         source: *const c_void,
     ) -> Result {
-        // SAFETY: the API's caller passes this many bytes.
-        copy(buffer.span()?.part(offset, size)?, unsafe { Span::new(source, size) }?)
+        let (target, source) = (buffer.span()?.part(offset, size)?, Span::new(source, size)?);
+        submission.submit_or_run(blocks, Command::Copy { target, source })
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_COPY)]
     fn urEnqueueMemBufferCopy(
+        submission: Submission,
         source: Handle<Buffer>,
         target: Handle<Buffer>,
         source_offset: usize,
         target_offset: usize,
         size: usize,
     ) -> Result {
-        copy(target.span()?.part(target_offset, size)?, source.span()?.part(source_offset, size)?)
+        let (target, source) =
+            (target.span()?.part(target_offset, size)?, source.span()?.part(source_offset, size)?);
+        submission.submit(Command::Copy { target, source })
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_FILL)]
     fn urEnqueueMemBufferFill(
+        submission: Submission,
         buffer: Handle<Buffer>,
         pattern: *const c_void,
         pattern_size: usize,
@@ -156,13 +178,15 @@ commands!(
         size: usize,
     ) -> Result {
         // SAFETY: the API's caller passes this many bytes.
-        fill(buffer.span()?.part(offset, size)?, unsafe { array(pattern.cast(), pattern_size) }?)
+        let pattern = unsafe { array(pattern.cast(), pattern_size) }?;
+        submission.submit(Command::Fill { target: buffer.span()?.part(offset, size)?, pattern })
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_READ_RECT)]
     fn urEnqueueMemBufferReadRect(
+        submission: Submission,
         buffer: Handle<Buffer>,
-        _blocking: bool,
+        blocks: bool,
         buffer_origin: ur_rect_offset_t,
         host_origin: ur_rect_offset_t,
         region: ur_rect_region_t,
@@ -172,16 +196,17 @@ commands!(
         host_slice_pitch: usize,
         host: *mut c_void,
     ) -> Result {
-        let source = Placement::new(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
-        let target = Placement::new(host_origin, region, host_row_pitch, host_slice_pitch)?;
-        // SAFETY: the API's caller passes memory that holds the box.
-        unsafe { target.at(host) }?.copy_from(&source.within(buffer.span()?)?)
+        let source =
+            place(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?.within(buffer.span()?)?;
+        let target = place(host_origin, region, host_row_pitch, host_slice_pitch)?.at(host)?;
+        submission.submit_or_run(blocks, Command::CopyRectangle { target, source })
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_WRITE_RECT)]
     fn urEnqueueMemBufferWriteRect(
+        submission: Submission,
         buffer: Handle<Buffer>,
-        _blocking: bool,
+        blocks: bool,
         buffer_origin: ur_rect_offset_t,
         host_origin: ur_rect_offset_t,
         region: ur_rect_region_t,
@@ -191,14 +216,15 @@ commands!(
         host_slice_pitch: usize,
         host: *mut c_void,
     ) -> Result {
-        let source = Placement::new(host_origin, region, host_row_pitch, host_slice_pitch)?;
-        let target = Placement::new(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
-        // SAFETY: the API's caller passes memory that holds the box.
-        target.within(buffer.span()?)?.copy_from(&unsafe { source.at(host) }?)
+        let source = place(host_origin, region, host_row_pitch, host_slice_pitch)?.at(host)?;
+        let target =
+            place(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?.within(buffer.span()?)?;
+        submission.submit_or_run(blocks, Command::CopyRectangle { target, source })
     }
 
     #[command(UR_COMMAND_MEM_BUFFER_COPY_RECT)]
     fn urEnqueueMemBufferCopyRect(
+        submission: Submission,
         source: Handle<Buffer>,
         target: Handle<Buffer>,
         source_origin: ur_rect_offset_t,
@@ -209,9 +235,11 @@ commands!(
         target_row_pitch: usize,
         target_slice_pitch: usize,
     ) -> Result {
-        let from = Placement::new(source_origin, region, source_row_pitch, source_slice_pitch)?;
-        let to = Placement::new(target_origin, region, target_row_pitch, target_slice_pitch)?;
-        to.within(target.span()?)?.copy_from(&from.within(source.span()?)?)
+        let source =
+            place(source_origin, region, source_row_pitch, source_slice_pitch)?.within(source.span()?)?;
+        let target =
+            place(target_origin, region, target_row_pitch, target_slice_pitch)?.within(target.span()?)?;
+        submission.submit(Command::CopyRectangle { target, source })
     }
 );
 

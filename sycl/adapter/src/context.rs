@@ -3,14 +3,15 @@
 use std::ffi::c_void;
 use std::sync::{Mutex, PoisonError};
 
-use crate::device::device;
+use ncpu_runtime::Allocations;
+
 use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
-use crate::memory::allocations::Allocations;
+use crate::partition::Device;
 use crate::ur::*;
 
-#[derive(Default)]
 pub struct Context {
-    pub allocations: Allocations,
+    pub devices: Vec<Device>,
+    pub allocations: Allocations<(ur_usm_type_t, Device)>,
     deleters: Mutex<Vec<Deleter>>,
 }
 
@@ -35,12 +36,16 @@ impl Drop for Context {
 
 functions!(
     fn urContextCreate(
-        _device_count: u32,
-        _devices: *const ur_device_handle_t,
+        device_count: u32,
+        devices: *const ur_device_handle_t,
         _properties: *const ur_context_properties_t,
         context: Out<ur_context_handle_t>,
     ) -> Result {
-        context.set(|| Object::create(Context::default()))
+        // SAFETY: the API's caller passes this many.
+        let devices = unsafe { Device::list(devices, device_count) }?;
+        context.set(|| {
+            Object::create(Context { devices, allocations: Allocations::new(), deleters: Mutex::default() })
+        })
     }
 
     fn urContextRetain(context: Handle<Context>) -> Result {
@@ -65,8 +70,8 @@ functions!(
 queries!(
     fn urContextGetInfo(reply: Reply, context: Handle<Context>, name: ur_context_info_t) -> Result {
         match name {
-            UR_CONTEXT_INFO_NUM_DEVICES => reply.value(1u32),
-            UR_CONTEXT_INFO_DEVICES => reply.value(device()),
+            UR_CONTEXT_INFO_NUM_DEVICES => reply.value(context.devices.len() as u32),
+            UR_CONTEXT_INFO_DEVICES => reply.list(&Vec::from_iter(context.devices.iter().map(Device::raw))),
             UR_CONTEXT_INFO_REFERENCE_COUNT => reply.value(context.reference_count()),
             UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT => reply.value(true),
             // The SYCL library would give the width in elements, where the API has bytes. It uses a kernel instead.

@@ -1,12 +1,12 @@
-//! The one device: all the cores that the process may use.
+//! What the device and its sub-devices say of themselves.
 
 use std::ffi::CStr;
 
 use ncpu_runtime::abi::{MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, SUB_GROUP_SIZES};
-use ncpu_runtime::settings;
+use ncpu_runtime::{now, settings};
 
-use crate::event::now;
 use crate::ffi::{Out, Reply, Result, Singleton, array, failure, functions, queries};
+use crate::partition::Device;
 use crate::platform::{VERSION, list_singleton};
 use crate::processor::{PROCESSOR, free_memory_bytes};
 use crate::ur::*;
@@ -47,10 +47,6 @@ const PRINTF_BYTES: usize = 1 << 20;
 pub const BUFFER_ALIGN: usize = SCRATCH_ALIGN as usize;
 const CACHE_LINE_BYTES: u32 = 64;
 
-pub fn device() -> ur_device_handle_t {
-    Singleton::raw()
-}
-
 functions!(
     fn urDeviceGet(
         _platform: ur_platform_handle_t,
@@ -63,14 +59,6 @@ functions!(
             return list_singleton(capacity, devices, count);
         }
         count.offer(|| 0);
-        Ok(())
-    }
-
-    fn urDeviceRetain(_device: ur_device_handle_t) -> Result {
-        Ok(())
-    }
-
-    fn urDeviceRelease(_device: ur_device_handle_t) -> Result {
         Ok(())
     }
 
@@ -104,18 +92,18 @@ functions!(
 );
 
 queries!(
-    fn urDeviceGetInfo(reply: Reply, _device: ur_device_handle_t, name: ur_device_info_t) -> Result {
+    fn urDeviceGetInfo(reply: Reply, device: Device, name: ur_device_info_t) -> Result {
         if let Some(has) = has_capability(name) {
             reply.value(has)
         } else if let Some(bytes) = vector_element_bytes(name) {
             reply.value(PROCESSOR.vector_bytes / bytes)
         } else {
-            describe(reply, name)
+            describe(reply, &device, name)
         }
     }
 );
 
-fn describe(reply: Reply, name: ur_device_info_t) -> Result {
+fn describe(reply: Reply, device: &Device, name: ur_device_info_t) -> Result {
     match name {
         UR_DEVICE_INFO_TYPE => reply.value(UR_DEVICE_TYPE_CPU),
         UR_DEVICE_INFO_NAME => reply.text(&PROCESSOR.name),
@@ -129,13 +117,10 @@ fn describe(reply: Reply, name: ur_device_info_t) -> Result {
         UR_DEVICE_INFO_EXTENSIONS => reply.text(EXTENSIONS),
         UR_DEVICE_INFO_BUILT_IN_KERNELS | UR_DEVICE_INFO_IL_VERSION => reply.text(""),
         UR_DEVICE_INFO_PLATFORM => reply.value::<ur_platform_handle_t>(Singleton::raw()),
-        UR_DEVICE_INFO_REFERENCE_COUNT | UR_DEVICE_INFO_MAX_COMPUTE_QUEUE_INDICES => reply.value(1u32),
+        UR_DEVICE_INFO_MAX_COMPUTE_QUEUE_INDICES => reply.value(1u32),
         UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY => reply.value(PROCESSOR.megahertz),
         UR_DEVICE_INFO_PROFILING_TIMER_RESOLUTION => reply.value(1usize),
 
-        UR_DEVICE_INFO_MAX_COMPUTE_UNITS | UR_DEVICE_INFO_NUM_COMPUTE_UNITS => {
-            reply.value(settings()?.threads as u32)
-        }
         UR_DEVICE_INFO_MAX_WORK_ITEM_DIMENSIONS => reply.value(3u32),
         UR_DEVICE_INFO_MAX_WORK_ITEM_SIZES => reply.value([MAX_GROUP_SIZE; 3]),
         UR_DEVICE_INFO_MAX_WORK_GROUP_SIZE => reply.value(MAX_GROUP_SIZE),
@@ -180,17 +165,13 @@ fn describe(reply: Reply, name: ur_device_info_t) -> Result {
         }
 
         // What the device has none of.
-        UR_DEVICE_INFO_PARENT_DEVICE => reply.value::<ur_device_handle_t>(std::ptr::null_mut()),
-        UR_DEVICE_INFO_SUPPORTED_PARTITIONS | UR_DEVICE_INFO_PARTITION_TYPE => reply.list::<u32>(&[]),
-        UR_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES
-        | UR_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN
-        | UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES
+        UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES
         | UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP
         | UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP
         | UR_DEVICE_INFO_MAX_SAMPLERS
         | UR_DEVICE_INFO_MAX_READ_IMAGE_ARGS..=UR_DEVICE_INFO_MAX_READ_WRITE_IMAGE_ARGS => reply.value(0u32),
         UR_DEVICE_INFO_IMAGE2D_MAX_WIDTH..=UR_DEVICE_INFO_IMAGE_MAX_ARRAY_SIZE => reply.value(0usize),
-        _ => reply.unsupported(),
+        _ => device.describe(reply, name),
     }
 }
 

@@ -4,11 +4,12 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
-use ncpu_runtime::{Argument, ErrorKind, Range};
+use ncpu_runtime::abi::kernel_flag::MAY_WAIT;
+use ncpu_runtime::{Argument, Command, Range};
 
 use crate::arguments::Arguments;
 use crate::buffer::Buffer;
-use crate::ffi::{Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
+use crate::ffi::{Failure, Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
 use crate::program::Program;
 use crate::queue::commands;
 use crate::ur::*;
@@ -37,6 +38,9 @@ functions!(
         let code = unsafe {
             std::mem::transmute::<ncpu_runtime::Kernel, ncpu_runtime::Kernel>(program.find(&name)?)
         };
+        if code.descriptor().flags & MAY_WAIT != 0 {
+            program.keep_loaded(&name, code);
+        }
         let arguments = Arguments::new(code.parameters());
         kernel.set(|| Object::create(Kernel { code, program: program.share(), arguments }))
     }
@@ -117,6 +121,7 @@ functions!(
 commands!(
     #[command(UR_COMMAND_KERNEL_LAUNCH)]
     fn urEnqueueKernelLaunch(
+        submission: Submission,
         kernel: Handle<Kernel>,
         dimensions: u32,
         global_offset: *const usize,
@@ -137,12 +142,12 @@ commands!(
                 std::array::from_fn(|axis| if given(axis) { (unsafe { *sizes.add(axis) }) as u64 } else { 0 })
             });
         let range = Range { dimensions, global_size, local_size, global_offset };
-        // SAFETY: the SYCL program answers for the memory that its kernel touches.
-        let result = unsafe { kernel.code.launch(kernel.arguments.all()?, &range) };
-        result.map_err(|error| match error.kind() {
+        let launch =
+            Command::Launch { kernel: kernel.code, arguments: kernel.arguments.all()?, range: &range };
+        submission.submit(launch).map_err(|failure| match failure {
             // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
-            ErrorKind::LocalSize => failure!(UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE),
-            _ => error.into(),
+            Failure::Explained(code @ UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE, _) => failure!(code),
+            other => other,
         })
     }
 );

@@ -1,11 +1,8 @@
 //! The Unified Runtime adapter `native_cpu`: DPC++'s SYCL library calls it, and it calls ncpu's runtime.
 //!
-//! Every command runs at once, on the thread that submits it, and has finished when the call returns. So
-//! every event is complete from birth, and no wait list needs a look. The SYCL library itself holds back
-//! the commands that depend on a host task or a host accessor.
-//!
-//! `ffi` turns the loader's raw calls into typed ones. `memory` holds and copies bytes, and `tables` hands
-//! the functions to the loader. Each other module serves one kind of object.
+//! `ffi` turns the loader's raw calls into typed ones, and `tables` hands the functions to the loader.
+//! `libraries` and `release` look at what else is in the process. Each other module translates one kind of
+//! object.
 
 mod arguments;
 mod buffer;
@@ -14,7 +11,8 @@ mod device;
 mod event;
 mod ffi;
 mod kernel;
-mod memory;
+mod libraries;
+mod partition;
 mod platform;
 mod processor;
 mod program;

@@ -5,17 +5,18 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr;
 use std::sync::{Arc, OnceLock};
 
-use ncpu_runtime::{ErrorKind, Kernel};
+use ncpu_runtime::{Command, ErrorKind, Kernel, Span};
 
 use crate::context::Context;
-use crate::device::device;
 use crate::ffi::{Handle, Object, Out, Parameter, Result, Text, UrType, array, failure, functions, queries};
-use crate::memory::transfer::{Span, copy};
+use crate::libraries;
+use crate::partition::Device;
 use crate::queue::commands;
 use crate::ur::*;
 
 pub struct Program {
     pub context: Arc<Object<Context>>,
+    devices: Vec<Device>,
     /// More than one after linking.
     images: Vec<Arc<ncpu_runtime::Program>>,
     device_globals: OnceLock<HashMap<CString, Span>>,
@@ -26,8 +27,22 @@ impl UrType for Program {
 }
 
 impl Program {
-    fn create(context: &Handle<Context>, images: Vec<Arc<ncpu_runtime::Program>>) -> ur_program_handle_t {
-        Object::create(Self { context: context.share(), images, device_globals: OnceLock::new() })
+    fn create(
+        context: &Handle<Context>,
+        devices: Vec<Device>,
+        images: Vec<Arc<ncpu_runtime::Program>>,
+    ) -> ur_program_handle_t {
+        Object::create(Self { context: context.share(), devices, images, device_globals: OnceLock::new() })
+    }
+
+    /// Releasing a program waits for its launches, since its library may be about to be unloaded. That could
+    /// take for ever with a kernel that may wait for the host, so such a kernel's library is never unloaded.
+    pub fn keep_loaded(&self, name: &CStr, kernel: Kernel) {
+        if !libraries::is_synchronous() {
+            libraries::keep_loaded(kernel.descriptor().entry as *const c_void);
+            let owner = self.images.iter().find(|image| image.find(name).is_ok());
+            std::mem::forget(owner.cloned());
+        }
     }
 
     pub fn find(&self, name: &CStr) -> Result<Kernel<'_>> {
@@ -64,8 +79,7 @@ impl Program {
                 continue;
             };
             for (name, global) in kernel?.device_globals() {
-                // SAFETY: the variable lives as long as the image's code.
-                globals.insert(name.to_owned(), unsafe { Span::new(global.address, global.size as usize) }?);
+                globals.insert(name.to_owned(), Span::new(global.address, global.size as usize)?);
             }
         }
         Ok(globals)
@@ -76,7 +90,7 @@ functions!(
     fn urProgramCreateWithBinary(
         context: Handle<Context>,
         device_count: u32,
-        _devices: *mut ur_device_handle_t,
+        devices: *mut ur_device_handle_t,
         _lengths: *mut usize,
         binaries: *mut *const u8,
         _properties: *const ur_program_properties_t,
@@ -89,7 +103,10 @@ functions!(
         // SAFETY: for the target that `urDeviceSelectBinary` picks, a binary is a terminated image. The SYCL
         // library drops its programs when their library is unloaded.
         let image = unsafe { ncpu_runtime::Program::from_image(image.cast(), ptr::null()) };
-        program.set(|| Program::create(&context, vec![Arc::new(image)]))
+        // SAFETY: the API's caller passes this many.
+        let devices = unsafe { Device::list(devices, device_count) }?;
+        libraries::review();
+        program.set(|| Program::create(&context, devices, vec![Arc::new(image)]))
     }
 
     fn urProgramCreateWithIL(
@@ -134,7 +151,7 @@ functions!(
             // SAFETY: and they are valid handles.
             images.extend_from_slice(&unsafe { Handle::<Program>::from_raw(part) }?.images);
         }
-        program.set(|| Program::create(&context, images))
+        program.set(|| Program::create(&context, context.devices.clone(), images))
     }
 
     fn urProgramRetain(program: Handle<Program>) -> Result {
@@ -161,28 +178,30 @@ functions!(
 commands!(
     #[command(UR_COMMAND_DEVICE_GLOBAL_VARIABLE_WRITE)]
     fn urEnqueueDeviceGlobalVariableWrite(
+        submission: Submission,
         program: Handle<Program>,
         name: Text,
-        _blocking: bool,
+        blocks: bool,
         size: usize,
         offset: usize,
         source: *const c_void,
     ) -> Result {
-        // SAFETY: the API's caller passes this many bytes.
-        copy(program.device_global(&name)?.part(offset, size)?, unsafe { Span::new(source, size) }?)
+        let (target, source) = (program.device_global(&name)?.part(offset, size)?, Span::new(source, size)?);
+        submission.submit_or_run(blocks, Command::Copy { target, source })
     }
 
     #[command(UR_COMMAND_DEVICE_GLOBAL_VARIABLE_READ)]
     fn urEnqueueDeviceGlobalVariableRead(
+        submission: Submission,
         program: Handle<Program>,
         name: Text,
-        _blocking: bool,
+        blocks: bool,
         size: usize,
         offset: usize,
         target: *mut c_void,
     ) -> Result {
-        // SAFETY: the API's caller passes this many bytes.
-        copy(unsafe { Span::new(target, size) }?, program.device_global(&name)?.part(offset, size)?)
+        let (target, source) = (Span::new(target, size)?, program.device_global(&name)?.part(offset, size)?);
+        submission.submit_or_run(blocks, Command::Copy { target, source })
     }
 );
 
@@ -191,16 +210,16 @@ queries!(
         match name {
             UR_PROGRAM_INFO_REFERENCE_COUNT => reply.value(program.reference_count()),
             UR_PROGRAM_INFO_CONTEXT => reply.value(program.context.raw()),
-            UR_PROGRAM_INFO_NUM_DEVICES => reply.value(1u32),
-            UR_PROGRAM_INFO_DEVICES => reply.value(device()),
+            UR_PROGRAM_INFO_NUM_DEVICES => reply.value(program.devices.len() as u32),
+            UR_PROGRAM_INFO_DEVICES => reply.list(&Vec::from_iter(program.devices.iter().map(Device::raw))),
             UR_PROGRAM_INFO_NUM_KERNELS => reply.value(program.names().count()),
             UR_PROGRAM_INFO_KERNEL_NAMES => {
                 reply.text(Vec::from_iter(program.names().map(CStr::to_bytes)).join(&b';'))
             }
-            // An image holds addresses, which mean nothing to another process. So the one binary is empty,
+            // An image holds addresses, which mean nothing to another process. So each binary is empty,
             // and there is nothing to write through the caller's pointer to it.
-            UR_PROGRAM_INFO_BINARY_SIZES => reply.value(0usize),
-            UR_PROGRAM_INFO_BINARIES => reply.size_only(size_of::<*mut u8>()),
+            UR_PROGRAM_INFO_BINARY_SIZES => reply.list(&vec![0usize; program.devices.len()]),
+            UR_PROGRAM_INFO_BINARIES => reply.size_only(program.devices.len() * size_of::<*mut u8>()),
             _ => reply.unsupported(),
         }
     }

@@ -1,61 +1,95 @@
-//! Queues. They hold no commands, since each runs when it is submitted.
+//! Queues, and the steps that all commands share.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, OnceLock};
+
+use ncpu_runtime::{Command, QueueOptions};
 
 use crate::context::Context;
-use crate::device::device;
-use crate::event::{Event, EventPool, now};
+use crate::event::{Event, wait_list};
 use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
+use crate::libraries;
+use crate::partition::Device;
 use crate::ur::*;
 
+/// The kinds of command below this number are all that we run.
+const COMMAND_KINDS: usize = 32;
+
 pub struct Queue {
+    inner: ncpu_runtime::Queue,
     context: Arc<Object<Context>>,
+    device: Device,
     flags: ur_queue_flags_t,
-    /// An in-order queue holds this lock for the whole of each command.
-    events: Mutex<EventPool>,
+    /// Without times, nothing tells one completed command from another of its kind, so they share an event.
+    completed: [OnceLock<Arc<Object<Event>>>; COMMAND_KINDS],
 }
 
 impl UrType for Queue {
     type Opaque = ur_queue_handle_t_;
 }
 
-impl Queue {
-    fn lock(&self) -> MutexGuard<'_, EventPool> {
-        self.events.lock().unwrap_or_else(PoisonError::into_inner)
+/// The parameters that every `urEnqueue…` function has.
+pub struct Submission {
+    pub queue: Handle<Queue>,
+    pub kind: ur_command_t,
+    pub wait_list: (u32, *const ur_event_handle_t),
+    pub event: Out<ur_event_handle_t>,
+}
+
+impl Submission {
+    #[inline(always)]
+    pub fn submit(self, command: Command) -> Result {
+        self.submit_or_run(false, command)
+    }
+
+    #[inline(always)]
+    pub fn submit_or_run(self, blocks: bool, command: Command) -> Result {
+        let blocks = blocks || libraries::is_synchronous();
+        // SAFETY: the API's caller passes this many events, and answers for the memory that its command touches.
+        let inner = unsafe {
+            let (queue, after) = (&self.queue.inner, wait_list(self.wait_list.0, self.wait_list.1)?);
+            if blocks { queue.submit_and_wait(command, after) } else { queue.submit(command, after) }
+        }?;
+        if blocks {
+            inner.wait()?;
+        }
+        self.event.offer(|| self.wrap(inner).give());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn wrap(&self, inner: ncpu_runtime::Event) -> Arc<Object<Event>> {
+        let Self { queue, kind, .. } = self;
+        let profiles = queue.flags & UR_QUEUE_FLAG_PROFILING_ENABLE != 0;
+        let shared = queue.completed.get(*kind as usize).filter(|_| !profiles && inner.ran_at_once());
+        let make = || {
+            let (queue, context) = (queue.raw().addr(), queue.context.raw().addr());
+            Object::new(Event { queue, context, command: *kind, profiles, inner })
+        };
+        match shared {
+            Some(shared) => Arc::clone(shared.get_or_init(make)),
+            None => make(),
+        }
     }
 }
 
-/// Runs a command, and gives its event if the caller wants one.
-#[inline]
-pub fn run(
-    queue: Handle<Queue>,
-    command: ur_command_t,
-    event: Out<ur_event_handle_t>,
-    work: impl FnOnce() -> Result,
-) -> Result {
-    let turn = (queue.flags & UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0).then(|| queue.lock());
-    let start = (queue.flags & UR_QUEUE_FLAG_PROFILING_ENABLE != 0).then(now);
-    work()?;
-    event.offer(|| {
-        let times = start.map(|start| [start, now()]);
-        let event = Event { queue: queue.raw().addr(), context: queue.context.raw().addr(), command, times };
-        turn.unwrap_or_else(|| queue.lock()).issue(event).give()
-    });
-    Ok(())
-}
-
-/// Defines `urEnqueue…` functions, less the queue with which they start and the events with which they end.
+/// Defines `urEnqueue…` functions. The first parameter stands for the queue with which they start and the
+/// events with which they end.
 macro_rules! commands {
-    ($(#[command($kind:ident)] fn $name:ident($($parameter:ident: $type:ty),* $(,)?) -> Result $body:block)*) => {$(
+    ($(
+        #[command($kind:ident)]
+        fn $name:ident($submission:ident: Submission $(, $parameter:ident: $type:ty)* $(,)?) -> Result $body:block
+    )*) => {$(
         $crate::ffi::functions! {
             fn $name(
                 queue: $crate::ffi::Handle<$crate::queue::Queue>,
                 $($parameter: $type,)*
-                _wait_count: u32,
-                _wait_list: *const $crate::ur::ur_event_handle_t,
+                wait_count: u32,
+                waits: *const $crate::ur::ur_event_handle_t,
                 event: $crate::ffi::Out<$crate::ur::ur_event_handle_t>,
             ) -> Result {
-                $crate::queue::run(queue, $kind, event, || $body)
+                let $submission =
+                    $crate::queue::Submission { queue, kind: $kind, wait_list: (wait_count, waits), event };
+                $body
             }
         }
     )*};
@@ -65,7 +99,7 @@ pub(crate) use commands;
 functions!(
     fn urQueueCreate(
         context: Handle<Context>,
-        _device: ur_device_handle_t,
+        device: Device,
         properties: Option<&ur_queue_properties_t>,
         queue: Out<ur_queue_handle_t>,
     ) -> Result {
@@ -73,7 +107,12 @@ functions!(
         if flags & UR_QUEUE_FLAG_ON_DEVICE != 0 {
             return Err(failure!(UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES));
         }
-        queue.set(|| Object::create(Queue { context: context.share(), flags, events: Mutex::default() }))
+        libraries::review();
+        let mut options = QueueOptions::default();
+        options.out_of_order = flags & UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0;
+        options.profiling = flags & UR_QUEUE_FLAG_PROFILING_ENABLE != 0;
+        let (inner, context) = (ncpu_runtime::Queue::new(&device.threads()?, options), context.share());
+        queue.set(|| Object::create(Queue { inner, context, device, flags, completed: Default::default() }))
     }
 
     fn urQueueRetain(queue: Handle<Queue>) -> Result {
@@ -84,10 +123,11 @@ functions!(
         queue.release()
     }
 
-    fn urQueueFinish(_queue: Handle<Queue>) -> Result {
-        Ok(())
+    fn urQueueFinish(queue: Handle<Queue>) -> Result {
+        Ok(queue.inner.finish()?)
     }
 
+    /// No command is ever held back for a flush.
     fn urQueueFlush(_queue: Handle<Queue>) -> Result {
         Ok(())
     }
@@ -95,18 +135,21 @@ functions!(
 
 commands!(
     #[command(UR_COMMAND_EVENTS_WAIT)]
-    fn urEnqueueEventsWait() -> Result {
-        Ok(())
+    fn urEnqueueEventsWait(submission: Submission) -> Result {
+        submission.submit(Command::Marker)
     }
 
     #[command(UR_COMMAND_EVENTS_WAIT_WITH_BARRIER)]
-    fn urEnqueueEventsWaitWithBarrier() -> Result {
-        Ok(())
+    fn urEnqueueEventsWaitWithBarrier(submission: Submission) -> Result {
+        submission.submit(Command::Barrier)
     }
 
     #[command(UR_COMMAND_EVENTS_WAIT_WITH_BARRIER)]
-    fn urEnqueueEventsWaitWithBarrierExt(_hints: *const ur_exp_enqueue_ext_properties_t) -> Result {
-        Ok(())
+    fn urEnqueueEventsWaitWithBarrierExt(
+        submission: Submission,
+        _hints: *const ur_exp_enqueue_ext_properties_t,
+    ) -> Result {
+        submission.submit(Command::Barrier)
     }
 );
 
@@ -114,10 +157,10 @@ queries!(
     fn urQueueGetInfo(reply: Reply, queue: Handle<Queue>, name: ur_queue_info_t) -> Result {
         match name {
             UR_QUEUE_INFO_CONTEXT => reply.value(queue.context.raw()),
-            UR_QUEUE_INFO_DEVICE => reply.value(device()),
+            UR_QUEUE_INFO_DEVICE => reply.value(queue.device.raw()),
             UR_QUEUE_INFO_FLAGS => reply.value(queue.flags),
             UR_QUEUE_INFO_REFERENCE_COUNT => reply.value(queue.reference_count()),
-            UR_QUEUE_INFO_EMPTY => reply.value(true),
+            UR_QUEUE_INFO_EMPTY => reply.value(queue.inner.is_empty()),
             _ => reply.unsupported(),
         }
     }

@@ -4,7 +4,9 @@
 //! tables all differ. The loaders of older releases lack some of our functions, and the SYCL libraries of
 //! newer ones have another major version.
 
-use std::ffi::{CStr, CString, c_int, c_void};
+use std::ffi::CString;
+
+use crate::libraries;
 
 /// The API's functions, separated by spaces.
 const FUNCTIONS: &str = include_str!(concat!(env!("OUT_DIR"), "/functions.txt"));
@@ -24,16 +26,8 @@ fn is_other_sycl_library(path: &str) -> bool {
 }
 
 fn loaded_libraries() -> Vec<String> {
-    unsafe extern "C" fn note(library: *mut libc::dl_phdr_info, _size: usize, paths: *mut c_void) -> c_int {
-        // SAFETY: the C library passes a description with a name, and our own vector.
-        let (path, paths) =
-            unsafe { (CStr::from_ptr((*library).dlpi_name), &mut *paths.cast::<Vec<String>>()) };
-        paths.push(path.to_string_lossy().into_owned());
-        0
-    }
-    let mut paths = Vec::<String>::new();
-    // SAFETY: `note` takes its last argument for what it is.
-    unsafe { libc::dl_iterate_phdr(Some(note), (&raw mut paths).cast()) };
+    let mut paths = Vec::new();
+    libraries::for_each(|library| paths.push(library.path().to_string_lossy().into_owned()));
     paths
 }
 

@@ -22,7 +22,7 @@ macro_rules! table {
             $(use self::unsupported as $function;)*
             {
                 use crate::{buffer::*, context::*, device::*, event::*, kernel::*};
-                use crate::{platform::*, program::*, queue::*, usm::*};
+                use crate::{partition::*, platform::*, program::*, queue::*, usm::*};
                 // SAFETY: the loader of this release passes a table with a slot for each of these.
                 unsafe { fill(stringify!($getter), version, table, &[$($function as *const c_void),*]) }
             }

@@ -43,6 +43,23 @@ impl From<ncpu_runtime::Error> for Failure {
     }
 }
 
+impl From<ncpu_runtime::Failure> for Failure {
+    fn from(failure: ncpu_runtime::Failure) -> Self {
+        match failure {
+            ncpu_runtime::Failure::Error(error) => error.into(),
+            other => failure!(UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS, "{other}"),
+        }
+    }
+}
+
+/// The SYCL library turns these bare codes into a null pointer or `errc::memory_allocation`.
+pub fn allocation_failure(error: ncpu_runtime::Error) -> Failure {
+    match error.kind() {
+        ncpu_runtime::ErrorKind::OutOfMemory => failure!(UR_RESULT_ERROR_OUT_OF_HOST_MEMORY),
+        _ => failure!(UR_RESULT_ERROR_UNSUPPORTED_ALIGNMENT),
+    }
+}
+
 thread_local! {
     static LAST: RefCell<(ur_result_t, CString)> = RefCell::default();
 }

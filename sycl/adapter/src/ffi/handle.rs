@@ -4,7 +4,7 @@
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -20,7 +20,7 @@ pub fn set_tables(first: *mut c_void) {
     TABLES.store(first, Ordering::Relaxed);
 }
 
-/// The handle of the one adapter, platform or device. Since these hold no state, they need no memory but
+/// The handle of the one adapter, platform or whole device. Since these hold no state, they need no memory but
 /// the word that the loader reads, and can share it.
 pub struct Singleton<Opaque>(std::marker::PhantomData<Opaque>);
 
@@ -68,12 +68,6 @@ impl<T> Deref for Object<T> {
 
     fn deref(&self) -> &T {
         &self.value
-    }
-}
-
-impl<T> DerefMut for Object<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.value
     }
 }
 

@@ -9,7 +9,7 @@ mod parameter;
 mod reply;
 
 pub(crate) use failure::failure;
-pub use failure::{Failure, Result, boundary, last_failure};
+pub use failure::{Failure, Result, allocation_failure, boundary, last_failure};
 pub use handle::{Handle, Object, Singleton, UrType, set_tables};
 pub use parameter::{Out, Parameter, Text, array};
 pub use reply::Reply;

@@ -14,6 +14,11 @@
 @allow_ours = private constant [23 x i8] c"BackendName:native_cpu\00"
 @allow_all = private constant [45 x i8] c"DeviceType:cpu|DeviceType:gpu|DeviceType:acc\00"
 
+; The link note, version 1. The adapter runs commands inside `submit` for a program that lacks it, as the first
+; release did for the programs that it linked. The fields are the two sizes, the type, the owner and the version.
+@link_note = private constant { i32, i32, i32, [8 x i8], i32 }
+  { i32 5, i32 4, i32 1, [8 x i8] c"ncpu\00\00\00\00", i32 1 }, section ".note.ncpu", align 4
+
 ; Priority 0 is ahead of any constructor of the user's, which may well make a queue.
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }]
   [{ i32, ptr, ptr } { i32 0, ptr @ncpu_supply_default_device, ptr null }]
