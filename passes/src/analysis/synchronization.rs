@@ -82,6 +82,28 @@ impl<'ir> Synchronization<'ir> {
             may_end_loop || (is_poll(observer, pointer) && is_repeated())
         })
     }
+
+    /// The observers that may poll in a loop until another work-item has acted.
+    pub fn repeated_polls(&self) -> Vec<Value<'ir>> {
+        if self.observers.is_empty() {
+            return Vec::new();
+        }
+        let (order, mut counted) = (Order::of(self.function), FxHashMap::default());
+        let is_irreducible = !order.is_reducible();
+        let mut may_spin = |position: usize| {
+            let mut loops = order.loops[position].iter();
+            is_irreducible
+                || !loops.all(|&header| *counted.entry(header).or_insert_with(|| is_counted(&order, header)))
+        };
+        let spinning: FxHashSet<Block> =
+            order.blocks().filter(|&(position, _)| may_spin(position)).map(|(_, block)| block).collect();
+        let polls = |observer| address::accessed_pointer(observer).is_none_or(|at| is_poll(observer, at));
+        self.observers
+            .iter()
+            .copied()
+            .filter(|&read| spinning.contains(&read.block()) && polls(read))
+            .collect()
+    }
 }
 
 /// The functions that contain an observer, and all their transitive callers.

@@ -17,6 +17,11 @@ pub const TRIPS: f64 = 32.0;
 /// The cost per work-item of the loop that runs scalar code.
 pub const ITEM_OVERHEAD: f64 = 2.0;
 const MATH_CALL: f64 = 40.0;
+/// A helper is priced as a call of the math library, which is near enough within these limits.
+const MAX_HELPER_INSTRUCTIONS: usize = 256;
+const HELPER_DEPTH: u32 = 1;
+/// A copy is priced as one instruction, which is near enough up to this size.
+const MAX_COPIED_BYTES: i64 = 512;
 
 /// Whether an instruction is a call whose cost we cannot see.
 fn is_opaque_call(instruction: Value) -> bool {
@@ -93,10 +98,28 @@ pub fn of_scalar(order: &Order) -> f64 {
     total(order, |block| block.instructions().map(scalar_cost).sum(), |_| 1.0) + ITEM_OVERHEAD
 }
 
-/// Converts a function's `cost` to a rough number of cycles. `None` if the function has a loop or a call with
-/// side effects, whose time is unknown.
+/// Converts a function's `cost` to a rough number of cycles. `None` if nothing bounds its time. The runtime
+/// runs a launch with a low bound inside `submit`, so a long one must never have one.
 pub fn cycles(function: Function, cost: f64, primitives: &Primitives) -> Option<f64> {
-    let is_open_ended = Order::of(function).has_loops()
-        || function.instructions().any(|call| primitives.is_foreign_effect(call));
-    (!is_open_ended).then_some(cost / ISSUE_WIDTH)
+    is_bounded(function, HELPER_DEPTH, primitives).then_some(cost / ISSUE_WIDTH)
+}
+
+/// Whether a function has no loop, no long copy, and no call but to pure functions that are external or are
+/// small helpers of the same kind.
+fn is_bounded(function: Function, depth: u32, primitives: &Primitives) -> bool {
+    let is_short = |instruction: Value| match (instruction.intrinsic(), instruction.callee()) {
+        (Some("llvm.memcpy" | "llvm.memmove" | "llvm.memset"), _) => {
+            instruction.operand(2).as_int().is_some_and(|bytes| (0..=MAX_COPIED_BYTES).contains(&bytes))
+        }
+        _ if !is_opaque_call(instruction) || primitives.called_by(instruction).is_some() => true,
+        (_, Some(callee)) if !instruction.may_write() => {
+            callee.is_declaration()
+                || (depth > 0
+                    && callee.instructions().nth(MAX_HELPER_INSTRUCTIONS).is_none()
+                    && is_bounded(callee, depth - 1, primitives))
+        }
+        _ => false,
+    };
+    let order = Order::of(function);
+    !order.has_loops() && order.is_reducible() && function.instructions().all(is_short)
 }

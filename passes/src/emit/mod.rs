@@ -17,3 +17,4 @@ pub mod subhandler;
 pub mod sums;
 pub mod vectors;
 pub mod work_item_function;
+pub mod yielding;

@@ -6,6 +6,7 @@ use ncpu_abi::argument_kind;
 use super::{bind, bounds, cuts, spaces};
 use crate::analysis::synchronization::Synchronization;
 use crate::analysis::{allocas, atomics, call_graph};
+use crate::emit::yielding;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
@@ -55,6 +56,9 @@ pub fn take_apart<'ir>(
         group_bytes_per_item: 0,
     };
     let function = bind::into_work_item_function(original, &kernel.parameters, primitives);
+    if may_wait {
+        yielding::add_to(function, primitives);
+    }
     let local_globals = bind::local_globals(function);
     let has_local_memory = has_local_memory(function, &kernel.parameters);
     for call in function.instructions() {
