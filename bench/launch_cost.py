@@ -6,11 +6,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from runtimes import OUTPUT, PLUGIN, STAGE, Program, build, environment, make
+from runtimes import (
+    OUTPUT,
+    PLUGIN,
+    STAGE,
+    BenchError,
+    Program,
+    build,
+    environment,
+    make,
+)
 from table import Table
 
 SOURCES = Path(__file__).resolve().parent / "launch"
 ROUNDS = 3
+ADAPTER = "libur_adapter_native_cpu.so.0"
 
 
 def medians(programs: Sequence[Program]) -> list[dict[str, float]]:
@@ -62,7 +72,32 @@ def through_sycl(with_intel: bool) -> Table:
     return table
 
 
-def run(peers: Sequence[str]) -> list[Table]:
+def deferred(baseline: Path | None) -> Table:
+    """Compares with running each command inside `submit`, or with the adapter of another installation."""
+    ours = build("ncpu", "deferred", SOURCES / "deferred.cpp")
+    if baseline is None:
+        title, setting = "Synchronous", {"NCPU_SYNCHRONOUS": "1"}
+    elif (baseline / "lib" / ADAPTER).exists():
+        title, setting = "Baseline", {"LD_LIBRARY_PATH": str((baseline / "lib").resolve())}
+    else:
+        raise BenchError(f"there is no lib/{ADAPTER} in {baseline}")
+    own, other = medians([ours, Program("ncpu", ours.path, ours.environment | setting)])
+    table = Table(["SYCL, kernels with a loop", "ncpu", title, "Ratio"], first_width=44)
+    for name, row in [
+        ("submit", "Submit of a long kernel, µs"),
+        ("submit-asleep", "The same with the workers asleep, µs"),
+        ("small", "Launch and wait, 256 items, µs"),
+        ("medium", "Launch and wait, a medium kernel, µs"),
+        ("ten", "Ten such launches and one wait, µs"),
+    ]:
+        table.add([row, f"{own[name] / 1000:.1f}", f"{other[name] / 1000:.1f}", f"{own[name] / other[name]:.2f}"])
+    table.add(["Growth over a million launches, KiB", *(f"{times['growth'] / 1024:.0f}" for times in (own, other)), ""])
+    return table
+
+
+def run(peers: Sequence[str], baseline: Path | None) -> list[Table]:
     first = c_api()
     print()
-    return [first, through_sycl("intel" in peers)]
+    second = through_sycl("intel" in peers)
+    print()
+    return [first, second, deferred(baseline)]
