@@ -8,6 +8,8 @@
  *       ncpu_launch(kernel, arguments, 2, &range))
  *     fprintf(stderr, "%s\n", ncpu_error_message());
  *
+ * `ncpu_launch` returns when the kernel is done. A queue runs kernels and copies while the program goes on.
+ *
  * Any thread may call any function at any time. In every array of three, index 0 is x.
  */
 #ifndef NCPU_H
@@ -36,7 +38,9 @@ typedef enum ncpu_status {
   NCPU_ERROR_LOCAL_SIZE = 10,      /* does not divide, is too large, or is not the required one */
   NCPU_ERROR_LOCAL_MEMORY = 11,    /* more than a group may have */
   NCPU_ERROR_OUT_OF_MEMORY = 12,
-  NCPU_ERROR_SETTING = 13          /* an environment variable has a bad value */
+  NCPU_ERROR_SETTING = 13,         /* an environment variable has a bad value */
+  NCPU_ERROR_CANCELLED = 14,       /* a user event or a call, which the command waited for or was, failed */
+  NCPU_ERROR_FORKED = 15           /* the command had not finished when this process was forked */
 } ncpu_status;
 
 /* The cause of this thread's latest failure, with its numbers. Valid until its next failure. */
@@ -71,7 +75,9 @@ static inline ncpu_status ncpu_program_linked(ncpu_program **program) {
 /* Loads a shared library, as `dlopen` finds it, and indexes its kernels. */
 ncpu_status ncpu_program_load(const char *path, ncpu_program **program);
 
-/* Frees the index and closes the library that `ncpu_program_load` opened. Null is allowed. */
+/* Frees the index. A library that `ncpu_program_load` opened is closed once the commands that run its kernels
+ * have finished. For any other program this waits for them, so release it before its code is unloaded. Null is
+ * allowed. */
 void ncpu_program_release(ncpu_program *program);
 
 /* The name of the program's kernel number `index`, or null past the last. */
@@ -109,7 +115,7 @@ typedef struct ncpu_argument {
   size_t size;
 } ncpu_argument;
 
-/* The `size` bytes at `value`, which are read during the launch. */
+/* The `size` bytes at `value`, which are read during `ncpu_launch` or `ncpu_submit_launch`. */
 static inline ncpu_argument ncpu_value(const void *value, size_t size) {
   ncpu_argument argument = {NCPU_ARGUMENT_VALUE, value, size};
   return argument;
@@ -141,6 +147,141 @@ ncpu_status ncpu_launch(const ncpu_kernel *kernel, const ncpu_argument *argument
 
 /* The most threads that one launch runs on, the caller included. 0 if the setting is invalid. */
 size_t ncpu_thread_count(void);
+
+/* ---- Devices ---- */
+
+/* Some of the threads. Wherever a device is taken, null stands for all of them. */
+typedef struct ncpu_device ncpu_device;
+
+/* Makes `count` sub-devices with these numbers of threads, which share none. */
+ncpu_status ncpu_device_split(const ncpu_device *device, const size_t *threads, size_t count,
+                              ncpu_device **parts);
+
+/* Makes a sub-device for each NUMA node, up to `capacity` of them. `count` gets the number of nodes. */
+ncpu_status ncpu_device_split_by_node(const ncpu_device *device, size_t capacity, ncpu_device **parts,
+                                      size_t *count);
+
+size_t ncpu_device_thread_count(const ncpu_device *device);
+
+/* Its queues and sub-devices stay usable. */
+void ncpu_device_release(ncpu_device *device);
+
+/* ---- Memory ---- */
+
+/* Commands can use any memory. This is aligned to at least 128 bytes, and a large block gets huge pages.
+ * `alignment` is a power of two, or 0. */
+ncpu_status ncpu_allocate(size_t size, size_t alignment, void **address);
+
+/* First waits for the commands whose arguments point into the block. Null is allowed. */
+ncpu_status ncpu_free(void *address);
+
+/* ---- Queues ---- */
+
+typedef struct ncpu_queue ncpu_queue;
+typedef struct ncpu_event ncpu_event;
+
+enum {
+  NCPU_QUEUE_OUT_OF_ORDER = 1, /* a command waits only for the events that it is given, and for barriers */
+  NCPU_QUEUE_PROFILING = 2     /* events have times */
+};
+
+ncpu_status ncpu_queue_create(const ncpu_device *device, uint32_t flags, ncpu_queue **queue);
+
+/* Its commands go on. Null is allowed. */
+void ncpu_queue_release(ncpu_queue *queue);
+
+/* Waits for all its commands. It gives the first of their failures that no wait has given yet. */
+ncpu_status ncpu_queue_finish(ncpu_queue *queue);
+
+/* Whether all its commands have finished. */
+int ncpu_queue_is_empty(ncpu_queue *queue);
+
+/* ---- Commands ----
+ *
+ * Each of these checks a command and has it run in its turn. After an error nothing has been submitted. Values
+ * and patterns are copied at once; all other memory must stay valid until the command has finished.
+ *
+ * A command fails without running if an event that it waits for has failed, or if the command before it in
+ * order has failed and no wait has given that failure yet. */
+
+/* A null order waits for no event and wants none. */
+typedef struct ncpu_order {
+  ncpu_event *const *after; /* the events to wait for, of any queue */
+  size_t after_count;
+  ncpu_event **event; /* if not null, gets the command's event, which must be released */
+} ncpu_order;
+
+ncpu_status ncpu_submit_launch(ncpu_queue *queue, const ncpu_kernel *kernel, const ncpu_argument *arguments,
+                               size_t argument_count, const ncpu_range *range, const ncpu_order *order);
+
+/* The two may overlap. */
+ncpu_status ncpu_submit_copy(ncpu_queue *queue, void *target, const void *source, size_t size,
+                             const ncpu_order *order);
+
+/* A box's first byte, and the bytes from each row and slice to the next. A pitch of 0 means no gaps. */
+typedef struct ncpu_rectangle {
+  void *address;
+  size_t row_pitch, slice_pitch;
+} ncpu_rectangle;
+
+/* `size` counts bytes, rows and slices. The two boxes share no byte. */
+ncpu_status ncpu_submit_copy_rectangle(ncpu_queue *queue, ncpu_rectangle target, ncpu_rectangle source,
+                                       const size_t size[3], const ncpu_order *order);
+
+/* `size` is a multiple of `pattern_size`. */
+ncpu_status ncpu_submit_fill(ncpu_queue *queue, void *target, size_t size, const void *pattern,
+                             size_t pattern_size, const ncpu_order *order);
+
+/* Calls a function on some thread. The command fails unless it returns 0. */
+ncpu_status ncpu_submit_call(ncpu_queue *queue, int (*function)(void *data), void *data,
+                             const ncpu_order *order);
+
+/* Does nothing. If it is given no events, it waits for all earlier commands of its queue. */
+ncpu_status ncpu_submit_marker(ncpu_queue *queue, const ncpu_order *order);
+
+/* A marker that all later commands of its queue wait for. */
+ncpu_status ncpu_submit_barrier(ncpu_queue *queue, const ncpu_order *order);
+
+/* ---- Events ---- */
+
+typedef enum ncpu_stage {
+  NCPU_STAGE_QUEUED = 0, /* it waits for other commands */
+  NCPU_STAGE_READY = 1,  /* it waits for a thread, or is a user event */
+  NCPU_STAGE_RUNNING = 2,
+  NCPU_STAGE_FINISHED = 3 /* it has completed or failed, as `ncpu_event_wait` tells */
+} ncpu_stage;
+
+ncpu_stage ncpu_event_stage(const ncpu_event *event);
+
+/* Waits until the command has finished, and takes part in it meanwhile. It gives the command's failure. */
+ncpu_status ncpu_event_wait(const ncpu_event *event);
+
+/* Nanoseconds on the clock of `ncpu_now`, which is `CLOCK_MONOTONIC`. */
+typedef struct ncpu_times {
+  uint64_t submitted, ready, started, ended;
+} ncpu_times;
+
+uint64_t ncpu_now(void);
+
+/* The command must have finished, on a queue that profiles. */
+ncpu_status ncpu_event_times(const ncpu_event *event, ncpu_times *times);
+
+/* The event that it gets is valid during the call. It may submit commands, but should not wait for others. */
+typedef void (*ncpu_callback)(const ncpu_event *event, void *data);
+
+/* Calls back once the command has reached or passed a stage: now, or later on any thread. */
+ncpu_status ncpu_event_on(const ncpu_event *event, ncpu_stage stage, ncpu_callback callback, void *data);
+
+/* The command and its callbacks go on. Null is allowed. */
+void ncpu_event_release(ncpu_event *event);
+
+/* The right to finish an event that no command stands behind. */
+typedef struct ncpu_user_event ncpu_user_event;
+
+ncpu_status ncpu_user_event_create(ncpu_user_event **user, ncpu_event **event);
+
+/* Completes the event if `code` is 0, and otherwise fails it. It frees `user`. */
+void ncpu_user_event_finish(ncpu_user_event *user, int code);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,10 @@
 //! The functions of `include/ncpu.h`, which documents them and what their callers must uphold.
 
+mod queues;
+
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, OsStr, c_char};
+use std::fmt::Display;
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
@@ -25,9 +28,14 @@ fn status(call: impl FnOnce() -> Result<()>) -> Status {
 
 #[cold]
 fn remember(error: Error) -> Status {
+    remember_text(error.kind() as Status, &error)
+}
+
+#[cold]
+fn remember_text(status: Status, cause: &dyn Display) -> Status {
     // In an exit handler the thread-local message is already destroyed, so the caller gets only the status.
-    let _ = MESSAGE.try_with(|message| message.replace(CString::new(error.to_string()).unwrap_or_default()));
-    error.kind() as Status
+    let _ = MESSAGE.try_with(|message| message.replace(CString::new(cause.to_string()).unwrap_or_default()));
+    status
 }
 
 #[inline]

@@ -19,7 +19,9 @@ pub enum Stage {
     Finished,
 }
 
-const STAGES: [Stage; 4] = [Stage::Queued, Stage::Ready, Stage::Running, Stage::Finished];
+impl Stage {
+    pub(crate) const ALL: [Self; 4] = [Self::Queued, Self::Ready, Self::Running, Self::Finished];
+}
 
 pub struct Progress<Follower> {
     /// The stage, plus 4 for each piece of news. It changes only under the lock.
@@ -41,7 +43,7 @@ pub struct News(usize);
 
 impl News {
     pub fn stage(self) -> Stage {
-        STAGES[self.0 % STAGES.len()]
+        Stage::ALL[self.0 % Stage::ALL.len()]
     }
 }
 
@@ -90,7 +92,7 @@ impl<Follower> Progress<Follower> {
 
     /// Wakes the waiting threads, though the stage stays as it is.
     pub fn announce(&self) {
-        self.publish(lock(&self.audience), STAGES.len());
+        self.publish(lock(&self.audience), Stage::ALL.len());
     }
 
     /// Waits until there is other news than `known`, or until the time limit has passed.

@@ -60,7 +60,12 @@ functions!(
     }
 
     fn urUSMFree(context: Handle<Context>, address: *mut c_void) -> Result {
-        Ok(context.allocations.free(address)?)
+        context.allocations.free(address).map_err(|_| {
+            failure!(
+                UR_RESULT_ERROR_INVALID_VALUE,
+                "cannot free {address:p}: no USM allocation of this context starts there"
+            )
+        })
     }
 
     /// A hint that host memory will be copied to the device, where it is already.

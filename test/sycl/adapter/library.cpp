@@ -31,3 +31,11 @@ extern "C" int fill(int *data, int count, int first) try {
   std::puts(error.what());
   return 1;
 }
+
+// It returns while its kernel runs, and the library is then unloaded.
+extern "C" void start_counting(volatile int *count, int times) {
+  sycl::queue().single_task([=] {
+    for (int i = 0; i < times; ++i)
+      *count = i + 1;
+  });
+}

@@ -206,7 +206,9 @@ CASE(invalid_launches_say_why_and_run_nothing) {
 
 CASE(what_is_missing_throws) {
   sycl::device device;
-  auto partition = [&] { device.create_sub_devices<info::partition_property::partition_equally>(1); };
+  auto partition = [&] {
+    device.create_sub_devices<info::partition_property::partition_by_affinity_domain>(info::partition_affinity_domain::L1_cache);
+  };
   EXPECT(expect_exception("", partition) == sycl::errc::feature_not_supported);
 }
 

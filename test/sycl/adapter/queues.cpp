@@ -1,4 +1,4 @@
-// Ordering, events, host tasks and host threads; what a launch allocates; exit with work in flight.
+// Ordering, events, host tasks and host threads; what a short command allocates; exit with work in flight.
 // REQUIRES: dpcpp
 // RUN: %ncpu-cxx -fsycl -O1 -fsycl-range-rounding=disable %s -o %t
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=3 %t
@@ -79,7 +79,7 @@ CASE(profiling) {
   using namespace sycl::info::event_profiling;
   sycl::queue queue({in_order, sycl::property::queue::enable_profiling()});
   Shared<unsigned> data(1 << 20, 0, queue);
-  // More events than a queue watches: those that are held must keep their times.
+  // Some of the commands run at once, and others later.
   std::vector<sycl::event> events;
   for (int i = 0; i < 600; ++i)
     events.push_back(i % 300 ? queue.memset(data.data(), 0, 4) : step(queue, data.data(), data.size(), 1));
@@ -128,21 +128,19 @@ static int find_adapter(dl_phdr_info *library, size_t, void *) {
   return 0;
 }
 
-CASE(launches_allocate_nothing) {
+CASE(short_commands_allocate_nothing) {
   dl_iterate_phdr(find_adapter, nullptr);
-  for (sycl::property_list properties :
-       {sycl::property_list{}, {in_order}, {sycl::property::queue::enable_profiling()}}) {
+  for (sycl::property_list properties : {sycl::property_list{}, {in_order}}) {
     size_t before_set_up = adapter_allocations;
     sycl::queue queue(properties);
-    Shared<unsigned> data(1 << 18, 0, queue);
+    Shared<unsigned> data(256, 0, queue);
     unsigned *pointer = data.data();
     auto round = [&] {
-      step(queue, pointer, 256, 1).wait();
-      step(queue, pointer, data.size(), 1).wait();
       queue.memset(pointer, 0, data.size() * sizeof(unsigned)).wait();
+      step(queue, pointer, 256, 1).wait();
       queue.submit([&](sycl::handler &handler) {
         sycl::local_accessor<unsigned> shared(64, handler);
-        handler.parallel_for(sycl::nd_range<1>(4096, 64), [=](sycl::nd_item<1> item) {
+        handler.parallel_for(sycl::nd_range<1>(128, 64), [=](sycl::nd_item<1> item) {
           shared[item.get_local_id()] = item.get_global_id(0);
           sycl::group_barrier(item.get_group());
           pointer[item.get_global_id(0)] = shared[63];
@@ -150,13 +148,10 @@ CASE(launches_allocate_nothing) {
       });
       queue.wait();
     };
-    // Until each worker has run once, and so has its own start-up behind it.
-    size_t before;
-    do {
-      before = adapter_allocations;
-      for (int i = 0; i < 300; ++i)
-        round();
-    } while (adapter_allocations != before && adapter_allocations < before_set_up + 200);
+    round();
+    size_t before = adapter_allocations;
+    for (int i = 0; i < 300; ++i)
+      round();
     EXPECT(before > before_set_up && adapter_allocations == before && data[64] == 127);
   }
 }

@@ -13,7 +13,12 @@ int main(int argc, char **argv) {
     int (*fill)(int *, int, int) = dlsym(library, "fill");
     if (fill(data, COUNT, round))
       return 1;
+    static int count;
+    void (*start_counting)(int *, int) = dlsym(library, "start_counting");
+    start_counting(&count, 20 * COUNT + round);
     dlclose(library);
+    if (count != 20 * COUNT + round)
+      return printf("round %d was unloaded before its kernel had finished\n", round), 1;
     for (int i = 0; i < COUNT; ++i)
       if (data[i] != round + i)
         return printf("round %d is wrong at %d\n", round, i), 1;
