@@ -35,9 +35,12 @@ pub fn rearrange<'ir>(
     sources: Value<'ir>,
 ) -> Value<'ir> {
     let (module, ty, lanes) = (builder.module, values.ty(), values.ty().lanes());
-    if sources.is_constant() {
-        let source = |lane| sources.constant_member(lane).and_then(Value::as_int).unwrap_or(0) as u32 % lanes;
-        return builder.permute(values, (0..lanes).map(source));
+    let known = |lane| {
+        let source = sources.is_constant().then(|| sources.constant_member(lane))??;
+        if source.is_undefined() { Some(0) } else { source.as_int().map(|source| source as u32 % lanes) }
+    };
+    if let Some(known) = (0..lanes).map(known).collect::<Option<Vec<u32>>>() {
+        return builder.permute(values, known);
     }
     let sources = builder.and(builder.freeze(sources), sources.ty().int(i64::from(lanes) - 1));
     let bits = module.layout().bits(ty.element()) as u32;

@@ -36,8 +36,8 @@ pub fn run(context: &Context) -> Result {
 }
 
 fn optimize(context: &Context) -> Result {
-    let (light, full): (Vec<Function>, Vec<Function>) =
-        context.module.definitions().partition(|&function| Effort::of(function) < Effort::Full);
+    let is_light = |&function: &Function| Effort::of(function) < Effort::Full;
+    let (light, full): (Vec<Function>, Vec<Function>) = context.module.definitions().partition(is_light);
     for &function in &light {
         context.run_optional_llvm_on(function, CLEANUP)?;
         if Effort::of(function) == Effort::Straight && context.options.vectorizes() {
@@ -54,7 +54,11 @@ fn optimize(context: &Context) -> Result {
     scalar().for_each(|function| function.function_attributes().add("noimplicitfloat"));
     context.run_optional_llvm(&format!("default<O{}>", context.options.level))?;
     scalar().for_each(|function| function.function_attributes().remove("noimplicitfloat"));
-    context.module.definitions().for_each(|function| function.function_attributes().remove("optnone"));
+    context
+        .module
+        .definitions()
+        .filter(is_light)
+        .for_each(|function| function.function_attributes().remove("optnone"));
     Ok(())
 }
 

@@ -4,7 +4,7 @@
 //! slower to compile.
 
 use crate::analysis::address;
-use crate::llvm::{Builder, Function, Opcode};
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::stages::vectorize::plan::access::packs;
 use crate::stages::vectorize::plan::operation::fits_word;
 
@@ -29,8 +29,20 @@ pub fn pack(function: Function) {
         if access.is(Opcode::LLVMLoad) {
             let packed = builder.load_aligned(word, access.operand(0), access.alignment());
             access.replace_and_erase(builder.bitcast(packed, ty));
-        } else if !access.operand(0).is_constant() {
-            access.set_operand(0, builder.bitcast(access.operand(0), word));
+        } else {
+            access.set_operand(0, joined(&builder, access.operand(0), word));
         }
     }
+}
+
+/// The bits of `vector`. Unlike a bit cast, this does not let a poison element, such as the padding of a
+/// `char3`, spoil the others.
+fn joined<'ir>(builder: &Builder<'ir>, vector: Value<'ir>, word: Type<'ir>) -> Value<'ir> {
+    let bits = word.int_bits() / vector.ty().lanes();
+    let place = |index: u32| {
+        let element = builder.freeze(builder.extract(vector, builder.module.i32(index)));
+        let own = builder.resize(builder.bitcast(element, word.int_of(bits)), word);
+        builder.binary(Opcode::LLVMShl, own, word.int((index * bits).into()))
+    };
+    (1..vector.ty().lanes()).fold(place(0), |low, index| builder.or(low, place(index)))
 }

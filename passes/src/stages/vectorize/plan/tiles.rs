@@ -103,7 +103,7 @@ impl<'ir> Planner<'_, 'ir> {
         let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
         let masked_cost = last.cost * MASKED;
         let last = choices.add(last);
-        if masked_cost <= limit {
+        if scalar.is_none() || masked_cost <= limit {
             choices.offer(masked_cost, vec![last]);
         }
         let (mut best, mut plain) = (f64::INFINITY, None);

@@ -171,8 +171,7 @@ impl<'ir> Lanes<'_, 'ir> {
         let integers = |ty: Type<'ir>| builder.module.int(bits(ty)).vector(self.lanes());
         let word = integers(to);
         let place = |(index, &member): (u32, &Value<'ir>)| {
-            // A poison member, such as the padding of a `char3`, must not spoil the others.
-            let own = builder.bitcast(builder.freeze(member), integers(member.ty().element()));
+            let own = builder.bitcast(member, integers(member.ty().element()));
             let position = word.int((index * bits(own.ty().element())).into());
             builder.binary(Opcode::LLVMShl, builder.resize(own, word), position)
         };
