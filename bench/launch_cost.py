@@ -86,6 +86,8 @@ def deferred(baseline: Path | None) -> Table:
     for name, row in [
         ("submit", "Submit of a long kernel, µs"),
         ("submit-asleep", "The same with the workers asleep, µs"),
+        ("submit-cold", "The same as the first call after 30 ms, µs"),
+        ("short-cold", "A short kernel as the first call, µs"),
         ("small", "Launch and wait, 256 items, µs"),
         ("medium", "Launch and wait, a medium kernel, µs"),
         ("ten", "Ten such launches and one wait, µs"),

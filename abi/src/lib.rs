@@ -183,6 +183,7 @@ pub struct Descriptor {
 
 impl Descriptor {
     /// The scratch memory that one thread needs for groups of `items`, or `None` on overflow.
+    #[inline]
     pub fn scratch_bytes(&self, items: u64) -> Option<u64> {
         items
             .checked_next_multiple_of(SCRATCH_ITEM_MULTIPLE)?

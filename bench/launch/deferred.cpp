@@ -48,13 +48,26 @@ int main() {
     });
   for (int round = 0; round < 20000; ++round)
     measure("small", [&] { stir(queue, data, 256, 1).wait(); });
-  for (auto [name, idle_milliseconds] : {std::pair{"submit", 0}, {"submit-asleep", 30}})
-    for (int round = 0; round < 30; ++round) {
-      if (idle_milliseconds)
-        std::this_thread::sleep_for(std::chrono::milliseconds(idle_milliseconds));
-      measure(name, [&] { stir(queue, data, items, 20 * steps); });
-      queue.wait();
-    }
+  auto submit_long = [&](const char *name) {
+    measure(name, [&] { stir(queue, data, items, 20 * steps); });
+    queue.wait();
+  };
+  auto submit_short = [&] { queue.parallel_for(256, [=](size_t i) { ++data[i]; }); };
+  auto rest = [] { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
+  for (int round = 0; round < 30; ++round) {
+    for (int launch = 0; launch < 10; ++launch)
+      stir(queue, data, items, steps / 8).wait();
+    submit_long("submit");
+    // Short launches bring the SYCL library back into the caches, and wake no worker.
+    rest();
+    for (int launch = 0; launch < 10; ++launch)
+      submit_short();
+    submit_long("submit-asleep");
+    rest();
+    submit_long("submit-cold");
+    rest();
+    measure("short-cold", submit_short);
+  }
 
   // Nothing waits within a batch, so the host gets as far ahead as the queue lets it.
   auto batch = [&](int launches) {

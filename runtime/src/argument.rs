@@ -49,7 +49,7 @@ impl Argument {
 }
 
 /// Checks the arguments, and gives the scratch memory that the local ones take together.
-#[inline]
+#[inline(always)]
 pub fn check(kernel: Kernel, arguments: &[Argument]) -> Result<usize> {
     let parameters = kernel.parameters();
     if arguments.len() != parameters.len() {

@@ -18,7 +18,6 @@ pub trait Job: Task {
 }
 
 /// Runs a job on the calling thread, with the help of any workers that it is worth.
-#[inline(always)]
 pub fn run(job: &impl Job) -> Result<()> {
     match job.begin()? {
         None => Ok(()),
@@ -26,7 +25,6 @@ pub fn run(job: &impl Job) -> Result<()> {
     }
 }
 
-#[inline(never)]
 fn run_with_team(task: &dyn Task, division: Division) -> Result<Outcome> {
     let process = Process::current()?;
     Ok(process.pool.run(&process.crew, task, division))

@@ -1,6 +1,7 @@
 //! Checks a launch, and calls the kernel's entry on each thread that takes part.
 
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::ops;
 
 use crate::abi::kernel_flag::{FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP};
@@ -22,8 +23,46 @@ impl Kernel<'_> {
     /// The arguments' addresses are valid for all that the kernel does with them over this range.
     #[inline]
     pub unsafe fn launch(self, arguments: &[Argument], range: &Range) -> Result<()> {
-        let _errno = KeptErrno::new();
-        Launch::new(self, arguments, range, usize::MAX)?.as_ref().map_or(Ok(()), job::run)
+        match Tiny::new(self, arguments, range) {
+            Some(tiny) => {
+                tiny.run();
+                Ok(())
+            }
+            None => launch_any(self, arguments, range),
+        }
+    }
+}
+
+#[inline(never)]
+fn launch_any(kernel: Kernel, arguments: &[Argument], range: &Range) -> Result<()> {
+    let _errno = KeptErrno::new();
+    Launch::new(kernel, arguments, range, usize::MAX)?.as_ref().map_or(Ok(()), job::run)
+}
+
+/// A valid launch that is not worth a second thread, and whose scratch memory fits on the stack.
+///
+/// It is the case in which the runtime's own time shows. So all of its code is inlined, and its address never
+/// leaves that code, which lets the compiler keep it in registers. Any other launch is checked a second time.
+pub struct Tiny<'launch>(Launch<'launch>);
+
+/// The scratch memory of a tiny launch.
+#[repr(align(128))]
+struct TinyScratch(MaybeUninit<[u8; 2048]>);
+
+const _: () = assert!(align_of::<TinyScratch>() == SCRATCH_ALIGN as usize);
+
+impl<'launch> Tiny<'launch> {
+    #[inline(always)]
+    pub fn new(kernel: Kernel<'launch>, arguments: &'launch [Argument], range: &Range) -> Option<Self> {
+        let launch = Launch::new(kernel, arguments, range, 1).ok()??;
+        (launch.is_small() && launch.scratch_bytes() <= size_of::<TinyScratch>()).then_some(Self(launch))
+    }
+
+    /// A kernel whose time has a bound makes no deep calls, so it can use the caller's stack.
+    #[inline(always)]
+    pub fn run(self) {
+        let (_errno, mut scratch) = (KeptErrno::new(), TinyScratch(MaybeUninit::uninit()));
+        self.0.run_all(scratch.0.as_mut_ptr().cast());
     }
 }
 
@@ -49,14 +88,12 @@ pub struct Launch<'launch> {
 }
 
 impl Job for Launch<'_> {
-    #[inline(always)]
     fn begin(&self) -> Result<Option<Division>> {
         let count = self.groups.count;
-        let is_small = self.bound_nanos < schedule::NANOS_PER_THREAD && !self.kernel.has_flag(MAY_WAIT);
-        let is_for_one_thread = count[0] | count[1] | count[2] == 1 || self.threads == 1 || is_small;
+        let is_for_one_thread = count[0] | count[1] | count[2] == 1 || self.threads == 1 || self.is_small();
         let begun = workspace::enter(self.scratch_bytes(), |scratch| {
             if is_for_one_thread {
-                self.enter(scratch, |run| run(&GroupRange { first: [0; 3], end: count }));
+                self.run_all(scratch);
                 None
             } else {
                 self.begin_in_cells(scratch)
@@ -116,6 +153,17 @@ impl<'launch> Launch<'launch> {
         Launch { arguments, ..unbound }
     }
 
+    #[inline(always)]
+    fn is_small(&self) -> bool {
+        self.bound_nanos < schedule::NANOS_PER_THREAD && !self.kernel.has_flag(MAY_WAIT)
+    }
+
+    #[inline(always)]
+    fn run_all(&self, scratch: *mut u8) {
+        let all = GroupRange { first: [0; 3], end: self.groups.count };
+        self.enter(scratch, |run| run(&all));
+    }
+
     fn grid(&self) -> Grid {
         if self.kernel.has_flag(OBSERVES_GROUP) {
             Grid::of_groups(self.groups.count)
@@ -144,7 +192,7 @@ impl<'launch> Launch<'launch> {
 
     /// The scratch memory that each thread needs. The sum saturates, so that an overflow shows as a failed
     /// allocation.
-    #[inline]
+    #[inline(always)]
     fn scratch_bytes(&self) -> usize {
         let kernel_part = self.kernel.descriptor().scratch_bytes(self.groups.local_size.iter().product());
         (kernel_part.unwrap_or(u64::MAX) as usize).saturating_add(self.table_span() + self.local_span)

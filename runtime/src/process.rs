@@ -68,6 +68,7 @@ fn start_worker(worker: usize) -> bool {
     let Some(process) = Process::existing() else { return false };
     let serve = move || {
         process.topology.pin(worker);
+        wake_without_preempting();
         workspace::use_own_stack();
         let mut has_worked = false;
         loop {
@@ -76,4 +77,15 @@ fn start_worker(worker: usize) -> bool {
     };
     let thread = std::thread::Builder::new().name(format!("ncpu-{worker}"));
     thread.stack_size(workspace::STACK_BYTES).spawn(serve).is_ok()
+}
+
+/// A worker that is woken where no core is free would otherwise take the core of the thread that woke it, in
+/// the middle of `submit`. A policy that the user has chosen stays.
+fn wake_without_preempting() {
+    // SAFETY: these only read and set the calling thread's policy, and may fail.
+    unsafe {
+        if libc::sched_getscheduler(0) == libc::SCHED_OTHER {
+            libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+        }
+    }
 }

@@ -53,7 +53,7 @@ pub struct Groups {
 
 impl Groups {
     /// Checks the range. `None` is an empty one.
-    #[inline]
+    #[inline(always)]
     pub fn new(kernel: Kernel, range: &Range) -> Result<Option<Self>> {
         let dimensions = range.dimensions;
         if !(1..=3).contains(&dimensions) {
@@ -64,14 +64,15 @@ impl Groups {
         };
         let global_size = used(range.global_size, 1);
         let global_offset = used(range.global_offset, 0);
-        if global_size.contains(&0) {
+        if global_size[0] == 0 || global_size[1] == 0 || global_size[2] == 0 {
             return Ok(None);
         }
         let Some(items) = product(global_size) else {
             let global = Shown(global_size, dimensions);
             return Err(error!(GlobalSize, "the global size {global} has more than 2^64 work-items"));
         };
-        if (0..3).any(|axis| global_offset[axis].checked_add(global_size[axis]).is_none()) {
+        let overflows = |axis: usize| global_offset[axis].checked_add(global_size[axis]).is_none();
+        if overflows(0) || overflows(1) || overflows(2) {
             let (global, offset) = (Shown(global_size, dimensions), Shown(global_offset, dimensions));
             return Err(error!(GlobalSize, "the offset {offset} plus the global size {global} overflows"));
         }
@@ -103,7 +104,7 @@ impl Groups {
     }
 
     /// The number of groups of this size in each dimension, if the size is valid.
-    #[inline]
+    #[inline(always)]
     fn divide(&self, local_size: [u64; 3], required: Option<[u64; 3]>) -> Result<[u64; 3]> {
         let local = || Shown(local_size, self.dimensions);
         if let Some(required) = required.filter(|&required| required != local_size) {
@@ -118,7 +119,10 @@ impl Groups {
             ));
         }
         let mut count = self.global_size;
-        for (count, size) in count.iter_mut().zip(local_size).filter(|&(_, size)| size != 1) {
+        for (count, size) in count.iter_mut().zip(local_size) {
+            if size == 1 {
+                continue;
+            }
             if size == 0 || *count % size != 0 {
                 let (local, global) = (local(), Shown(self.global_size, self.dimensions));
                 return Err(error!(

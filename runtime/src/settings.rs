@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 
 const THREADS_VARIABLE: &str = "SYCL_NATIVE_CPU_HOST_THREADS";
 const MAX_THREADS: usize = 4096;
@@ -30,10 +30,10 @@ pub enum Pinning {
 }
 
 /// The settings of this process, which are fixed at the first call.
-#[inline]
+#[inline(always)]
 pub fn settings() -> Result<Settings> {
     static SETTINGS: LazyLock<Result<Settings>> = LazyLock::new(read);
-    SETTINGS.clone()
+    SETTINGS.as_ref().copied().map_err(Error::clone)
 }
 
 fn read() -> Result<Settings> {

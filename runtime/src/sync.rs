@@ -39,7 +39,7 @@ pub fn spin_until(shares_core: bool, mut ready: impl FnMut() -> bool) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("nothing panics under the runtime's locks")
 }

@@ -32,7 +32,6 @@ pub fn use_own_stack() {
 }
 
 /// Calls `body` on a large stack, with this much scratch memory. `body` must not unwind.
-#[inline(always)]
 pub fn enter<T>(scratch_bytes: usize, mut body: impl FnMut(*mut u8) -> T) -> Result<T> {
     let kept = WORKSPACE.try_with(|kept| Some(kept.try_borrow_mut().ok()?.enter(scratch_bytes, &mut body)));
     kept.ok().flatten().unwrap_or_else(|| enter_temporary(scratch_bytes, &mut body))
@@ -50,7 +49,6 @@ impl Workspace {
         Self { scratch: Scratch::new(), stack: Stack::Unmapped }
     }
 
-    #[inline(always)]
     fn enter<T>(&mut self, scratch_bytes: usize, body: impl FnOnce(*mut u8) -> T) -> Result<T> {
         if scratch_bytes > self.scratch.bytes {
             self.scratch.grow(scratch_bytes)?;

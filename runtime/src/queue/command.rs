@@ -61,7 +61,6 @@ pub enum Work<'submit> {
 }
 
 impl<'submit> Work<'submit> {
-    #[inline(always)]
     pub fn new(command: Command<'submit>, threads: usize) -> Result<Self> {
         Ok(match command {
             Command::Launch { kernel, arguments, range } => {
@@ -78,7 +77,6 @@ impl<'submit> Work<'submit> {
     }
 
     /// Whether it is sure to be short, whatever the memory holds.
-    #[inline(always)]
     pub fn is_short(&self) -> bool {
         match self {
             Self::Launch(launch) => launch.bound_nanos < SHORT_NANOS,
@@ -89,7 +87,6 @@ impl<'submit> Work<'submit> {
     }
 
     /// Runs work that [`is_short`](Self::is_short).
-    #[inline(always)]
     pub fn run_short(&self) -> Result<()> {
         match self {
             Self::Launch(launch) => job::run(launch),

@@ -15,7 +15,9 @@ pub struct Event(pub(super) State);
 #[derive(Clone)]
 pub(super) enum State {
     /// The command completed while it was being submitted.
-    Complete(Option<Times>),
+    Complete,
+    /// The same on a queue that profiles.
+    Timed(Arc<Times>),
     Deferred(Arc<Node>),
 }
 
@@ -37,7 +39,7 @@ impl Event {
     #[inline]
     pub(super) fn node(&self) -> Option<&Arc<Node>> {
         match &self.0 {
-            State::Complete(_) => None,
+            State::Complete | State::Timed(_) => None,
             State::Deferred(node) => Some(node),
         }
     }
@@ -47,7 +49,7 @@ impl Event {
         self.node().map_or(Stage::Finished, |node| node.stage())
     }
 
-    /// Whether the command completed inside `submit` because it was short. Such an event holds no memory.
+    /// Whether the command completed inside `submit` because it was short.
     #[inline]
     pub fn ran_at_once(&self) -> bool {
         self.node().is_none()
@@ -63,14 +65,16 @@ impl Event {
     /// Waits until the command has finished, and meanwhile takes part in it and in those that it waits for.
     #[inline]
     pub fn wait(&self) -> std::result::Result<(), Failure> {
-        self.node().inspect(|node| node.wait());
+        let Some(node) = self.node() else { return Ok(()) };
+        node.wait();
         self.result().unwrap_or(Ok(()))
     }
 
     /// The command's times, if it has finished and its queue profiles.
     pub fn times(&self) -> Option<Times> {
         match &self.0 {
-            State::Complete(times) => *times,
+            State::Complete => None,
+            State::Timed(times) => Some(**times),
             State::Deferred(node) => {
                 (node.progress.news().stage() == Stage::Finished).then(|| node.times())?
             }

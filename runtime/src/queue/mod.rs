@@ -1,7 +1,7 @@
 //! Queues, their commands and their events.
 //!
 //! A command that is ready and sure to be short runs at once on the thread that submits it, and allocates
-//! nothing. It holds its queue's lock meanwhile, so other threads see it as one step. Any other is copied
+//! nothing unless it is profiled. It holds its queue's lock meanwhile, so other threads see it as one step. Any other is copied
 //! (`command`) into a `node` of a graph, and `submit` returns.
 
 mod backlog;
@@ -23,9 +23,10 @@ pub use progress::Stage;
 
 use crate::errno::KeptErrno;
 use crate::error::Result;
+use crate::launch::Tiny;
 use crate::process::Process;
 use crate::sync::{lock, now};
-use crate::{Device, settings};
+use crate::{Argument, Device, Kernel, Range, settings};
 use command::{KeptWork, Work};
 use event::State;
 use node::Node;
@@ -83,14 +84,14 @@ impl Queue {
     ///
     /// # Safety
     /// The memory that the command touches, and a kernel's code, stay valid until it has finished.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn submit<'event>(
         &self,
         command: Command,
         after: impl IntoIterator<Item = &'event Event>,
     ) -> Result<Event> {
         // SAFETY: the caller's promise.
-        unsafe { self.enqueue(command, unmet(after), false) }
+        unsafe { self.enqueue(command, after.into_iter(), false) }
     }
 
     /// As [`submit`](Self::submit), but it returns once the command has finished, which is cheaper than
@@ -98,14 +99,14 @@ impl Queue {
     ///
     /// # Safety
     /// As for `submit`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn submit_and_wait<'event>(
         &self,
         command: Command,
         after: impl IntoIterator<Item = &'event Event>,
     ) -> Result<Event> {
         // SAFETY: the caller's promise.
-        unsafe { self.enqueue(command, unmet(after), true) }
+        unsafe { self.enqueue(command, after.into_iter(), true) }
     }
 
     /// Waits for all commands that have been submitted, and takes part in them. It gives the first failure of
@@ -144,7 +145,35 @@ impl Queue {
     /// # Safety
     /// As for `submit`.
     #[inline(always)]
-    unsafe fn enqueue(&self, command: Command, mut after: Unmet, waits: bool) -> Result<Event> {
+    unsafe fn enqueue<'event>(
+        &self,
+        command: Command,
+        after: impl Iterator<Item = &'event Event>,
+        waits: bool,
+    ) -> Result<Event> {
+        let mut after = after.peekable();
+        if let Command::Launch { kernel, arguments, range } = command {
+            while after.next_if(|event| event.ran_at_once()).is_some() {}
+            if after.peek().is_none() && self.run_if_tiny(kernel, arguments, range) {
+                return Ok(Event(State::Complete));
+            }
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.enqueue_any(command, unmet(after), waits) }
+    }
+
+    /// The fastest path, for a launch that waits for no event. False means that nothing has run.
+    #[inline(never)]
+    fn run_if_tiny(&self, kernel: Kernel, arguments: &[Argument], range: &Range) -> bool {
+        let contents = lock(&self.contents);
+        let is_free = contents.gate.is_none() && !self.options.profiling;
+        is_free && Tiny::new(kernel, arguments, range).map(Tiny::run).is_some()
+    }
+
+    /// # Safety
+    /// As for `submit`.
+    #[inline(never)]
+    unsafe fn enqueue_any(&self, command: Command, mut after: Unmet, waits: bool) -> Result<Event> {
         let is_barrier = matches!(command, Command::Barrier);
         let follows_all = (is_barrier || matches!(command, Command::Marker)) && after.is_empty_list;
         let work = Work::new(command, self.device.threads())?;
@@ -158,7 +187,7 @@ impl Queue {
             work.run_short()?;
             let times =
                 started.map(|started| Times { submitted: started, ready: started, started, ended: now() });
-            return Ok(Event(State::Complete(times)));
+            return Ok(Event(times.map_or(State::Complete, |times| State::Timed(Arc::new(times)))));
         }
         // SAFETY: the caller's promise.
         self.defer(unsafe { KeptWork::new(work) }, after.nodes, contents, is_barrier, waits)
@@ -178,7 +207,6 @@ impl Queue {
         nodes.extend(contents.gate.clone());
     }
 
-    #[inline(never)]
     fn defer(
         &self,
         work: KeptWork,
@@ -237,7 +265,7 @@ struct Unmet {
     is_empty_list: bool,
 }
 
-#[inline(always)]
+#[inline(never)]
 fn unmet<'event>(events: impl IntoIterator<Item = &'event Event>) -> Unmet {
     let mut unmet = Unmet { nodes: Vec::new(), is_empty_list: true };
     for event in events {

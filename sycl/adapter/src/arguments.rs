@@ -52,6 +52,7 @@ impl Arguments {
     }
 
     /// The launch checks that the argument suits its parameter.
+    #[inline]
     pub fn set(&self, index: u32, argument: Argument) -> Result {
         self.slot(index)?.state.set(State::Set);
         self.list[index as usize].set(argument);
@@ -87,6 +88,7 @@ impl Arguments {
         self.set(index, argument)
     }
 
+    #[inline(always)]
     pub fn all(&self) -> Result<&[Argument]> {
         match self.slots.iter().position(|slot| slot.state.get() != State::Set) {
             // SAFETY: a cell has the layout of its value, and nobody sets an argument during a launch.

@@ -48,9 +48,10 @@ functions!(
 
     fn urEventWait(count: u32, events: *const ur_event_handle_t) -> Result {
         // SAFETY: the API's caller passes this many.
-        let results = unsafe { wait_list(count, events) }?.map(ncpu_runtime::Event::wait);
+        let mut events = unsafe { wait_list(count, events) }?.filter(|event| !event.ran_at_once());
+        let Some(first) = events.next() else { return Ok(()) };
         // It waits for all of them, even after one has failed.
-        Ok(results.reduce(std::result::Result::and).transpose().map(drop)?)
+        Ok(events.fold(first.wait(), |result, event| result.and(event.wait()))?)
     }
 
     fn urEventSetCallback(

@@ -135,13 +135,15 @@ commands!(
         if global_size.is_null() {
             return Err(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER));
         }
-        let [global_size, local_size, global_offset] =
-            [global_size, local_size, global_offset].map(|sizes| {
-                let given = |axis| !sizes.is_null() && axis < dimensions as usize;
-                // SAFETY: the API's caller passes null, or a size for each dimension.
-                std::array::from_fn(|axis| if given(axis) { (unsafe { *sizes.add(axis) }) as u64 } else { 0 })
-            });
-        let range = Range { dimensions, global_size, local_size, global_offset };
+        // SAFETY: the API's caller passes null, or a size for each dimension.
+        let range = unsafe {
+            Range {
+                dimensions,
+                global_size: read_sizes(global_size, dimensions),
+                local_size: read_sizes(local_size, dimensions),
+                global_offset: read_sizes(global_offset, dimensions),
+            }
+        };
         let launch =
             Command::Launch { kernel: kernel.code, arguments: kernel.arguments.all()?, range: &range };
         submission.submit(launch).map_err(|failure| match failure {
@@ -151,6 +153,16 @@ commands!(
         })
     }
 );
+
+/// # Safety
+/// `sizes` is null, or has an element for each dimension.
+#[inline(always)]
+unsafe fn read_sizes(sizes: *const usize, dimensions: u32) -> [u64; 3] {
+    let given = if sizes.is_null() { 0 } else { dimensions as usize };
+    // SAFETY: the caller's promise.
+    let size = |axis| if axis < given { unsafe { *sizes.add(axis) as u64 } } else { 0 };
+    [size(0), size(1), size(2)]
+}
 
 fn check_launch_property(property: &ur_kernel_launch_property_t) -> Result {
     match property.id {
@@ -186,7 +198,7 @@ queries!(
         let descriptor = kernel.code.descriptor();
         match name {
             UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE => reply.value(kernel.max_group_size()),
-            UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE => reply.value(descriptor.required_local_size),
+            UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE => reply.list(&descriptor.required_local_size),
             UR_KERNEL_GROUP_INFO_LOCAL_MEM_SIZE => reply.value(descriptor.local_bytes),
             UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE => reply.value(descriptor.scratch_per_item),
             UR_KERNEL_GROUP_INFO_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {

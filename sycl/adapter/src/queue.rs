@@ -52,7 +52,10 @@ impl Submission {
         if blocks {
             inner.wait()?;
         }
-        self.event.offer(|| self.wrap(inner).give());
+        if self.event.is_wanted() {
+            let event = self.wrap(inner).give();
+            self.event.offer(|| event);
+        }
         Ok(())
     }
 

@@ -85,6 +85,7 @@ impl<T> Out<T> {
     }
 
     /// Gives a result that the caller may do without. `value` runs only if it is wanted.
+    #[inline(always)]
     pub fn offer(&self, value: impl FnOnce() -> T) {
         if self.is_wanted() {
             // SAFETY: promised to `from_raw`.

@@ -20,10 +20,12 @@ impl Reply {
         Self { capacity, value, size }
     }
 
+    #[inline(always)]
     pub fn value<T: Copy>(self, value: T) -> Result {
         self.list(&[value])
     }
 
+    #[inline(always)]
     pub fn list<T: Copy>(self, values: &[T]) -> Result {
         let bytes = size_of_val(values);
         self.size.offer(|| bytes);
