@@ -11,6 +11,7 @@ use std::sync::{Mutex, Once};
 use crate::error::Result;
 use crate::pool::{Crew, Pool};
 use crate::queue::Backlog;
+use crate::queue::pending::Helping;
 use crate::topology::Topology;
 use crate::{settings, workspace};
 
@@ -70,13 +71,14 @@ fn start_worker(worker: usize) -> bool {
         process.topology.pin(worker);
         wake_without_preempting();
         workspace::use_own_stack();
-        let mut has_worked = false;
+        let (_helping, mut has_worked) = (Helping::begin(), false);
         loop {
             has_worked = process.pool.serve(worker, has_worked);
         }
     };
-    let thread = std::thread::Builder::new().name(format!("ncpu-{worker}"));
-    thread.stack_size(workspace::STACK_BYTES).spawn(serve).is_ok()
+    let thread = || std::thread::Builder::new().name(format!("ncpu-{worker}"));
+    // Where address space is short, a worker with a common stack is better than none.
+    thread().stack_size(workspace::STACK_BYTES).spawn(serve).or_else(|_| thread().spawn(serve)).is_ok()
 }
 
 /// A worker that is woken where no core is free would otherwise take the core of the thread that woke it, in

@@ -24,6 +24,8 @@ pub struct Settings {
 /// What each worker is confined to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pinning {
+    /// As `Nodes` if there is a worker for at least every second CPU, and otherwise as `None`.
+    Auto,
     None,
     Nodes,
     Cpus,
@@ -37,7 +39,12 @@ pub fn settings() -> Result<Settings> {
 }
 
 fn read() -> Result<Settings> {
-    let pinnings = [("nodes", Pinning::Nodes), ("cpus", Pinning::Cpus), ("none", Pinning::None)];
+    let pinnings = [
+        ("auto", Pinning::Auto),
+        ("nodes", Pinning::Nodes),
+        ("cpus", Pinning::Cpus),
+        ("none", Pinning::None),
+    ];
     Ok(Settings {
         threads: thread_count()?,
         cache_bytes: cache_bytes(),

@@ -34,6 +34,12 @@ impl Topology {
 
     /// What the system does not describe counts as shared by all CPUs.
     fn read(system: &Path, allowed: &[usize], workers: usize, pinning: Pinning) -> Self {
+        // A process with few threads shares the machine, and all its like would crowd into the same nodes.
+        let pinning = match pinning {
+            Pinning::Auto if 2 * workers >= allowed.len() => Pinning::Nodes,
+            Pinning::Auto => Pinning::None,
+            chosen => chosen,
+        };
         let mut nodes = HashMap::new();
         // Workers that are free to move belong to no node.
         if pinning != Pinning::None {
@@ -150,6 +156,8 @@ mod tests {
         assert_eq!([1, 2].map(|worker| topology.confinement(worker).unwrap()), [[62, 63], [64, 65]]);
         assert_eq!(server(0..8, 8, Pinning::Nodes).confinement(3), None);
         assert!(!server(0..256, 256, Pinning::None).gaps().contains(&NODE_GAP));
+        assert_eq!(server(0..256, 128, Pinning::Auto).confinement(0).unwrap().len(), 128);
+        assert_eq!(server(0..256, 4, Pinning::Auto).confinement(0), None);
     }
 
     #[test]

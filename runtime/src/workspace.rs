@@ -26,7 +26,7 @@ thread_local! {
     static WORKSPACE: RefCell<Workspace> = const { RefCell::new(Workspace::new()) };
 }
 
-/// Declares that the calling thread's own stack has [`STACK_BYTES`].
+/// Declares that the calling thread's own stack was made for kernels.
 pub fn use_own_stack() {
     WORKSPACE.with_borrow_mut(|workspace| workspace.stack = Stack::Own);
 }
@@ -54,7 +54,8 @@ impl Workspace {
             self.scratch.grow(scratch_bytes)?;
         }
         if let Stack::Unmapped = self.stack {
-            self.stack = Stack::map()?;
+            // Where address space is short, the thread's own stack has to do.
+            self.stack = Stack::map().unwrap_or(Stack::Own);
         }
         let scratch = self.scratch.address.as_ptr();
         Ok(match self.stack {
@@ -111,29 +112,31 @@ enum Stack {
 
 impl Stack {
     #[cold]
-    fn map() -> Result<Self> {
+    fn map() -> Option<Self> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
-        let failure = || error!(OutOfMemory, "cannot map a stack of {STACK_BYTES} bytes");
         // SAFETY: a new mapping changes no memory that is in use.
         let guard =
             unsafe { libc::mmap(ptr::null_mut(), GUARD_BYTES + STACK_BYTES, libc::PROT_NONE, flags, -1, 0) };
         if guard == libc::MAP_FAILED {
-            return Err(failure());
+            return None;
         }
         let stack = Self::Mapped(guard.cast());
         // SAFETY: these pages lie in that mapping.
-        match unsafe {
+        let status = unsafe {
             libc::mprotect(guard.add(GUARD_BYTES), STACK_BYTES, libc::PROT_READ | libc::PROT_WRITE)
-        } {
-            0 => Ok(stack),
-            _ => Err(failure()),
-        }
+        };
+        (status == 0).then_some(stack)
     }
 }
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        if let Self::Mapped(guard) = *self {
+        // `exit` destroys its thread's variables, and a signal's handler may call it on this very stack.
+        let local = 0u8;
+        let here = (&raw const local).addr();
+        if let Self::Mapped(guard) = *self
+            && here.wrapping_sub(guard.addr()) >= GUARD_BYTES + STACK_BYTES
+        {
             // SAFETY: `map` made this mapping, and no kernel runs on it any more.
             unsafe { libc::munmap(guard.cast(), GUARD_BYTES + STACK_BYTES) };
         }

@@ -186,7 +186,7 @@ impl Command for Launch {
 
 #[test]
 fn an_offer_is_run_whole_or_taken_back_and_a_team_can_be_used_again() {
-    check(2, || {
+    check(4, || {
         let machine = Machine::new(2, false);
         let launch = Launch::new(&machine, 2, false);
         for round in 1..=2 {
@@ -199,7 +199,7 @@ fn an_offer_is_run_whole_or_taken_back_and_a_team_can_be_used_again() {
 
 #[test]
 fn offers_and_thefts_pass_through_a_tree_of_two_levels() {
-    check(1, || {
+    check(2, || {
         let machine = Machine::new(4, false);
         let launch = Launch::new(&machine, 4, false);
         launch.run_blocking();

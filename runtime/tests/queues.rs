@@ -204,6 +204,23 @@ fn a_long_chain_behind_a_user_event_is_accepted_and_fails_at_once() {
     assert!(events.iter().all(|event| matches!(event.result(), Some(Err(Failure::Cancelled(-3))))));
 }
 
+/// It would need tens of gigabytes if each marker or barrier listed all the commands before it.
+#[test]
+fn many_markers_and_barriers_wait_behind_one_command() {
+    let (_turn, queue, user) = (turn(), out_of_order(), UserEvent::new().unwrap());
+    submit(&queue, Command::Nothing, &[user.event()]);
+    let markers = Vec::from_iter((0..50_000).map(|_| submit(&queue, Command::Marker, &[])));
+    let other = UserEvent::new().unwrap();
+    submit(&queue, Command::Nothing, &[other.event()]);
+    let barriers = Vec::from_iter((0..50_000).map(|_| submit(&queue, Command::Barrier, &[])));
+    assert!(markers.iter().all(|marker| marker.stage() == Stage::Queued));
+    user.complete();
+    assert!(markers.iter().all(|marker| marker.stage() == Stage::Finished));
+    assert!(barriers.iter().all(|barrier| barrier.stage() == Stage::Queued));
+    other.complete();
+    assert!(queue.is_empty());
+}
+
 #[test]
 fn values_and_patterns_are_copied_when_they_are_submitted() {
     let (_turn, queue, user) = (turn(), in_order(), UserEvent::new().unwrap());
@@ -267,6 +284,25 @@ fn memory_outlives_the_commands_that_name_it() {
     allocations.free(unified.address()).unwrap();
     assert_eq!((last.stage(), copied), (Stage::Finished, [5; 4]));
     assert!(allocations.free(unified.address()).is_err());
+}
+
+#[test]
+fn allocations_that_are_dropped_outlive_even_commands_that_do_not_name_them() {
+    const SIZE: usize = 40 << 20;
+    let (_turn, queue, user, allocations) =
+        (turn(), in_order(), UserEvent::new().unwrap(), Allocations::new());
+    let address = allocations.allocate(SIZE, 0, ()).unwrap().expose_provenance();
+    let seen = leak(AtomicU64::new(0));
+    let word = move || std::ptr::with_exposed_provenance_mut::<u64>(address + SIZE - 8);
+    // SAFETY: the word is in the block, and only this thread and then the kernel use it.
+    unsafe {
+        word().write(7);
+        unbounded().submit(&queue, 1, &[user.event()], move |_| seen.store(word().read(), Relaxed));
+    }
+    drop(allocations);
+    user.complete();
+    queue.finish().unwrap();
+    assert_eq!(seen.load(Relaxed), 7);
 }
 
 #[test]

@@ -12,12 +12,13 @@ use std::sync::{Barrier, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use common::{Call, THREADS, TestKernel, descriptor};
+use common::{Call, THREADS, TestKernel, descriptor, device};
 use ncpu_runtime::abi::kernel_flag::OBSERVES_GROUP;
 use ncpu_runtime::abi::{Descriptor, MAX_GROUP_SIZE};
-use ncpu_runtime::{ErrorKind, Range};
+use ncpu_runtime::{Argument, Command, ErrorKind, Queue, QueueOptions, Range};
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
 /// How many more blocks of at least `LARGE` bytes may be allocated.
 static LARGE_BLOCKS_LEFT: AtomicUsize = AtomicUsize::new(usize::MAX);
 const LARGE: usize = 100 << 20;
@@ -28,12 +29,14 @@ struct Watched;
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Relaxed);
+        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
         let take = || LARGE_BLOCKS_LEFT.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
         // SAFETY: the caller's promise.
         if layout.size() < LARGE || take() { unsafe { System.alloc(layout) } } else { std::ptr::null_mut() }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(block, layout) }
     }
@@ -50,6 +53,7 @@ fn the_pool_through_a_process() {
     others_finish_the_share_of_a_slow_thread();
     a_kernel_that_turns_slow_gets_help();
     a_million_launches_from_eight_threads_allocate_nothing();
+    finished_commands_leave_no_memory_behind();
     the_largest_group_has_kilobytes_for_each_item();
     a_failed_allocation_is_survived();
     a_forked_child_gets_workers_of_its_own();
@@ -179,6 +183,29 @@ fn a_million_launches_from_eight_threads_allocate_nothing() {
         let hosts = [(); 8].map(|()| scope.spawn(host));
         hosts.iter().for_each(|host| host.thread().unpark());
     });
+}
+
+fn finished_commands_leave_no_memory_behind() {
+    let kernel = observing();
+    let body: &(dyn Fn(&Call) + Sync) = &|_| {};
+    let (arguments, range) = (&[Argument::pointer(&body)], &groups_of_one(1));
+    for out_of_order in [false, true] {
+        let mut options = QueueOptions::default();
+        options.out_of_order = out_of_order;
+        let (queue, before) = (Queue::new(&device(), options), LIVE_BYTES.load(Relaxed));
+        let mut latest = None;
+        for round in 0..50_000 {
+            // SAFETY: the closure outlives the last wait.
+            let event =
+                unsafe { queue.submit(Command::Launch { kernel: kernel.0, arguments, range }, &latest) };
+            // The queue is never waited for, so it has to forget its commands unasked.
+            if round % 500 == 499 {
+                event.as_ref().unwrap().wait().unwrap();
+            }
+            latest = event.ok();
+        }
+        assert!(LIVE_BYTES.load(Relaxed) < before + (1 << 20));
+    }
 }
 
 fn the_largest_group_has_kilobytes_for_each_item() {

@@ -8,19 +8,27 @@
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=2 NCPU_PIN=cpus %t %t.so pinned
 // RUN: env NCPU_SYNCHRONOUS=1 %t %t.so synchronous
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=1 %t %t.so exit | FileCheck %s --check-prefix=EXIT
+// RUN: %t %t.so exit-slowly | FileCheck %s --check-prefix=SLOW
+// RUN: env NCPU_SYNCHRONOUS=1 %t %t.so signal | FileCheck %s --check-prefix=SIGNAL
+// RUN: env SYCL_NATIVE_CPU_HOST_THREADS=2 %t %t.so cramped
 // RUN: not env NCPU_PIN=cores %t %t.so all 2>&1 | FileCheck %s --check-prefix=PIN
 // EXIT: the last command ran
-// PIN: NCPU_PIN is "cores", but must be one of nodes, cpus, none
+// SLOW: the kernel has finished
+// SIGNAL: the exit handlers ran
+// PIN: NCPU_PIN is "cores", but must be one of auto, nodes, cpus, none
 
 #include <assert.h>
 #include <dlfcn.h>
 #include <ncpu.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum { COUNT = 1 << 20 };
 
@@ -201,6 +209,50 @@ static void leave_work_pending(void) {
   submit("hold", 1, flags, 0, NULL);
 }
 
+static atomic_int stirring[2];
+
+static void report(void) { puts(stirring[1] ? "the kernel has finished" : "the exit handlers ran"); }
+
+// The handler stands for a destructor that frees the kernel's memory.
+static void leave_a_long_kernel_running(void) {
+  atexit(report);
+  submit("stir", 1, stirring, 1 << 29, NULL);
+}
+
+static void leave(int signal) { exit(signal != SIGUSR1); }
+
+static pthread_t main_thread;
+
+static void *interrupt(void *unused) {
+  while (!stirring[0])
+    sched_yield();
+  pthread_kill(main_thread, SIGUSR1);
+  return unused;
+}
+
+// The main thread runs the kernel, on a stack of the runtime's, and never returns to it.
+static void exit_from_a_signal_inside_a_kernel(void) {
+  pthread_t other;
+  atexit(report);
+  signal(SIGUSR1, leave);
+  main_thread = pthread_self();
+  assert(!pthread_create(&other, NULL, interrupt, NULL));
+  submit("stir", 1, stirring, INT32_MAX, NULL);
+}
+
+// There is no room for a stack of the runtime's, on the caller or on a worker.
+static void with_little_address_space(void) {
+  rlim_t pages;
+  FILE *sizes = fopen("/proc/self/statm", "r");
+  assert(sizes && fscanf(sizes, "%lu", &pages) == 1);
+  rlim_t limit = pages * getpagesize() + (32 << 20);
+  assert(!setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}));
+  int counts[1] = {0};
+  ncpu_argument argument = ncpu_pointer(counts);
+  check(ncpu_launch(find("chain"), &argument, 1, &(ncpu_range){.dimensions = 1, .global_size = {1}}));
+  assert(counts[0] == 1 && sub_devices() > 0);
+}
+
 int main(int argc, char **argv) {
   assert(argc == 3);
   check(ncpu_program_load(argv[1], &program));
@@ -211,6 +263,12 @@ int main(int argc, char **argv) {
     every_command_finishes_in_submit_unless_a_user_event_holds_it();
   else if (!strcmp(argv[2], "exit"))
     leave_work_pending();
+  else if (!strcmp(argv[2], "exit-slowly"))
+    leave_a_long_kernel_running();
+  else if (!strcmp(argv[2], "signal"))
+    exit_from_a_signal_inside_a_kernel();
+  else if (!strcmp(argv[2], "cramped"))
+    with_little_address_space();
   else {
     commands_behind_a_kernel_that_waits_for_its_host();
     failures();

@@ -2,18 +2,30 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use super::{Block, Span};
 use crate::error::{Result, error};
 use crate::queue::pending;
 
-/// A set of blocks, each with a label of its owner's choice. Dropping it frees them all.
+/// A set of blocks, each with a label of its owner's choice. Dropping it frees them all, once the commands
+/// that are then unfinished have finished.
 pub struct Allocations<Label>(RwLock<BTreeMap<usize, (Block, Label)>>);
 
 impl<Label> Default for Allocations<Label> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<Label> Drop for Allocations<Label> {
+    fn drop(&mut self) {
+        let all = std::mem::take(self.0.get_mut().unwrap_or_else(PoisonError::into_inner));
+        if !all.is_empty() {
+            // Nobody has said that these are unused, and a kernel may reach one through a pointer in another.
+            let blocks = Vec::from_iter(all.into_values().map(|(block, _)| block));
+            pending::keep_for(&pending::all(), Arc::new(blocks));
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use super::Failure;
 use crate::abi::argument_kind::{POINTER, VALUE};
+use crate::abi::kernel_flag::MAY_WAIT;
 use crate::error::Result;
 use crate::job::{self, Job};
 use crate::kernel::array;
@@ -160,6 +161,15 @@ impl KeptWork {
 
     pub fn is_nothing(&self) -> bool {
         matches!(self.work, Work::Nothing)
+    }
+
+    /// Whether, once it runs, it waits for nothing that the program does.
+    pub fn ends_unaided(&self) -> bool {
+        match &self.work {
+            Work::Launch(launch) => !launch.kernel.has_flag(MAY_WAIT),
+            Work::Transfer(_) | Work::Nothing => true,
+            Work::Call(_) => false,
+        }
     }
 
     /// Whether it names any of these bytes. Each aligned word of a value is taken for a pointer.

@@ -1,8 +1,8 @@
 //! Queues, their commands and their events.
 //!
 //! A command that is ready and sure to be short runs at once on the thread that submits it, and allocates
-//! nothing unless it is profiled. It holds its queue's lock meanwhile, so other threads see it as one step. Any other is copied
-//! (`command`) into a `node` of a graph, and `submit` returns.
+//! nothing unless it is profiled. It holds its queue's lock meanwhile, so other threads see it as one step.
+//! Any other is copied (`command`) into a `node` of a graph, and `submit` returns.
 
 mod backlog;
 mod command;
@@ -12,7 +12,7 @@ mod node;
 pub mod pending;
 mod progress;
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
 
 pub use backlog::Backlog;
@@ -60,6 +60,8 @@ struct Contents {
     backlog: Backlog,
     /// The command that all later ones wait for: the latest if the queue is in order, or else the latest barrier.
     gate: Option<Arc<Node>>,
+    /// The latest marker or barrier that waits for all earlier commands, and so stands for them in the next.
+    join: Weak<Node>,
     pause_at: usize,
 }
 
@@ -72,6 +74,7 @@ impl Queue {
             contents: Mutex::new(Contents {
                 backlog: Backlog::default(),
                 gate: None,
+                join: Weak::new(),
                 pause_at: BACKLOG_LIMIT,
             }),
         }
@@ -176,6 +179,7 @@ impl Queue {
     unsafe fn enqueue_any(&self, command: Command, mut after: Unmet, waits: bool) -> Result<Event> {
         let is_barrier = matches!(command, Command::Barrier);
         let follows_all = (is_barrier || matches!(command, Command::Marker)) && after.is_empty_list;
+        let role = Role { is_barrier, follows_all };
         let work = Work::new(command, self.device.threads())?;
         let _errno = KeptErrno::new();
         let mut contents = lock(&self.contents);
@@ -190,13 +194,21 @@ impl Queue {
             return Ok(Event(times.map_or(State::Complete, |times| State::Timed(Arc::new(times)))));
         }
         // SAFETY: the caller's promise.
-        self.defer(unsafe { KeptWork::new(work) }, after.nodes, contents, is_barrier, waits)
+        self.defer(unsafe { KeptWork::new(work) }, after.nodes, contents, role, waits)
     }
 
     /// Adds the commands of this queue that a new one must wait for.
     fn add_order(&self, contents: &mut Contents, follows_all: bool, nodes: &mut Vec<Arc<Node>>) {
         if follows_all && self.options.out_of_order {
-            nodes.extend(contents.backlog.sweep().iter().rev().cloned());
+            contents.backlog.trim();
+            for node in contents.backlog.nodes().iter().rev() {
+                if node.stage() != Stage::Finished {
+                    nodes.push(Arc::clone(node));
+                }
+                if Arc::as_ptr(node) == contents.join.as_ptr() {
+                    break;
+                }
+            }
         }
         // In a forked child, a queue starts empty.
         let is_passed = |gate: &mut Arc<Node>| {
@@ -212,15 +224,18 @@ impl Queue {
         work: KeptWork,
         dependencies: Vec<Arc<Node>>,
         mut contents: MutexGuard<Contents>,
-        is_barrier: bool,
+        role: Role,
         waits: bool,
     ) -> Result<Event> {
         let (process, device) = (Process::current()?, self.device.clone());
         let node = Node::command(work, process, device, dependencies, self.options.profiling);
         // A command behind a user event cannot be waited for here, since this thread may be the one to finish it.
         let waits = waits || (self.is_synchronous && !node.is_gated);
-        if is_barrier || !self.options.out_of_order {
+        if role.is_barrier || !self.options.out_of_order {
             contents.gate = Some(Arc::clone(&node));
+        }
+        if role.follows_all {
+            contents.join = Arc::downgrade(&node);
         }
         contents.backlog.push(Arc::clone(&node));
         let is_far_ahead = contents.backlog.nodes().len() >= contents.pause_at;
@@ -257,6 +272,13 @@ impl Queue {
         contents.pause_at =
             BACKLOG_LIMIT.max(if is_moving { length + PAUSE_COMMANDS / 2 } else { 2 * length });
     }
+}
+
+/// How a command stands to the others of its queue.
+#[derive(Clone, Copy)]
+struct Role {
+    is_barrier: bool,
+    follows_all: bool,
 }
 
 /// The events of a wait list that have not completed, last first.

@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::command::KeptWork;
 use super::failure::{Failure, Incident};
+use super::pending::Helping;
 use super::progress::{Progress, Stage};
 use super::{Event, Times};
 use crate::Device;
@@ -156,7 +157,7 @@ impl Node {
         if self.stage() == Stage::Finished {
             return;
         }
-        let _errno = KeptErrno::new();
+        let (_errno, _helping) = (KeptErrno::new(), Helping::begin());
         let mut path = Vec::new();
         loop {
             let node = path.last().unwrap_or(self);

@@ -1,6 +1,7 @@
 //! Events.
 
 use std::ffi::c_void;
+use std::io::Write;
 
 use ncpu_runtime::Stage;
 
@@ -51,7 +52,12 @@ functions!(
         let mut events = unsafe { wait_list(count, events) }?.filter(|event| !event.ran_at_once());
         let Some(first) = events.next() else { return Ok(()) };
         // It waits for all of them, even after one has failed.
-        Ok(events.fold(first.wait(), |result, event| result.and(event.wait()))?)
+        let result = events.fold(first.wait(), |result, event| result.and(event.wait()));
+        // If this wait is that of a buffer's destructor, the SYCL library drops the exception.
+        if let Err(ncpu_runtime::Failure::Error(error)) = &result {
+            let _ = writeln!(std::io::stderr(), "ncpu: a command failed: {error}");
+        }
+        Ok(result?)
     }
 
     fn urEventSetCallback(

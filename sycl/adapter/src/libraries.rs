@@ -34,6 +34,13 @@ pub fn review() {
     IS_SYNCHRONOUS.fetch_or(is_wanted, Relaxed);
 }
 
+/// How many libraries have been unloaded. While it stays the same, so does the library at each address.
+pub fn unload_count() -> u64 {
+    let mut count = 0;
+    for_each(|library| count = library.0.dlpi_subs);
+    count
+}
+
 /// Keeps the library that holds an address loaded until the process ends.
 pub fn keep_loaded(address: *const c_void) {
     let mut found = MaybeUninit::uninit();

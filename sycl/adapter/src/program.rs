@@ -1,9 +1,9 @@
 //! Programs: images that were linked into the process, so building one has nothing left to do.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use ncpu_runtime::{Command, ErrorKind, Kernel, Span};
 
@@ -86,6 +86,27 @@ impl Program {
     }
 }
 
+/// All contexts share the index of an image. Dropping an index waits for every launch of its kernels, and a
+/// context that goes must not wait for those of another.
+///
+/// # Safety
+/// The image is terminated, and outlives the result.
+unsafe fn shared_index(image: *const u8) -> Arc<ncpu_runtime::Program> {
+    type Indices = BTreeMap<(u64, usize), Weak<ncpu_runtime::Program>>;
+    static INDICES: Mutex<Indices> = Mutex::new(BTreeMap::new());
+    let key = (libraries::unload_count(), image.addr());
+    let mut indices = INDICES.lock().unwrap_or_else(PoisonError::into_inner);
+    if indices.first_key_value().is_some_and(|(oldest, _)| oldest.0 < key.0) {
+        indices.clear();
+    }
+    indices.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
+        // SAFETY: the caller's promise.
+        let index = Arc::new(unsafe { ncpu_runtime::Program::from_image(image.cast(), ptr::null()) });
+        indices.insert(key, Arc::downgrade(&index));
+        index
+    })
+}
+
 functions!(
     fn urProgramCreateWithBinary(
         context: Handle<Context>,
@@ -102,11 +123,11 @@ functions!(
         let image = image.ok_or(failure!(UR_RESULT_ERROR_INVALID_BINARY))?;
         // SAFETY: for the target that `urDeviceSelectBinary` picks, a binary is a terminated image. The SYCL
         // library drops its programs when their library is unloaded.
-        let image = unsafe { ncpu_runtime::Program::from_image(image.cast(), ptr::null()) };
+        let image = unsafe { shared_index(*image) };
         // SAFETY: the API's caller passes this many.
         let devices = unsafe { Device::list(devices, device_count) }?;
         libraries::review();
-        program.set(|| Program::create(&context, devices, vec![Arc::new(image)]))
+        program.set(|| Program::create(&context, devices, vec![image]))
     }
 
     fn urProgramCreateWithIL(

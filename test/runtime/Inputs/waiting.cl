@@ -27,3 +27,12 @@ __attribute__((noinline)) int descend(global int *data, int depth) {
 kernel void deep(global int *data, int depth) { data[get_global_id(0)] = descend(data + get_global_id(0), depth); }
 
 kernel void add(global int *data, int value) { data[get_global_id(0)] += value; }
+
+// Says that it has started and that it has finished. It waits for nothing, and takes about a second for 2^29 steps.
+kernel void stir(global atomic_int *flags, int steps) {
+  atomic_store(flags, 1);
+  uint value = 1;
+  for (int step = 0; step < steps; ++step)
+    value = (value ^ value >> 7) * 5 + 1;
+  atomic_store(flags + 1, value | 1);
+}

@@ -1,7 +1,8 @@
 // The host runs beside its kernels. A case that waits for something ends only if that happens.
 // REQUIRES: dpcpp
 // RUN: %ncpu-cxx -fsycl -O1 -Wl,--gc-sections -s %s -o %t
-// RUN: env SYCL_NATIVE_CPU_HOST_THREADS=2 %t
+// RUN: env SYCL_NATIVE_CPU_HOST_THREADS=2 %t 2>%t.errors
+// RUN: FileCheck %s < %t.errors
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=16 %t
 
 // Commands finish inside `submit` on request, and in a program without the link note, as the first release made.
@@ -61,6 +62,23 @@ CASE(states_are_true_while_a_kernel_waits_for_its_host) {
   held.let_go();
   other.join();
   EXPECT(was_busy && seen == 14 && status(behind) == Status::complete && queue.ext_oneapi_empty());
+}
+
+CASE(a_kernel_behind_a_host_task_keeps_its_queue_busy) {
+  sycl::queue queue;
+  Shared<int> flags(3, 0, queue);
+  sycl::event task = queue.submit([&](sycl::handler &handler) { handler.host_task([&] { poll(flags[2]); }); });
+  queue.single_task(task, [flags = flags.data()] {
+    for (Flag(flags[0]).store(1); !Flag(flags[1]).load();) {
+    }
+  });
+  bool was_busy = !queue.ext_oneapi_empty();
+  __atomic_store_n(&flags[2], 1, __ATOMIC_RELEASE);
+  poll(flags[0]);
+  was_busy &= !queue.ext_oneapi_empty();
+  __atomic_store_n(&flags[1], 1, __ATOMIC_RELEASE);
+  queue.wait();
+  EXPECT(was_busy && queue.ext_oneapi_empty());
 }
 
 CASE(a_kernel_with_an_accessor_blocks_nothing_unrelated) {
@@ -134,29 +152,77 @@ CASE(submit_waits_only_on_request) {
   EXPECT(flags[1] == (is_synchronous ? 1 : 2));
 }
 
+// While it lives, the launch of `submit` fails once it starts: its groups need 64 GiB of private memory.
+struct Shortage {
+  rlimit before;
+
+  Shortage() {
+    getrlimit(RLIMIT_AS, &before);
+    rlimit lower = {std::min<rlim_t>(before.rlim_cur, 48ul << 30), before.rlim_max};
+    setrlimit(RLIMIT_AS, &lower);
+  }
+
+  ~Shortage() { setrlimit(RLIMIT_AS, &before); }
+
+  void submit(sycl::queue &queue, int *flags, sycl::buffer<int> *buffer = nullptr) {
+    queue.submit([&](sycl::handler &handler) {
+      auto output = buffer ? sycl::accessor(*buffer, handler) : sycl::accessor<int>();
+      handler.parallel_for(sycl::nd_range<1>(8192, 8192), [=](sycl::nd_item<1> item) {
+        int own[2 << 20];
+        for (int i = 0; i < flags[0]; ++i)
+          own[i] = i;
+        sycl::group_barrier(item.get_group());
+        (output.empty() ? flags[2] : output[0]) = own[flags[1] - 1];
+      });
+    });
+  }
+};
+
 CASE(a_later_failure_is_thrown_once_by_a_wait) {
   sycl::queue queue(in_order);
   Held held(queue);
   int *flags = held.flags.data();
-  // Its groups need 64 GiB of private memory.
-  queue.parallel_for(sycl::nd_range<1>(8192, 8192), [=](sycl::nd_item<1> item) {
-    int own[2 << 20];
-    for (int i = 0; i < flags[0]; ++i)
-      own[i] = i;
-    sycl::group_barrier(item.get_group());
-    flags[2] = own[flags[1] - 1];
-  });
+  Shortage shortage;
+  shortage.submit(queue, flags);
   queue.single_task([=] { flags[2] = 0; });
-  rlimit before;
-  getrlimit(RLIMIT_AS, &before);
-  rlimit lower = {std::min<rlim_t>(before.rlim_cur, 48ul << 30), before.rlim_max};
-  setrlimit(RLIMIT_AS, &lower);
   held.let_go();
   expect_exception("bytes of local and private memory", [&] { queue.wait_and_throw(); });
-  setrlimit(RLIMIT_AS, &before);
   queue.single_task([=] { flags[2] += 1; });
   queue.wait_and_throw();
   EXPECT(flags[2] == 8);
+}
+
+// CHECK: only a destructor waits
+// CHECK-NEXT: ncpu: a command failed: cannot launch kernel {{.*}} bytes of local and private memory
+CASE(a_failure_that_a_destructor_drops_is_printed) {
+  sycl::queue queue;
+  Shared<int> flags(3, 1, queue);
+  Shortage shortage;
+  int result = 5;
+  {
+    sycl::buffer<int> buffer(&result, 1);
+    std::fputs("only a destructor waits\n", stderr);
+    shortage.submit(queue, flags.data(), &buffer);
+  }
+  EXPECT(result == 5);
+}
+
+static sycl::event count_up(sycl::queue &queue, int *count) {
+  return queue.single_task([=] { ++*count; });
+}
+
+CASE(a_context_goes_while_another_has_its_kernel_queued) {
+  sycl::queue queue(in_order);
+  Held held(queue);
+  int counts[2] = {};
+  count_up(queue, counts);
+  {
+    sycl::queue passing(sycl::context(queue.get_device()), queue.get_device());
+    count_up(passing, counts + 1).wait();
+  }
+  held.let_go();
+  queue.wait();
+  EXPECT(counts[0] == 1 && counts[1] == 1);
 }
 
 CASE(a_child_is_forked_beside_a_kernel) {

@@ -46,6 +46,7 @@ CASE(what_libraries_ask_at_start_up) {
   using Mode = info::fp_config;
   for (auto mode : {Mode::fma, Mode::round_to_nearest, Mode::round_to_zero, Mode::round_to_inf, Mode::inf_nan, Mode::denorm})
     EXPECT(std::count(modes.begin(), modes.end(), mode) == 1);
+  EXPECT(modes.size() == 6 && device.get_info<info::device::single_fp_config>().size() == 7);
 }
 
 extern "C" SYCL_EXTERNAL float cabsf(_Complex float);
