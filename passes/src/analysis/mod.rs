@@ -15,3 +15,4 @@ pub mod order;
 pub mod shapes;
 pub mod synchronization;
 pub mod timing;
+pub mod twins;

@@ -5,6 +5,8 @@ use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
 /// Branch weights for a fast path, as odds to 1. They guide LLVM's block placement and register allocation.
 pub const LIKELY: Option<u32> = Some(20);
 pub const ALMOST_SURE: Option<u32> = Some(100);
+/// For a path whose speed does not matter. The optimize stage makes its code small.
+pub const SURE: Option<u32> = Some(5_000);
 
 impl<'ir> Builder<'ir> {
     pub fn function(&self) -> Function<'ir> {

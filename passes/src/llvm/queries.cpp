@@ -9,13 +9,72 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/StructuralHash.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/FunctionComparator.h>
 
 using namespace llvm;
 
+namespace {
+// Compares the metadata of two functions. Each has nodes of its own for its loops and its alias scopes, so
+// those are paired off as they are met.
+class MetadataComparator {
+  DenseMap<MDNode *, MDNode *> forward, backward;
+
+  bool match(Metadata *one, Metadata *other, bool ignoresNames) {
+    auto *first = dyn_cast_or_null<MDNode>(one), *second = dyn_cast_or_null<MDNode>(other);
+    if (!first || !second)
+      return one == other || (ignoresNames && isa_and_nonnull<MDString>(one) && isa_and_nonnull<MDString>(other));
+    bool isNew = forward.try_emplace(first, second).second;
+    if (forward[first] != second || backward.try_emplace(second, first).first->second != first)
+      return false;
+    auto isPair = [&](Metadata *own, Metadata *its) { return match(own, its, ignoresNames); };
+    return !isNew || all_of_zip(first->operands(), second->operands(), isPair);
+  }
+
+public:
+  // Only LLVM's own kinds count.
+  bool match(Instruction &one, Instruction &other) {
+#define LLVM_FIXED_MD_KIND(kind, name, number) LLVMContext::kind,
+    for (unsigned kind : {
+#include <llvm/IR/FixedMetadataKinds.def>
+         }) {
+      MDNode *first = one.getMetadata(kind), *second = other.getMetadata(kind);
+      bool isScope = kind == LLVMContext::MD_alias_scope || kind == LLVMContext::MD_noalias;
+      if (isScope || kind == LLVMContext::MD_loop ? !match(first, second, isScope) : first != second)
+        return false;
+    }
+    return true;
+  }
+};
+} // namespace
+
 extern "C" {
+
+uint64_t ncpuHashCode(Function *function) { return StructuralHash(*function, true); }
+
+bool ncpuHaveSameCode(Function *one, Function *other) {
+  GlobalNumberState globals;
+  if (one->getInstructionCount() != other->getInstructionCount() || one->size() != other->size() ||
+      FunctionComparator(one, other, &globals).compare() != 0)
+    return false;
+  // The comparator overlooks most metadata. It pairs blocks by the edges, and the loop below by their order.
+  MetadataComparator metadata;
+  DenseMap<BasicBlock *, BasicBlock *> pairs;
+  for (auto [first, second] : zip(*one, *other))
+    pairs[&first] = &second;
+  for (auto [first, second] : zip(instructions(*one), instructions(*other))) {
+    if (first.getOpcode() != second.getOpcode() || !metadata.match(first, second))
+      return false;
+    auto isPair = [&](BasicBlock *own, BasicBlock *its) { return pairs[own] == its; };
+    if (first.isTerminator() && !all_of_zip(successors(&first), successors(&second), isPair))
+      return false;
+  }
+  return true;
+}
 
 // Reports each loop that asks to be unrolled, with the most copies of its body that this would make, or 0
 // if that is unknown.

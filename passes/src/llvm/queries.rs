@@ -15,6 +15,8 @@ unsafe extern "C" {
         list: *mut c_void,
         push: unsafe extern "C" fn(*mut c_void, LLVMBasicBlockRef, u32),
     );
+    fn ncpuHashCode(function: LLVMValueRef) -> u64;
+    fn ncpuHaveSameCode(one: LLVMValueRef, other: LLVMValueRef) -> bool;
     fn ncpuBlockFrequencies(function: LLVMValueRef, frequencies: *mut u64);
     fn ncpuHasMaskedAccess(machine: LLVMTargetMachineRef, access: LLVMValueRef) -> bool;
     fn ncpuEvaluate(instruction: LLVMValueRef, operands: *mut LLVMValueRef) -> LLVMValueRef;
@@ -34,6 +36,20 @@ impl<'ir> Function<'ir> {
         unsafe { ncpuFindUnrollRequests(self.raw(), (&raw mut requests).cast(), push) };
         let wrap = |(header, copies)| (Block::from_raw(header), (copies > 0).then_some(copies));
         requests.into_iter().map(wrap).collect()
+    }
+
+    /// Functions with [the same code](Self::has_same_code_as) have the same hash.
+    pub fn code_hash(self) -> u64 {
+        assert!(!self.is_declaration());
+        // SAFETY: the function has a body.
+        unsafe { ncpuHashCode(self.raw()) }
+    }
+
+    /// Whether either could stand for the other, leaving aside the metadata of the functions themselves.
+    pub fn has_same_code_as(self, other: Function<'ir>) -> bool {
+        assert!(!self.is_declaration() && !other.is_declaration());
+        // SAFETY: both have bodies.
+        unsafe { ncpuHaveSameCode(self.raw(), other.raw()) }
     }
 
     /// How often each block is expected to run, relative to the others.

@@ -6,7 +6,9 @@
 use std::fmt;
 
 use super::error::{self, Result};
+use super::inputs::Input;
 use super::kernel::Kernel;
+use super::primitive::Id;
 use super::region::Split;
 use crate::llvm::Function;
 
@@ -65,6 +67,24 @@ pub struct Body<'ir> {
     pub streamed_bytes: u64,
     /// The estimated cycles per work-item. `None` if a loop or a call makes them unknown.
     pub cycles: Option<f64>,
+}
+
+impl<'ir> Body<'ir> {
+    pub fn functions(&self) -> Vec<Function<'ir>> {
+        match &self.code {
+            Code::Scalar(split) => split.regions.iter().map(|region| region.body).collect(),
+            Code::Vector(variants) => variants
+                .iter()
+                .flat_map(|variant| [variant.function].into_iter().chain(variant.test))
+                .collect(),
+        }
+    }
+
+    /// Whether it reads one of these kinds of id in y or z.
+    pub fn reads_beyond_x(&self, kinds: &[fn(usize) -> Id]) -> bool {
+        let ids = || kinds.iter().flat_map(|kind| [1, 2].map(kind));
+        self.functions().into_iter().any(|function| ids().any(|id| Input::Id(id).of(function).is_used()))
+    }
 }
 
 /// A region after the vectorizer, and before the scalar stage has finished those that were not vectorized.

@@ -7,6 +7,8 @@ const ATTRIBUTE: &str = "ncpu-effort";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
+    /// For code that only moves a few values, and is as good as it is emitted.
+    None,
     /// For vector code. Its source was optimized as scalar code, and its loops are not worth vectorizing again.
     Cleanup,
     /// For scalar code with no loops of its own, in which LLVM may still combine operations into vectors.
@@ -18,6 +20,7 @@ pub enum Effort {
 impl Effort {
     pub fn mark(self, function: Function) {
         match self {
+            Effort::None => function.function_attributes().set_string(ATTRIBUTE, "none"),
             Effort::Cleanup => function.function_attributes().set_string(ATTRIBUTE, "cleanup"),
             Effort::Straight => function.function_attributes().set_string(ATTRIBUTE, "straight"),
             Effort::Full => function.function_attributes().remove_string(ATTRIBUTE),
@@ -26,6 +29,7 @@ impl Effort {
 
     pub fn of(function: Function) -> Effort {
         match function.function_attributes().string(ATTRIBUTE).as_deref() {
+            Some("none") => Effort::None,
             Some("cleanup") => Effort::Cleanup,
             Some("straight") => Effort::Straight,
             _ => Effort::Full,

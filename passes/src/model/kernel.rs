@@ -19,10 +19,19 @@ pub enum Traversal {
     SubGroups,
 }
 
+/// A name under which a kernel is exported.
+pub struct Export {
+    pub name: Vec<u8>,
+    pub linkage: Linkage,
+    /// Its place among the module's kernels.
+    pub position: usize,
+}
+
 /// All that later stages need to know of a kernel, whose function is gone.
 pub struct Kernel<'ir> {
     pub name: Vec<u8>,
-    pub linkage: Linkage,
+    /// Its own name, and those of its [twins](crate::analysis::twins), which share its code.
+    pub exports: Vec<Export>,
     pub subprogram: Option<Subprogram<'ir>>,
     pub parameters: Vec<Parameter>,
     pub requirements: Requirements,

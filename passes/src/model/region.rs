@@ -49,6 +49,8 @@ pub struct Region<'ir, Body> {
     pub kept: Vec<Kept<'ir>>,
     /// The numbers of the cuts that the region can reach.
     pub successors: Vec<usize>,
+    /// Whether it can also reach the function's end.
+    pub may_finish: bool,
     /// The source file and line of the region's cut.
     pub position: Option<String>,
 }
@@ -62,8 +64,14 @@ pub struct Split<'ir, Body> {
 
 impl<'ir, Body> Split<'ir, Body> {
     pub fn whole(body: Body) -> Split<'ir, Body> {
-        let region =
-            Region { body, exchange: None, kept: Vec::new(), successors: Vec::new(), position: None };
+        let region = Region {
+            body,
+            exchange: None,
+            kept: Vec::new(),
+            successors: Vec::new(),
+            may_finish: true,
+            position: None,
+        };
         Split { regions: vec![region], progress: None, kept_bytes: 0 }
     }
 
@@ -81,8 +89,8 @@ impl<'ir, Body> Split<'ir, Body> {
     }
 
     pub fn try_map<New>(self, mut convert: impl FnMut(Body) -> Result<New>) -> Result<Split<'ir, New>> {
-        let region = |Region { body, exchange, kept, successors, position }| {
-            Ok(Region { body: convert(body)?, exchange, kept, successors, position })
+        let region = |Region { body, exchange, kept, successors, may_finish, position }| {
+            Ok(Region { body: convert(body)?, exchange, kept, successors, may_finish, position })
         };
         let regions = self.regions.into_iter().map(region).collect::<Result<_>>()?;
         Ok(Split { regions, progress: self.progress, kept_bytes: self.kept_bytes })

@@ -150,6 +150,20 @@ impl<'ir> Shapes<'ir> {
         })
     }
 
+    /// Whether a value's likely stride may well fail, and not only where an integer wraps around.
+    pub fn rests_on_bold_guess(&self, value: Value<'ir>) -> bool {
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![value]);
+        while let Some(value) = pending.pop() {
+            if matches!(self.of(value).x, Step::Likely(_)) && seen.insert(value) {
+                if self.guessed(value).x && !value.is_any(&[Opcode::LLVMSExt, Opcode::LLVMZExt]) {
+                    return true;
+                }
+                pending.extend(value.operands());
+            }
+        }
+        false
+    }
+
     pub fn is_divergent(&self, block: Block<'ir>) -> bool {
         block.condition().is_some_and(|condition| self.of(condition) != Shape::UNIFORM)
     }

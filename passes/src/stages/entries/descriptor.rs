@@ -1,5 +1,6 @@
 //! Writes the constants of `ncpu_abi` into the module.
 
+use std::collections::BTreeMap;
 use std::mem::offset_of;
 
 use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, PREFIX_MAGIC, kernel_flag};
@@ -9,7 +10,7 @@ use crate::emit::subhandler;
 use crate::llvm::{Function, Linkage, Module, Value};
 use crate::model::body::{Body, Code};
 use crate::model::context::Context;
-use crate::model::kernel::{Kernel, Parameter, Traversal};
+use crate::model::kernel::{Export, Kernel, Parameter, Traversal};
 use crate::model::region::Split;
 use crate::stages::retarget::isolate;
 
@@ -18,7 +19,8 @@ pub struct Descriptors<'ir> {
     module: Module<'ir>,
     features: Value<'ir>,
     device_globals: (Value<'ir>, Value<'ir>),
-    image: Vec<(Value<'ir>, Function<'ir>)>,
+    /// By the kernels' positions.
+    image: BTreeMap<usize, (Value<'ir>, Function<'ir>)>,
 }
 
 /// A constant array and its length.
@@ -47,7 +49,7 @@ impl<'ir> Descriptors<'ir> {
             module,
             features: module.add_string(context.target.required_features.as_bytes()),
             device_globals: table(module, "ncpu.device_globals", &globals),
-            image: Vec::new(),
+            image: BTreeMap::new(),
         }
     }
 
@@ -55,6 +57,7 @@ impl<'ir> Descriptors<'ir> {
     pub fn add(
         &mut self,
         kernel: &Kernel<'ir>,
+        export: &Export,
         split: &Split<'ir, Body<'ir>>,
         scratch: ScratchLayout,
         entry: Function<'ir>,
@@ -83,7 +86,7 @@ impl<'ir> Descriptors<'ir> {
             (0..).zip(&split.regions).any(|(cut, region)| region.successors.iter().any(|&next| next <= cut));
         let cycles =
             split.regions.iter().map(|region| region.body.cycles).sum::<Option<f64>>().filter(|_| !repeats);
-        let name = module.add_string(&kernel.name);
+        let name = module.add_string(&export.name);
 
         macro_rules! fields {
             ($($field:ident: $value:expr),* $(,)?) => { [$((offset_of!(Descriptor, $field), $value)),*] };
@@ -116,13 +119,13 @@ impl<'ir> Descriptors<'ir> {
             (0..).zip(&fields).all(is_placed) && layout.size(contents.ty()) == size_of::<Descriptor>() as u64
         );
         let descriptor =
-            module.add_constant(&format!("{}.descriptor", String::from_utf8_lossy(&kernel.name)), contents);
+            module.add_constant(&format!("{}.descriptor", String::from_utf8_lossy(&export.name)), contents);
 
         subhandler::set_prefix(subhandler, PREFIX_MAGIC, descriptor);
-        self.image.push((name, subhandler));
+        self.image.insert(export.position, (name, subhandler));
     }
 
     pub fn finish(self) {
-        subhandler::list(self.module, &self.image);
+        subhandler::list(self.module, &Vec::from_iter(self.image.into_values()));
     }
 }

@@ -63,10 +63,17 @@ impl<'ir> Group<'_, 'ir> {
         for (region, &start) in self.split.regions.iter().zip(starts) {
             builder.move_to(start);
             region.kept.iter().for_each(|kept| kept.store(builder, before, kept.load(builder, after)));
+            // Masks hide from LLVM that the region overwrites these. It would carry their old values through
+            // every loop of the kernel.
+            for kept in region.successors.iter().flat_map(|&cut| &self.split.regions[cut].kept) {
+                kept.store(builder, after, kept.ty.poison());
+            }
             next.store(builder, after, builder.module.i64(FINISHED));
             self.region(region, None);
-            let cases = region.successors.iter().map(|&cut| (builder.module.i64(cut as u64), starts[cut]));
-            builder.switch(next.load(builder, after), done, cases);
+            let mut cases =
+                region.successors.iter().map(|&cut| (builder.module.i64(cut as u64), starts[cut]));
+            let last = if region.may_finish { None } else { cases.next_back() };
+            builder.switch(next.load(builder, after), last.map_or(done, |(_, start)| start), cases);
         }
     }
 

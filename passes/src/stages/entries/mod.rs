@@ -47,8 +47,10 @@ pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
         if kernel.may_retype_memory {
             annotations::drop_type_based_aliasing(entry);
         }
-        let subhandler = one_group::add_subhandler(kernel, context.target.isa, entry, scratch);
-        descriptors.add(kernel, split, scratch, entry, subhandler);
+        for export in &kernel.exports {
+            let subhandler = one_group::add_subhandler(kernel, export, context.target.isa, entry, scratch);
+            descriptors.add(kernel, export, split, scratch, entry, subhandler);
+        }
     }
     descriptors.finish();
     context.run_llvm("globaldce")

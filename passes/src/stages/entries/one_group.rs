@@ -12,21 +12,22 @@ use crate::emit::abort::Subject;
 use crate::emit::{heap, state_fields, subhandler};
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::model::effort::Effort;
-use crate::model::kernel::Kernel;
+use crate::model::kernel::{Export, Kernel};
 use crate::model::primitive::Id;
 use crate::model::target::VectorIsa;
 
 pub fn add_subhandler<'ir>(
     kernel: &Kernel<'ir>,
+    export: &Export,
     isa: VectorIsa,
     entry: Function<'ir>,
     scratch: ScratchLayout,
 ) -> Function<'ir> {
     let module = entry.module();
-    let function = subhandler::declare(module, &kernel.name, kernel.linkage);
+    let function = subhandler::declare(module, &export.name, export.linkage);
     subhandler::copy_target(function, entry);
     function.function_attributes().add_unwind_table();
-    Effort::Cleanup.mark(function);
+    Effort::None.mark(function);
     let builder = Builder::at_end(function.append_block("entry"));
     let id = |id| state_fields::load_id(&builder, function.parameter(1), id);
 
@@ -64,7 +65,7 @@ pub fn add_subhandler<'ir>(
         run(memory)
     };
     let on_heap = || {
-        let memory = heap::allocate(&builder, Subject::Kernel(&kernel.name), bytes, SCRATCH_ALIGN);
+        let memory = heap::allocate(&builder, Subject::Kernel(&export.name), bytes, SCRATCH_ALIGN);
         run(memory);
         heap::release(&builder, memory);
     };

@@ -13,6 +13,7 @@ use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel::{Kernel, Traversal};
+use crate::model::primitive::Id;
 use crate::model::region::Split;
 use crate::model::subnormals;
 use crate::model::target::VectorIsa;
@@ -32,19 +33,10 @@ pub struct RangeEntry<'a, 'ir> {
     pub scratch: ScratchLayout,
 }
 
-fn functions<'ir>(body: &Body<'ir>) -> Vec<Function<'ir>> {
-    match &body.code {
-        Code::Scalar(split) => split.regions.iter().map(|region| region.body).collect(),
-        Code::Vector(variants) => {
-            variants.iter().flat_map(|variant| [variant.function].into_iter().chain(variant.test)).collect()
-        }
-    }
-}
-
 fn effort_for(body: &Body) -> Effort {
     match &body.code {
         Code::Vector(_) => Effort::Cleanup,
-        Code::Scalar(_) if functions(body).into_iter().any(|function| Order::of(function).has_loops()) => {
+        Code::Scalar(_) if body.functions().into_iter().any(|function| Order::of(function).has_loops()) => {
             Effort::Full
         }
         Code::Scalar(_) => Effort::Straight,
@@ -57,7 +49,8 @@ impl<'ir> RangeEntry<'_, 'ir> {
         let streamed_bytes = self.split.regions.iter().map(|region| region.body.streamed_bytes).sum();
         let mut calls = Vec::new();
         let bodies = || self.split.regions.iter().map(|region| &region.body);
-        let size: usize = bodies().flat_map(functions).map(|function| function.instructions().len()).sum();
+        let size: usize =
+            bodies().flat_map(Body::functions).map(|function| function.instructions().len()).sum();
         let is_outlined =
             bodies().len() > MAX_REGIONS_INLINE || (bodies().len() > 1 && size > MAX_SIZE_INLINE);
         let effort = bodies().filter(|_| !is_outlined).map(effort_for).fold(Effort::Cleanup, Effort::max);
@@ -73,8 +66,13 @@ impl<'ir> RangeEntry<'_, 'ir> {
             Sweep { frame: &frame, turn: None, isa: self.context.target.isa }
                 .run(&self.split.regions[0].body);
         } else {
-            let groups = [0, 1, 2].map(|axis| (Span::new(frame.first_group[axis], frame.end_group[axis]), 1));
-            sweep::walk(&builder, groups, |group_id| {
+            let mut groups = [0, 1, 2].map(|axis| Span::new(frame.first_group[axis], frame.end_group[axis]));
+            // The checked mode's reports give all of a work-item's ids.
+            let reads_planes = |body: &Body| body.reads_beyond_x(&[Id::GlobalId, Id::GroupId]);
+            if !self.context.options.check && !bodies().any(reads_planes) {
+                groups = sweep::flatten(&builder, groups);
+            }
+            sweep::walk(&builder, groups.map(|span| (span, 1)), |group_id| {
                 frame.group_id = Some(group_id);
                 let sweep = &mut |body: &Body<'ir>, turn| match is_outlined {
                     true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
@@ -102,14 +100,14 @@ impl<'ir> RangeEntry<'_, 'ir> {
         self.split
             .regions
             .iter()
-            .flat_map(|region| functions(&region.body))
+            .flat_map(|region| region.body.functions())
             .for_each(Function::erase_function);
         Ok(builder.function())
     }
 
     /// One of the regions' functions, from which to read the kernel's parameter types and attributes.
     fn model(&self) -> Function<'ir> {
-        functions(&self.split.regions[0].body)[0]
+        self.split.regions[0].body.functions()[0]
     }
 
     /// Adds a function that takes a range entry's parameters, followed by one of the type of each value in

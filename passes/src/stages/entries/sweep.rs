@@ -7,6 +7,7 @@ use crate::emit::control::LIKELY;
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::model::body::{Body, Code, Variant};
 use crate::model::kernel::Traversal;
+use crate::model::primitive::Id;
 use crate::model::region::{Progress, Split};
 use crate::model::target::VectorIsa;
 
@@ -23,6 +24,14 @@ impl<'ir> Span<'ir> {
     pub fn new(first: Value<'ir>, end: Value<'ir>) -> Span<'ir> {
         Span { first, end, most: end.as_unsigned().unwrap_or(u64::MAX) }
     }
+}
+
+/// Joins the second and third spans into one of as many steps. That needs a simpler loop, and suits code that
+/// cannot tell the two apart.
+pub fn flatten<'ir>(builder: &Builder<'ir>, [xs, ys, zs]: [Span<'ir>; 3]) -> [Span<'ir>; 3] {
+    let [zero, one] = [0, 1].map(|number| builder.module.i64(number));
+    let rows = builder.mul(builder.sub(ys.end, ys.first), builder.sub(zs.end, zs.first));
+    [xs, Span::new(zero, rows), Span::new(zero, one)]
 }
 
 /// Runs `body` at each step through three spans. The first is the innermost.
@@ -67,7 +76,10 @@ impl<'ir> Sweep<'_, 'ir> {
             Traversal::Groups => frame.local_size.map(|size| (zero, size)),
             Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
         };
-        let spans = bounds.map(|(first, end)| Span::new(first, end));
+        let mut spans = bounds.map(|(first, end)| Span::new(first, end));
+        if !body.reads_beyond_x(&[Id::GlobalId, Id::LocalId]) {
+            spans = flatten(builder, spans);
+        }
         match &body.code {
             Code::Vector(variants) => self.tiles(variants, spans),
             Code::Scalar(split) if split.progress.is_some() => self.sub_groups(split),

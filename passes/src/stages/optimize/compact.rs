@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::emit::lanes;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
@@ -15,6 +15,8 @@ use crate::model::target::{Target, VectorIsa};
 /// The most lanes that are expanded in one function. A lane that needs a branch counts as [`BRANCHING`].
 const MAX_EXPANDED: u32 = 192;
 const BRANCHING: u32 = 3;
+/// No lanes are expanded in a block that runs this many times less often than the one before it.
+const RARE: u64 = 1_000;
 
 /// The operands of a masked intrinsic.
 #[derive(Clone, Copy)]
@@ -51,6 +53,11 @@ pub fn run(function: Function, target: &Target) {
     }
     let frequencies = function.block_frequencies();
     calls.sort_by_key(|call| Reverse(frequencies[&call.block()]));
+    let is_rare = |call: &Value| {
+        let own = frequencies[&call.block()];
+        call.block().predecessors().any(|before| frequencies.get(&before).is_some_and(|its| its / RARE > own))
+    };
+    let rare: FxHashSet<Value> = calls.iter().copied().filter(is_rare).collect();
     let mut slots = Slots::default();
     let mut lanes_left = MAX_EXPANDED;
     let mut uses_gathers = false;
@@ -61,7 +68,8 @@ pub fn run(function: Function, target: &Target) {
             && !access.is_store
             && access.pointer.ty().is_vector()
             && access.mask.ty().lanes() >= 4;
-        if lanes <= lanes_left {
+        let is_rare = rare.contains(&access.call);
+        if lanes <= lanes_left && !is_rare {
             lanes_left -= lanes;
         } else if has_gather && matches!(size, 4 | 8) {
             uses_gathers = true;

@@ -39,6 +39,11 @@ fn optimize(context: &Context) -> Result {
     let is_light = |&function: &Function| Effort::of(function) < Effort::Full;
     let (light, full): (Vec<Function>, Vec<Function>) = context.module.definitions().partition(is_light);
     for &function in &light {
+        if Effort::of(function) == Effort::None {
+            // The code generator then takes its quickest path too.
+            ["noinline", "optnone"].into_iter().for_each(|name| function.function_attributes().add(name));
+            continue;
+        }
         context.run_optional_llvm_on(function, CLEANUP)?;
         if Effort::of(function) == Effort::Straight && context.options.vectorizes() {
             context.run_optional_llvm_on(function, COMBINE_INTO_VECTORS)?;
@@ -57,7 +62,7 @@ fn optimize(context: &Context) -> Result {
     context
         .module
         .definitions()
-        .filter(is_light)
+        .filter(|function| is_light(function) && Effort::of(*function) != Effort::None)
         .for_each(|function| function.function_attributes().remove("optnone"));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Decides which kernels must stay in one piece.
 //!
 //! Each piece gets its own copy of the functions and variables that it reaches. So kernels stay together if
-//! they reach something of which there must be only one.
+//! they reach something of which there must be only one. So do twins, whose code is then compiled once.
 
 use indexmap::IndexMap;
 use inkwell::module::Module as LlvmModule;
@@ -9,7 +9,7 @@ use inkwell::values::{GlobalValue, UnnamedAddress};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Group;
-use crate::analysis::call_graph;
+use crate::analysis::{call_graph, twins};
 use crate::llvm::{Module, Value};
 use crate::model::{address_space, kernel_function};
 use crate::stages::retarget::isolate;
@@ -26,7 +26,8 @@ pub fn groups(whole: &LlvmModule, common: &LlvmModule) -> Vec<Group> {
         false => vec![kernels.clone()],
     };
     // Each kernel has the number of its group.
-    let mut numbers: FxHashMap<Value, usize> = kernels.iter().copied().zip(0..).collect();
+    let originals = twins::originals(&kernel_function::kernels(module));
+    let mut numbers: FxHashMap<Value, usize> = kernels.iter().copied().zip(originals).collect();
     for values in shared {
         let joined: FxHashSet<usize> =
             reaching(values).iter().filter_map(|user| numbers.get(user).copied()).collect();
@@ -78,7 +79,7 @@ fn shared_values<'ir>(whole: &'ir LlvmModule, kernels: &[Value<'ir>]) -> Vec<Vec
 }
 
 /// `values`, and the functions, variables and constants that use them, directly or not.
-fn reaching(mut values: Vec<Value>) -> FxHashSet<Value> {
+pub fn reaching(mut values: Vec<Value>) -> FxHashSet<Value> {
     let mut seen: FxHashSet<Value> = values.iter().copied().collect();
     while let Some(value) = values.pop() {
         let owners = value.users().map(|user| if user.is_instruction() { *user.function() } else { user });

@@ -2,9 +2,9 @@
 //! cut, and there are two kinds of extra cut.
 //!
 //! - Code after a conditional cut belongs to several regions, and is cloned into each. A series of such cuts
-//!   would make the code grow quadratically. So a block that many regions reach gets a cut of its own,
-//!   provided that no work-item can be holding a lock and, for a group, that all work-items reach the block
-//!   together.
+//!   would make the code grow quadratically. So a block that many regions reach gets a cut of its own, and so
+//!   does much code that two regions reach, provided that no work-item can be holding a lock and, for a group,
+//!   that all work-items reach the block together.
 //! - The work-items of a sub-group may wait at different cuts, and those at the lowest-numbered cut resume
 //!   first. A loop that contains a cut gets another at its header, numbered as if it were at the loop's end.
 //!   Work-items that start the next iteration then wait for those still in the current one.
@@ -19,7 +19,10 @@ use crate::model::inputs::Input;
 use crate::model::primitive::{Collective, Id, Operator, Primitives, Scope};
 
 /// A block that more regions than this would share gets an extra cut, where that is safe.
-pub const MAX_OVERLAP: usize = 4;
+const MAX_OVERLAP: usize = 4;
+/// Outside loops, a group's regions share no more instructions than this, where a cut is safe. Beside so much
+/// code, one more sweep costs little.
+const MAX_SHARED: usize = 40;
 
 #[derive(Clone, Copy)]
 pub struct Cut<'ir> {
@@ -91,9 +94,11 @@ fn crowded_blocks<'ir>(
     // entry region by 0.
     let mut reaching = vec![BTreeSet::new(); order.nodes.len()];
     reaching[0].insert(0);
+    let ahead = instructions_ahead(order, scope, primitives);
     for (position, block) in order.blocks() {
         let mut regions = std::mem::take(&mut reaching[position]);
-        let is_crowded = regions.len() > MAX_OVERLAP && may_cut(position);
+        let is_large = scope == Scope::Group && order.depth(block) == 0 && ahead[position] > MAX_SHARED;
+        let is_crowded = regions.len() > if is_large { 1 } else { MAX_OVERLAP } && may_cut(position);
         crowded.extend(is_crowded.then_some(block));
         if is_crowded || collectives(block, scope, primitives).next().is_some() {
             regions = BTreeSet::from([position + 1]);
@@ -103,6 +108,17 @@ fn crowded_blocks<'ir>(
         }
     }
     crowded
+}
+
+/// For each position, the instructions from there to the next collective in the order.
+fn instructions_ahead(order: &Order, scope: Scope, primitives: &Primitives) -> Vec<usize> {
+    let mut ahead = vec![0; order.nodes.len() + 1];
+    for (position, node) in order.nodes.iter().enumerate().rev() {
+        let instructions = node.block().into_iter().flat_map(Block::instructions).rev();
+        let count = |after, at| if primitives.collective(at, scope).is_some() { 0 } else { after + 1 };
+        ahead[position] = instructions.fold(ahead[position + 1], count);
+    }
+    ahead
 }
 
 /// Inserts a no-op instruction to mark a cut that has no call of its own.

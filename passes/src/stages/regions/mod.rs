@@ -34,10 +34,15 @@ mod spaces;
 mod split;
 mod work_item;
 
+pub use bind::describe_parameters;
+
+use indexmap::IndexMap;
+
 use self::split::Splitter;
 use crate::analysis::order::Order;
 use crate::analysis::shapes::{Axes, Guards, Question, Shape, Shapes};
 use crate::analysis::synchronization::Synchronization;
+use crate::analysis::twins;
 use crate::emit::storage::Storage;
 use crate::emit::{control, normalize};
 use crate::llvm::{Function, Value};
@@ -45,7 +50,7 @@ use crate::model::body::Kernels;
 use crate::model::context::Context;
 use crate::model::error::{self, Result};
 use crate::model::inputs::{self, INPUTS};
-use crate::model::kernel::Kernel;
+use crate::model::kernel::{Export, Kernel};
 use crate::model::primitive::{Primitives, Scope};
 use crate::model::region::Split;
 use crate::model::{address_space, kernel_function};
@@ -56,25 +61,24 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
         global.expand_constant_users();
     }
     let primitives = Primitives::of(module);
-    let bound = error::collect(kernel_function::kernels(module).into_iter().map(|function| {
+    let bound = error::collect(merge_twins(context).into_iter().map(|(function, exports)| {
         let name = function.name_bytes();
-        work_item::take_apart(context, function, &primitives)
+        work_item::take_apart(context, function, exports, &primitives)
             .map_err(|errors| error::in_kernel(errors, &name))
     }))?;
 
     let primitives = Primitives::of(module);
     let barriers = |function: Function| cuts::of_group(&Order::of(function), &primitives).len();
     let counts: Vec<usize> = bound.iter().map(|&(_, function)| barriers(function)).collect();
-    let with_barriers = |least: usize| bound.iter().zip(&counts).filter(move |(_, count)| **count >= least);
-    with_barriers(1).for_each(|((_, function), _)| control::merge_returns(*function));
+    let with_barriers = || bound.iter().zip(&counts).filter(|(_, count)| **count > 0);
+    with_barriers().for_each(|((_, function), _)| control::merge_returns(*function));
 
     // This step may add barriers, so everything that depends on the set of cuts must come after it.
-    if uses_shapes(context) && with_barriers(cuts::MAX_OVERLAP).next().is_some() {
+    if uses_shapes(context) && with_barriers().next().is_some() {
         normalize::run(context)?;
         // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
         // the others from reaching it.
-        for ((_, function), _) in with_barriers(cuts::MAX_OVERLAP).filter(|((kernel, _), _)| !kernel.may_wait)
-        {
+        for ((_, function), _) in with_barriers().filter(|((kernel, _), _)| !kernel.may_wait) {
             let flow = group_shapes(*function, &primitives).flow;
             cuts::add_barriers(&flow.order, &primitives, |position| flow.arrivals[position].is_complete());
         }
@@ -105,6 +109,24 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
             Ok((kernel, split))
         };
     bound.into_iter().zip(storages).map(split_kernel).collect()
+}
+
+/// Erases each kernel that is a twin of an earlier one. Gives those that are left, with the names of each.
+fn merge_twins<'ir>(context: &Context<'ir>) -> IndexMap<Function<'ir>, Vec<Export>> {
+    let kernels = kernel_function::kernels(context.module);
+    // Reports and remarks must each name their own kernel.
+    let merges =
+        uses_shapes(context) && !context.options.sanitize_address && !context.module.remarks_enabled();
+    let originals = if merges { twins::originals(&kernels) } else { (0..kernels.len()).collect() };
+    let mut merged = IndexMap::<_, Vec<Export>>::new();
+    for (position, (&kernel, original)) in kernels.iter().zip(originals).enumerate() {
+        let export = Export { name: kernel.name_bytes(), linkage: kernel.linkage(), position };
+        merged.entry(kernels[original]).or_default().push(export);
+        if original != position {
+            kernel.erase_function();
+        }
+    }
+    merged
 }
 
 /// Promotes the stack slots that carried values across cuts to registers, and removes the code that each

@@ -98,8 +98,11 @@ impl<'ir> Splitter<'_, 'ir> {
                 Error::new(ErrorKind::Limit, cause)
             })?;
             let successors = blocks.iter().filter_map(|block| numbers.get(block).copied()).collect();
+            let may_finish = blocks
+                .iter()
+                .any(|block| block.terminator().is(Opcode::LLVMRet) && !numbers.contains_key(block));
             let body = self.copy_region(regions.len(), &blocks, progress);
-            regions.push(Region { body, exchange, kept, successors, position });
+            regions.push(Region { body, exchange, kept, successors, may_finish, position });
         }
         function.erase_function();
         Ok(Split { regions, progress: Some(progress), kept_bytes })

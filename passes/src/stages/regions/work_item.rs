@@ -10,13 +10,14 @@ use crate::emit::yielding;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
-use crate::model::kernel::{Kernel, Parameter, Requirements, Traversal};
+use crate::model::kernel::{Export, Kernel, Parameter, Requirements, Traversal};
 use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
 
 /// Returns the kernel's description and its work-item function. Erases `original`.
 pub fn take_apart<'ir>(
     context: &Context<'ir>,
     original: Function<'ir>,
+    exports: Vec<Export>,
     primitives: &Primitives<'ir>,
 ) -> Result<(Kernel<'ir>, Function<'ir>)> {
     original.remove_unreachable_blocks();
@@ -40,7 +41,7 @@ pub fn take_apart<'ir>(
         may_wait,
         may_retype_memory,
         name: original.name_bytes(),
-        linkage: original.linkage(),
+        exports,
         subprogram: original.subprogram(),
         requirements: Requirements::of(original, &context.target)?,
         traversal: traversal(original, &parameters, may_wait, primitives),

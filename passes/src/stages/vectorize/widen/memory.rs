@@ -3,7 +3,7 @@
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
 use super::{guess, wide};
-use crate::emit::control::ALMOST_SURE;
+use crate::emit::control::{ALMOST_SURE, SURE};
 use crate::emit::lanes;
 use crate::llvm::{Predicate, Type, Value};
 use crate::model::inputs::Input;
@@ -45,7 +45,8 @@ fn for_columns<'ir>(
     let Some(stride) = widener.shapes.of(pointer).x.stride() else { return scattered() };
     let strided =
         || all(&|part| Addresses::Strided { first: widener.first_of_column(pointer, part), stride, pattern });
-    widener.builder.choose(widener.holds(pointer, row), ALMOST_SURE, strided, scattered)
+    let odds = if widener.shapes.rests_on_bold_guess(pointer) { ALMOST_SURE } else { SURE };
+    widener.builder.choose(widener.holds(pointer, row), odds, strided, scattered)
 }
 
 pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, plan: Access) -> Vec<Row<'ir>> {
