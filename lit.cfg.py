@@ -49,7 +49,7 @@ config.environment["NCPU_TEST_STAGE"] = str(stage)
 config.environment["NCPU_TEST_PLUGIN"] = str(plugin)
 # Each test is to run the plugin, whatever ran before it.
 config.environment["NCPU_CACHE_SIZE"] = "0"
-for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG"):
+for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "NCPU_SPIRV_TRANSLATOR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

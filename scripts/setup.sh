@@ -82,18 +82,30 @@ need_test_tools() {
   need_packages python3 git llvm-22-tools libclang-rt-22-dev cmake meson ninja-build gdb mpich libmpich-dev
 }
 
+# Exports NCPU_TEST_PYOPENCL, a Python that has PyOpenCL.
+need_opencl_clients() {
+  need_packages ocl-icd-opencl-dev opencl-headers clinfo spirv-tools
+  need_python_packages "$cache/pyopencl" pyopencl==2026.1.5
+  export NCPU_TEST_PYOPENCL=$cache/pyopencl/bin/python
+}
+
+# need_python_packages FOLDER REQUIREMENT...
+need_python_packages() {
+  local environment=$1 wanted=("${@:2}")
+  [[ $(cat "$environment/wanted" 2>/dev/null) != "${wanted[*]}" ]] || return 0
+  need_packages python3-venv
+  say "installing ${wanted[*]} in $environment"
+  python3 -m venv "$environment"
+  "$environment/bin/pip" install --quiet --disable-pip-version-check "${wanted[@]}"
+  echo "${wanted[*]}" >"$environment/wanted"
+}
+
 need_linters() {
-  need_packages shellcheck python3-venv
+  need_packages shellcheck
   cargo fmt --version &>/dev/null || rustup component add rustfmt
   cargo clippy --version &>/dev/null || rustup component add clippy
-  local environment=$cache/linters wanted=(ruff==0.17.8 mypy==2.5.0)
-  if [[ $(cat "$environment/wanted" 2>/dev/null) != "${wanted[*]}" ]]; then
-    say "installing ${wanted[*]} in $environment"
-    python3 -m venv "$environment"
-    "$environment/bin/pip" install --quiet --disable-pip-version-check "${wanted[@]}"
-    echo "${wanted[*]}" >"$environment/wanted"
-  fi
-  PATH=$environment/bin:$PATH
+  need_python_packages "$cache/linters" ruff==0.17.8 mypy==2.5.0
+  PATH=$cache/linters/bin:$PATH
 }
 
 # conda_create FOLDER PACKAGE: fails if there is no installer.
@@ -141,6 +153,15 @@ need_dpcpp() {
   conda_create "$cache/dpcpp" dpcpp_linux-64=2025.3.2 || return
   say "DPC++ is Intel's and is under Intel's licence, whose text is in $cache/dpcpp/licensing"
   find_dpcpp
+}
+
+# The OpenCL driver looks in the same places.
+need_spirv_translator() {
+  local translator
+  for translator in "${NCPU_SPIRV_TRANSLATOR:-}" llvm-spirv-{22,21,20,19} "$cache/spirv/bin/llvm-spirv-19"; do
+    have "$translator" && return
+  done
+  conda_create "$cache/spirv" llvm-spirv-19
 }
 
 need_pocl() {

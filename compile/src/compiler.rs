@@ -39,17 +39,24 @@ pub trait Observer: Sync {
 impl Observer for () {}
 
 pub struct Compiler {
-    tools: Tools,
+    pub(crate) tools: Tools,
     /// With the key of the tools.
-    cache: Option<(Cache, Key)>,
+    pub(crate) cache: Option<(Cache, Key)>,
     jobs: Jobs,
+    /// For the steps in `online`, which come one at a time.
+    pub(crate) lingering: Workers,
 }
 
 impl Compiler {
     pub fn new(plugin: &Path, cache: Option<Cache>, jobs: Jobs) -> Self {
         let tools = Tools::new(plugin);
         // A tool that is missing gets its error when it is run.
-        Self { cache: cache.and_then(|cache| Some((cache, tools.key().ok()?))), tools, jobs }
+        Self {
+            cache: cache.and_then(|cache| Some((cache, tools.key().ok()?))),
+            tools,
+            jobs,
+            lingering: Workers::lingering(),
+        }
     }
 
     /// Cuts each source into pieces.
@@ -99,6 +106,13 @@ impl Compiler {
             outcome?;
         }
         Ok(pieces.iter().filter_map(|piece| piece.compiled()).collect())
+    }
+
+    /// Compiles one piece while the user's program runs.
+    pub(crate) fn compile_online<'a>(&self, piece: &'a Piece) -> Result<&'a Compiled, Error> {
+        let key = self.key("ncpu", &piece.options, &piece.bitcode);
+        self.compile_piece(piece, key.as_ref(), Some(&self.lingering), &())?;
+        Ok(piece.compiled().expect("it has just been compiled"))
     }
 
     fn compile_missing(
@@ -171,7 +185,7 @@ impl Compiler {
     }
 
     /// Takes the entry from the cache, waits for another process to store it, or else makes and stores it.
-    fn fetch_or_make(
+    pub(crate) fn fetch_or_make(
         &self,
         key: Option<&Key>,
         observer: &dyn Observer,
@@ -201,7 +215,7 @@ impl Compiler {
         Some(options.for_opt(pass).iter().fold(tools.clone().with(bitcode), Key::with))
     }
 
-    fn trim_cache(&self) {
+    pub(crate) fn trim_cache(&self) {
         self.cache.iter().for_each(|(cache, _)| cache.trim());
     }
 }

@@ -4,6 +4,9 @@
 //! [`Compiler::compile`] compiles any of them, side by side. Both run LLVM's tools as processes, and keep their
 //! results in a [`Cache`]. What the cache has needs no process, and this crate never loads LLVM.
 //!
+//! A front end that compiles while the user's program runs also has [`Compiler::compile_opencl_c`],
+//! [`Compiler::translate_spirv`], [`Compiler::link`], [`Compiler::open`] and [`Compiler::shared_library`].
+//!
 //! ```no_run
 //! # use ncpu_compile::{Cache, Compiler, Jobs, Options, Source};
 //! # fn first_launch(bitcode: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
@@ -21,16 +24,20 @@ mod cache;
 mod compiler;
 mod error;
 mod frames;
+mod interface;
 mod jobs;
 mod key;
 mod module;
+mod online;
 mod tools;
 mod worker;
 
 pub use cache::{Cache, Claim, Compiled};
 pub use compiler::{Compiler, Observer};
 pub use error::Error;
+pub use interface::{Interface, KernelInterface, Parameter, Variable};
 pub use jobs::Jobs;
 pub use key::Key;
 pub use module::{Module, Piece, Source};
+pub use online::Header;
 pub use tools::{Options, Tools};

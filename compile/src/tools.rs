@@ -108,7 +108,7 @@ pub(crate) fn host_triple() -> String {
     format!("{}-unknown-linux-gnu", env::consts::ARCH)
 }
 
-fn on_path(tool: &str) -> io::Result<PathBuf> {
+pub(crate) fn on_path(tool: &str) -> io::Result<PathBuf> {
     let is_program =
         |file: &PathBuf| file.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0);
     let path = env::var_os("PATH").unwrap_or_default();

@@ -1,13 +1,14 @@
 //! `opt` processes that each answer many requests. The plugin's `stages/pieces/worker.rs` gives the protocol.
 
 use std::fs::File;
-use std::io;
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Command};
-use std::sync::{Mutex, PoisonError};
+use std::process::{self, Child, Command};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{io, mem, thread};
 
 use rustix::net::SendFlags;
 
@@ -16,11 +17,29 @@ use crate::error::Error;
 use crate::frames;
 use crate::tools::{OPT, Options, Tools};
 
+/// How long a worker of [`Workers::lingering`] waits for more work.
+const LINGER: Duration = Duration::from_millis(500);
+
 /// The workers that are idle. They end when this is dropped.
 #[derive(Default)]
-pub struct Workers(Mutex<Vec<(Options, Worker)>>);
+pub struct Workers {
+    idle: Arc<Mutex<Idle>>,
+    lingers: bool,
+}
+
+#[derive(Default)]
+struct Idle {
+    workers: Vec<(Options, Worker, Instant)>,
+    /// The process in which a thread ends the workers that have waited too long.
+    watched_in: Option<u32>,
+}
 
 impl Workers {
+    /// For a program that compiles now and then for as long as it runs. Its workers end once it has paused.
+    pub fn lingering() -> Self {
+        Self { lingers: true, ..Self::default() }
+    }
+
     /// Asks an idle worker that has these options, or else a new one, whose command `announce` is shown.
     pub fn ask(
         &self,
@@ -29,21 +48,53 @@ impl Workers {
         request: [&[u8]; 2],
         announce: impl Fn(&Command),
     ) -> Result<Compiled, Error> {
-        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = idle().extract_if(.., |(its, _)| its == options).next();
+        let idle = || lock(&self.idle);
+        let found = idle().workers.extract_if(.., |(its, ..)| its == options).next();
         let mut worker = match found {
-            Some((_, worker)) => worker,
+            Some((_, worker, _)) => worker,
             None => {
                 // A new worker takes the place of an idle one, so that there are never more than threads.
-                idle().pop();
+                idle().workers.pop();
                 let mut command = tools.opt("ncpu-worker", options);
                 announce(command.args(["-disable-output", "/dev/null"]));
                 Worker::start(command)?
             }
         };
         let reply = worker.ask(request)?;
-        idle().push((options.clone(), worker));
+        let mut idle = idle();
+        idle.workers.push((options.clone(), worker, Instant::now()));
+        if self.lingers && idle.watched_in.is_none() {
+            let shared = Arc::clone(&self.idle);
+            match thread::Builder::new().spawn(move || end_when_unused(&shared)) {
+                Ok(_) => idle.watched_in = Some(process::id()),
+                Err(_) => idle.workers.clear(),
+            }
+        }
         Ok(reply)
+    }
+}
+
+fn lock(idle: &Mutex<Idle>) -> MutexGuard<'_, Idle> {
+    let mut idle = idle.lock().unwrap_or_else(PoisonError::into_inner);
+    // After a `fork` the workers are the parent's, and dropping them would end them.
+    if idle.watched_in.is_some_and(|owner| owner != process::id()) {
+        mem::forget(mem::take(&mut *idle));
+    }
+    idle
+}
+
+fn end_when_unused(idle: &Mutex<Idle>) {
+    loop {
+        thread::sleep(LINGER);
+        let mut idle = lock(idle);
+        let unused = Vec::from_iter(idle.workers.extract_if(.., |(.., since)| since.elapsed() >= LINGER));
+        let is_done = idle.workers.is_empty();
+        idle.watched_in.take_if(|_| is_done);
+        // A worker takes a while to end, so the lock goes first.
+        drop((idle, unused));
+        if is_done {
+            return;
+        }
     }
 }
 

@@ -23,6 +23,8 @@ mod library;
 mod memory;
 mod pool;
 mod process;
+#[doc(hidden)]
+pub mod processor;
 mod program;
 mod queue;
 mod range;

@@ -185,6 +185,10 @@ const char *ncpuGlobalAttribute(GlobalVariable *global, const char *key, size_t 
   return value.data();
 }
 
+void ncpuSetGlobalAttribute(GlobalVariable *global, const char *key, const char *value) {
+  global->addAttribute(key, value);
+}
+
 // `to` has the parameters of `from`, and perhaps more.
 void ncpuMoveBody(Function *to, Function *from) {
   to->copyAttributesFrom(from);

@@ -44,6 +44,7 @@ unsafe extern "C" {
     pub fn ncpuRemoveDeadConstantUsers(constant: Value);
     pub fn ncpuExpandConstantUsers(constant: Value);
     pub fn ncpuGlobalAttribute(global: Value, key: *const c_char, size: *mut usize) -> *const c_char;
+    pub fn ncpuSetGlobalAttribute(global: Value, key: *const c_char, value: *const c_char);
     pub fn ncpuMoveBody(to: Value, from: Value);
     pub fn ncpuCopyAttributes(to: Value, from: Value);
     pub fn ncpuCopyMetadata(to: Value, from: Value);

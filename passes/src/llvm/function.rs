@@ -115,25 +115,7 @@ impl<'ir> Function<'ir> {
 
     /// The operands of a metadata attachment, such as `reqd_work_group_size`, that are integers.
     pub fn metadata_integers(self, kind: &str) -> Option<Vec<i64>> {
-        let kind = self.ty().metadata_kind(kind);
-        let mut count = 0;
-        // SAFETY: the entries are read within their count and then freed; attachments are nodes.
-        unsafe {
-            let entries = LLVMGlobalCopyAllMetadata(self.raw(), &mut count);
-            let node = (0..count as u32)
-                .find(|&index| LLVMValueMetadataEntriesGetKind(entries, index) == kind)
-                .map(|index| LLVMValueMetadataEntriesGetMetadata(entries, index));
-            LLVMDisposeValueMetadataEntries(entries);
-            let node = LLVMMetadataAsValue(self.ty().context(), node?);
-            let mut operands = vec![std::ptr::null_mut(); LLVMGetMDNodeNumOperands(node) as usize];
-            LLVMGetMDNodeOperands(node, operands.as_mut_ptr());
-            Some(
-                operands
-                    .into_iter()
-                    .filter_map(|operand| Option::<Value>::from_raw(operand)?.as_int())
-                    .collect(),
-            )
-        }
+        Some(self.attachment(kind)?.iter().filter_map(|operand| operand.as_int()).collect())
     }
 
     /// Drops all other kinds of metadata from the instructions. Debug locations stay.

@@ -29,6 +29,7 @@ macro_rules! bind {
     )*};
 }
 
+mod attachment;
 mod attributes;
 mod bridge;
 mod builder;
@@ -45,6 +46,7 @@ mod tests;
 mod types;
 mod value;
 
+pub use attachment::Operand;
 pub use builder::Builder;
 pub use function::{Block, Function};
 pub use inkwell::llvm_sys::{

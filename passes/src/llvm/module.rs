@@ -22,6 +22,8 @@ impl<'ir> Module<'ir> {
     bind! {
         pub(super) fn context(self) -> LLVMContextRef = LLVMGetModuleContext(self);
         pub fn layout(self) -> Layout<'ir> = LLVMGetModuleDataLayout(self);
+        /// From now on, instructions and blocks get no names. Those that inlining makes hold a kernel's long name.
+        pub fn discard_local_names(self) = LLVMContextSetDiscardValueNames(self.context(), true);
         pub fn set_triple(self, triple: &str) = LLVMSetTarget(self, &c_string(triple));
         pub fn set_layout(self, layout: Layout<'_>) = LLVMSetModuleDataLayout(self, layout);
         fn first_function(self) -> Option<Function<'ir>> = LLVMGetFirstFunction(self);

@@ -83,6 +83,7 @@ impl<'ir> Value<'ir> {
         pub fn is_constant_global(self) -> bool = LLVMIsGlobalConstant(self) if self.as_global().is_some();
         pub fn set_constant_global(self, constant: bool) = LLVMSetGlobalConstant(self, constant) if self.as_global().is_some();
         pub fn set_externally_initialized(self) = LLVMSetExternallyInitialized(self, true) if self.as_global().is_some();
+        pub fn set_global_attribute(self, key: &CStr, value: &str) = ncpuSetGlobalAttribute(self, key, &c_string(value)) if self.as_global().is_some();
         pub fn erase_global(self) = LLVMDeleteGlobal(self) if self.as_global().is_some() && !self.is_used();
         pub(super) fn next_global(self) -> Option<Value<'ir>> = LLVMGetNextGlobal(self) if self.as_global().is_some();
         pub(super) fn next_alias(self) -> Option<Value<'ir>> = LLVMGetNextGlobalAlias(self) if self.as_alias().is_some();

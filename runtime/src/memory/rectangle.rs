@@ -55,6 +55,30 @@ impl Placement {
 }
 
 impl Rectangle {
+    /// Whether the two share a byte.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        if !self.1.overlaps(other.1) {
+            return false;
+        }
+        // The rows of each lie in order, so the one that ends first can meet no later row of the other.
+        let (mut own, mut others) = (self.rows().peekable(), other.rows().peekable());
+        while let (Some(row), Some(other)) = (own.peek(), others.peek()) {
+            if row.end <= other.start {
+                own.next();
+            } else if other.end <= row.start {
+                others.next();
+            } else {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn rows(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let [width, height, depth] = self.size();
+        (0..height * depth).map(move |index| self.row(index).addr()..self.row(index).addr() + width)
+    }
+
     pub(crate) fn size(&self) -> [usize; 3] {
         self.0.size
     }
@@ -82,4 +106,14 @@ fn a_box_must_fit_its_pitches_and_its_memory() {
     assert!(!fits(2, 12, 100));
     assert!(!fits(4, 6, 100));
     assert!(!fits(4, usize::MAX, 100));
+}
+
+#[test]
+fn boxes_that_interleave_do_not_overlap() {
+    let memory = [0u8; 64];
+    let at = |x, y| Placement::new([x, y, 0], [4, 2, 2], 8, 32).unwrap().at(memory.as_ptr().cast()).unwrap();
+    assert!(!at(0, 0).overlaps(&at(4, 0)));
+    assert!(!at(0, 0).overlaps(&at(0, 2)));
+    assert!(at(0, 0).overlaps(&at(3, 1)));
+    assert!(at(3, 1).overlaps(&at(0, 0)));
 }

@@ -8,8 +8,8 @@ use ncpu_runtime::{now, settings};
 use crate::ffi::{Out, Reply, Result, Singleton, array, failure, functions, queries};
 use crate::partition::Device;
 use crate::platform::{VERSION, list_singleton};
-use crate::processor::{PROCESSOR, free_memory_bytes};
 use crate::ur::*;
+use ncpu_runtime::processor::{PROCESSOR, free_memory_bytes};
 
 /// The SYCL library derives aspects from these, and leaves out its own fallbacks for them.
 const EXTENSIONS: &str = "cl_khr_fp16 cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics \

@@ -14,7 +14,6 @@ mod kernel;
 mod libraries;
 mod partition;
 mod platform;
-mod processor;
 mod program;
 mod queue;
 mod release;

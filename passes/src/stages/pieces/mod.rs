@@ -5,6 +5,7 @@
 //! rest of the module. Whatever does is removed or put in a fixed order. Where that falls short, the cost is
 //! only a miss.
 
+mod interface;
 mod sharing;
 pub mod worker;
 

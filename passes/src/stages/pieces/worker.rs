@@ -9,6 +9,8 @@
 //! | Verb | Reply |
 //! |---|---|
 //! | `split` | two frames for each piece: its kernels' names, each in a frame, and its bitcode |
+//! | `open` | a frame with the records of `interface`, each a frame of frames, and then as for `split` |
+//! | `link`, with a frame for each module in place of bitcode | the bitcode of them all |
 //! | a triple | the object that `opt -mtriple=TRIPLE -passes=ncpu<...>` and `llc` would make |
 
 use std::io::{self, Read, Write};
@@ -21,7 +23,7 @@ use inkwell::support::LLVMString;
 use inkwell::targets::{CodeModel, FileType, RelocMode, Target, TargetTriple};
 
 use super::internal;
-use crate::llvm::Module;
+use crate::llvm::{Linkage, Module};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::options::Options;
 
@@ -35,13 +37,23 @@ pub fn serve(
     while let Ok(verb) = read_frame(&mut requests) {
         let bitcode = read_frame(&mut requests).map_err(internal)?;
         let context = LlvmContext::create();
-        let module = parse(&context, &bitcode)?;
-        let reply = if verb == b"split" {
-            split(&context, module, options)?
-        } else {
-            module.set_triple(&TargetTriple::create(&String::from_utf8_lossy(&verb)));
-            lower(Module::of(&module))?;
-            generate_code(&module, options)?
+        let module = || parse(&context, &bitcode);
+        let reply = match verb.as_slice() {
+            b"link" => link(&context, &bitcode)?,
+            b"split" => split(&context, module()?, options)?,
+            b"open" => {
+                let module = module()?;
+                let records = super::interface::open(&module)?;
+                let records = Vec::from_iter(records.iter().flat_map(|fields| frame_all(fields)));
+                [frame(&records), split(&context, module, options)?].concat()
+            }
+            triple => {
+                let module = module()?;
+                Module::of(&module).discard_local_names();
+                module.set_triple(&TargetTriple::create(&String::from_utf8_lossy(triple)));
+                lower(Module::of(&module))?;
+                generate_code(&module, options)?
+            }
         };
         replies.write_all(&frame(&reply)).and_then(|()| replies.flush()).map_err(internal)?;
     }
@@ -58,10 +70,29 @@ fn parse<'c>(context: &'c LlvmContext, bitcode: &[u8]) -> Result<LlvmModule<'c>>
     Ok(module)
 }
 
+fn link(context: &LlvmContext, mut modules: &[u8]) -> Result<Vec<u8>> {
+    let whole = context.create_module("linked");
+    while let Ok(bitcode) = read_frame(&mut modules) {
+        let part = parse(context, &bitcode)?;
+        // Producers differ in how they spell these, which would draw a warning.
+        whole.set_triple(&part.get_triple());
+        whole.set_data_layout(&part.get_data_layout());
+        // LLVM's linker drops such a definition unless an earlier module uses it.
+        let definitions =
+            Module::of(&part).definitions().map(|function| *function).chain(Module::of(&part).globals());
+        let droppable = definitions.filter(|global| global.linkage() == Linkage::LLVMLinkOnceODRLinkage);
+        droppable.for_each(|global| global.set_linkage(Linkage::LLVMWeakODRLinkage));
+        whole
+            .link_in_module(part)
+            .map_err(|cause| Error::new(ErrorKind::Invalid, cause.to_string_lossy()))?;
+    }
+    Ok(whole.write_bitcode_to_memory().as_slice().to_vec())
+}
+
 fn split<'c>(context: &'c LlvmContext, module: LlvmModule<'c>, options: &Options) -> Result<Vec<u8>> {
     let mut reply = Vec::new();
     for piece in super::split(context, module, options)? {
-        reply.extend(frame(&piece.kernels.iter().flat_map(|name| frame(name)).collect::<Vec<_>>()));
+        reply.extend(frame_all(&piece.kernels));
         reply.extend(frame(&piece.bitcode));
     }
     Ok(reply)
@@ -80,6 +111,11 @@ fn generate_code(module: &LlvmModule, options: &Options) -> Result<Vec<u8>> {
 
 fn frame(bytes: &[u8]) -> Vec<u8> {
     [&(bytes.len() as u64).to_le_bytes(), bytes].concat()
+}
+
+/// One frame that holds a frame for each part.
+fn frame_all(parts: &[Vec<u8>]) -> Vec<u8> {
+    frame(&Vec::from_iter(parts.iter().flat_map(|part| frame(part))))
 }
 
 fn read_frame(stream: &mut impl Read) -> io::Result<Vec<u8>> {

@@ -10,6 +10,10 @@
 #include <utility>
 #include <vector>
 
+#ifndef BACKEND
+#define BACKEND ext_oneapi_native_cpu
+#endif
+
 inline std::vector<std::pair<std::string, void (*)()>> cases;
 
 #define CASE(name)                                                                                   \
@@ -51,7 +55,7 @@ int main(int argc, char **argv) {
       continue;
     ++ran;
     try {
-      EXPECT(sycl::queue().get_backend() == sycl::backend::ext_oneapi_native_cpu);
+      EXPECT(sycl::queue().get_backend() == sycl::backend::BACKEND);
       body();
     } catch (const std::exception &error) {
       std::printf("%s failed: %s\n", name.c_str(), error.what());

@@ -1,4 +1,5 @@
-//! What the operating system says of the processor and its memory.
+//! What the operating system says of the processor and its memory. It serves the front ends, and is no part of
+//! the public API.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};

@@ -1,0 +1,216 @@
+//! What a device says of itself.
+
+use ncpu_runtime::abi::{MAX_GROUP_SIZE, SCRATCH_ALIGN, SUB_GROUP_SIZES};
+use ncpu_runtime::processor::PROCESSOR;
+
+use super::*;
+use crate::objects::capabilities::*;
+
+/// Arithmetic rounds to nearest. The other modes are those of conversions.
+const FLOAT_CAPABILITIES: cl_device_fp_config = CL_FP_ROUND_TO_NEAREST
+    | CL_FP_ROUND_TO_ZERO
+    | CL_FP_ROUND_TO_INF
+    | CL_FP_INF_NAN
+    | CL_FP_DENORM
+    | CL_FP_FMA;
+const ATOMIC_CAPABILITIES: cl_device_atomic_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED
+    | CL_DEVICE_ATOMIC_ORDER_ACQ_REL
+    | CL_DEVICE_ATOMIC_ORDER_SEQ_CST
+    | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP
+    | CL_DEVICE_ATOMIC_SCOPE_DEVICE
+    | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+const SVM_CAPABILITIES: cl_device_svm_capabilities = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER
+    | CL_DEVICE_SVM_FINE_GRAIN_BUFFER
+    | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM
+    | CL_DEVICE_SVM_ATOMICS;
+const UNIFIED_CAPABILITIES: cl_bitfield = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL
+    | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL
+    | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL
+    | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+
+/// The largest buffer or allocation.
+pub(super) fn most_bytes() -> usize {
+    PROCESSOR.memory_bytes as usize / 2
+}
+
+pub fn clGetDeviceInfo(
+    device: Handle<Device>,
+    name: cl_device_info,
+    room: usize,
+    value: Out<u8>,
+    size: Out<usize>,
+) -> Result {
+    let device = device.get()?;
+    let answer = (identity(name).or_else(|| execution(name)).or_else(|| memory(name)))
+        .or_else(|| yes_or_no(name).map(Answer::boolean))
+        .or_else(|| vector_element_bytes(name).map(|bytes| Answer::uint(PROCESSOR.vector_bytes / bytes)))
+        .or_else(|| absent_feature(name))
+        .or_else(|| partitioning(&device, name));
+    answer.ok_or(CL_INVALID_VALUE)?.send(room, value, size)
+}
+
+fn identity(name: cl_device_info) -> Option<Answer> {
+    Some(match name {
+        CL_DEVICE_TYPE => Answer::ulong(CL_DEVICE_TYPE_CPU),
+        CL_DEVICE_PLATFORM => Answer::of(PLATFORM.handle()),
+        CL_DEVICE_NAME => Answer::text(&PROCESSOR.name),
+        CL_DEVICE_VENDOR => Answer::text(&PROCESSOR.vendor),
+        CL_DEVICE_VENDOR_ID => Answer::uint(PROCESSOR.vendor_id),
+        CL_DEVICE_MAX_CLOCK_FREQUENCY => Answer::uint(PROCESSOR.megahertz),
+        CL_DEVICE_PROFILE => Answer::text("FULL_PROFILE"),
+        CL_DEVICE_VERSION => Answer::text(VERSION_TEXT),
+        CL_DEVICE_NUMERIC_VERSION => Answer::uint(packed(OPENCL_VERSION)),
+        CL_DRIVER_VERSION => Answer::text(env!("CARGO_PKG_VERSION")),
+        // The form that the specification asks for, with a date that claims nothing.
+        CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => Answer::text("v0000-01-01-00"),
+        CL_DEVICE_EXTENSIONS => extension_names(),
+        CL_DEVICE_EXTENSIONS_WITH_VERSION => named_versions(extensions()),
+        CL_DEVICE_OPENCL_C_VERSION => Answer::text("OpenCL C 1.2 "),
+        CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR => Answer::uint(packed([1, 2, 0])),
+        CL_DEVICE_OPENCL_C_ALL_VERSIONS => {
+            named_versions(LANGUAGE_VERSIONS.map(|version| ("OpenCL C", version)))
+        }
+        CL_DEVICE_OPENCL_C_FEATURES => named_versions(FEATURES.map(|feature| (feature, OPENCL_VERSION))),
+        CL_DEVICE_IL_VERSION => {
+            Answer::text(SPIRV_VERSIONS.map(|[major, minor, _]| format!("SPIR-V_{major}.{minor}")).join(" "))
+        }
+        CL_DEVICE_ILS_WITH_VERSION => named_versions(SPIRV_VERSIONS.map(|version| ("SPIR-V", version))),
+        _ => return None,
+    })
+}
+
+fn execution(name: cl_device_info) -> Option<Answer> {
+    Some(match name {
+        CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Answer::uint(3),
+        CL_DEVICE_MAX_WORK_ITEM_SIZES => Answer::of([MAX_GROUP_SIZE; 3]),
+        CL_DEVICE_MAX_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
+        CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Answer::size(lanes()),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => Answer::uint(MAX_GROUP_SIZE as u32 / SUB_GROUP_SIZES[0]),
+        CL_DEVICE_SUB_GROUP_SIZES_INTEL => Answer::of(SUB_GROUP_SIZES.map(|size| size as usize)),
+        // Arguments and `printf` have no limits of their own. These are sizes that are sure to work.
+        CL_DEVICE_MAX_PARAMETER_SIZE => Answer::size(4096),
+        CL_DEVICE_MAX_CONSTANT_ARGS => Answer::uint(128),
+        CL_DEVICE_PRINTF_BUFFER_SIZE => Answer::size(1 << 20),
+        CL_DEVICE_EXECUTION_CAPABILITIES => Answer::ulong(CL_EXEC_KERNEL),
+        CL_DEVICE_QUEUE_ON_HOST_PROPERTIES => Answer::ulong(QUEUE_PROPERTIES),
+        CL_DEVICE_PROFILING_TIMER_RESOLUTION => Answer::size(1),
+        CL_DEVICE_HALF_FP_CONFIG | CL_DEVICE_DOUBLE_FP_CONFIG => Answer::ulong(FLOAT_CAPABILITIES),
+        CL_DEVICE_SINGLE_FP_CONFIG => Answer::ulong(FLOAT_CAPABILITIES | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+        CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => Answer::ulong(ATOMIC_CAPABILITIES),
+        CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => {
+            Answer::ulong(ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM)
+        }
+        _ => return None,
+    })
+}
+
+fn memory(name: cl_device_info) -> Option<Answer> {
+    Some(match name {
+        CL_DEVICE_ADDRESS_BITS => Answer::uint(usize::BITS),
+        CL_DEVICE_GLOBAL_MEM_SIZE => Answer::ulong(PROCESSOR.memory_bytes),
+        CL_DEVICE_MAX_MEM_ALLOC_SIZE => Answer::size(most_bytes()),
+        // Neither has a limit of its own. Constants and variables become part of the compiled code.
+        CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE
+        | CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
+        | CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE => Answer::size(16 << 20),
+        CL_DEVICE_MEM_BASE_ADDR_ALIGN => Answer::uint(SCRATCH_ALIGN as u32 * u8::BITS),
+        CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => Answer::uint(SCRATCH_ALIGN as u32),
+        CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => Answer::uint(CL_READ_WRITE_CACHE),
+        CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => Answer::uint(64),
+        CL_DEVICE_GLOBAL_MEM_CACHE_SIZE => Answer::ulong(ncpu_runtime::settings().ok()?.cache_bytes),
+        CL_DEVICE_LOCAL_MEM_TYPE => Answer::uint(CL_GLOBAL),
+        CL_DEVICE_LOCAL_MEM_SIZE => Answer::ulong(LOCAL_BYTES),
+        CL_DEVICE_SVM_CAPABILITIES => Answer::ulong(SVM_CAPABILITIES),
+        // 0 means the type's own size.
+        CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT
+        | CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT
+        | CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT => Answer::uint(0),
+        CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL..=CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL => {
+            Answer::ulong(UNIFIED_CAPABILITIES)
+        }
+        _ => return None,
+    })
+}
+
+fn yes_or_no(name: cl_device_info) -> Option<bool> {
+    match name {
+        CL_DEVICE_AVAILABLE
+        | CL_DEVICE_COMPILER_AVAILABLE
+        | CL_DEVICE_LINKER_AVAILABLE
+        | CL_DEVICE_ENDIAN_LITTLE
+        | CL_DEVICE_HOST_UNIFIED_MEMORY
+        | CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT
+        | CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT => Some(true),
+        CL_DEVICE_IMAGE_SUPPORT
+        | CL_DEVICE_PIPE_SUPPORT
+        | CL_DEVICE_ERROR_CORRECTION_SUPPORT
+        | CL_DEVICE_PREFERRED_INTEROP_USER_SYNC
+        | CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
+        | CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => Some(false),
+        _ => None,
+    }
+}
+
+/// The work-items that fill a vector register, if each has a `float`.
+pub(super) fn lanes() -> usize {
+    PROCESSOR.vector_bytes as usize / size_of::<f32>()
+}
+
+/// For the questions about vector widths, the size of the element asked about. Kernels are vectorized across
+/// work-items, so the preferred width is 1, which an element as large as a register gives.
+fn vector_element_bytes(name: cl_device_info) -> Option<u32> {
+    match name {
+        CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR => Some(1),
+        CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF => Some(2),
+        CL_DEVICE_NATIVE_VECTOR_WIDTH_INT | CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT => Some(4),
+        CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG | CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE => Some(8),
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE
+        | CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF => Some(PROCESSOR.vector_bytes),
+        _ => None,
+    }
+}
+
+/// The limits of images, pipes, queues on the device and built-in kernels.
+fn absent_feature(name: cl_device_info) -> Option<Answer> {
+    Some(match name {
+        CL_DEVICE_MAX_READ_IMAGE_ARGS
+        | CL_DEVICE_MAX_WRITE_IMAGE_ARGS
+        | CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS
+        | CL_DEVICE_MAX_SAMPLERS
+        | CL_DEVICE_IMAGE_PITCH_ALIGNMENT
+        | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
+        | CL_DEVICE_MAX_PIPE_ARGS..=CL_DEVICE_PIPE_MAX_PACKET_SIZE
+        | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE..=CL_DEVICE_MAX_ON_DEVICE_EVENTS => Answer::uint(0),
+        CL_DEVICE_IMAGE2D_MAX_WIDTH..=CL_DEVICE_IMAGE3D_MAX_DEPTH
+        | CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
+        | CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => Answer::size(0),
+        CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES | CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => Answer::ulong(0),
+        CL_DEVICE_BUILT_IN_KERNELS => Answer::text(""),
+        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => Answer::empty(),
+        _ => return None,
+    })
+}
+
+fn partitioning(device: &Ref<Device>, name: cl_device_info) -> Option<Answer> {
+    let threads = device.threads.threads() as u32;
+    Some(match name {
+        CL_DEVICE_MAX_COMPUTE_UNITS => Answer::uint(threads),
+        CL_DEVICE_PARTITION_MAX_SUB_DEVICES => Answer::uint(if threads > 1 { threads } else { 0 }),
+        CL_DEVICE_PARTITION_PROPERTIES if threads == 1 => Answer::size(0),
+        CL_DEVICE_PARTITION_PROPERTIES => {
+            let by_node = device.nodes().map(|_| CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
+            let schemes =
+                [CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS].into_iter().chain(by_node);
+            Answer::list(&Vec::from_iter(schemes))
+        }
+        CL_DEVICE_PARTITION_AFFINITY_DOMAIN => Answer::ulong(
+            device
+                .nodes()
+                .map_or(0, |_| CL_DEVICE_AFFINITY_DOMAIN_NUMA | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE),
+        ),
+        CL_DEVICE_PARTITION_TYPE => Answer::list(&device.partition),
+        CL_DEVICE_PARENT_DEVICE => Answer::handle(device.parent.as_ref()),
+        CL_DEVICE_REFERENCE_COUNT => Answer::uint(device.references()),
+        _ => return None,
+    })
+}

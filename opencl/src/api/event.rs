@@ -1,0 +1,102 @@
+//! Events.
+
+use std::sync::Mutex;
+
+use ncpu_runtime::{Stage, UserEvent};
+
+use super::*;
+use crate::lock;
+
+counted!(Event: clRetainEvent, clReleaseEvent);
+
+/// A list that must have at least one.
+pub(super) fn events_of(count: u32, events: After) -> Result<Vec<Ref<Event>>> {
+    require(count > 0 && !events.is_null(), CL_INVALID_VALUE)?;
+    events.values(count as usize).map(Handle::get).collect()
+}
+
+pub fn clWaitForEvents(count: u32, events: After) -> Result {
+    let events = events_of(count, events)?;
+    let context = &events[0].context;
+    events.iter().try_for_each(|event| context.require_same(&event.context))?;
+    let failures = events.iter().filter(|event| wait(context, event.state.wait()).is_err()).count();
+    require(failures == 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+}
+
+pub fn clGetEventInfo(
+    event: Handle<Event>,
+    name: cl_event_info,
+    room: usize,
+    value: Out<u8>,
+    size: Out<usize>,
+) -> Result {
+    let event = event.get()?;
+    let answer = match name {
+        CL_EVENT_COMMAND_QUEUE => Answer::handle(event.queue.as_ref()),
+        CL_EVENT_CONTEXT => Answer::of(event.context.handle()),
+        CL_EVENT_COMMAND_TYPE => Answer::uint(event.command),
+        CL_EVENT_COMMAND_EXECUTION_STATUS => Answer::of(event.status()),
+        CL_EVENT_REFERENCE_COUNT => Answer::uint(event.references()),
+        _ => return Err(CL_INVALID_VALUE),
+    };
+    answer.send(room, value, size)
+}
+
+pub fn clGetEventProfilingInfo(
+    event: Handle<Event>,
+    name: cl_profiling_info,
+    room: usize,
+    value: Out<u8>,
+    size: Out<usize>,
+) -> Result {
+    let event = event.get()?;
+    let times = event.state.times().filter(|_| event.status() == CL_COMPLETE);
+    let times = times.ok_or(CL_PROFILING_INFO_NOT_AVAILABLE)?;
+    let time = match name {
+        CL_PROFILING_COMMAND_QUEUED => times.submitted,
+        CL_PROFILING_COMMAND_SUBMIT => times.ready,
+        CL_PROFILING_COMMAND_START => times.started,
+        CL_PROFILING_COMMAND_END | CL_PROFILING_COMMAND_COMPLETE => times.ended,
+        _ => return Err(CL_INVALID_VALUE),
+    };
+    Answer::ulong(time).send(room, value, size)
+}
+
+pub fn clSetEventCallback(
+    event: Handle<Event>,
+    status: cl_int,
+    callback: EventCallback,
+    data: Data,
+) -> Result {
+    let (event, callback) = (event.get()?, callback.ok_or(CL_INVALID_VALUE)?);
+    let stage = match status {
+        CL_SUBMITTED => Stage::Ready,
+        CL_RUNNING => Stage::Running,
+        CL_COMPLETE => Stage::Finished,
+        _ => return Err(CL_INVALID_VALUE),
+    };
+    event.state.clone().on(stage, move |_| {
+        // The callback is told the status that it asked for, unless the command has failed.
+        let failure = Some(event.status()).filter(|&status| status < 0);
+        callback(event.handle(), failure.unwrap_or(status), data);
+    });
+    Ok(())
+}
+
+pub fn clCreateUserEvent(context: Handle<Context>) -> Result<Handle<Event>> {
+    let (context, trigger) = (context.get()?, UserEvent::new().map_err(code_of)?);
+    let (state, trigger) = (trigger.event(), Mutex::new(Some(trigger)));
+    Ok(Object::create(Event { state, context, queue: None, command: CL_COMMAND_USER, trigger }))
+}
+
+pub fn clSetUserEventStatus(event: Handle<Event>, status: cl_int) -> Result {
+    let event = event.get()?;
+    require(event.queue.is_none(), CL_INVALID_EVENT)?;
+    require(status <= CL_COMPLETE, CL_INVALID_VALUE)?;
+    let trigger = lock(&event.trigger).take().ok_or(CL_INVALID_OPERATION)?;
+    match status {
+        CL_COMPLETE => trigger.complete(),
+        failure => trigger.cancel(failure),
+    }
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! Making kernels, setting their arguments, and launching them.
+
+use std::sync::Arc;
+
+use ncpu_runtime::abi::MAX_GROUP_SIZE;
+use ncpu_runtime::abi::argument_kind::{LOCAL, POINTER};
+use ncpu_runtime::{Command, Range};
+
+use super::*;
+use crate::objects::capabilities::LOCAL_BYTES;
+
+counted!(Kernel: clRetainKernel, clReleaseKernel);
+
+pub fn clCreateKernel(program: Handle<Program>, name: In<u8>) -> Result<Handle<Kernel>> {
+    let program = program.get()?;
+    let (executable, name) = (program.executable()?, name.text().ok_or(CL_INVALID_VALUE)?);
+    let number = executable.number_of(name).ok_or(CL_INVALID_KERNEL_NAME)?;
+    Ok(Object::create(Kernel::new(&program, &executable, number)))
+}
+
+pub fn clCreateKernelsInProgram(
+    program: Handle<Program>,
+    room: u32,
+    kernels: Out<Handle<Kernel>>,
+    count: Out<u32>,
+) -> Result {
+    let program = program.get()?;
+    let executable = program.executable()?;
+    let numbers = 0..executable.interface.kernels.len();
+    require(kernels.is_null() || room as usize >= numbers.len(), CL_INVALID_VALUE)?;
+    count.set(numbers.len() as u32);
+    if !kernels.is_null() {
+        kernels.set_all(&Vec::from_iter(
+            numbers.map(|number| Object::create(Kernel::new(&program, &executable, number))),
+        ));
+    }
+    Ok(())
+}
+
+pub fn clCloneKernel(kernel: Handle<Kernel>) -> Result<Handle<Kernel>> {
+    Ok(Object::create(kernel.get()?.copy()))
+}
+
+pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, size: usize, value: In<u8>) -> Result {
+    let kernel = kernel.get()?;
+    let parameter = kernel.parameter(index)?;
+    let binding = match parameter.kind {
+        LOCAL => {
+            require(value.is_null(), CL_INVALID_ARG_VALUE)?;
+            require(size > 0, CL_INVALID_ARG_SIZE)?;
+            Binding::Local(size)
+        }
+        _ if size != parameter.size => return Err(CL_INVALID_ARG_SIZE),
+        POINTER => match value.cast::<Handle<Buffer>>().get().filter(|buffer| !buffer.is_null()) {
+            None => Binding::Pointer(Address::NULL),
+            Some(buffer) => {
+                let buffer = buffer.get()?;
+                kernel.program.context.require_same(&buffer.context).or(Err(CL_INVALID_MEM_OBJECT))?;
+                Binding::Buffer(Address::of(buffer.span), Arc::downgrade(&buffer))
+            }
+        },
+        _ => Binding::Value(value.bytes(size).ok_or(CL_INVALID_ARG_VALUE)?),
+    };
+    kernel.bind(index, binding);
+    Ok(())
+}
+
+pub fn clSetKernelArgSVMPointer(kernel: Handle<Kernel>, index: u32, address: Address) -> Result {
+    let kernel = kernel.get()?;
+    require(kernel.parameter(index)?.kind == POINTER, CL_INVALID_ARG_VALUE)?;
+    kernel.bind(index, Binding::Pointer(address));
+    Ok(())
+}
+
+/// Kernels can reach all memory without being told.
+pub fn clSetKernelExecInfo(
+    kernel: Handle<Kernel>,
+    name: cl_kernel_exec_info,
+    size: usize,
+    value: Address,
+) -> Result {
+    kernel.get()?;
+    let is_valid = match name {
+        CL_KERNEL_EXEC_INFO_SVM_PTRS | CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL => {
+            size.is_multiple_of(size_of::<Address>())
+        }
+        CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
+        | CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL..=CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL => {
+            size == size_of::<cl_bool>()
+        }
+        _ => false,
+    };
+    require(is_valid && (size == 0 || !value.is_null()), CL_INVALID_VALUE)
+}
+
+pub fn clEnqueueNDRangeKernel(
+    queue: Handle<Queue>,
+    kernel: Handle<Kernel>,
+    dimensions: u32,
+    offset: In<u64>,
+    global: In<u64>,
+    local: In<u64>,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let (order, kernel) = (Order::new(queue, count, after, event)?, kernel.get()?);
+    require((1..=3).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
+    let mut range = Range { dimensions, ..Range::default() };
+    for (sizes, given) in
+        [(&mut range.global_offset, offset), (&mut range.global_size, global), (&mut range.local_size, local)]
+    {
+        sizes.iter_mut().zip(given.values(dimensions as usize)).for_each(|(size, given)| *size = given);
+    }
+    let overflows = |axis: usize| range.global_offset[axis].checked_add(range.global_size[axis]).is_none();
+    require(!(0..3).any(overflows), CL_INVALID_GLOBAL_OFFSET)?;
+    require(range.local_size.iter().all(|&size| size <= MAX_GROUP_SIZE), CL_INVALID_WORK_ITEM_SIZE)?;
+    // The runtime would take a local size of 0 for none.
+    let is_empty = range.global_size[..dimensions as usize].contains(&0);
+    require(local.is_null() || range.local_size[0] > 0 || is_empty, CL_INVALID_WORK_GROUP_SIZE)?;
+    launch(&order, CL_COMMAND_NDRANGE_KERNEL, &kernel, &range)
+}
+
+pub fn clEnqueueTask(
+    queue: Handle<Queue>,
+    kernel: Handle<Kernel>,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let (order, kernel) = (Order::new(queue, count, after, event)?, kernel.get()?);
+    launch(&order, CL_COMMAND_TASK, &kernel, &Range::new(&[1]).with_local_size(&[1]))
+}
+
+fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) -> Result {
+    order.queue.context.require_same(&kernel.program.context)?;
+    let bound = kernel.arguments();
+    let arguments = bound.complete().ok_or(CL_INVALID_KERNEL_ARGS)?;
+    let code = kernel.code()?;
+    require(
+        bound.local_bytes().saturating_add(code.descriptor().local_bytes) <= LOCAL_BYTES,
+        CL_OUT_OF_RESOURCES,
+    )?;
+    let launch = order.launch(kind, Command::Launch { kernel: code, arguments, range })?;
+    if kernel.may_print() {
+        Event::flush_after(&launch);
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! Queues, markers and barriers.
+
+use ncpu_runtime::{Command, QueueOptions};
+
+use super::*;
+use crate::objects::capabilities::QUEUE_PROPERTIES;
+
+counted!(Queue: clRetainCommandQueue, clReleaseCommandQueue);
+
+pub fn clCreateCommandQueue(
+    context: Handle<Context>,
+    device: Handle<Device>,
+    flags: cl_command_queue_properties,
+) -> Result<Handle<Queue>> {
+    create(context.get()?, device, flags, Vec::new())
+}
+
+pub fn clCreateCommandQueueWithProperties(
+    context: Handle<Context>,
+    device: Handle<Device>,
+    properties: In<cl_queue_properties>,
+) -> Result<Handle<Queue>> {
+    let (context, mut flags, mut has_size) = (context.get()?, None, false);
+    for [name, value] in properties.pairs() {
+        match name.try_into() {
+            Ok(CL_QUEUE_PROPERTIES) if flags.is_none() => flags = Some(value),
+            Ok(CL_QUEUE_SIZE) if !has_size => has_size = true,
+            _ => return Err(CL_INVALID_VALUE),
+        }
+    }
+    let flags = flags.unwrap_or(0);
+    require(!has_size || flags & CL_QUEUE_ON_DEVICE != 0, CL_INVALID_VALUE)?;
+    create(context, device, flags, properties.property_list())
+}
+
+fn create(
+    context: Ref<Context>,
+    device: Handle<Device>,
+    flags: cl_command_queue_properties,
+    properties: Vec<cl_queue_properties>,
+) -> Result<Handle<Queue>> {
+    let device = device.among(&context.devices)?;
+    require(
+        flags & !(QUEUE_PROPERTIES | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT) == 0,
+        CL_INVALID_VALUE,
+    )?;
+    require(flags & !QUEUE_PROPERTIES == 0, CL_INVALID_QUEUE_PROPERTIES)?;
+    let mut options = QueueOptions::default();
+    options.out_of_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0;
+    options.profiling = flags & CL_QUEUE_PROFILING_ENABLE != 0;
+    let commands = ncpu_runtime::Queue::new(&device.threads, options);
+    Ok(Object::create(Queue { commands, context, device, flags, properties }))
+}
+
+pub fn clGetCommandQueueInfo(
+    queue: Handle<Queue>,
+    name: cl_command_queue_info,
+    room: usize,
+    value: Out<u8>,
+    size: Out<usize>,
+) -> Result {
+    let queue = queue.get()?;
+    let answer = match name {
+        CL_QUEUE_CONTEXT => Answer::of(queue.context.handle()),
+        CL_QUEUE_DEVICE => Answer::of(queue.device.handle()),
+        CL_QUEUE_REFERENCE_COUNT => Answer::uint(queue.references()),
+        CL_QUEUE_PROPERTIES => Answer::ulong(queue.flags),
+        CL_QUEUE_PROPERTIES_ARRAY => Answer::list(&queue.properties),
+        CL_QUEUE_DEVICE_DEFAULT => Answer::of(Address::NULL),
+        // Only a queue on the device has one.
+        CL_QUEUE_SIZE => return Err(CL_INVALID_COMMAND_QUEUE),
+        _ => return Err(CL_INVALID_VALUE),
+    };
+    answer.send(room, value, size)
+}
+
+/// Commands start without being flushed.
+pub fn clFlush(queue: Handle<Queue>) -> Result {
+    queue.get().map(drop)
+}
+
+/// A command that the user has cancelled has finished too.
+pub fn clFinish(queue: Handle<Queue>) -> Result {
+    let queue = queue.get()?;
+    match wait(&queue.context, queue.commands.finish()) {
+        Err(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+pub fn clEnqueueMarkerWithWaitList(
+    queue: Handle<Queue>,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    Order::new(queue, count, after, event)?.submit(CL_COMMAND_MARKER, Command::Marker)
+}
+
+pub fn clEnqueueBarrierWithWaitList(
+    queue: Handle<Queue>,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    Order::new(queue, count, after, event)?.submit(CL_COMMAND_BARRIER, Command::Barrier)
+}
+
+pub fn clEnqueueMarker(queue: Handle<Queue>, event: NewEvent) -> Result {
+    queue.get()?;
+    require(!event.is_null(), CL_INVALID_VALUE)?;
+    clEnqueueMarkerWithWaitList(queue, 0, In::NULL, event)
+}
+
+pub fn clEnqueueBarrier(queue: Handle<Queue>) -> Result {
+    clEnqueueBarrierWithWaitList(queue, 0, In::NULL, Out::NULL)
+}
+
+pub fn clEnqueueWaitForEvents(queue: Handle<Queue>, count: u32, after: After) -> Result {
+    queue.get()?;
+    events_of(count, after)?;
+    clEnqueueBarrierWithWaitList(queue, count, after, Out::NULL)
+}

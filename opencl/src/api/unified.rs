@@ -1,0 +1,169 @@
+//! `cl_intel_unified_shared_memory`, on which SYCL's USM rests. All three kinds are the host's memory.
+
+use ncpu_runtime::Command;
+
+use super::*;
+
+type Properties = In<cl_mem_properties_intel>;
+
+const PLACEMENTS: cl_mem_alloc_flags_intel =
+    CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
+
+pub fn clHostMemAllocINTEL(
+    context: Handle<Context>,
+    properties: Properties,
+    size: usize,
+    alignment: u32,
+) -> Result<Address> {
+    allocate(CL_MEM_TYPE_HOST_INTEL, context, Handle::NULL, properties, size, alignment)
+}
+
+pub fn clDeviceMemAllocINTEL(
+    context: Handle<Context>,
+    device: Handle<Device>,
+    properties: Properties,
+    size: usize,
+    alignment: u32,
+) -> Result<Address> {
+    allocate(CL_MEM_TYPE_DEVICE_INTEL, context, device, properties, size, alignment)
+}
+
+pub fn clSharedMemAllocINTEL(
+    context: Handle<Context>,
+    device: Handle<Device>,
+    properties: Properties,
+    size: usize,
+    alignment: u32,
+) -> Result<Address> {
+    allocate(CL_MEM_TYPE_SHARED_INTEL, context, device, properties, size, alignment)
+}
+
+fn allocate(
+    kind: cl_unified_shared_memory_type_intel,
+    context: Handle<Context>,
+    device: Handle<Device>,
+    properties: Properties,
+    size: usize,
+    alignment: u32,
+) -> Result<Address> {
+    let context = context.get()?;
+    if kind == CL_MEM_TYPE_DEVICE_INTEL || !device.is_null() {
+        device.among(&context.devices)?;
+    }
+    let mut flags = None;
+    for [name, value] in properties.pairs() {
+        let is_valid = value & !(PLACEMENTS | CL_MEM_ALLOC_WRITE_COMBINED_INTEL) == 0
+            && value & PLACEMENTS != PLACEMENTS;
+        require(
+            name == CL_MEM_ALLOC_FLAGS_INTEL && is_valid && flags.replace(value).is_none(),
+            CL_INVALID_PROPERTY,
+        )?;
+    }
+    require((1..=most_bytes()).contains(&size), CL_INVALID_BUFFER_SIZE)?;
+    let label = Allocation { kind, device, flags: flags.unwrap_or(0) };
+    let start = context.allocations.allocate(size, alignment as usize, label).map_err(code_of)?;
+    Ok(Address(start.expose_provenance()))
+}
+
+pub fn clMemFreeINTEL(context: Handle<Context>, address: Address) -> Result {
+    if address.is_null() { context.get().map(drop) } else { clSVMFree(context, address) }
+}
+
+pub fn clMemBlockingFreeINTEL(context: Handle<Context>, address: Address) -> Result {
+    let context = context.get()?;
+    if address.is_null() { Ok(()) } else { context.allocations.free(address.pointer()).map_err(code_of) }
+}
+
+pub fn clGetMemAllocInfoINTEL(
+    context: Handle<Context>,
+    address: Address,
+    name: cl_mem_info_intel,
+    room: usize,
+    value: Out<u8>,
+    size: Out<usize>,
+) -> Result {
+    let found = context.get()?.allocations.find(address.pointer());
+    let (span, label) = found.filter(|(_, label)| label.kind != CL_MEM_TYPE_UNKNOWN_INTEL).unzip();
+    let answer = match name {
+        CL_MEM_ALLOC_TYPE_INTEL => Answer::uint(label.map_or(CL_MEM_TYPE_UNKNOWN_INTEL, |label| label.kind)),
+        CL_MEM_ALLOC_BASE_PTR_INTEL => Answer::of(span.map_or(Address::NULL, Address::of)),
+        CL_MEM_ALLOC_SIZE_INTEL => Answer::size(span.map_or(0, |span| span.size())),
+        CL_MEM_ALLOC_DEVICE_INTEL => Answer::of(label.map_or(Handle::NULL, |label| label.device)),
+        _ if u64::from(name) == CL_MEM_ALLOC_FLAGS_INTEL => {
+            Answer::ulong(label.map_or(0, |label| label.flags))
+        }
+        _ => return Err(CL_INVALID_VALUE),
+    };
+    answer.send(room, value, size)
+}
+
+pub fn clEnqueueMemFillINTEL(
+    queue: Handle<Queue>,
+    target: Address,
+    pattern: In<u8>,
+    pattern_size: usize,
+    size: usize,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let order = Order::new(queue, count, after, event)?;
+    order.fill(CL_COMMAND_MEMFILL_INTEL, span_of(&order, target, size)?, pattern, pattern_size)
+}
+
+pub fn clEnqueueMemsetINTEL(
+    queue: Handle<Queue>,
+    target: Address,
+    value: cl_int,
+    size: usize,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let order = Order::new(queue, count, after, event)?;
+    let fill = Command::Fill { target: span_of(&order, target, size)?, pattern: &[value as u8] };
+    order.submit(CL_COMMAND_MEMFILL_INTEL, fill)
+}
+
+pub fn clEnqueueMemcpyINTEL(
+    queue: Handle<Queue>,
+    blocks: cl_bool,
+    target: Address,
+    source: Address,
+    size: usize,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let order = Order::new(queue, count, after, event)?.blocking(blocks);
+    order.copy(CL_COMMAND_MEMCPY_INTEL, span_of(&order, target, size)?, span_of(&order, source, size)?)
+}
+
+pub fn clEnqueueMigrateMemINTEL(
+    queue: Handle<Queue>,
+    _: Address,
+    _: usize,
+    flags: cl_mem_migration_flags,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let order = Order::new(queue, count, after, event)?;
+    require_migration_flags(flags)?;
+    order.submit(CL_COMMAND_MIGRATEMEM_INTEL, Command::Nothing)
+}
+
+/// The extension defines no advice but 0.
+pub fn clEnqueueMemAdviseINTEL(
+    queue: Handle<Queue>,
+    _: Address,
+    _: usize,
+    advice: u32,
+    count: u32,
+    after: After,
+    event: NewEvent,
+) -> Result {
+    let order = Order::new(queue, count, after, event)?;
+    require(advice == 0, CL_INVALID_VALUE)?;
+    order.submit(CL_COMMAND_MEMADVISE_INTEL, Command::Nothing)
+}

@@ -1,0 +1,125 @@
+//! Build options. Only those that the specification defines, and a few common others, reach Clang.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+
+/// Options for which Clang has the same name. Linking accepts and ignores them.
+const MATH_OPTIONS: [&str; 6] = [
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-no-signed-zeros",
+    "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only",
+    "-cl-fast-relaxed-math",
+    "-cl-mad-enable",
+];
+/// Options for which Clang has the same name, and that linking does not take.
+const COMPILER_OPTIONS: [&str; 10] = [
+    "-w",
+    "-Werror",
+    "-g",
+    "-cl-single-precision-constant",
+    "-cl-strict-aliasing",
+    "-cl-std=CL1.0",
+    "-cl-std=CL1.1",
+    "-cl-std=CL1.2",
+    "-cl-std=CL2.0",
+    "-cl-std=CL3.0",
+];
+/// These allow something that ncpu does not do, or ask for what it always does.
+const IGNORED_OPTIONS: [&str; 5] = [
+    "-cl-denorms-are-zero",
+    "-cl-no-subgroup-ifp",
+    "-cl-uniform-work-group-size",
+    "-cl-kernel-arg-info",
+    "-cl-no-signed-zeroes",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    Compile,
+    Link,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Options {
+    /// Each is a whole option, with its value.
+    pub for_clang: Vec<OsString>,
+    /// The level of optimization, if one was asked for.
+    pub level: Option<u8>,
+    pub creates_library: bool,
+}
+
+impl Options {
+    /// Words are quoted as in a POSIX shell, but nothing is expanded.
+    pub fn read(text: &[u8], step: Step) -> Result<Self, String> {
+        // The splitter would not take a carriage return for a space.
+        let text = Vec::from_iter(text.iter().map(|&byte| if byte == b'\r' { b' ' } else { byte }));
+        let words = shlex::bytes::split(&text).ok_or("the options end inside a quotation")?;
+        let (mut options, mut words) = (Self::default(), words.into_iter());
+        let mut enables_link_options = false;
+        while let Some(mut word) = words.next() {
+            let name = String::from_utf8_lossy(&word).into_owned();
+            match (name.as_str(), step) {
+                (name, _) if IGNORED_OPTIONS.contains(&name) => {}
+                // SYCL programs pass their tuning for Intel's GPUs to any device.
+                (name, _) if name.starts_with("-ze-") || name.starts_with("-cl-intel-") => {}
+                (name, _) if MATH_OPTIONS.contains(&name) => options.for_clang.push(name.into()),
+                ("-create-library", Step::Link) => options.creates_library = true,
+                ("-enable-link-options", Step::Link) => enables_link_options = true,
+                // DPC++ passes these to both steps.
+                ("-cl-opt-disable", _) => options.level = Some(0),
+                ("-g", Step::Link) => {}
+                ("-O0" | "-O1" | "-O2" | "-O3", _) => options.level = Some(word[2] - b'0'),
+                (name, Step::Compile) if COMPILER_OPTIONS.contains(&name) => {
+                    options.for_clang.push(name.into())
+                }
+                (name, Step::Compile) if ["-D", "-U", "-I"].iter().any(|start| name.starts_with(start)) => {
+                    if word.len() == 2 {
+                        let value = words.next().filter(|value| !value.is_empty());
+                        word.extend(value.ok_or_else(|| format!("the option {name} needs a value"))?);
+                    }
+                    options.for_clang.push(OsString::from_vec(word));
+                }
+                (name, _) => return Err(format!("unknown option '{name}'")),
+            }
+        }
+        if enables_link_options && !options.creates_library {
+            return Err("-enable-link-options needs -create-library".to_owned());
+        }
+        Ok(options)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn for_clang(text: &str) -> Result<Vec<OsString>, String> {
+        Options::read(text.as_bytes(), Step::Compile).map(|options| options.for_clang)
+    }
+
+    #[test]
+    fn values_are_joined_and_nothing_is_expanded() {
+        let words = for_clang("-D A=$(x) -I \"d é\"\r\n-DB='1 + 2' -D @file -w").unwrap();
+        assert_eq!(words, ["-DA=$(x)", "-Id é", "-DB=1 + 2", "-D@file", "-w"]);
+    }
+
+    #[test]
+    fn other_options_are_refused() {
+        for text in [
+            "-o x",
+            "-Xclang -load",
+            "@file",
+            "x.cl",
+            "-D",
+            "-I ''",
+            "-D\"A",
+            "-cl-std=CL9",
+            "-create-library",
+        ] {
+            assert!(for_clang(text).is_err(), "{text}");
+        }
+        assert!(Options::read(b"-DA", Step::Link).is_err());
+        assert!(Options::read(b"-enable-link-options", Step::Link).is_err());
+    }
+}

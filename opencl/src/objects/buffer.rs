@@ -1,0 +1,59 @@
+//! Buffers and sub-buffers. One that uses the host's pointer works in place.
+
+use std::mem;
+use std::sync::{Arc, Mutex};
+
+use ncpu_runtime::{Block, Span, Stage};
+
+use super::{Context, Destructors};
+use crate::cl::*;
+use crate::error::{Result, code_of, require};
+use crate::ffi::{Address, Handle, Kind, Ref};
+
+pub struct Buffer {
+    pub span: Span,
+    pub flags: cl_mem_flags,
+    pub properties: Vec<cl_mem_properties>,
+    /// `None` if the memory is the user's or the parent's.
+    pub _block: Option<Block>,
+    pub parent: Option<Ref<Buffer>>,
+    pub context: Ref<Context>,
+    /// What each map that has not been unmapped returned.
+    pub maps: Mutex<Vec<Address>>,
+    pub destructors: Destructors<Self>,
+}
+
+impl Kind for Buffer {
+    const INVALID: cl_int = CL_INVALID_MEM_OBJECT;
+
+    /// A destructor may free the memory, so it waits for the commands that use it.
+    fn destroy(&mut self, handle: Handle<Self>) {
+        struct Deferred(Destructors<Buffer>, Handle<Buffer>);
+        impl Drop for Deferred {
+            fn drop(&mut self) {
+                self.0.run(self.1);
+            }
+        }
+        if !self.destructors.is_empty() {
+            let deferred = Arc::new(Deferred(mem::take(&mut self.destructors), handle));
+            for user in self.span.users() {
+                let deferred = Arc::clone(&deferred);
+                user.on(Stage::Finished, move |_| drop(deferred));
+            }
+        }
+    }
+}
+
+impl Buffer {
+    pub fn part(&self, offset: usize, size: usize) -> Result<Span> {
+        self.span.part(offset, size).map_err(code_of)
+    }
+
+    pub fn require_host_reads(&self) -> Result {
+        require(self.flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS) == 0, CL_INVALID_OPERATION)
+    }
+
+    pub fn require_host_writes(&self) -> Result {
+        require(self.flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS) == 0, CL_INVALID_OPERATION)
+    }
+}

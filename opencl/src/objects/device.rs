@@ -1,0 +1,71 @@
+//! The one platform, its one device, and the parts of that.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use crate::cl::*;
+use crate::error::{Result, require};
+use crate::ffi::{Handle, Kind, Object, Ref, own_folder};
+
+pub struct Platform {
+    /// `None` if the runtime's settings are invalid.
+    pub device: Option<Ref<Device>>,
+    /// It lies beside the driver.
+    pub plugin: PathBuf,
+}
+
+pub static PLATFORM: LazyLock<Ref<Platform>> = LazyLock::new(|| {
+    let threads = ncpu_runtime::Device::whole().inspect_err(|error| {
+        let _ = writeln!(std::io::stderr(), "ncpu: {error}");
+    });
+    Object::new(Platform {
+        device: threads
+            .ok()
+            .map(|threads| Object::new(Device { threads, parent: None, partition: Vec::new() })),
+        plugin: own_folder().unwrap_or_default().join("libncpu.so"),
+    })
+});
+
+impl Kind for Platform {
+    const INVALID: cl_int = CL_INVALID_PLATFORM;
+}
+
+impl Platform {
+    /// Null means the default platform, which this is.
+    pub fn check(platform: Handle<Self>) -> Result {
+        if platform.is_null() { Ok(()) } else { platform.get().map(drop) }
+    }
+
+    pub fn device_of_type(kind: cl_device_type) -> Result<Ref<Device>> {
+        let ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
+        let known = ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+        require(kind == CL_DEVICE_TYPE_ALL || (kind != 0 && kind & !known == 0), CL_INVALID_DEVICE_TYPE)?;
+        PLATFORM.device.clone().filter(|_| kind & ours != 0).ok_or(CL_DEVICE_NOT_FOUND)
+    }
+}
+
+pub struct Device {
+    pub threads: ncpu_runtime::Device,
+    pub parent: Option<Ref<Device>>,
+    /// The properties with which a sub-device was made.
+    pub partition: Vec<cl_device_partition_property>,
+}
+
+impl Kind for Device {
+    const INVALID: cl_int = CL_INVALID_DEVICE;
+}
+
+impl Device {
+    /// Its parts in each NUMA node, if there are several.
+    pub fn nodes(&self) -> Option<Vec<ncpu_runtime::Device>> {
+        self.threads.split_by_node().ok().filter(|nodes| nodes.len() > 1)
+    }
+}
+
+impl Handle<Device> {
+    /// The device, which must be one of these.
+    pub fn among(self, devices: &[Ref<Device>]) -> Result<Ref<Device>> {
+        devices.iter().find(|device| device.handle() == self).cloned().ok_or(CL_INVALID_DEVICE)
+    }
+}

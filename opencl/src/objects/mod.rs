@@ -1,0 +1,23 @@
+//! What handles stand for.
+
+mod arguments;
+mod buffer;
+pub mod capabilities;
+mod context;
+mod device;
+mod event;
+mod executable;
+mod kernel;
+mod program;
+mod queue;
+mod toolchain;
+
+pub use arguments::Binding;
+pub use buffer::Buffer;
+pub use context::{Allocation, Context, Destructors};
+pub use device::{Device, PLATFORM, Platform};
+pub use event::{Event, wait};
+pub use executable::Executable;
+pub use kernel::Kernel;
+pub use program::{Origin, Program};
+pub use queue::{Order, Queue};
