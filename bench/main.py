@@ -10,6 +10,7 @@ from pathlib import Path
 import chart
 import compile_time
 import launch_cost
+import opencl
 import startup
 import throughput
 from report import Report
@@ -41,20 +42,21 @@ def parse(words: list[str]) -> argparse.Namespace:
     kernels = commands.add_parser("kernels", help="the speed of kernels (the default)")
     launch = commands.add_parser("launch", help="the cost of a launch")
     start = commands.add_parser("startup", help="a whole small process")
+    driver = commands.add_parser("opencl", help="a launch and a whole small process through the OpenCL driver")
     compiling = commands.add_parser("compile", help="the time and memory of compiling")
 
     kernels.add_argument("names", nargs="*", metavar="NAME", help="only the kernels whose names contain one of these")
     kernels.add_argument("--rounds", type=positive, default=5, help="turns for each runtime (default: 5)")
     kernels.add_argument("--link-flags", type=shlex.split, default=[], help="for ncpu-cxx: --link-flags=-Rpass=ncpu")
     kernels.add_argument("--svg", type=Path, metavar="FILE", help="draw a chart against the first peer")
-    for command, peers in [(kernels, "intel,pocl"), (start, "intel")]:
+    for command, peers in [(kernels, "intel,pocl"), (start, "intel"), (driver, "intel,pocl")]:
         choices = f"some of {','.join(PEERS)}, or none (default: {peers})"
         command.add_argument("--peers", type=list_of(PEERS), default=peers, help=choices)
     launch.add_argument("--peers", type=list_of(["intel"]), default="intel", help="intel (the default) or none")
     launch.add_argument("--baseline", type=Path, metavar="PREFIX", help="another installation of ncpu to compare with")
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
-    for command in (kernels, launch, start, compiling):
+    for command in (kernels, launch, start, driver, compiling):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table there")
 
     named = bool(words) and words[0] in [*commands.choices, "-h", "--help"]
@@ -93,6 +95,8 @@ def main() -> None:
             save(launch_cost.run(options.peers, options.baseline), options.markdown)
         elif options.command == "startup":
             save([startup.run(options.peers)], options.markdown)
+        elif options.command == "opencl":
+            save([opencl.run(options.peers)], options.markdown)
         else:
             save(compile_time.run(options.parts), options.markdown)
     except (BenchError, OSError, subprocess.CalledProcessError) as error:

@@ -18,7 +18,13 @@ THREADS = len(os.sched_getaffinity(0))
 FLAGS = ["-fsycl", "-O2", "-std=c++20"]
 # By default DPC++ rounds a range up and wraps the kernel in a loop. That rescues Intel's runtime on
 # a prime range, but slows it on some others, so it can also be measured without.
-TITLES = {"ncpu": "ncpu", "intel": "Intel", "pocl": "PoCL", "intel-unrounded": "Intel unrounded"}
+TITLES = {
+    "ncpu": "ncpu",
+    "intel": "Intel",
+    "pocl": "PoCL",
+    "intel-unrounded": "Intel unrounded",
+    "ncpu-opencl": "ncpu's OpenCL",
+}
 
 Command = Sequence[str | Path]
 
@@ -74,7 +80,8 @@ def environment(runtime: str) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(selecting)}
     if runtime == "ncpu":
         return inherited | {"SYCL_NATIVE_CPU_HOST_THREADS": str(THREADS)}
-    root, pattern = (Path(os.environ["POCL"]), "libpocl.so.*") if runtime == "pocl" else (dpcpp(), "libintelocl.so")
+    others = {"pocl": (Path(os.environ["POCL"]), "libpocl.so.*"), "ncpu-opencl": (STAGE, "libncpu_opencl.so")}
+    root, pattern = others.get(runtime, (dpcpp(), "libintelocl.so"))
     driver = next((root / "lib").rglob(pattern), None)
     if driver is None:
         raise BenchError(f"there is no {pattern} in {root}; leave that runtime out with --peers")
@@ -86,5 +93,6 @@ def environment(runtime: str) -> dict[str, str]:
         # One for each of the two OpenCL loaders in use.
         "OCL_ICD_VENDORS": str(driver),
         "OCL_ICD_FILENAMES": str(driver),
+        "SYCL_NATIVE_CPU_HOST_THREADS": str(THREADS),
         "POCL_CPU_MAX_CU_COUNT": str(THREADS),
     }

@@ -3,7 +3,8 @@
 // DEFINE: %{icpx} = %dpcpp/bin/icpx -fsycl -O1 -Xlinker -rpath -Xlinker %dpcpp/lib -DBACKEND=opencl
 // RUN: %{icpx} %s -o %t && %t
 // RUN: %{icpx} %S/../sycl/adapter/features.cpp -o %t.features
-// RUN: %t.features | FileCheck %S/../sycl/adapter/features.cpp
+// RUN: %t.features specialisation_constants device_globals work_group_scratch_memory streams reductions \
+// RUN:   | FileCheck %S/../sycl/adapter/features.cpp
 
 #include "../sycl/adapter/Inputs/cases.hpp"
 

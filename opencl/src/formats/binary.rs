@@ -1,13 +1,5 @@
 //! Program binaries, which users store. They hold LLVM bitcode, and so suit any processor.
-//!
-//! | Offset | Field of version 1 |
-//! |---:|---|
-//! | 0 | the bytes `"\x7fncpu\0cl"` |
-//! | 8 | the version: four bytes, lowest first |
-//! | 12 | SHA-256 of all that follows |
-//! | 44 | the form: 1 for an object, 2 for a library, 4 for an executable |
-//! | 45 | the level of optimization, from 0 to 3 |
-//! | 46 | the bitcode |
+//! `docs/opencl.md` gives the layout.
 
 use sha2::{Digest, Sha256};
 
