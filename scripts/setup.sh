@@ -85,7 +85,7 @@ need_test_tools() {
 # Exports NCPU_TEST_PYOPENCL, a Python that has PyOpenCL.
 need_opencl_clients() {
   need_packages ocl-icd-opencl-dev opencl-headers clinfo spirv-tools
-  need_python_packages "$cache/pyopencl" pyopencl==2026.1.5
+  need_python_packages "$cache/pyopencl" pyopencl==2026.1.5 mako==1.4.3
   export NCPU_TEST_PYOPENCL=$cache/pyopencl/bin/python
 }
 

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::tools::on_path;
+use crate::tools::{on_path, or_if_reaped};
 use crate::{Compiled, Compiler, Error, Interface, Key, Module, Options, Piece, Source, frames};
 
 const CLANG: Tool = Tool { name: "clang-22", package: "clang-22" };
@@ -22,6 +22,8 @@ const TRANSLATORS: [&str; 4] = ["llvm-spirv-22", "llvm-spirv-21", "llvm-spirv-20
 const INSTALLED_TRANSLATOR: &str = "ncpu/spirv/bin/llvm-spirv-19";
 /// By their sonames, so that no development package is needed.
 const LIBRARIES: [&str; 4] = ["-l:libmvec.so.1", "-l:libm.so.6", "-l:libgcc_s.so.1", "-l:libc.so.6"];
+/// These change only with Clang itself.
+const CLANG_HEADERS: [&str; 2] = ["/include/opencl-c-base.h", "/include/opencl-c.h"];
 /// The result of a source with one of these depends on more than the files that it reads.
 const UNREPEATABLE: [&[u8]; 4] = [b"__DATE__", b"__TIME", b"__has_include", b"__has_embed"];
 
@@ -50,7 +52,7 @@ impl Compiler {
         let mentions =
             |word: &[u8]| inputs.iter().any(|text| text.windows(word.len()).any(|part| part == word));
         let key =
-            self.step_key("opencl-c", &clang, &inputs).filter(|_| !UNREPEATABLE.into_iter().any(mentions));
+            self.step_key("opencl-c", &clang, &inputs).filter(|_| headers.is_empty() && !UNREPEATABLE.into_iter().any(mentions));
         let entry = self.cache.as_ref().map(|(cache, _)| cache).zip(key);
         if let Some(found) = entry.as_ref().and_then(|(cache, key)| cache.get(key)) {
             return Ok(found);
@@ -60,16 +62,24 @@ impl Compiler {
         let mut command = Command::new(clang);
         // Clang's optimizer knows nothing of other work-items.
         command.args(["-x", "cl", "--target=spir64", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c"]);
-        command.args(["-fno-crash-diagnostics", "-MMD", "-MT", "target", "-MF"]).arg(folder.file("rule"));
-        command.arg("-I").arg(folder.write_headers(headers)?).args(arguments);
-        // On standard input, the source finds what it includes from the working folder.
-        let source = fs::File::open(folder.write("source", source)?).map_err(Error::temporary_file)?;
-        let compiled = folder.run(command.arg("-").stdin(source))?;
+        command.args(["-fno-crash-diagnostics", "-MD", "-MT", "target", "-MF"]).arg(folder.file("rule"));
+        let included = folder.write_headers(headers)?;
+        command.arg("-I").arg(&included).args(arguments);
+        // A source finds what it includes first in its own folder, which on standard input is the working one.
+        if headers.is_empty() {
+            let source = fs::File::open(folder.write("source", source)?).map_err(Error::temporary_file)?;
+            command.arg("-").stdin(source);
+        } else {
+            command.arg("-iquote").arg(&included).args(["-iquote", "."]).stdin(Stdio::null());
+            command.arg(folder.write(included.join("<source>"), source)?);
+        }
+        let compiled = folder.run(&mut command)?;
 
-        let includes_nothing =
-            |rule: String| rule.split_whitespace().all(|word| ["target:", "-"].contains(&word));
+        let is_fixed = |word: &str| {
+            ["target:", "-", "\\"].contains(&word) || CLANG_HEADERS.iter().any(|name| word.ends_with(name))
+        };
         if let Some((cache, key)) = entry
-            && fs::read_to_string(folder.file("rule")).is_ok_and(includes_nothing)
+            && fs::read_to_string(folder.file("rule")).is_ok_and(|rule| rule.split_whitespace().all(is_fixed))
         {
             cache.put(&key, &compiled);
             cache.trim();
@@ -217,12 +227,16 @@ impl Folder {
     fn run(&self, command: &mut Command) -> Result<Compiled, Error> {
         let name = Path::new(command.get_program()).file_name().map(OsStr::to_string_lossy);
         let name = name.unwrap_or_default().into_owned();
-        let output = command.arg("-o").arg(self.file("output")).output();
-        let output = output.map_err(|error| Error::Io(format!("cannot run {name}"), error))?;
-        if !output.status.success() {
-            return Err(Error::Tool { name, status: output.status, messages: output.stderr });
+        let log = fs::File::create(self.file("log")).map_err(Error::temporary_file)?;
+        let status = command.arg("-o").arg(self.file("output")).stdout(Stdio::null()).stderr(log).status();
+        // These tools leave no output when they fail.
+        let status = or_if_reaped(status, || self.file("output").exists());
+        let status = status.map_err(|error| Error::Io(format!("cannot run {name}"), error))?;
+        let messages = fs::read(self.file("log")).map_err(Error::temporary_file)?;
+        if !status.success() {
+            return Err(Error::Tool { name, status, messages });
         }
         let object = fs::read(self.file("output")).map_err(Error::temporary_file)?;
-        Ok(Compiled { object, messages: output.stderr })
+        Ok(Compiled { object, messages })
     }
 }

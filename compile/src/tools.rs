@@ -4,8 +4,11 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
+
+use rustix::io::Errno;
 
 use crate::key::Key;
 
@@ -114,4 +117,15 @@ pub(crate) fn on_path(tool: &str) -> io::Result<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let found = env::split_paths(&path).map(|folder| folder.join(tool)).find(is_program);
     found.ok_or(io::ErrorKind::NotFound)?.canonicalize()
+}
+
+/// A program that ignores SIGCHLD, or reaps every child, takes the status away. Then `has_succeeded` decides.
+pub(crate) fn or_if_reaped(status: io::Result<ExitStatus>, has_succeeded: impl FnOnce() -> bool) -> io::Result<ExitStatus> {
+    const FAILURE: i32 = 1 << 8;
+    match status {
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::CHILD) => {
+            Ok(ExitStatus::from_raw(if has_succeeded() { 0 } else { FAILURE }))
+        }
+        status => status,
+    }
 }

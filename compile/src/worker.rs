@@ -5,20 +5,24 @@ use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::process::{self, Child, Command};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
-use rustix::net::SendFlags;
+use rustix::io::Errno;
+use rustix::net::{RecvFlags, SendFlags};
 
 use crate::cache::Compiled;
 use crate::error::Error;
 use crate::frames;
-use crate::tools::{OPT, Options, Tools};
+use crate::tools::{OPT, Options, Tools, or_if_reaped};
 
 /// How long a worker of [`Workers::lingering`] waits for more work.
 const LINGER: Duration = Duration::from_millis(500);
+/// After this long it ends of its own accord. A forked child may hold its socket open when the program has gone.
+const ABANDONED: Duration = Duration::from_secs(10);
 
 /// The workers that are idle. They end when this is dropped.
 #[derive(Default)]
@@ -50,14 +54,18 @@ impl Workers {
     ) -> Result<Compiled, Error> {
         let idle = || lock(&self.idle);
         let found = idle().workers.extract_if(.., |(its, ..)| its == options).next();
-        let mut worker = match found {
-            Some((_, worker, _)) => worker,
+        let mut worker = match found.map(|(_, worker, _)| worker).filter(Worker::is_waiting) {
+            Some(worker) => worker,
             None => {
                 // A new worker takes the place of an idle one, so that there are never more than threads.
                 idle().workers.pop();
                 let mut command = tools.opt("ncpu-worker", options);
                 announce(command.args(["-disable-output", "/dev/null"]));
-                Worker::start(command)?
+                // The program may survive a Ctrl-C, which goes to its whole group.
+                if self.lingers {
+                    command.process_group(0);
+                }
+                Worker::start(command, self.lingers.then_some(ABANDONED))?
             }
         };
         let reply = worker.ask(request)?;
@@ -108,10 +116,11 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(mut command: Command) -> Result<Self, Error> {
+    fn start(mut command: Command, patience: Option<Duration>) -> Result<Self, Error> {
         let log = tempfile::tempfile().map_err(Error::temporary_file)?;
         let start = || {
             let (socket, theirs) = UnixStream::pair()?;
+            theirs.set_read_timeout(patience)?;
             let theirs = OwnedFd::from(theirs);
             let process =
                 command.stdin(theirs.try_clone()?).stdout(theirs).stderr(log.try_clone()?).spawn()?;
@@ -120,6 +129,11 @@ impl Worker {
             Ok(Self { process, socket, log, log_bytes_read: 0 })
         };
         start().map_err(|error| Error::starting(OPT, error))
+    }
+
+    /// The socket of a worker that has gone reads as ended.
+    fn is_waiting(&self) -> bool {
+        rustix::net::recv(&self.socket, &mut [0; 1], RecvFlags::DONTWAIT).is_err_and(|error| error == Errno::AGAIN)
     }
 
     fn ask(&mut self, request: [&[u8]; 2]) -> Result<Compiled, Error> {
@@ -152,7 +166,7 @@ impl Worker {
     fn end(&mut self) -> io::Result<std::process::ExitStatus> {
         // It fails only if the worker has gone already.
         let _ = self.socket.shutdown(Shutdown::Both);
-        self.process.wait()
+        or_if_reaped(self.process.wait(), || false)
     }
 }
 

@@ -1,6 +1,6 @@
 // Programs from source: options, headers, linking, binaries, logs, and what a kernel says of itself.
 // RUN: rm -rf %t && mkdir -p "%t/my café" && cd %t && %opencl-cc %s -o program
-// RUN: env NCPU_CACHE_SIZE= NCPU_CACHE_DIR=%t/cache ./program
+// RUN: env NCPU_CACHE_SIZE= NCPU_CACHE_DIR=%t/cache "C_INCLUDE_PATH=my café" ./program
 // RUN: not test -e injected
 
 #include "Inputs/host.h"
@@ -17,12 +17,17 @@ static void options_reach_the_compiler_and_no_shell(void) {
   assert(result_of(build(from_source(source), options), "k") == 12);
   write_header("#define VALUE 20");
   assert(result_of(build(from_source(source), options), "k") == 22);
+  source = "#include <value.h>\ninline int same(int x) { return x; }\nextern inline int too(int x) { return x; }\n"
+           "kernel void k(global int *p) { *p = too(same(VALUE)); }";
+  assert(result_of(build(from_source(source), "-cl-opt-disable"), "k") == 20);
+  write_header("#define VALUE 30");
+  assert(result_of(build(from_source(source), "-cl-opt-disable"), "k") == 30);
   assert(result_of(build(from_source("\xef\xbb\xbfkernel void k(global int *p) {\r\n*p = 3;\r\n}"), "-cl-opt-disable -g"), "k") == 3);
 }
 
 static cl_program compiled(const char *source) {
   cl_program program = from_source(source), header = from_source("int twice(int);");
-  OK(clCompileProgram(program, 0, NULL, "", 1, &header, (const char *[]){"lib/twice.h"}, NULL, NULL));
+  OK(clCompileProgram(program, 0, NULL, "", 1, &header, (const char *[]){"my café/value.h"}, NULL, NULL));
   return program;
 }
 
@@ -35,7 +40,8 @@ static cl_program through_binary(cl_program program) {
 }
 
 static void objects_libraries_and_executables_survive_as_binaries(void) {
-  cl_program user = compiled("#include <lib/twice.h>\nkernel void k(global int *p) { *p = twice(21); }");
+  // The header that is passed in hides the file of that name.
+  cl_program user = compiled("#include \"my café/value.h\"\nkernel void k(global int *p) { *p = twice(21); }");
   cl_program helper = compiled("int twice(int x) { return 2 * x; }");
   cl_program library = MADE(clLinkProgram(context, 0, NULL, "-create-library", 1, &helper, NULL, NULL, &code));
   cl_program inputs[] = {through_binary(user), through_binary(library)};

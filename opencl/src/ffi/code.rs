@@ -31,8 +31,9 @@ impl Library {
         // SAFETY: the descriptor is new.
         let mut file = unsafe { File::from_raw_fd(descriptor) };
         file.write_all(bytes)?;
-        // In a debugger, `self` would be the debugger.
-        let folder = fs::canonicalize("/proc/self/fd")?;
+        // In a debugger, the link would lead to the debugger. The process's own folder is empty once `main`'s
+        // thread has ended.
+        let folder = fs::canonicalize("/proc/thread-self/fd")?;
         let path = format!("{}{}/{}", folder.display(), unique_detour(), file.as_raw_fd());
         // SAFETY: the library holds only kernels, which the user has asked to run.
         let program = unsafe { Program::load(path.as_ref()) }.map_err(io::Error::other)?;

@@ -50,11 +50,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// Words are quoted as in a POSIX shell, but nothing is expanded.
     pub fn read(text: &[u8], step: Step) -> Result<Self, String> {
-        // The splitter would not take a carriage return for a space.
-        let text = Vec::from_iter(text.iter().map(|&byte| if byte == b'\r' { b' ' } else { byte }));
-        let words = shlex::bytes::split(&text).ok_or("the options end inside a quotation")?;
+        let words = split(text).ok_or("the options end inside a quotation")?;
         let (mut options, mut words) = (Self::default(), words.into_iter());
         let mut enables_link_options = false;
         while let Some(mut word) = words.next() {
@@ -90,6 +87,35 @@ impl Options {
     }
 }
 
+/// Words end at white space, unless it is in double quotes or after a backslash. These are not a shell's rules,
+/// since programs also pass a bare `#` or `'c'`. So single quotes only group a word or a value that has a space.
+fn split(mut text: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<Vec<u8>>, false);
+    while let [byte, rest @ ..] = text {
+        text = rest;
+        let may_group = !is_quoted && word.as_deref().is_none_or(|start| matches!(start, [.., b'='] | [b'-', _]));
+        let group = (*byte == b'\'' && may_group).then(|| Some(&rest[..rest.iter().position(|&end| end == b'\'')?]));
+        match (byte, rest, group.flatten().filter(|group| group.len() > 1 && group.contains(&b' '))) {
+            (_, _, Some(group)) => {
+                word.get_or_insert_default().extend(group);
+                text = &rest[group.len() + 1..];
+            }
+            (b'\\', [next @ (b'"' | b' '), rest @ ..], _) => {
+                word.get_or_insert_default().push(*next);
+                text = rest;
+            }
+            (b'"', ..) => {
+                word.get_or_insert_default();
+                is_quoted = !is_quoted;
+            }
+            _ if byte.is_ascii_whitespace() && !is_quoted => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(*byte),
+        }
+    }
+    words.extend(word);
+    (!is_quoted).then_some(words)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,6 +131,12 @@ mod tests {
     }
 
     #[test]
+    fn what_a_shell_would_take_away_stays() {
+        let words = for_clang(r#"-DC='a' -I o'brien -DS=\"#1\" -I a\ b\c -DN='\n'"#).unwrap();
+        assert_eq!(words, ["-DC='a'", "-Io'brien", "-DS=\"#1\"", r"-Ia b\c", r"-DN='\n'"]);
+    }
+
+    #[test]
     fn other_options_are_refused() {
         for text in [
             "-o x",
@@ -112,7 +144,8 @@ mod tests {
             "@file",
             "x.cl",
             "-D",
-            "-I ''",
+            "-I \"\"",
+            "-DA #x -DB",
             "-D\"A",
             "-cl-std=CL9",
             "-create-library",

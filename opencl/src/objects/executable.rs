@@ -63,6 +63,7 @@ impl Executable {
             Some(library) => library.find(name),
             empty => {
                 let bytes = toolchain::run_logged(log, |compiler| compiler.shared_library(piece))?;
+                let _held = toolchain::hold_standard_descriptors();
                 Library::load(&bytes).and_then(|library| empty.insert(library).find(name))
             }
         };

@@ -1,6 +1,8 @@
 //! The process's compiler, and how its failures read in a build log.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::os::fd::AsRawFd;
 use std::sync::LazyLock;
 
 use ncpu_compile::{Cache, Compiled, Compiler, Error, Header, Jobs};
@@ -16,7 +18,15 @@ static COMPILER: LazyLock<Built<Compiler>> = LazyLock::new(|| {
     Ok(Compiler::new(&PLATFORM.plugin, cache, Jobs::on_all_cores()))
 });
 
+/// Fills the standard descriptors that the program has closed, for as long as the result lives. A file that took
+/// one of their numbers would get whatever the program prints.
+pub fn hold_standard_descriptors() -> Vec<File> {
+    let placeholders = std::iter::from_fn(|| File::open("/dev/null").ok());
+    placeholders.take_while(|file| file.as_raw_fd() <= libc::STDERR_FILENO).collect()
+}
+
 pub fn run<T>(step: impl FnOnce(&Compiler) -> Result<T, Error>) -> Built<T> {
+    let _held = hold_standard_descriptors();
     step(COMPILER.as_ref().map_err(String::clone)?).map_err(|error| match &error {
         Error::Tool { messages, .. } => format!("{}ncpu: {error}\n", String::from_utf8_lossy(messages)),
         _ => format!("ncpu: {error}\n"),
@@ -39,11 +49,10 @@ pub fn clang_arguments(source: &[u8], headers: &[Header], level: u8, users: &[Os
     let offered: String = offered.map(|name| format!(",+{name}")).collect();
     let mut arguments = Vec::from(
         [
-            &format!("-O{level}"),
+            // Clang runs no pass in any case, but at `-O0` it would leave `inline` functions out.
+            &format!("-O{}", level.max(1)),
             "-cl-std=CL1.2",
             "-cl-kernel-arg-info",
-            // A function that is `inline` has a definition even where it is not inlined.
-            "-fgnu89-inline",
             "-D__OPENCL_VERSION__=300",
             "-U__IMAGE_SUPPORT__",
             "-Xclang",

@@ -15,7 +15,7 @@
 use inkwell::module::Module as LlvmModule;
 
 use super::sharing;
-use crate::llvm::{Function, Module, Operand, Value};
+use crate::llvm::{Function, Linkage, Module, Operand, Value};
 use crate::model::address_space::GLOBAL_SPACE;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel::Parameter;
@@ -36,6 +36,9 @@ pub fn open(whole: &LlvmModule) -> Result<Vec<Record>> {
     }
     module.globals().for_each(name_device_global);
     drop_fallback_assert(module);
+    // In C99 an `inline` function needs a second definition wherever it is not inlined. Few kernels have one.
+    let inline = module.definitions().filter(|function| function.linkage() == Linkage::LLVMAvailableExternallyLinkage);
+    inline.for_each(|function| function.internalize());
 
     let mut records = Vec::new();
     for kernel in kernel_function::kernels(module) {
