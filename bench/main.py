@@ -10,7 +10,7 @@ from pathlib import Path
 import chart
 import compile_time
 import launch_cost
-import opencl
+import opencl_cost
 import startup
 import throughput
 from report import Report
@@ -96,7 +96,7 @@ def main() -> None:
         elif options.command == "startup":
             save([startup.run(options.peers)], options.markdown)
         elif options.command == "opencl":
-            save([opencl.run(options.peers)], options.markdown)
+            save([opencl_cost.run(options.peers)], options.markdown)
         else:
             save(compile_time.run(options.parts), options.markdown)
     except (BenchError, OSError, subprocess.CalledProcessError) as error:

@@ -51,8 +51,9 @@ impl Compiler {
         let inputs = Vec::from_iter(arguments.iter().map(|word| word.as_encoded_bytes()).chain([source]));
         let mentions =
             |word: &[u8]| inputs.iter().any(|text| text.windows(word.len()).any(|part| part == word));
-        let key =
-            self.step_key("opencl-c", &clang, &inputs).filter(|_| headers.is_empty() && !UNREPEATABLE.into_iter().any(mentions));
+        let key = self
+            .step_key("opencl-c", &clang, &inputs)
+            .filter(|_| headers.is_empty() && !UNREPEATABLE.into_iter().any(mentions));
         let entry = self.cache.as_ref().map(|(cache, _)| cache).zip(key);
         if let Some(found) = entry.as_ref().and_then(|(cache, key)| cache.get(key)) {
             return Ok(found);

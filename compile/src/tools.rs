@@ -120,7 +120,10 @@ pub(crate) fn on_path(tool: &str) -> io::Result<PathBuf> {
 }
 
 /// A program that ignores SIGCHLD, or reaps every child, takes the status away. Then `has_succeeded` decides.
-pub(crate) fn or_if_reaped(status: io::Result<ExitStatus>, has_succeeded: impl FnOnce() -> bool) -> io::Result<ExitStatus> {
+pub(crate) fn or_if_reaped(
+    status: io::Result<ExitStatus>,
+    has_succeeded: impl FnOnce() -> bool,
+) -> io::Result<ExitStatus> {
     const FAILURE: i32 = 1 << 8;
     match status {
         Err(error) if Errno::from_io_error(&error) == Some(Errno::CHILD) => {

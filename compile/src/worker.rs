@@ -133,7 +133,8 @@ impl Worker {
 
     /// The socket of a worker that has gone reads as ended.
     fn is_waiting(&self) -> bool {
-        rustix::net::recv(&self.socket, &mut [0; 1], RecvFlags::DONTWAIT).is_err_and(|error| error == Errno::AGAIN)
+        rustix::net::recv(&self.socket, &mut [0; 1], RecvFlags::DONTWAIT)
+            .is_err_and(|error| error == Errno::AGAIN)
     }
 
     fn ask(&mut self, request: [&[u8]; 2]) -> Result<Compiled, Error> {

@@ -93,8 +93,10 @@ fn split(mut text: &[u8]) -> Option<Vec<Vec<u8>>> {
     let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<Vec<u8>>, false);
     while let [byte, rest @ ..] = text {
         text = rest;
-        let may_group = !is_quoted && word.as_deref().is_none_or(|start| matches!(start, [.., b'='] | [b'-', _]));
-        let group = (*byte == b'\'' && may_group).then(|| Some(&rest[..rest.iter().position(|&end| end == b'\'')?]));
+        let may_group =
+            !is_quoted && word.as_deref().is_none_or(|start| matches!(start, [.., b'='] | [b'-', _]));
+        let group =
+            (*byte == b'\'' && may_group).then(|| Some(&rest[..rest.iter().position(|&end| end == b'\'')?]));
         match (byte, rest, group.flatten().filter(|group| group.len() > 1 && group.contains(&b' '))) {
             (_, _, Some(group)) => {
                 word.get_or_insert_default().extend(group);
@@ -132,7 +134,7 @@ mod tests {
 
     #[test]
     fn what_a_shell_would_take_away_stays() {
-        let words = for_clang(r#"-DC='a' -I o'brien -DS=\"#1\" -I a\ b\c -DN='\n'"#).unwrap();
+        let words = for_clang(r##"-DC='a' -I o'brien -DS=\"#1\" -I a\ b\c -DN='\n'"##).unwrap();
         assert_eq!(words, ["-DC='a'", "-Io'brien", "-DS=\"#1\"", r"-Ia b\c", r"-DN='\n'"]);
     }
 

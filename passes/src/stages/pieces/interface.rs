@@ -37,7 +37,8 @@ pub fn open(whole: &LlvmModule) -> Result<Vec<Record>> {
     module.globals().for_each(name_device_global);
     drop_fallback_assert(module);
     // In C99 an `inline` function needs a second definition wherever it is not inlined. Few kernels have one.
-    let inline = module.definitions().filter(|function| function.linkage() == Linkage::LLVMAvailableExternallyLinkage);
+    let inline =
+        module.definitions().filter(|function| function.linkage() == Linkage::LLVMAvailableExternallyLinkage);
     inline.for_each(|function| function.internalize());
 
     let mut records = Vec::new();
