@@ -14,7 +14,7 @@ import opencl_cost
 import startup
 import throughput
 from report import Report
-from runtimes import TITLES, BenchError, build
+from runtimes import AVX2_FLAGS, AVX2_SETTINGS, TITLES, BenchError, build
 from table import Table
 
 PEERS = [runtime for runtime in TITLES if runtime != "ncpu"]
@@ -46,6 +46,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     compiling = commands.add_parser("compile", help="the time and memory of compiling")
 
     kernels.add_argument("names", nargs="*", metavar="NAME", help="only the kernels whose names contain one of these")
+    kernels.add_argument("--suite", choices=list(throughput.SUITES), default="classic", help="default: classic")
+    kernels.add_argument("--avx2", action="store_true", help="hold every runtime to AVX2")
     kernels.add_argument("--rounds", type=positive, default=5, help="turns for each runtime (default: 5)")
     kernels.add_argument("--link-flags", type=shlex.split, default=[], help="for ncpu-cxx: --link-flags=-Rpass=ncpu")
     kernels.add_argument("--svg", type=Path, metavar="FILE", help="draw a chart against the first peer")
@@ -63,6 +65,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     options = parser.parse_args(words if named else ["kernels", *words])
     if options.command == "kernels" and options.svg and not options.peers:
         parser.error("--svg needs a peer")
+    if options.command == "kernels" and options.avx2 and "ncpu-opencl" in options.peers:
+        parser.error("--avx2 cannot hold the OpenCL driver, which always compiles for the host")
     return options
 
 
@@ -72,7 +76,11 @@ def save(tables: Sequence[Table], path: Path | None) -> None:
 
 
 def run_kernels(options: argparse.Namespace) -> None:
-    programs = [build(runtime, "kernels", throughput.SOURCE, options.link_flags) for runtime in ["ncpu", *options.peers]]
+    flags = [*(AVX2_FLAGS if options.avx2 else []), *options.link_flags]
+    programs = [build(runtime, options.suite, throughput.SUITES[options.suite], flags) for runtime in ["ncpu", *options.peers]]
+    if options.avx2:
+        for program in programs:
+            program.environment.update(AVX2_SETTINGS)
     with throughput.serving(programs) as servers:
         kernels = throughput.choose(servers["ncpu"].ask("list").split(), options.names)
         report = Report(options.peers)

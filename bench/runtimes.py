@@ -25,6 +25,9 @@ TITLES = {
     "intel-unrounded": "Intel unrounded",
     "ncpu-opencl": "ncpu's OpenCL",
 }
+# What holds ncpu, and Intel's runtime and PoCL, to AVX2.
+AVX2_FLAGS = ["-march=haswell"]
+AVX2_SETTINGS = {"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2", "POCL_LLVM_CPU_NAME": "haswell", "POCL_KERNELLIB_NAME": "avx2"}
 
 Command = Sequence[str | Path]
 

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from runtimes import BENCH, OUTPUT, THREADS, TITLES, BenchError, Program, make
 
-SOURCE = BENCH / "kernels/main.cpp"
+SUITES = {name: BENCH / f"kernels/{name}.cpp" for name in ["classic", "ported"]}
 SECONDS_PER_TURN = 0.08
 SECONDS_PER_ANSWER = 60
 
 
 class Server:
-    """A running kernels/main.cpp. After a failure the next request starts it again."""
+    """A running suite, which kernels/server.hpp serves. After a failure the next request starts it again."""
 
     def __init__(self, program: Program) -> None:
         self.program = program

@@ -7,6 +7,8 @@
 //   time SECONDS   runs for that long; the seconds of the fastest run
 //   save FILE      writes the result
 //   compare FILE   "same", or how the result differs from one that was saved
+#pragma once
+
 #include <chrono>
 #include <cmath>
 #include <fstream>
@@ -14,35 +16,12 @@
 #include <optional>
 #include <sstream>
 
-#include "arithmetic.hpp"
-#include "groups.hpp"
-#include "matrices.hpp"
-#include "streaming.hpp"
+#include "benchmark.hpp"
 
-static const std::pair<std::string, Benchmark (*)(Workspace &)> benchmarks[] = {
-    {"triad", triad},
-    {"dot-reduction", dot_reduction},
-    {"tree-reduction", tree_reduction},
-    {"matmul-naive", matmul_naive},
-    {"matmul-tiled", matmul_tiled},
-    {"matvec", matvec},
-    {"transpose", transpose},
-    {"stencil", stencil},
-    {"nbody", nbody},
-    {"black-scholes-float", black_scholes<float>},
-    {"black-scholes-double", black_scholes<double>},
-    {"mandelbrot", mandelbrot},
-    {"histogram", histogram},
-    {"sparse-csr", sparse_csr},
-    {"scan-shuffles", scan_shuffles},
-    {"layer-norm", layer_norm},
-    {"blur-bytes", blur_bytes},
-    {"hash", hash},
-    {"particles-float4", particles_float4},
-};
+using Suite = std::vector<std::pair<std::string, Benchmark (*)(Workspace &)>>;
 
 // Errors count against each element's size plus the typical size, since sums can cancel.
-static std::string compare(const Result &result, const void *expected) {
+inline std::string compare(const Result &result, const void *expected) {
   double typical = 0;
   for (size_t i = 0; i < result.count; i++)
     typical += std::fabs(result.element(expected, i)) / result.count;
@@ -62,6 +41,8 @@ static std::string compare(const Result &result, const void *expected) {
 
 class Server {
 public:
+  explicit Server(const Suite &benchmarks) : benchmarks(benchmarks) {}
+
   void answer(const std::string &request, const std::string &operand) {
     if (request == "device") {
       sycl::device device = queue.get_device();
@@ -118,17 +99,19 @@ private:
     return fastest;
   }
 
+  const Suite &benchmarks;
   sycl::queue queue{sycl::property::queue::in_order()};
   std::optional<Workspace> workspace;
   std::optional<Benchmark> current;
 };
 
-int main() try {
-  Server server;
+inline int serve(const Suite &benchmarks) try {
+  Server server(benchmarks);
   for (std::string line; std::getline(std::cin, line);) {
     size_t space = line.find(' ');
     server.answer(line.substr(0, space), space == line.npos ? "" : line.substr(space + 1));
   }
+  return 0;
 } catch (const std::exception &error) {
   std::cerr << error.what() << '\n';
   return 1;
