@@ -12,7 +12,7 @@ import synthetic
 import usage
 from runtimes import FLAGS, NCPU_CXX, PLUGIN, BenchError, Command, icpx
 from table import Table
-from throughput import SOURCE
+from throughput import SUITES
 
 GROWTH = 10
 PREPARED_KERNELS = 10_000
@@ -86,7 +86,7 @@ def prepare(folder: Path) -> Table:
 
 
 def driver(folder: Path) -> Table:
-    words: Command = [*FLAGS, SOURCE, "-o", folder / "program"]
+    words: Command = [*FLAGS, SUITES["classic"], "-o", folder / "program"]
     theirs, ours = fastest([[*icpx(), *words], [NCPU_CXX, *words]], 2)
     table = Table(["Building the benchmark", "Elapsed, s", "Ratio", "Processor, s", "Ratio"])
     for name, run in [("`icpx -fsycl`", theirs), ("`ncpu-cxx`", ours)]:

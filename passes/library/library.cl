@@ -11,6 +11,7 @@
 #include "assert.cl"
 #include "barrier.cl"
 #include "common_functions.cl"
+#include "exp_log.cl"
 #include "exponent.cl"
 #include "geometric.cl"
 #include "integer.cl"

@@ -1,37 +1,10 @@
 // The math functions that glibc lacks, or where it misses OpenCL's bound, built from those it has.
 // With fast math, a function that glibc has goes to `__ncpu_fast_NAME` if there is one, else to glibc.
 
-// libmvec's logf is off by up to 3.8 ULP, where 3 are allowed.
-ROUTINE float log(float x) {
-  const float ln2_high = 0x1.62e4p-1f, ln2_low = 0x1.7f7d1cp-20f;
-  int exponent;
-  float fraction = frexp(x, &exponent);
-  bool is_low = fraction < 0x1.6a09e6p-1f, is_regular = x > 0 && x < INFINITY;
-  float scale = exponent - is_low, near_one = is_low ? 2 * fraction : fraction;
-  float regular = scale * ln2_high + (scale * ln2_low + libm_log1p(is_regular ? near_one - 1 : 0));
-  return is_regular ? regular : x == 0 ? -INFINITY : x < 0 ? NAN : x;
-}
-
 // libmvec's float forms are off by 3.8, 3.3 and 2.1 ULP, where 3, 3 and 2 are allowed.
 ROUTINE float exp10(float x) { return libm_exp10((double)x); }
 ROUTINE float log10(float x) { return libm_log10((double)x); }
 ROUTINE float log1p(float x) { return libm_log1p((double)x); }
-
-// libmvec's exp is off by 3.1 ULP, where 3 are allowed. Its exp2 is both closer and faster.
-ROUTINE double exp(double x) {
-  const double log2e = 0x1.71547652b82fep+0, log2e_low = 0x1.777d0ffda0d24p-56;
-  x = x < -750 ? -750 : x;
-  x = x > 710 ? 710 : x;
-  double exponent = x * log2e, lost = FMA(x, log2e, -exponent) + x * log2e_low;
-  // Just below overflow, the exponent may round up to 1024.
-  bool is_huge = x > 709;
-  double power = libm_exp2(is_huge ? exponent - 1 : exponent);
-  power += power * (lost * LN2);
-  return is_huge ? 2 * power : power;
-}
-
-ROUTINE double __ncpu_fast_exp(double x) { return exp(x); }
-ROUTINE double __ncpu_fast_log(double x) { return libm_log2(x) * LN2; }
 
 // libmvec's cbrtf and libm's cbrt are off by 3 ULP, where 2 are allowed. One Newton step mends both.
 #define DEFINE(T, U)                                                                               \

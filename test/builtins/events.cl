@@ -2,7 +2,7 @@
 // RUN: %run-kernels %s --twin %S/Inputs/events-twin.cl --only default,O0,debug-O0
 // LAUNCH: gather global=24 local=8 int[24] int[48]=iota
 
-__attribute__((noinline)) event_t fetch(local int *to, global const int *from, event_t earlier) {
+__attribute__((noinline, cold)) event_t fetch(local int *to, global const int *from, event_t earlier) {
   return async_work_group_copy(to, from, 8, earlier);
 }
 

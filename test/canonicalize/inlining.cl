@@ -1,8 +1,8 @@
 // RUN: clang --target=spir64 -O1 -fno-inline-functions -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
 // RUN: %ncpu-opt -passes=ncpu-retarget,ncpu-builtins,ncpu-canonicalize -S %t.bc | FileCheck %s
 
-__attribute__((noinline)) void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-__attribute__((noinline)) int kept_apart(int x) { return x * x; }
+__attribute__((noinline, cold)) void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+__attribute__((noinline, cold)) int kept_apart(int x) { return x * x; }
 
 // What reaches a barrier is inlined against its wish, and `restrict` does not hold across one.
 // CHECK-LABEL: define {{.*}} @synchronises(

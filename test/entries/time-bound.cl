@@ -8,7 +8,7 @@ kernel void straight(global float *data) { data[get_global_id(0)] = sin(data[get
 // CHECK-DAG: @long_copy.descriptor = {{.*}} i64 0, ptr {{[^,]+}}, ptr null, i64 0 }
 kernel void long_copy(global char *to, global char *from, ulong size) { __builtin_memcpy(to, from, size); }
 
-__attribute__((noinline)) int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+__attribute__((noinline, cold)) int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
 // CHECK-DAG: @pure_but_long.descriptor = {{.*}} i64 0, ptr {{[^,]+}}, ptr null, i64 0 }
 kernel void pure_but_long(global int *data) { *data = fibonacci(*data); }

@@ -21,7 +21,7 @@
 #define IN_HELPER 16
 #endif
 
-__attribute__((noinline)) char helper(global size_t *data) {
+__attribute__((noinline, cold)) char helper(global size_t *data) {
   char own[IN_HELPER];
   own[data[5]] = 4;
   own[data[6]] = 5;

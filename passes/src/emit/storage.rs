@@ -162,6 +162,10 @@ fn size_and_alignment(builder: &Builder, ty: Type) -> (u64, u32) {
     (layout.size(ty), layout.alignment(ty).min(SCRATCH_ALIGN as u32))
 }
 
+pub fn can_be_interleaved(alloca: Value) -> bool {
+    interleaving_unit(alloca, &Uses::of(alloca)).is_some()
+}
+
 /// The unit by which an alloca can be interleaved, which is the size of its largest load or store. `None` if
 /// its address escapes, or if an access might straddle two units.
 fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {

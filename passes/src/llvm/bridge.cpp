@@ -220,6 +220,8 @@ void ncpuCopyFlags(Value *to, Instruction *from) {
     instruction->copyIRFlags(from);
 }
 
+void ncpuDropUndefinedBehavior(Instruction *instruction) { instruction->dropUBImplyingAttrsAndMetadata(); }
+
 void ncpuDropPoisonFlags(Instruction *instruction) {
   instruction->dropPoisonGeneratingAnnotations();
   instruction->dropUBImplyingAttrsAndMetadata();

@@ -88,6 +88,8 @@ impl<'ir> Value<'ir> {
         pub fn copy_metadata_from(self, other: Value<'ir>) = ncpuCopyMetadata(self, other) if self.is_instruction() && other.is_instruction();
         /// Copies wrap and fast-math flags. Does nothing to a constant.
         pub fn copy_flags_from(self, other: Value<'ir>) = ncpuCopyFlags(self, other) if other.is_instruction();
+        /// Drops the attributes and metadata that hold only where the instruction stood.
+        pub fn drop_undefined_behavior(self) = ncpuDropUndefinedBehavior(self) if self.is_instruction();
         pub fn drop_poison_flags(self) = ncpuDropPoisonFlags(self) if self.is_instruction();
         pub fn has_no_signed_wrap(self) -> bool = LLVMGetNSW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl]);
         pub fn has_no_unsigned_wrap(self) -> bool = LLVMGetNUW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl]);
@@ -103,6 +105,7 @@ impl<'ir> Value<'ir> {
         pub fn has_side_effects(self) -> bool = ncpuHasSideEffects(self) if self.is_instruction();
         pub fn is_atomic_or_volatile(self) -> bool = ncpuIsAtomicOrVolatile(self) if self.is_instruction();
         pub fn is_volatile(self) -> bool = LLVMGetVolatile(self) if self.is_access();
+        pub fn set_volatile(self) = LLVMSetVolatile(self, true) if self.is_access();
         pub fn ordering(self) -> Ordering = LLVMGetOrdering(self) if self.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore, Opcode::LLVMAtomicRMW]);
         pub fn set_ordering(self, ordering: Ordering) = LLVMSetOrdering(self, ordering) if self.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore, Opcode::LLVMAtomicRMW]);
         pub fn success_ordering(self) -> Ordering = LLVMGetCmpXchgSuccessOrdering(self) if self.is(Opcode::LLVMAtomicCmpXchg);
@@ -194,6 +197,10 @@ impl<'ir> Value<'ir> {
     pub fn incoming(self) -> impl Iterator<Item = (Value<'ir>, Block<'ir>)> {
         (0..self.incoming_count())
             .map(move |index| (self.operand(index as usize), self.incoming_block(index)))
+    }
+
+    pub fn incoming_from(self, block: Block<'ir>) -> Value<'ir> {
+        self.incoming().find(|&(_, from)| from == block).expect("a phi has a value for each edge").0
     }
 
     /// The source lanes of a `shufflevector`; `None` for a poison lane.

@@ -247,7 +247,7 @@ def call(scope):
     recursion = (
         f"if (v % 4 != 0) *shared = 3 * {name}({ARGUMENTS}, v % 4 - 1, &v);\n" * is_recursive
     )
-    head = f"__attribute__((noinline)) static uint {name}({PARAMETERS}, uint v, uint *shared)"
+    head = f"__attribute__((noinline, cold)) static uint {name}({PARAMETERS}, uint v, uint *shared)"
     template = f"{head} {{\n%ids\n$$done:;\n*shared ^= v;\nreturn v + 1;\n}}\n"
     program.helpers[name] = fill(template, Code(recursion, simpler=[""]), block(inner))
     shared, result = target(scope, Level.ITEM), target(scope, Level.ITEM)

@@ -59,7 +59,7 @@ def flag_operations(scope, flags):
             publish = f"{FENCE}\n((volatile global uint *){flags})[i] = sent;"
     if rng.random() < 0.2:
         name = program.fresh(f"{program.name}_poll")
-        head = f"__attribute__((noinline)) static uint {name}(global uint *flag)"
+        head = f"__attribute__((noinline, cold)) static uint {name}(global uint *flag)"
         program.helpers[name] = Code(f"{head} {{\nreturn {poll.replace('@', 'flag')};\n}}\n")
         poll = f"{name}(@)"
     return poll.replace("@", f"{flags} + source"), publish

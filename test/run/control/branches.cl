@@ -68,7 +68,7 @@ second:
   data[get_global_id(0)] = value;
 }
 
-__attribute__((noinline)) static uint count_call(global uint *calls, uint value) {
+__attribute__((noinline, cold)) static uint count_call(global uint *calls, uint value) {
   calls[get_global_id(1) * get_global_size(0) + get_global_id(0)]++;
   return value + get_global_id(1);
 }

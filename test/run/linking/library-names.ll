@@ -10,7 +10,7 @@ target triple = "spir64"
 declare spir_func i64 @_Z13get_global_idj(i32)
 declare spir_func void @_Z7barrierj(i32) convergent
 
-define spir_func void @memset(ptr addrspace(1) %element) noinline {
+define spir_func void @memset(ptr addrspace(1) %element) noinline cold {
   %old = load i32, ptr addrspace(1) %element
   %step = load volatile i32, ptr addrspace(2) @dprintf
   %new = add i32 %old, %step
@@ -18,13 +18,13 @@ define spir_func void @memset(ptr addrspace(1) %element) noinline {
   ret void
 }
 
-define spir_func float @fmodf(float %x, float %y) noinline {
+define spir_func float @fmodf(float %x, float %y) noinline cold {
   %remainder = frem float %x, %y
   %result = fadd float %remainder, 1.0
   ret float %result
 }
 
-define spir_func i32 @abort(i32 %index) noinline {
+define spir_func i32 @abort(i32 %index) noinline cold {
   %array = alloca [50000 x i32]
   call void @llvm.memset(ptr %array, i8 1, i64 200000, i1 true)
   %element = getelementptr i32, ptr %array, i32 %index

@@ -5,7 +5,7 @@
 int rand(void);
 void srand(uint);
 
-__attribute__((noinline)) static int draw_last(int count) { return count > 1 ? draw_last(count - 1) * 0 + rand() : rand(); }
+__attribute__((noinline, cold)) static int draw_last(int count) { return count > 1 ? draw_last(count - 1) * 0 + rand() : rand(); }
 
 static bool agrees(uint seed) {
   srand(seed);

@@ -16,7 +16,7 @@ $scale = comdat any
 
 declare spir_func i64 @_Z13get_global_idj(i32)
 
-define weak_odr spir_func i32 @scale(i32 %x) noinline comdat {
+define weak_odr spir_func i32 @scale(i32 %x) noinline cold comdat {
   %scaled = mul i32 %x, 3
   ret i32 %scaled
 }

@@ -32,7 +32,7 @@ typedef struct {
   short tail;
 } Wide;
 
-__attribute__((noinline)) static void scale(Wide *wide) { wide->wide *= (double)wide->tag; }
+__attribute__((noinline, cold)) static void scale(Wide *wide) { wide->wide *= (double)wide->tag; }
 
 // LAUNCH: wide_member global=18 local=9 double16[18] ulong[18]=1
 kernel void wide_member(global double16 *data, global ulong *misalignment) {

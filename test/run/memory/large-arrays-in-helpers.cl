@@ -22,10 +22,10 @@
     return first[seed % count * SPACING] ^ second[seed / 7 % count * SPACING] ^ few[seed % 3];     \
   }
 
-TWELVE_MEBIBYTES(apart, __attribute__((noinline)))
+TWELVE_MEBIBYTES(apart, __attribute__((noinline, cold)))
 // Whether to inline is left to us, not to Clang.
 #ifdef __OPTIMIZE__
-TWELVE_MEBIBYTES(shared, __attribute__((noinline)))
+TWELVE_MEBIBYTES(shared, __attribute__((noinline, cold)))
 #else
 TWELVE_MEBIBYTES(shared, )
 #endif

@@ -1,8 +1,8 @@
 // ncpu-prepare alone gives the form that is called once for each work-item, with every id filled in.
 // RUN: %run-kernels %s %S/../dialects/Inputs/ids.cl --only prepare,prepare-O2,debug-prepare
 
-__attribute__((noinline)) static size_t row(void) { return get_global_id(1); }
-__attribute__((noinline)) static size_t index(void) {
+__attribute__((noinline, cold)) static size_t row(void) { return get_global_id(1); }
+__attribute__((noinline, cold)) static size_t index(void) {
   return row() * get_global_size(0) + get_global_id(0);
 }
 

@@ -10,7 +10,7 @@ target triple = "spir64"
 declare spir_func i64 @_Z13get_global_idj(i32) #0
 
 ; Recursive, so that it stays out of line.
-define internal spir_func i64 @id_after(i64 %depth) noinline #0 {
+define internal spir_func i64 @id_after(i64 %depth) noinline cold #0 {
 entry:
   %is_last = icmp eq i64 %depth, 0
   br i1 %is_last, label %read, label %descend

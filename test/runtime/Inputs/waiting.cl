@@ -17,7 +17,7 @@ kernel void chain(global atomic_int *counts) {
   atomic_store(counts + group, before + 1);
 }
 
-__attribute__((noinline)) int descend(global int *data, int depth) {
+__attribute__((noinline, cold)) int descend(global int *data, int depth) {
   volatile int frame[256];
   frame[depth % 256] = depth;
   return depth == 0 ? *data : descend(data, depth - 1) + (frame[depth % 256] == depth);

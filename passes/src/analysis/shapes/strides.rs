@@ -2,7 +2,7 @@
 //! operands.
 //!
 //! Strides are in the wrapping arithmetic of the value's type, and in bytes for a pointer. Sums and constant
-//! multiples have exact strides. An extension, a clamp, a division or a comparison is only piecewise linear,
+//! multiples have exact strides. An extension, a clamp, a choice, a division or a comparison is only piecewise linear,
 //! so its stride is a *guess*, which holds if all the work-items fall within one piece.
 //! `stages/vectorize/widen/guess.rs` emits the run-time test for that.
 
@@ -24,17 +24,31 @@ pub fn is_division(instruction: Value) -> bool {
     matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
 }
 
-/// Whether this is an `and` or an `xor` with an operand known only at run time. It is guessed to leave the
+/// Whether this is an `xor`, or an `and` with an operand known only at run time. It is guessed to leave the
 /// low bits of the strided operand unchanged, as in the butterfly indices of a bitonic sort or an FFT.
 pub fn keeps_low_bits(instruction: Value) -> bool {
-    matches!(instruction.opcode(), Some(Opcode::LLVMXor | Opcode::LLVMAnd))
-        && !instruction.operand(1).is_constant()
+    instruction.is(Opcode::LLVMXor)
+        || (instruction.is(Opcode::LLVMAnd) && !instruction.operand(1).is_constant())
+}
+
+pub fn is_absolute_value(instruction: Value) -> bool {
+    instruction.intrinsic() == Some("llvm.abs")
+}
+
+/// The stride that a `select` between values of these strides is guessed to have. At a mirrored, clamped or
+/// wrapped edge, the usual case is the one that follows the id.
+pub fn usual_stride(first: i64, second: i64) -> i64 {
+    if first.max(second) > 0 { first.max(second) } else { first.min(second) }
 }
 
 /// Whether a guess for this instruction may well fail throughout a launch, and not only at the edges of its
 /// range.
 pub fn is_bold_guess(instruction: Value) -> bool {
-    is_division(instruction) || is_min_or_max(instruction) || keeps_low_bits(instruction)
+    is_division(instruction)
+        || is_min_or_max(instruction)
+        || keeps_low_bits(instruction)
+        || is_absolute_value(instruction)
+        || instruction.is(Opcode::LLVMSelect)
 }
 
 fn bits(value: Value) -> Option<u32> {
@@ -49,6 +63,9 @@ pub fn derive(instruction: Value, strides: &[i64], count: u32, layout: Layout) -
     if let Some(stride) = exact(instruction, strides, layout) {
         let stride = stride << (64 - width) >> (64 - width);
         return (width > 1 || stride == 0).then_some(Derived::Exact(stride));
+    }
+    if instruction.is(Opcode::LLVMSelect) {
+        return (strides[0] == 0).then(|| Derived::Guess(usual_stride(strides[1], strides[2])));
     }
     // The run-time test compares only the first and last work-items, so no operand may wrap all the way
     // around between them.
@@ -88,7 +105,7 @@ fn exact(instruction: Value, strides: &[i64], layout: Layout) -> Option<i64> {
 fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {
     use Opcode::*;
     let opcode = instruction.opcode()?;
-    if matches!(opcode, LLVMSExt | LLVMZExt) {
+    if matches!(opcode, LLVMSExt | LLVMZExt) || is_absolute_value(instruction) {
         return Some(strides[0]);
     }
     if opcode == LLVMICmp {
@@ -99,7 +116,10 @@ fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {
         return strides[..2].contains(&0).then(|| strides[0] + strides[1]);
     }
     if keeps_low_bits(instruction) {
-        return (strides.contains(&0) && strides[0] + strides[1] > 0).then(|| strides[0] + strides[1]);
+        let stride = strides[0].wrapping_add(strides[1]);
+        let may_hold = |bits: i64| 1u128 << bits.trailing_zeros() >= stride as u128 * u128::from(count);
+        return (strides.contains(&0) && stride > 0 && instruction.operand(1).as_int().is_none_or(may_hold))
+            .then_some(stride);
     }
     if strides.get(1) != Some(&0) {
         return None;

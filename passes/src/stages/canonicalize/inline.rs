@@ -21,6 +21,9 @@ use crate::model::primitive::{Primitive, Primitives};
 const MAX_GROWTH: u64 = 1_000_000;
 /// The most instructions in a helper with several callers that is inlined without being required.
 const MAX_OPTIONAL_SIZE: u64 = 3_000;
+/// Up to this size, even a `noinline` helper is inlined unless it is also `cold`. On a GPU that attribute saves
+/// registers, but here it would cost a call for each lane.
+const MAX_NOINLINE_SIZE: u64 = 250;
 /// If a kernel would grow by more instructions than this, only the required helpers are inlined into it.
 const MAX_OPTIONAL_GROWTH: u64 = 100_000;
 
@@ -52,8 +55,9 @@ pub fn run(context: &Context) -> Result {
         // Each inlined copy of a helper brings its own allocas, so one with a large frame is not small.
         let is_small = size <= MAX_OPTIONAL_SIZE && !large_frames::is_large(function);
         let is_cheap = is_small || function.users().count() == 1;
-        let is_allowed =
-            !function.function_attributes().has("noinline") && !graph.recursive.contains(&function);
+        let has = |attribute| function.function_attributes().has(attribute);
+        let overrides = context.options.vectorizes() && size <= MAX_NOINLINE_SIZE && !has("cold");
+        let is_allowed = (!has("noinline") || overrides) && !graph.recursive.contains(&function);
         required.contains(&function) || (context.options.optimizes() && is_cheap && is_allowed)
     };
     let least = Selection::new(&graph.order, is_required);

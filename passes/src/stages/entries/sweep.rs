@@ -11,6 +11,9 @@ use crate::model::primitive::Id;
 use crate::model::region::{Progress, Split};
 use crate::model::target::VectorIsa;
 
+/// A shorter row goes to the form of one lane, if there is one.
+const FEWEST_MASKED_LANES: u64 = 3;
+
 /// The work-items to run along one dimension: the half-open range `first..end`, which is never empty.
 #[derive(Clone, Copy)]
 pub struct Span<'ir> {
@@ -116,6 +119,8 @@ impl<'ir> Sweep<'_, 'ir> {
             }
             if !variant.form.is_partial {
                 fits = builder.and(has(columns_left, width), fits);
+            } else if rest.last().is_some_and(|last| !last.form.is_partial) {
+                fits = builder.and(has(columns_left, builder.module.i64(FEWEST_MASKED_LANES)), fits);
             }
             if let Some(test) = variant.test {
                 fits = builder.and(frame.call(test, place, self.turn), fits);

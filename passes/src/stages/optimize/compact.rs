@@ -1,20 +1,25 @@
 //! Bounds the code of masked accesses, gathers and scatters for which the processor has no instruction.
 //!
 //! The code generator expands each into scalar code for every lane, with a branch if the mask is not constant.
-//! That is the fastest way, and so the accesses that are expected to run most often are left to it. The others
-//! become hardware gathers where those exist, and otherwise loops.
+//! That is the fastest way to gather or scatter, and so the accesses that are expected to run most often are left
+//! to it. The others become hardware gathers where those exist, and otherwise loops. A contiguous load mostly
+//! needs no mask at all.
 
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::emit::control::LIKELY;
 use crate::emit::lanes;
-use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use crate::llvm::{Builder, Function, Opcode, Predicate, Type, Value};
 use crate::model::target::{Target, VectorIsa};
 
 /// The most lanes that are expanded in one function. A lane that needs a branch counts as [`BRANCHING`].
 const MAX_EXPANDED: u32 = 192;
 const BRANCHING: u32 = 3;
+/// With this many lanes, a loop over the active ones beats a branch for each, which is often mispredicted.
+const MANY_LANES: u32 = 8;
+const PAGE_BYTES: i64 = 4096;
 /// No lanes are expanded in a block that runs this many times less often than the one before it.
 const RARE: u64 = 1_000;
 
@@ -45,7 +50,8 @@ impl<'ir> Access<'ir> {
     }
 }
 
-pub fn run(function: Function, target: &Target) {
+/// `may_overread` says that no sanitizer would object to a load of more than the kernel asked for.
+pub fn run(function: Function, target: &Target, may_overread: bool) {
     let is_expanded = |&call: &Value| call.is_masked_access() && !target.machine.has_instruction_for(call);
     let mut calls: Vec<Value> = function.instructions().filter(is_expanded).collect();
     if calls.is_empty() {
@@ -69,7 +75,13 @@ pub fn run(function: Function, target: &Target) {
             && access.pointer.ty().is_vector()
             && access.mask.ty().lanes() >= 4;
         let is_rare = rare.contains(&access.call);
-        if lanes <= lanes_left && !is_rare {
+        let is_bytes = function.module().layout().bits(element) == u64::from(8 * size);
+        let is_run = is_bytes && !access.pointer.ty().is_vector() && !access.mask.is_constant();
+        if is_run && !access.is_store && !is_rare && may_overread {
+            load_within_page(access, &mut slots);
+        } else if is_run && access.mask.ty().lanes() >= MANY_LANES {
+            into_loop(access, &mut slots);
+        } else if lanes <= lanes_left && !is_rare {
             lanes_left -= lanes;
         } else if has_gather && matches!(size, 4 | 8) {
             uses_gathers = true;
@@ -80,7 +92,7 @@ pub fn run(function: Function, target: &Target) {
         {
             uses_gathers = true;
             gather_words(access);
-        } else if function.module().layout().bits(element) == u64::from(8 * size) {
+        } else if is_bytes {
             into_loop(access, &mut slots);
         }
     }
@@ -93,6 +105,33 @@ pub fn run(function: Function, target: &Target) {
             &features.map_or("+fast-gather".to_owned(), |list| list + ",+fast-gather"),
         );
     }
+}
+
+/// Loads all lanes, where they lie in one page with an active lane and so cannot fault.
+fn load_within_page<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
+    let (ty, lane_by_lane) = (access.values.ty(), access.call.duplicate());
+    let loaded = Builder::detour(access.call, |builder| {
+        let word = builder.module.int(64);
+        let within = builder.and(builder.pointer_cast(access.pointer, word), word.int(PAGE_BYTES - 1));
+        let last_start = word.int(PAGE_BYTES - builder.module.layout().store_size(ty) as i64);
+        let is_safe = builder.both(
+            lanes::any(builder, access.mask),
+            builder.compare(Predicate::LLVMIntSLE, within, last_start),
+        );
+        let whole = || {
+            let all = builder.load_aligned(ty, access.pointer, 1);
+            // LLVM then draws no conclusions from the bytes that lie outside the object.
+            all.set_volatile();
+            vec![builder.select(access.mask, all, access.values)]
+        };
+        let masked = || {
+            builder.insert(lane_by_lane);
+            vec![lane_by_lane]
+        };
+        builder.choose(is_safe, LIKELY, whole, masked)[0]
+    });
+    access.call.replace_and_erase(loaded);
+    into_loop(Access::of(lane_by_lane), slots);
 }
 
 /// Gathers elements of one or two bytes as the aligned 32-bit words that hold them. Such a word lies in the

@@ -22,7 +22,10 @@ const COMBINE_INTO_VECTORS: &str = "slp-vectorizer,vector-combine,instcombine<no
 pub fn run(context: &Context) -> Result {
     if context.options.optimizes() {
         optimize(context)?;
-        context.module.definitions().for_each(|function| compact::run(function, &context.target));
+        context
+            .module
+            .definitions()
+            .for_each(|function| compact::run(function, &context.target, !context.options.sanitize_address));
     }
     context.module.definitions().for_each(|function| Effort::Full.mark(function));
     if context.target.isa == VectorIsa::Avx512 {

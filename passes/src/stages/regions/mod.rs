@@ -11,6 +11,7 @@
 //! |---|---|
 //! | `work_item`, `bind` | ids and local-memory globals become parameters |
 //! | `spaces`, `bounds` | address-space queries and bounds checks, which need the kernel in one piece |
+//! | `aborts` | paths that end the process are hidden from the analysis |
 //! | `cuts` | the cuts are chosen |
 //! | `lasting` | allocas whose contents outlive a cut move off the stack |
 //! | `live` | SSA values that are live across a cut are spilled or rematerialized |
@@ -25,6 +26,7 @@
 //! Sub-group collectives stay inside the regions. The vectorizer performs them in registers. A region that
 //! stays scalar is split again at them, by the same method.
 
+mod aborts;
 mod bind;
 mod bounds;
 mod cuts;
@@ -75,6 +77,7 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
 
     // This step may add barriers, so everything that depends on the set of cuts must come after it.
     if uses_shapes(context) && with_barriers().next().is_some() {
+        with_barriers().for_each(|((_, function), _)| aborts::rejoin(*function));
         normalize::run(context)?;
         // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
         // the others from reaching it.

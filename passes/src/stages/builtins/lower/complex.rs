@@ -5,7 +5,8 @@
 //! to the linker would get wrong arguments. All are computed with the `double` forms, whose calling
 //! convention is the same on every supported host.
 
-use super::site::{Lowered, Site, require};
+use super::function;
+use super::site::{Lowered, Operand, Site, require};
 use crate::llvm::{Opcode, Value};
 use crate::stages::builtins::Refusal;
 
@@ -33,7 +34,12 @@ pub fn lower<'ir>(site: &mut Site<'_, 'ir>, name: &str, is_float: bool) -> Lower
     require(parts.len() == if is_helper || name == "cpow" { 4 } else { 2 })?;
     // Call the `f64` alias, which only glibc defines, for the reason given in `model::vector_math`.
     let symbol = if is_helper { name.to_owned() } else { format!("{name}f64") };
+    let real =
+        |name, parts: [Value<'ir>; 2]| function::apply(site, name, &parts.map(narrow).map(Operand::signed));
     match (destination, ["cabs", "carg", "creal", "cimag"].contains(&name)) {
+        // Unlike the complex functions, these have vector forms.
+        (None, true) if name == "cabs" => real("hypot", [parts[0], parts[1]]),
+        (None, true) if name == "carg" => real("atan2", [parts[1], parts[0]]),
         (None, true) => Ok(narrow(builder.call_named(&symbol, double, &parts))),
         (Some(destination), false) => {
             let pair = builder.call_named(&symbol, site.module.struct_of(&[double; 2], false), &parts);

@@ -6,10 +6,12 @@
 //! them in registers, instead of gathering each element.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
-use crate::analysis::address::{self, Linear};
+use crate::analysis::address::{self, Linear, Uses};
 use crate::analysis::order::Node;
 use crate::analysis::shapes::{Shapes, Step};
+use crate::emit::storage;
 use crate::llvm::{Block, Builder, Opcode, Type, Value};
 use crate::stages::vectorize::plan::access;
 
@@ -18,23 +20,32 @@ const MAX_BUNDLE: usize = 8;
 /// The most instructions in a loop body that is unrolled.
 const MAX_UNROLLED: usize = 40;
 
-/// Whether this is a plain load or store whose addresses in neighboring work-items are not adjacent.
-fn is_scattered(access: Value, shapes: &Shapes) -> bool {
-    let layout = access.function().module().layout();
-    let is_plain =
-        (access.is(Opcode::LLVMLoad) || access.is(Opcode::LLVMStore)) && !access.is_atomic_or_volatile();
-    is_plain && {
-        let ty = address::accessed_value(access).ty();
+/// The plain loads and stores whose addresses in neighboring work-items are not adjacent. Those of a private
+/// array will be, once it is interleaved, which a bundle would prevent.
+fn scattered_accesses<'ir>(shapes: &Shapes<'ir>) -> FxHashSet<Value<'ir>> {
+    let instructions = || shapes.flow.order.blocks().flat_map(|(_, block)| block.instructions());
+    let interleaved =
+        instructions().filter(|&value| value.is(Opcode::LLVMAlloca) && storage::can_be_interleaved(value));
+    let private: FxHashSet<Value> =
+        interleaved.flat_map(|alloca| Uses::of(alloca).consumers).map(|(access, _)| access).collect();
+    let is_scattered = |&access: &Value<'ir>| {
+        let (layout, ty) = (access.function().module().layout(), address::accessed_value(access).ty());
         let stride = address::accessed_pointer(access).and_then(|pointer| shapes.of(pointer).x.stride());
         access::packs(ty, layout) && stride.is_none_or(|stride| stride.unsigned_abs() > layout.size(ty))
-    }
+    };
+    instructions()
+        .filter(|access| {
+            access.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) && !access.is_atomic_or_volatile()
+        })
+        .filter(|access| !private.contains(access) && is_scattered(access))
+        .collect()
 }
 
 /// Marks for unrolling each uniform single-block loop in which every work-item reads along its own row, so
 /// that the unrolled loads can be bundled. Returns whether it marked any.
 pub fn unroll_row_walks(shapes: &Shapes) -> bool {
     let order = &shapes.flow.order;
-    let mut found = false;
+    let (scattered, mut found) = (scattered_accesses(shapes), false);
     for (position, block) in order.blocks() {
         let is_simple_loop =
             matches!(order.nodes.get(position + 1), Some(&Node::LoopEnd { header }) if header == position);
@@ -42,7 +53,7 @@ pub fn unroll_row_walks(shapes: &Shapes) -> bool {
         // A store between the loads might change what they read.
         let may_bundle =
             body.len() <= MAX_UNROLLED && !body.iter().any(|instruction| instruction.may_write());
-        let walks_row = |&load: &Value| is_scattered(load, shapes) && walks_along(load, block);
+        let walks_row = |&load: &Value| scattered.contains(&load) && walks_along(load, block);
         if is_simple_loop && may_bundle && !shapes.is_divergent(block) && body.iter().any(walks_row) {
             block.terminator().request_unrolling(MAX_BUNDLE as u32);
             found = true;
@@ -74,11 +85,12 @@ type Groups<'ir> = IndexMap<(Vec<(Value<'ir>, i64)>, Type<'ir>), Vec<(i64, Value
 
 /// Forms the bundles in every block. This invalidates `shapes`.
 pub fn bundle(shapes: &Shapes) {
+    let scattered = scattered_accesses(shapes);
     let mut complete: Vec<Vec<(i64, Value)>> = Vec::new();
     for (_, block) in shapes.flow.order.blocks() {
         let (mut loads, mut stores) = (Groups::new(), Groups::new());
         for instruction in block.instructions() {
-            let member = is_scattered(instruction, shapes).then(|| {
+            let member = scattered.contains(&instruction).then(|| {
                 let pointer = address::accessed_pointer(instruction).expect("this is an access");
                 let address = Linear::of(pointer, block.function().module().layout());
                 ((address.terms, address::accessed_value(instruction).ty()), address.constant)

@@ -15,6 +15,7 @@ use crate::analysis::shapes::{Shapes, Step, UNIFORM};
 use crate::analysis::timing::{ITEM_OVERHEAD, latency, scalar_cost, total};
 use crate::llvm::{Block, Function, Layout, Opcode, Type, Value};
 use crate::model::body::Tile;
+use crate::model::primitive::Operator;
 use crate::model::target::Target;
 
 /// The fixed cost of a tile: computing its ids, testing its assumptions, and the loop around it.
@@ -178,6 +179,8 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) => own,
             Treatment::Guessed(_) => own + 1.0,
             Treatment::Collective(_) | Treatment::FixedShuffle(_) => ACROSS_LANES,
+            Treatment::Partner(_) => 6.0 * f64::from(self.tile.columns) + 3.0 * registers(),
+            Treatment::CombinedAtomic(Operator::FAdd) => own + 4.0 * width,
             Treatment::CombinedAtomic(_) => own + ACROSS_LANES,
             Treatment::LaneByLane | Treatment::Wide(Operation::LongDivision) => {
                 width * (own + self.moved_per_lane(instruction))

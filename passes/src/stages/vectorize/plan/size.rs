@@ -8,7 +8,7 @@ use super::treatment::{self, Treatment};
 use crate::analysis::address;
 use crate::analysis::shapes::Step;
 use crate::llvm::{Block, Opcode, Value};
-use crate::model::primitive::Collective;
+use crate::model::primitive::{Collective, Operator};
 
 /// LLVM's time grows with the square of a function's blocks, and of a block's instructions. At these numbers
 /// it has about doubled, and so the size counts twice.
@@ -69,6 +69,8 @@ impl<'ir> Estimator<'_, 'ir> {
             Treatment::FixedShuffle(_) => 2.0 * registers,
             Treatment::Collective(Collective::Barrier) => 0.0,
             Treatment::Collective(Collective::Shuffle) => 2.0 * registers * self.word_registers(),
+            Treatment::Partner(_) => 2.0 * SCATTERED * self.word_registers(),
+            Treatment::CombinedAtomic(Operator::FAdd) => LANE_LOOP + 2.0 * width,
             Treatment::Collective(_) | Treatment::CombinedAtomic(_) => {
                 2.0 * registers * f64::from(self.tile.lanes.ilog2())
             }

@@ -65,10 +65,12 @@ impl<'ir> Choices<'ir> {
     }
 
     fn offer(&mut self, cost: f64, forms: Vec<usize>) {
-        let sizes = || forms.iter().map(|&form| self.candidates[form].size);
-        // The last form is charged half its size. Without it the region stays scalar, which loses far more
+        let candidates = || forms.iter().map(|&form| &self.candidates[form]);
+        let masked = candidates().rfind(|candidate| candidate.plan.form.is_partial);
+        // The masked vector is charged half its size. Without it the region stays scalar, which loses far more
         // than going without any other form.
-        let size = sizes().sum::<f64>() - sizes().next_back().unwrap_or(0.0) / 2.0;
+        let size =
+            candidates().map(|form| form.size).sum::<f64>() - masked.map_or(0.0, |form| form.size) / 2.0;
         self.offers.push((Offer { cost, size }, forms));
     }
 
@@ -102,9 +104,10 @@ impl<'ir> Planner<'_, 'ir> {
         choices.offers.extend(scalar.map(|offer| (offer, Vec::new())));
         let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
         let masked_cost = last.cost * MASKED;
-        let last = choices.add(last);
+        let narrow = self.narrow(&last).map(|narrow| choices.add(narrow));
+        let last: Vec<usize> = [choices.add(last)].into_iter().chain(narrow).collect();
         if scalar.is_none() || masked_cost <= limit {
-            choices.offer(masked_cost, vec![last]);
+            choices.offer(masked_cost, last.clone());
         }
         let (mut best, mut plain) = (f64::INFINITY, None);
         for tile in self.tiles(lanes) {
@@ -131,10 +134,22 @@ impl<'ir> Planner<'_, 'ir> {
                 shares_loads.then(|| self.try_form(edge, true)).flatten().map(|edge| choices.add(edge)),
             );
             forms.extend(may_be_all.then(|| *plain.get_or_insert_with(|| choices.add(one_vector(false)))));
-            forms.push(last);
+            forms.extend(&last);
             choices.offer(best, forms);
         }
         choices
+    }
+
+    /// A form of one lane, for a region whose loops may run in groups that are only a work-item or two wide.
+    fn narrow(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
+        let kernel = self.kernel;
+        let may_be_narrow = kernel.traversal == Traversal::Groups
+            && kernel.has_rows
+            && kernel.requirements.local_size.is_none();
+        let is_wanted =
+            may_be_narrow && masked.plan.form.tile.lanes > 2 && masked.plan.shapes.flow.order.has_loops();
+        let form = Form { tile: Tile { lanes: 1, columns: 1, rows: 1 }, is_partial: false };
+        is_wanted.then(|| self.try_form(form, false))?
     }
 
     /// The offer of scalar code, unless vector code is required. `masked` is the smallest form.
@@ -202,6 +217,14 @@ impl<'ir> Planner<'_, 'ir> {
         self.shapes(Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 1 }, is_partial: false }, true)
     }
 
+    /// The shapes for a tile of several rows, with no assumptions.
+    pub fn certain_shapes(&self) -> Shapes<'ir> {
+        self.shapes(
+            Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 2 }, is_partial: false },
+            false,
+        )
+    }
+
     fn shapes(&self, form: Form, may_assume: bool) -> Shapes<'ir> {
         let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
         Shapes::find(&Question {
@@ -253,5 +276,8 @@ fn input_shape(input: Input, tile: Tile) -> Shape {
         Input::TileSlot => (1, Step::Fixed(tile.width().into())),
         _ => (0, UNIFORM),
     };
-    Shape { x: Step::Fixed(x), y: if tile.rows == 1 { UNIFORM } else { y } }
+    Shape {
+        x: Step::Fixed(if tile.width() == 1 { 0 } else { x }),
+        y: if tile.rows == 1 { UNIFORM } else { y },
+    }
 }

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 use super::access::Access;
 use super::fixed_lanes;
 use super::operation::{self, Operation};
+use super::partner::Partner;
 use super::pitch::Pitch;
 use crate::analysis::shapes::{Shape, Shapes, Step, UNIFORM, strides};
-use crate::analysis::{address, effects};
+use crate::analysis::{address, atomics, effects};
 use crate::llvm::{AtomicOp, Opcode, Value};
 use crate::model::body::Form;
 use crate::model::primitive::{Collective, Operator, Primitives, Scope};
@@ -31,6 +32,8 @@ pub enum Treatment<'ir> {
     Wide(Operation<'ir>),
     /// A vector load or store.
     Access(Access),
+    /// A load or store of contiguous memory, in which the lanes have exchanged places.
+    Partner(Partner<'ir>),
     /// A sub-group collective. The tile is then a single vector, whose lanes are the sub-group.
     Collective(Collective),
     /// A sub-group shuffle whose sources follow from the lanes' numbers alone. This is the vector of them.
@@ -102,6 +105,10 @@ impl<'ir> Plan<'ir> {
             }
             Step::Varying if effects::runs_for_each_item(instruction) => Treatment::LaneByLane,
             Step::Varying if address::accessed_pointer(instruction).is_some() => {
+                let can_permute = matches!(self.isa, VectorIsa::Avx2 | VectorIsa::Avx512);
+                if let Some(partner) = Partner::of(instruction, shapes, tile.lanes).filter(|_| can_permute) {
+                    return Treatment::Partner(partner);
+                }
                 Access::choose(instruction, shapes, tile, self.isa)
                     .map_or(Treatment::LaneByLane, Treatment::Access)
             }
@@ -143,6 +150,14 @@ fn combiner(atomic: Value, shapes: &Shapes) -> Option<Operator> {
         return None;
     }
     match atomic.atomic_op() {
+        _ if atomic.ty().is_vector() => None,
+        LLVMAtomicRMWBinOpFMin if !atomic.is_used() => Some(Operator::FMin),
+        LLVMAtomicRMWBinOpFMax if !atomic.is_used() => Some(Operator::FMax),
+        LLVMAtomicRMWBinOpFAdd | LLVMAtomicRMWBinOpFSub
+            if !atomic.is_used() && !atomics::is_unshared(atomic) =>
+        {
+            Some(Operator::FAdd)
+        }
         _ if !atomic.ty().is_int() || atomic.ty().int_bits() > 64 => None,
         LLVMAtomicRMWBinOpAdd | LLVMAtomicRMWBinOpSub => Some(Operator::Add),
         LLVMAtomicRMWBinOpAnd => Some(Operator::And),

@@ -47,6 +47,10 @@ pub fn repeat_safely<'ir>(
     if instruction.is(Opcode::LLVMOr) && instruction.is_disjoint() {
         return (builder.add(operands[0], operands[1]), is_right);
     }
+    if strides::is_absolute_value(instruction) {
+        // This operand says whether the least integer gives poison.
+        operands[1] = operands[1].ty().zero();
+    }
     if strides::is_division(instruction) && !instruction.is_speculatable() {
         let divisor = builder.freeze(operands[1]);
         is_right = builder.compare(Predicate::LLVMIntSGT, divisor, divisor.ty().zero());
@@ -64,7 +68,7 @@ fn is_signed(instruction: Value) -> bool {
         Some(LLVMICmp) => {
             matches!(instruction.predicate(), LLVMIntSLT | LLVMIntSLE | LLVMIntSGT | LLVMIntSGE)
         }
-        _ => matches!(instruction.intrinsic(), Some("llvm.smin" | "llvm.smax")),
+        _ => matches!(instruction.intrinsic(), Some("llvm.smin" | "llvm.smax" | "llvm.abs")),
     }
 }
 
@@ -78,6 +82,11 @@ pub fn holds<'ir>(
     first: Value<'ir>,
     width: u32,
 ) -> Value<'ir> {
+    if instruction.is(Opcode::LLVMSelect) {
+        let is_first_usual =
+            shapes.of(instruction.operand(1)).x.stride() == shapes.of(instruction).x.stride();
+        return if is_first_usual { firsts[0] } else { builder.not(firsts[0]) };
+    }
     let span = |value: Value| shapes.of(value).x.stride().unwrap_or(0).wrapping_mul(i64::from(width) - 1);
     let spans: Vec<i64> = instruction.operands().map(span).collect();
     let lasts: Vec<Value> =
@@ -109,6 +118,9 @@ pub fn holds<'ir>(
     });
     if instruction.is(Opcode::LLVMSExt) || instruction.is(Opcode::LLVMZExt) {
         return no_wrap;
+    }
+    if strides::is_absolute_value(instruction) {
+        return builder.both(no_wrap, builder.compare(Predicate::LLVMIntSGE, ends(0).0, first.ty().zero()));
     }
     if matches!(instruction.opcode(), Some(Opcode::LLVMUDiv | Opcode::LLVMURem)) && spans[0] > 0 {
         // Test that the remainder does not reach the divisor within the row. The first work-item's division

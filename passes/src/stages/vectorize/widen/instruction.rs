@@ -2,7 +2,7 @@
 
 use super::values::{self, Field, Row};
 use super::widener::Widener;
-use super::{atomics, each_lane, guess, memory, pitch, transpose};
+use super::{atomics, each_lane, guess, memory, partner, pitch, transpose};
 use crate::analysis::shapes::UNIFORM;
 use crate::emit::lanes;
 use crate::llvm::{Opcode, Value};
@@ -49,6 +49,7 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             }
             Vec::new()
         }
+        Treatment::Partner(partner) => partner::access(widener, instruction, partner),
         Treatment::Collective(collective) => vec![exchange(widener, instruction, *collective)],
         Treatment::FixedShuffle(sources) => {
             vec![exchange_from(widener, instruction, Collective::Shuffle, Some(*sources))]

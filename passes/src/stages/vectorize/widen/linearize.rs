@@ -268,8 +268,7 @@ impl<'a, 'ir> Linearizer<'a, 'ir> {
         let (builder, widener, to) = (self.builder(), &self.widener, from.successors()[edge]);
         let masks = masks.filter(|_| self.flow.mixes_edges(self.flow.order.position(to)));
         for phi in to.phis() {
-            let (value, _) =
-                phi.incoming().find(|&(_, block)| block == from).expect("a phi has a value for each edge");
+            let value = phi.incoming_from(from);
             for (row, slots) in self.phi_slots[&phi].iter().enumerate() {
                 for &(field, slot) in slots {
                     let new = match field {
