@@ -4,13 +4,13 @@
 //
 // The coefficients interpolate at Chebyshev nodes. The bounds hold whether or not the products are fused.
 
-// (e^r - 1 - r) / r^2, for |r| up to ln(2) / 2.
+// (e^r - 1 - r) / r^2, for |r| up to ln(2) / 2. Terms are paired to keep the chain of dependencies short.
 HELPER float exp_tail(float r) {
-  return 0x1p-1f + r * (0x1.5554dep-3f + r * (0x1.55551ap-5f + r * (0x1.120b62p-7f + r * 0x1.6d10fcp-10f)));
+  float square = r * r, high = (0x1.55551ap-5f + r * 0x1.120b62p-7f) + square * 0x1.6d10fcp-10f;
+  return (0x1p-1f + r * 0x1.5554dep-3f) + square * high;
 }
 
 HELPER double exp_tail(double r) {
-  // Two chains, of the even and the odd powers, take half as long as one.
   double square = r * r;
   double even = 0x1.a019b9149a3f4p-16 + square * 0x1.28917c89a733ep-22;
   double odd = 0x1.71de0db2f62f9p-19 + square * 0x1.af389ed0d3c19p-26;
@@ -27,13 +27,13 @@ HELPER double exp_tail(double r) {
 #define DEFINE(T, U, FRACTION_BITS, BIAS, LN2_HIGH, LN2_LOW)                                       \
   HELPER T rounder(T type) { return (T)(3ul << (FRACTION_BITS - 1)) + 2 * BIAS; }                  \
   HELPER T limit_exponent(T x, T unit) {                                                           \
-    x = x < -(BIAS + FRACTION_BITS + 1) * unit ? -2 * BIAS * unit : x;                             \
-    return x > (BIAS + 2) * unit ? (BIAS + 2) * unit : x;                                          \
+    T capped = x > (BIAS + 2) * unit ? (BIAS + 2) * unit : x;                                      \
+    return x < -(BIAS + FRACTION_BITS + 1) * unit ? -2 * BIAS * unit : capped;                     \
   }                                                                                                \
   HELPER T scaled_exp(T rounded, T r) {                                                            \
-    U both = AS(U, rounded), first = both >> 1;                                                    \
-    T power = 1 + r * (1 + r * exp_tail(r));                                                       \
-    return power * AS(T, first << FRACTION_BITS) * AS(T, (both - first) << FRACTION_BITS);         \
+    U both = AS(U, rounded), half_of_both = both >> 1;                                             \
+    T first = AS(T, half_of_both << FRACTION_BITS), excess = r * r * exp_tail(r) + r;              \
+    return (excess * first + first) * AS(T, (both - half_of_both) << FRACTION_BITS);               \
   }                                                                                                \
   ROUTINE T exp(T x) {                                                                             \
     x = limit_exponent(x, (T)LN2);                                                                 \
@@ -70,3 +70,29 @@ ROUTINE float log(float x) {
 
 ROUTINE float __ncpu_fast_log(float x) { return log(x); }
 ROUTINE double __ncpu_fast_log(double x) { return libm_log2(x) * LN2; }
+
+// x^y for a y that is no integer. The error grows with y, and is within 8 ULP up to a size of 4. Calls with
+// one x share its logarithm.
+ROUTINE double __ncpu_fractional_pow(double x, double y) {
+  const ulong root_of_half = 0x3fe6a09e667f3bcd, one = AS(ulong, 1.0), fraction_bits = (1ul << 52) - 1;
+  double size = FABS(x);
+  bool is_subnormal = size < 0x1p-1022;
+  ulong offset = AS(ulong, size * (is_subnormal ? 0x1p52 : 1)) + (one - root_of_half);
+  double n = AS(double, offset >> 52 | AS(ulong, 0x1p52)) - (0x1p52 + (is_subnormal ? 1023 + 52 : 1023));
+  n = size == 0 ? -INFINITY : size == INFINITY ? size : n;
+
+  // The logarithm of m is 2 atanh(s).
+  double m = AS(double, (offset & fraction_bits) + root_of_half), s = (m - 1) / (m + 1), z = s * s, zz = z * z;
+  double even = 0x1.c71c71d7e5cbbp-3 + zz * (0x1.3b18b888c5bedp-3 + zz * 0x1.0877e90725b9ep-3);
+  double odd = 0x1.249249248e53bp-2 + zz * (0x1.745d09f1d2df8p-3 + zz * 0x1.1018bb6aee88dp-3);
+  double tail = (0x1.999999999999ep-2 + zz * even) + z * odd;
+  double logarithm = s * (2 + z * (2.0 / 3 + z * tail));
+
+  double exponent = y * n + y * (1 / LN2) * logarithm, limited = limit_exponent(exponent, 1.0);
+  double rounded = limited + rounder(x);
+  // The high part of y is so short that its product with n is exact.
+  double y_high = AS(double, AS(ulong, y) & ~0xffful);
+  double r = ((y_high * n - (rounded - rounder(x))) + (y - y_high) * n) * LN2 + y * logarithm;
+  double power = scaled_exp(rounded, limited == exponent ? r : 0);
+  return x >= 0 || x == -INFINITY ? power : NAN;
+}

@@ -2,10 +2,10 @@
 ; RUN: %ncpu-opt -passes=ncpu-builtins -S %s | FileCheck %s
 
 ; CHECK-LABEL: @flags_are_kept(
-; CHECK: call afn float @logf32(
+; CHECK: call afn float @log10f32(
 ; CHECK: call nnan float @llvm.maxnum.f32(
 define float @flags_are_kept(float %x) {
-  %log = call afn float @_Z3logf(float %x)
+  %log = call afn float @_Z5log10f(float %x)
   %max = call nnan float @_Z16__spirv_ocl_fmaxff(float %log, float %x)
   ret float %max
 }
@@ -69,6 +69,7 @@ define float @other_functions_are_left(ptr %p) {
 }
 
 declare float @_Z3logf(float)
+declare float @_Z5log10f(float)
 declare float @_Z16__spirv_ocl_fmaxff(float, float)
 declare double @erf(double)
 declare double @__devicelib_tanh(double)
@@ -78,3 +79,23 @@ declare double @llvm.fpbuiltin.sin.f64(double)
 declare double @llvm.fpbuiltin.fdiv.f64(double, double)
 declare float @_Z3dot4vec3S_(ptr, ptr)
 declare float @_Z7my_sinef(float)
+declare spir_func signext i16 @_Z17convert_short_satDh(half)
+
+; LLVM's saturating conversion from `half` is wrong for NaN on processors that have one.
+; CHECK-LABEL: @half_saturates_as_float(
+; CHECK: @llvm.fptosi.sat.i16.f32(
+define i16 @half_saturates_as_float(half %x) {
+  %short = call spir_func signext i16 @_Z17convert_short_satDh(half %x)
+  ret i16 %short
+}
+
+; A cluster may be larger than any sub-group.
+declare spir_func i32 @_Z30sub_group_clustered_reduce_addij(i32, i32)
+; CHECK-LABEL: @large_cluster(
+; CHECK-COUNT-64: @ncpu.sub_group.shuffle
+; CHECK-NOT: @ncpu.sub_group.shuffle
+; CHECK: ret i32
+define i32 @large_cluster(i32 %x) {
+  %sum = call spir_func i32 @_Z30sub_group_clustered_reduce_addij(i32 %x, i32 128)
+  ret i32 %sum
+}

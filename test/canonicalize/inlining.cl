@@ -1,7 +1,7 @@
 // RUN: clang --target=spir64 -O1 -fno-inline-functions -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
 // RUN: %ncpu-opt -passes=ncpu-retarget,ncpu-builtins,ncpu-canonicalize -S %t.bc | FileCheck %s
 
-__attribute__((noinline, cold)) void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+__attribute__((noinline)) void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 __attribute__((noinline, cold)) int kept_apart(int x) { return x * x; }
 
 // What reaches a barrier is inlined against its wish, and `restrict` does not hold across one.
@@ -13,6 +13,14 @@ kernel void synchronises(global int *restrict data) {
   *data = kept_apart(*data);
   wait();
 }
+
+__attribute__((noinline)) int square(int x) { return x * x; }
+
+// A small helper that is not cold would otherwise be called for each lane.
+// CHECK-LABEL: define {{.*}} @squares(
+// CHECK-NOT:   call
+// CHECK:       ret
+kernel void squares(global int *data) { *data = square(*data); }
 
 // CHECK-LABEL: define {{.*}} @knows_size(
 // CHECK-NEXT:  store i64 24,

@@ -18,3 +18,12 @@ kernel void returns_early(global int *data, int n) {
   barrier(CLK_GLOBAL_MEM_FENCE);
   data[get_global_id(0)]++;
 }
+
+// CHECK-LABEL: define internal void @asserts.item.region1(
+// CHECK-NOT:   icmp {{.*}}Turn(Group)
+kernel void asserts(global int *data) {
+  if (data[get_global_id(0)] < 0)
+    __builtin_trap();
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  data[get_global_id(0)]++;
+}

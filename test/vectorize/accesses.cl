@@ -53,3 +53,45 @@ kernel void transposes(global float *out, global const float *in, ulong n) {
 kernel void indirect(global float *out, global const float *in, global const int *indices) {
   out[get_global_id(0)] = in[indices[get_global_id(0)]];
 }
+
+// CHECK-LABEL: define internal void @partner.item.tile
+// CHECK:       load <16 x float>
+// CHECK:       shufflevector {{.*}} <i32 3, i32 2, i32 1, i32 0, i32 7,
+kernel void partner(global float *out, global const float *in) { out[get_global_id(0)] = in[get_global_id(0) ^ 3]; }
+
+// CHECK-LABEL: define internal void @mirrored.item.tile
+// CHECK-NOT:   gather
+// CHECK-LABEL: define internal i1 @mirrored.item.fits
+kernel void mirrored(global float *out, global const float *in, int last) {
+  int i = get_global_id(0), left = abs(i - 2);
+  out[i] = in[left > last ? 2 * last - left : left];
+}
+
+// CHECK-LABEL: define internal void @walks_column.item.tile
+// CHECK:       @llvm.prefetch
+kernel void walks_column(global float *out, global const float *matrix, ulong rows) {
+  float sum = 0;
+  for (size_t row = 0; row < rows; row++)
+    sum += matrix[row * get_global_size(0) + get_global_id(0)];
+  out[get_global_id(0)] = sum;
+}
+
+// A walk along a private array is contiguous across work-items.
+// CHECK-LABEL: define internal void @walks_own_array.item.tile
+// CHECK-NOT:   gather
+// CHECK-NOT:   load <8 x float>
+// CHECK-LABEL: define internal void @walks_own_array.item.partial
+kernel void walks_own_array(global float *out, ulong count) {
+  float own[100], sum = 0;
+  for (size_t i = 0; i < count; i++)
+    own[i] = out[get_global_id(0)] * i;
+  for (size_t i = 0; i < count; i++)
+    sum += own[i];
+  out[get_global_id(0)] = sum;
+}
+
+// CHECK-LABEL: define internal i64 @first_few.item.busy0(
+kernel void first_few(global float *out, uint count) {
+  if (get_local_id(0) < count)
+    out[get_global_id(0)] = 1;
+}

@@ -11,6 +11,7 @@ pub mod allocas;
 pub mod atomics;
 pub mod call_graph;
 pub mod effects;
+pub mod idle;
 pub mod order;
 pub mod shapes;
 pub mod synchronization;

@@ -153,14 +153,18 @@ pub fn store<'ir>(
     store
 }
 
-pub fn reduce<'ir>(builder: &Builder<'ir>, operator: Operator, mut values: Value<'ir>) -> Value<'ir> {
+pub fn reduce<'ir>(builder: &Builder<'ir>, operator: Operator, values: Value<'ir>) -> Value<'ir> {
+    reduce_with(builder, values, |low, high| operator.apply(builder, low, high))
+}
+
+pub fn reduce_with<'ir>(
+    builder: &Builder<'ir>,
+    mut values: Value<'ir>,
+    combine: impl Fn(Value<'ir>, Value<'ir>) -> Value<'ir>,
+) -> Value<'ir> {
     while values.ty().lanes() > 1 {
         let half = values.ty().lanes() / 2;
-        values = operator.apply(
-            builder,
-            builder.permute(values, 0..half),
-            builder.permute(values, half..2 * half),
-        );
+        values = combine(builder.permute(values, 0..half), builder.permute(values, half..2 * half));
     }
     builder.extract(values, builder.module.i32(0))
 }

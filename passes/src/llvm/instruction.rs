@@ -91,8 +91,8 @@ impl<'ir> Value<'ir> {
         /// Drops the attributes and metadata that hold only where the instruction stood.
         pub fn drop_undefined_behavior(self) = ncpuDropUndefinedBehavior(self) if self.is_instruction();
         pub fn drop_poison_flags(self) = ncpuDropPoisonFlags(self) if self.is_instruction();
-        pub fn has_no_signed_wrap(self) -> bool = LLVMGetNSW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl]);
-        pub fn has_no_unsigned_wrap(self) -> bool = LLVMGetNUW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl]);
+        pub fn has_no_signed_wrap(self) -> bool = LLVMGetNSW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl, Opcode::LLVMTrunc]);
+        pub fn has_no_unsigned_wrap(self) -> bool = LLVMGetNUW(self) if self.is_any(&[Opcode::LLVMAdd, Opcode::LLVMSub, Opcode::LLVMMul, Opcode::LLVMShl, Opcode::LLVMTrunc]);
         pub fn is_disjoint(self) -> bool = LLVMGetIsDisjoint(self) if self.is(Opcode::LLVMOr);
         pub fn is_non_negative(self) -> bool = LLVMGetNNeg(self) if self.is(Opcode::LLVMZExt);
         fn takes_fast_math(self) -> bool = LLVMCanValueUseFastMathFlags(self) if self.is_instruction();

@@ -42,6 +42,18 @@ pub struct Form {
     /// Whether a row may have fewer work-items than the tile's width, so that it runs under a mask. Such a
     /// tile has one column.
     pub is_partial: bool,
+    /// Whether the lanes lie along y. That suits a group whose size in x is 1, and no other.
+    pub is_upright: bool,
+}
+
+impl Form {
+    pub fn whole(tile: Tile) -> Form {
+        Form { tile, is_partial: false, is_upright: false }
+    }
+
+    pub fn partial(tile: Tile) -> Form {
+        Form { tile, is_partial: true, is_upright: false }
+    }
 }
 
 /// The code emitted for one form.
@@ -55,13 +67,15 @@ pub struct Variant<'ir> {
 pub enum Code<'ir> {
     /// Scalar code, which is split again if it has sub-group collectives.
     Scalar(Split<'ir, Function<'ir>>),
-    /// Vector code, fastest variant first. The last accepts any work-items.
+    /// Vector code, fastest variant first. An upright one comes last, and the one before it accepts any work-items.
     Vector(Vec<Variant<'ir>>),
 }
 
 /// The finished code of a region, which the entries stage wraps in loops.
 pub struct Body<'ir> {
     pub code: Code<'ir>,
+    /// For x and y, a function that gives the local id from which all work-items are idle, if there is one.
+    pub busy_counts: [Option<Function<'ir>>; 2],
     pub tile_bytes_per_item: u64,
     /// The bytes that each work-item writes with stores that may be non-temporal.
     pub streamed_bytes: u64,
@@ -76,6 +90,7 @@ impl<'ir> Body<'ir> {
             Code::Vector(variants) => variants
                 .iter()
                 .flat_map(|variant| [variant.function].into_iter().chain(variant.test))
+                .chain(self.busy_counts.into_iter().flatten())
                 .collect(),
         }
     }

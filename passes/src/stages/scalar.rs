@@ -54,5 +54,11 @@ fn finish<'ir>(
         &mut storage,
         primitives,
     )?);
-    Ok(Body { code, tile_bytes_per_item: storage.bytes_per_item, streamed_bytes: 0, cycles })
+    Ok(Body {
+        code,
+        busy_counts: [None; 2],
+        tile_bytes_per_item: storage.bytes_per_item,
+        streamed_bytes: 0,
+        cycles,
+    })
 }

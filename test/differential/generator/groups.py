@@ -49,6 +49,28 @@ def tree_reduction(scope):
     return statement("\n".join(lines))
 
 
+def guarded_update(scope):
+    """Between two barriers, only the first few work-items have anything to do."""
+    rng = scope.rng
+    own = rng.choice(["lid", "(int)get_local_id(0)", "(short)get_local_id(1)", "(uchar)lid"])
+    tests = [f"{own} {operator} limit" for operator in ("<", "<=", "==", ">")]
+    tests += [f"limit > {own}", f"(uint){own} < (uint)limit", f"{own} == 0", "a % 2"]
+    test = rng.choice([" && ", " && ", " || "]).join(rng.sample(tests, rng.randint(1, 2)))
+    update = f"if ({test}) tile[lid] += limit + lid;"
+    read = f"{target(scope, Level.ITEM)} += tile[lid];"
+    lines = ["{", "int limit = (int)($ % 70) - 3;", BARRIER, update, BARRIER, read, "}"]
+    return statement("\n".join(lines), expression(scope, "uint", Level.GROUP, 0))
+
+
+def butterfly(scope):
+    """Each work-item reads, or writes, the element of a partner."""
+    rng, result = scope.rng, target(scope, Level.ITEM)
+    distance = rng.choice(["1", "4", "16", "37", "a % 64", "b % 8"])
+    access = rng.choice([f"{result} += tile[other];", f"tile[other] = {result};"])
+    lines = [f"uint other = lid ^ ({distance});", BARRIER, f"if (other < size && $) {access}", BARRIER]
+    return statement("\n".join(["{", *lines, f"{result} ^= tile[lid];", "}"]), condition(scope, Level.GROUP, 0))
+
+
 def collective(scope, call, result_level, *operands):
     return statement(f"{target(scope, result_level)} += {call};", *operands)
 
@@ -120,6 +142,8 @@ def cooperation_weights(scope):
     return {
         plain_barrier: 3 * has_barriers,
         tile_update: 7 * has_barriers,
+        guarded_update: 4 * has_barriers,
+        butterfly: 3 * has_barriers,
         tree_reduction: 1 * has_barriers,
         group_collective: 7 * (features.group_collectives and is_together),
         sub_group_collective: 10 * (has_sub_groups and scope.control <= Level.SUB_GROUP),

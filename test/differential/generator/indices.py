@@ -46,7 +46,7 @@ def start(scope):
 def piecewise_linear(scope, steps):
     index = start(scope)
     for _ in range(steps):
-        weights = {shifted: 5, scaled: 2, added: 2, clamped: 2, divided: 3, wrapped: 4, flipped: 3}
+        weights = {shifted: 5, scaled: 2, added: 2, clamped: 2, divided: 3, wrapped: 4, flipped: 4, chosen: 4}
         candidate = scope.pick(weights)(scope, index)
         if max(-candidate.low, candidate.high) <= MAX_MAGNITUDE:
             index = candidate
@@ -77,6 +77,19 @@ def clamped(scope, index):
         return Index(f"(int)min((uint){index.text}, (uint){number})", 0, bound)
     text = f"{choose.__name__}((int){index.text}, {number})"
     return Index(text, choose(index.low, bound), choose(index.high, bound))
+
+
+def chosen(scope, index):
+    """Mirrors the index, or sends it elsewhere, on one side of an edge."""
+    rng, own = scope.rng, f"(int){index.text}"
+    edge = rng.choice([index.low, index.high, rng.randint(index.low, index.high)])
+    number, size = uniform_number(scope, edge), max(-index.low, index.high)
+    if rng.random() < 0.3:
+        return Index(f"__builtin_abs({own} - {number})", 0, max(edge - index.low, index.high - edge))
+    other = rng.choice([f"2 * {number} - {own}", number, f"{own} + {number}", f"2 * {own}"])
+    arms = rng.sample([own, other], 2)
+    text = f"({own} {rng.choice(['<', '>', '>=', '==', '!='])} {number} ? {arms[0]} : {arms[1]})"
+    return Index(text, -3 * size, 3 * size)
 
 
 def divided(scope, index):

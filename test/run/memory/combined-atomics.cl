@@ -38,3 +38,27 @@ kernel void reads_back(global uint *counts, global uint *seen) {
   atomic_add(counts + id, 7);
   seen[id] = counts[id];
 }
+
+#define UPDATE(name, T, cell, value) \
+  atomic_fetch_##name##_explicit((global atomic_##T *)(cell), value, memory_order_relaxed, memory_scope_device)
+
+// LAUNCH: floats global=150x21 int[3150]=0..99 float[4]=5,5,1000,-1000 double[2]=0.5,0
+kernel void floats(global const int *data, global float *singles, global double *doubles) {
+  int value = data[get_global_linear_id()] - 40;
+  if (value % 3 != 0) {
+    UPDATE(add, float, singles, value);
+    UPDATE(sub, float, singles + 1, value);
+    UPDATE(min, float, singles + 2, value);
+    UPDATE(max, float, singles + 3, value);
+    UPDATE(add, double, doubles, value);
+    UPDATE(max, double, doubles + 1, value);
+  }
+}
+
+// Each addition is lost to rounding, although their sum would not be.
+// LAUNCH: rounds_each global=999 float[2]=16777216,0
+// EXPECT: @0 16777216 999
+kernel void rounds_each(global float *sums) {
+  UPDATE(add, float, sums, 0.5f);
+  UPDATE(add, float, sums + 1, 1.0f);
+}

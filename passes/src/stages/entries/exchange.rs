@@ -2,7 +2,7 @@
 //! combines them, and stores the results for the next region to load.
 
 use crate::emit::lanes;
-use crate::llvm::{Builder, Predicate, Type, Value};
+use crate::llvm::{Builder, FloatPredicate, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
 use crate::model::region::{Array, Exchange, Outcome};
 use crate::model::target::VectorIsa;
@@ -60,14 +60,20 @@ impl<'ir> Members<'_, 'ir> {
 
     fn reduce(&self, operator: Operator, array: Array, ty: Type<'ir>, turn: Option<Turn<'ir>>) -> Value<'ir> {
         let builder = self.builder;
+        // A running minimum or maximum is never NaN, so a comparison does what `minnum` does, and is cheaper.
+        let include = |so_far, next| {
+            let keep_if =
+                |predicate| builder.select(builder.compare_floats(predicate, next, so_far), next, so_far);
+            match operator {
+                Operator::FMin => keep_if(FloatPredicate::LLVMRealOLT),
+                Operator::FMax => keep_if(FloatPredicate::LLVMRealOGT),
+                _ => operator.apply(builder, so_far, next),
+            }
+        };
         let sums = self.for_vectors(operator.padding(ty.vector(self.lanes)), |first, sums| {
-            operator.apply(
-                builder,
-                sums,
-                operator.pad(builder, self.load(array, ty, first), self.mask(first, turn)),
-            )
+            include(sums, operator.pad(builder, self.load(array, ty, first), self.mask(first, turn)))
         });
-        lanes::reduce(builder, operator, sums)
+        lanes::reduce_with(builder, sums, include)
     }
 
     pub fn least_tag(&self, tags: Array) -> Value<'ir> {

@@ -11,9 +11,6 @@ use crate::model::primitive::Id;
 use crate::model::region::{Progress, Split};
 use crate::model::target::VectorIsa;
 
-/// A shorter row goes to the form of one lane, if there is one.
-const FEWEST_MASKED_LANES: u64 = 3;
-
 /// The work-items to run along one dimension: the half-open range `first..end`, which is never empty.
 #[derive(Clone, Copy)]
 pub struct Span<'ir> {
@@ -80,11 +77,26 @@ impl<'ir> Sweep<'_, 'ir> {
             Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
         };
         let mut spans = bounds.map(|(first, end)| Span::new(first, end));
-        if !body.reads_beyond_x(&[Id::GlobalId, Id::LocalId]) {
+        for (span, counter) in spans.iter_mut().zip(body.busy_counts) {
+            let count = counter.map(|counter| frame.call(counter, Place::at(frame, [zero; 3], 1), self.turn));
+            span.end = count.map_or(span.end, |count| builder.min(span.end, count));
+        }
+        if !body.reads_beyond_x(&[Id::GlobalId, Id::LocalId]) && body.busy_counts[1].is_none() {
             spans = flatten(builder, spans);
         }
         match &body.code {
-            Code::Vector(variants) => self.tiles(variants, spans),
+            Code::Vector(variants) => match variants.split_last().filter(|(last, _)| last.form.is_upright) {
+                Some((upright, others)) => {
+                    let is_wide = builder.compare(Predicate::LLVMIntNE, frame.local_size[0], one);
+                    builder.either(
+                        is_wide,
+                        LIKELY,
+                        || self.tiles(others, spans),
+                        || self.column(upright, spans),
+                    );
+                }
+                None => self.tiles(variants, spans),
+            },
             Code::Scalar(split) if split.progress.is_some() => self.sub_groups(split),
             Code::Scalar(split) => walk(builder, spans.map(|span| (span, 1)), |position| {
                 frame.call(split.regions[0].body, Place::at(frame, position, 1), self.turn);
@@ -119,8 +131,6 @@ impl<'ir> Sweep<'_, 'ir> {
             }
             if !variant.form.is_partial {
                 fits = builder.and(has(columns_left, width), fits);
-            } else if rest.last().is_some_and(|last| !last.form.is_partial) {
-                fits = builder.and(has(columns_left, builder.module.i64(FEWEST_MASKED_LANES)), fits);
             }
             if let Some(test) = variant.test {
                 fits = builder.and(frame.call(test, place, self.turn), fits);
@@ -138,6 +148,16 @@ impl<'ir> Sweep<'_, 'ir> {
             });
         };
         walk(builder, [(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
+    }
+
+    /// Covers a group that is one work-item wide with an upright variant.
+    fn column(&self, variant: &Variant<'ir>, [xs, ys, zs]: [Span<'ir>; 3]) {
+        let (frame, builder, lanes) = (self.frame, self.frame.builder, variant.form.tile.lanes);
+        walk(builder, [(Span { most: 1, ..xs }, 1), (ys, lanes), (zs, 1)], |position| {
+            let place =
+                Place { remaining: builder.sub(ys.end, position[1]), ..Place::at(frame, position, lanes) };
+            frame.call(variant.function, place, self.turn);
+        });
     }
 
     /// Runs a scalar region that was split again at its sub-group collectives. Each sub-group runs to the end

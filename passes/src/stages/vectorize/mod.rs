@@ -15,8 +15,8 @@
 //! This is legal because work-items are independent between barriers, and each one's own operations keep
 //! their order. Nothing here reorders floating-point arithmetic.
 //!
-//! Limits: lanes always lie along x, so a group that is narrow in x fills only some of them. A kernel's own
-//! loops are never vectorized.
+//! Limits: lanes lie along x, or along y in a group that is one work-item wide, so a group that is a few wide
+//! fills only some of them. A kernel's own loops are never vectorized.
 //!
 //! `expose` prepares the scalar code, `plan` makes every decision, and `widen` emits what was decided.
 
@@ -30,13 +30,14 @@ use self::plan::{obstacles, remarks};
 use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
 use crate::emit::atomics::mark_unshared;
+use crate::emit::busy;
 use crate::emit::remarks::stays_scalar;
 use crate::emit::storage::Storage;
 use crate::llvm::Function;
 use crate::model::body::{Body, Code, Draft, Kernels};
 use crate::model::context::Context;
 use crate::model::error::Result;
-use crate::model::kernel::Kernel;
+use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::Primitives;
 use crate::model::region::{Region, Split};
 
@@ -130,6 +131,8 @@ fn emit<'ir>(context: &Context<'ir>, kernel: &Kernel<'ir>, region: Planned<'ir>,
     let layout = context.module.layout();
     let body = Body {
         code: Code::Vector(forms.iter().map(|form| widen::emit(kernel, function, &form.plan)).collect()),
+        busy_counts: [0, 1]
+            .map(|axis| (kernel.traversal == Traversal::Groups).then(|| busy::counter(function, axis))?),
         tile_bytes_per_item,
         streamed_bytes: streamed.map(|store| layout.store_size(store.operand(0).ty())).sum(),
         cycles: cycles_per_cost.map(|cycles| cycles * best.cost),

@@ -80,8 +80,11 @@ fn combine<'ir>(
 ) -> Lowered<'ir> {
     let (data, cluster) = match (span, site.operands.as_slice()) {
         (Span::Cluster, &[data, length]) if scope == Scope::SubGroup => {
-            let is_valid = |length: &i64| (1..=MAX_CLUSTER).contains(length) && length.count_ones() == 1;
-            (data, length.value.as_int().filter(is_valid).ok_or(Refusal::NeedsConstant("cluster size"))?)
+            let is_valid = |&length: &i64| length > 0 && length.count_ones() == 1;
+            let length =
+                length.value.as_int().filter(is_valid).ok_or(Refusal::NeedsConstant("cluster size"))?;
+            // A kernel may name a cluster larger than any sub-group, in a branch that it does not take.
+            (data, length.min(MAX_CLUSTER))
         }
         (Span::All | Span::Inclusive | Span::Exclusive, &[data]) => (data, 0),
         _ => return Err(Refusal::WrongSignature),

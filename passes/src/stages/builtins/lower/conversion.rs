@@ -67,6 +67,10 @@ fn float_to_integer<'ir>(
         Some(Rounding::Downward) => round("llvm.floor"),
     };
     if saturates {
+        // With AVX512-FP16, LLVM 22 turns a `half` NaN into the least `short` instead of 0.
+        let is_half = whole.ty().scalar() == site.module.half();
+        let single = shaped_like(whole.ty(), site.module.float());
+        let whole = if is_half { builder.cast(Opcode::LLVMFPExt, whole, single) } else { whole };
         return builder.intrinsic(
             if is_unsigned { "llvm.fptoui.sat" } else { "llvm.fptosi.sat" },
             ty,

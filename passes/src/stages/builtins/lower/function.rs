@@ -30,6 +30,8 @@ const GEOMETRIC: &[&str] =
 
 /// The highest constant power that fast math turns into products.
 const MAX_EXPANDED_POWER: f64 = 16.0;
+/// The highest other constant power for which fast math uses a routine of ours. Only doubles have one.
+const MAX_FRACTIONAL_POWER: f64 = 4.0;
 
 /// Whether this is a math function that can be lowered even if the library has no routine of its name.
 pub fn is_math(name: &str) -> bool {
@@ -255,6 +257,9 @@ fn power<'ir>(
                 let square = binary(Opcode::LLVMFMul, value, value);
                 if count >> bit & 1 == 0 { square } else { binary(Opcode::LLVMFMul, square, factor) }
             }))
+        }
+        Some(y) if is_fast && name == "pow" && y.fract() != 0.0 && y.abs() <= MAX_FRACTIONAL_POWER => {
+            site.try_routine("__ncpu_fractional_pow", operands, Scalar::Void)
         }
         // With fast math, OpenCL defines `powr` as `exp2(y * log2(x))`, which also gives all its special
         // cases.

@@ -39,6 +39,12 @@ fn distributes(value: Value, is_signed: bool) -> bool {
     }
 }
 
+/// Whether `value` is a truncation that an extension would undo.
+fn loses_nothing(value: Value, is_signed: bool) -> bool {
+    value.is(Opcode::LLVMTrunc)
+        && if is_signed { value.has_no_signed_wrap() } else { value.has_no_unsigned_wrap() }
+}
+
 /// Recomputes `value` in 64 bits, just after its definition. [`distributes`] must hold for it.
 fn extend<'ir>(
     value: Value<'ir>,
@@ -55,6 +61,7 @@ fn extend<'ir>(
         operand if depth > 0 && distributes(operand, is_signed) => {
             extend(operand, is_signed, depth - 1, extended)
         }
+        operand if loses_nothing(operand, is_signed) && operand.operand(0).ty() == word => operand.operand(0),
         operand if is_signed => builder.resize_signed(operand, word),
         operand => builder.resize(operand, word),
     });

@@ -89,6 +89,8 @@ pub struct Access {
     pub transposed: Option<Run>,
     /// Whether a store is non-temporal in launches that write more than the caches hold.
     pub is_streamed: bool,
+    /// Whether a load also prefetches for the next tile.
+    pub is_prefetched: bool,
 }
 
 impl Access {
@@ -102,7 +104,12 @@ impl Access {
             Some(stride) if ty.is_vector() && stride == layout.store_size(ty) as i64 => Pattern::Interleaved,
             stride => Pattern::of(stride, layout.size(ty.scalar()), isa),
         };
-        Some(Access { pattern, transposed: Run::of(pointer, ty, tile, layout), is_streamed: false })
+        Some(Access {
+            pattern,
+            transposed: Run::of(pointer, ty, tile, layout),
+            is_streamed: false,
+            is_prefetched: false,
+        })
     }
 
     pub fn is_contiguous(self) -> bool {

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::access::{Access, Pattern, Run};
+use super::access::{Access, CACHE_LINE, Pattern, Run};
 use super::obstacles;
 use super::operation::Operation;
 use super::treatment::{Plan, Treatment};
@@ -209,9 +209,12 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
                 }
                 (_, Pattern::Same) => 1.0,
                 (_, Pattern::Contiguous | Pattern::Interleaved) => {
-                    // A loop usually walks through more data than the L1 cache holds.
+                    // A loop usually walks through more data than the L1 cache holds. It pays for whole lines,
+                    // and for one more to start a run of them.
                     let in_loop = self.shapes.flow.order.depth(instruction.block()) > 0;
-                    registers * (if in_loop { 2.5 } else { 1.0 } + elements.log2() / 2.0)
+                    let lines =
+                        (self.layout.store_size(ty) * u64::from(tile.width())).div_ceil(CACHE_LINE) + 1;
+                    registers * (1.0 + elements.log2() / 2.0) + if in_loop { 1.5 * lines as f64 } else { 0.0 }
                 }
                 (_, Pattern::Reversed) => registers * 1.5,
                 (_, Pattern::Spaced(spacing)) => registers * f64::from(spacing),

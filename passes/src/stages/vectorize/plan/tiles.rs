@@ -3,8 +3,8 @@
 
 use super::budget::Offer;
 use super::cost::Estimator;
-use super::streaming;
 use super::treatment::Plan;
+use super::{prefetching, streaming};
 use crate::analysis::shapes::{Axes, Guards, Question, Shape, Shapes, Step, UNIFORM, strides};
 use crate::analysis::{address, effects};
 use crate::llvm::Function;
@@ -66,11 +66,13 @@ impl<'ir> Choices<'ir> {
 
     fn offer(&mut self, cost: f64, forms: Vec<usize>) {
         let candidates = || forms.iter().map(|&form| &self.candidates[form]);
-        let masked = candidates().rfind(|candidate| candidate.plan.form.is_partial);
+        let masked = candidates()
+            .map(|candidate| (candidate.plan.form, candidate.size))
+            .rfind(|(form, _)| !form.is_upright);
         // The masked vector is charged half its size. Without it the region stays scalar, which loses far more
         // than going without any other form.
         let size =
-            candidates().map(|form| form.size).sum::<f64>() - masked.map_or(0.0, |form| form.size) / 2.0;
+            candidates().map(|form| form.size).sum::<f64>() - masked.map_or(0.0, |(_, size)| size) / 2.0;
         self.offers.push((Offer { cost, size }, forms));
     }
 
@@ -84,7 +86,14 @@ impl<'ir> Choices<'ir> {
         let streamable = |form: &Candidate<'ir>| streaming::stores(function, &form.plan);
         if kernel.may_stream && forms.first().is_some_and(|first| !streamable(first).is_empty()) {
             for form in forms.iter_mut().filter(|form| !form.plan.form.is_partial) {
-                streamable(form).into_iter().for_each(|store| form.plan.stream(store));
+                streamable(form)
+                    .into_iter()
+                    .for_each(|store| form.plan.change_access(store, |access| access.is_streamed = true));
+            }
+        }
+        if let Some(Candidate { plan, .. }) = forms.first_mut() {
+            for load in prefetching::loads(function, plan) {
+                plan.change_access(load, |access| access.is_prefetched = true);
             }
         }
         forms
@@ -96,7 +105,8 @@ impl<'ir> Planner<'_, 'ir> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
         let one_vector = |is_partial| {
-            self.try_form(Form { tile: single, is_partial }, false).expect("a single row agrees with itself")
+            self.try_form(Form { is_partial, ..Form::whole(single) }, false)
+                .expect("a single row agrees with itself")
         };
         let last = one_vector(true);
         let mut choices = Choices { candidates: Vec::new(), offers: Vec::new() };
@@ -104,14 +114,14 @@ impl<'ir> Planner<'_, 'ir> {
         choices.offers.extend(scalar.map(|offer| (offer, Vec::new())));
         let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
         let masked_cost = last.cost * MASKED;
-        let narrow = self.narrow(&last).map(|narrow| choices.add(narrow));
-        let last: Vec<usize> = [choices.add(last)].into_iter().chain(narrow).collect();
+        let upright = self.upright(&last).map(|upright| choices.add(upright));
+        let last = choices.add(last);
         if scalar.is_none() || masked_cost <= limit {
-            choices.offer(masked_cost, last.clone());
+            choices.offer(masked_cost, vec![last]);
         }
         let (mut best, mut plain) = (f64::INFINITY, None);
         for tile in self.tiles(lanes) {
-            let candidate = self.try_form(Form { tile, is_partial: false }, true);
+            let candidate = self.try_form(Form::whole(tile), true);
             let Some(candidate) = candidate.filter(|candidate| candidate.cost < best * WORTHWHILE) else {
                 continue;
             };
@@ -129,27 +139,28 @@ impl<'ir> Planner<'_, 'ir> {
                 || (self.kernel.traversal != Traversal::SubGroups
                     && shapes.assumptions().any(strides::is_bold_guess));
             let mut forms = vec![choices.add(candidate)];
-            let edge = Form { tile: Tile { columns: 1, ..tile }, is_partial: true };
+            let edge = Form::partial(Tile { columns: 1, ..tile });
             forms.extend(
                 shares_loads.then(|| self.try_form(edge, true)).flatten().map(|edge| choices.add(edge)),
             );
             forms.extend(may_be_all.then(|| *plain.get_or_insert_with(|| choices.add(one_vector(false)))));
-            forms.extend(&last);
+            forms.push(last);
+            forms.extend(upright);
             choices.offer(best, forms);
         }
         choices
     }
 
-    /// A form of one lane, for a region whose loops may run in groups that are only a work-item or two wide.
-    fn narrow(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
-        let kernel = self.kernel;
-        let may_be_narrow = kernel.traversal == Traversal::Groups
-            && kernel.has_rows
-            && kernel.requirements.local_size.is_none();
-        let is_wanted =
-            may_be_narrow && masked.plan.form.tile.lanes > 2 && masked.plan.shapes.flow.order.has_loops();
-        let form = Form { tile: Tile { lanes: 1, columns: 1, rows: 1 }, is_partial: false };
-        is_wanted.then(|| self.try_form(form, false))?
+    /// The upright form, for a region whose loops may run in groups that are one work-item wide.
+    fn upright(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
+        let may_be_narrow = self.kernel.traversal == Traversal::Groups
+            && self.kernel.requirements.local_size.is_none_or(|[x, y, _]| x == 1 && y > 1);
+        let is_wanted = may_be_narrow && self.has_rows() && masked.plan.shapes.flow.order.has_loops();
+        is_wanted.then(|| self.try_form(Form { is_upright: true, ..masked.plan.form }, false))?
+    }
+
+    fn has_rows(&self) -> bool {
+        [Id::GlobalId(1), Id::LocalId(1)].iter().any(|&id| Input::Id(id).of(self.function).is_used())
     }
 
     /// The offer of scalar code, unless vector code is required. `masked` is the smallest form.
@@ -175,7 +186,10 @@ impl<'ir> Planner<'_, 'ir> {
             .map(|access| layout.bits(address::accessed_value(access).ty().scalar()))
             .max()
             .unwrap_or(32);
-        let bits = if self.kernel.traversal == Traversal::Rows {
+        // Arithmetic on floats would take several registers for each value, and spill.
+        let has_floats =
+            self.function.instructions().any(|value| value.ty().is_float() && layout.bits(value.ty()) >= 32);
+        let bits = if self.kernel.traversal == Traversal::Rows && !has_floats {
             widest.next_power_of_two().clamp(8, 32)
         } else {
             32
@@ -184,8 +198,6 @@ impl<'ir> Planner<'_, 'ir> {
     }
 
     fn tiles(&self, lanes: u32) -> Vec<Tile> {
-        let has_rows =
-            [Id::GlobalId(1), Id::LocalId(1)].iter().any(|&id| Input::Id(id).of(self.function).is_used());
         let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.requirements.local_size) {
             (Traversal::SubGroups, _) => [0, 1],
             (Traversal::Rows, _) => [u64::MAX; 2],
@@ -205,7 +217,7 @@ impl<'ir> Planner<'_, 'ir> {
                 u64::from(tile.width()) <= most_width.max(lanes.into()) && u64::from(tile.rows) <= most_rows;
             parts == 1
                 || (has_room
-                    && (tile.rows == 1 || has_rows)
+                    && (tile.rows == 1 || self.has_rows())
                     && size * parts as usize <= MAX_TILE_SIZE
                     && tile.width() <= MAX_WIDTH)
         };
@@ -214,22 +226,19 @@ impl<'ir> Planner<'_, 'ir> {
 
     /// The shapes for a tile of a single unmasked vector.
     pub fn plain_shapes(&self) -> Shapes<'ir> {
-        self.shapes(Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 1 }, is_partial: false }, true)
+        self.shapes(Form::whole(Tile { lanes: self.lanes(), columns: 1, rows: 1 }), true)
     }
 
     /// The shapes for a tile of several rows, with no assumptions.
     pub fn certain_shapes(&self) -> Shapes<'ir> {
-        self.shapes(
-            Form { tile: Tile { lanes: self.lanes(), columns: 1, rows: 2 }, is_partial: false },
-            false,
-        )
+        self.shapes(Form::whole(Tile { lanes: self.lanes(), columns: 1, rows: 2 }), false)
     }
 
     fn shapes(&self, form: Form, may_assume: bool) -> Shapes<'ir> {
         let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
         Shapes::find(&Question {
             function: self.function,
-            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, form.tile))).collect(),
+            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, form))).collect(),
             primitives: self.primitives,
             scope: Scope::SubGroup,
             width: form.tile.width(),
@@ -268,16 +277,14 @@ impl<'ir> Planner<'_, 'ir> {
     }
 }
 
-fn input_shape(input: Input, tile: Tile) -> Shape {
+fn input_shape(input: Input, Form { tile, is_upright, .. }: Form) -> Shape {
     let (x, y) = match input {
+        Input::Id(Id::GlobalId(axis) | Id::LocalId(axis)) if is_upright => ((axis == 1).into(), UNIFORM),
         Input::Id(Id::GlobalId(0) | Id::LocalId(0) | Id::SubGroupLocalId) => (1, UNIFORM),
         Input::Id(Id::GlobalId(1) | Id::LocalId(1)) => (0, Step::Fixed(1)),
         Input::Id(Id::LocalLinearId) => (1, Step::Varying),
         Input::TileSlot => (1, Step::Fixed(tile.width().into())),
         _ => (0, UNIFORM),
     };
-    Shape {
-        x: Step::Fixed(if tile.width() == 1 { 0 } else { x }),
-        y: if tile.rows == 1 { UNIFORM } else { y },
-    }
+    Shape { x: Step::Fixed(x), y: if tile.rows == 1 { UNIFORM } else { y } }
 }

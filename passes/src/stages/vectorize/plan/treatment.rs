@@ -76,9 +76,9 @@ impl<'ir> Plan<'ir> {
         if let Treatment::Access(access) = self.treatment(instruction) { Some(*access) } else { None }
     }
 
-    pub fn stream(&mut self, store: Value<'ir>) {
-        if let Some(Treatment::Access(access)) = self.treatments.get_mut(&store) {
-            access.is_streamed = true;
+    pub fn change_access(&mut self, instruction: Value<'ir>, change: impl FnOnce(&mut Access)) {
+        if let Some(Treatment::Access(access)) = self.treatments.get_mut(&instruction) {
+            change(access);
         }
     }
 

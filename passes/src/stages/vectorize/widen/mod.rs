@@ -39,7 +39,14 @@ use crate::model::kernel::Kernel;
 /// Adds a function that runs the region `source` for a tile.
 pub fn emit<'ir>(kernel: &Kernel<'ir>, source: Function<'ir>, plan: &Plan<'ir>) -> Variant<'ir> {
     let (shapes, form) = (&plan.shapes, plan.form);
-    let suffix = format!("{}{}", if form.is_partial { "partial" } else { "tile" }, form.tile);
+    let kind = if form.is_upright {
+        "upright"
+    } else if form.is_partial {
+        "partial"
+    } else {
+        "tile"
+    };
+    let suffix = format!("{kind}{}", form.tile);
     let function = work_item_function::sibling(source, &suffix, source.module().void());
     let builder = Builder::at_end(function.append_block("entry"));
     let mut values = Values::default();
