@@ -8,14 +8,16 @@ from runtimes import FLAGS, THREADS, TITLES
 from table import Table
 from throughput import Measurement, best_peak
 
+INTEL_SETTINGS = ["intel", "intel-unrounded"]
+
 
 def processor() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     return next((line.split(":", 1)[1].strip() for line in lines if line.startswith("model name")), "unknown")
 
 
-def mean_speedup(measurements: Sequence[Measurement], peer: str) -> float | None:
-    speedups = [speedup for measurement in measurements if (speedup := measurement.speedup(peer))]
+def mean_speedup(measurements: Sequence[Measurement], *peers: str) -> float | None:
+    speedups = [speedup for measurement in measurements if (speedup := measurement.speedup(*peers))]
     return statistics.geometric_mean(speedups) if speedups else None
 
 
@@ -29,14 +31,17 @@ class Report:
         self.runtimes = ["ncpu", *peers]
         self.measurements: list[Measurement] = []
         times = [f"{TITLES[runtime]}, ms" for runtime in self.runtimes]
-        speedups = [f"Speed / {TITLES[peer]}'s" for peer in peers]
+        self.rivals = {f"{TITLES[peer]}'s": [peer] for peer in peers}
+        if set(INTEL_SETTINGS) <= set(peers):
+            self.rivals["Intel's better"] = INTEL_SETTINGS
+        speedups = [f"Speed / {title}" for title in self.rivals]
         self.table = Table(["Kernel", *times, *speedups, "ncpu's share of the peak"])
 
     def add(self, measurement: Measurement) -> None:
         self.measurements.append(measurement)
         seconds = measurement.seconds
         times = [f"{seconds[runtime] * 1e3:.3f}" if runtime in seconds else "failed" for runtime in self.runtimes]
-        speedups = [ratio(measurement.speedup(peer)) for peer in self.peers]
+        speedups = [ratio(measurement.speedup(*peers)) for peers in self.rivals.values()]
         self.table.add([measurement.kernel, *times, *speedups, self.share_of_peak(measurement)])
 
     def share_of_peak(self, measurement: Measurement) -> str:
@@ -49,7 +54,7 @@ class Report:
 
     def finish(self) -> None:
         if self.peers:
-            means = [ratio(mean_speedup(self.measurements, peer)) for peer in self.peers]
+            means = [ratio(mean_speedup(self.measurements, *peers)) for peers in self.rivals.values()]
             self.table.add(["**geometric mean**", *[""] * len(self.runtimes), *means, ""])
         self.table.add_text(f"\n{processor()}, {THREADS} threads, `{' '.join(FLAGS)}`. Each time is the fastest run's.")
         if peaks := [peak for measurement in self.measurements for peak in measurement.peaks]:

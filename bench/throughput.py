@@ -67,8 +67,11 @@ class Measurement:
     faults: dict[str, str] = field(default_factory=dict)
     peaks: list[Peak] = field(default_factory=list)
 
-    def speedup(self, peer: str) -> float | None:
-        return self.seconds[peer] / self.seconds["ncpu"] if {peer, "ncpu"} <= self.seconds.keys() else None
+    def speedup(self, *peers: str) -> float | None:
+        """Over the fastest of the peers."""
+        if not {*peers, "ncpu"} <= self.seconds.keys():
+            return None
+        return min(self.seconds[peer] for peer in peers) / self.seconds["ncpu"]
 
     @contextmanager
     def attempt(self, runtime: str) -> Iterator[None]:
