@@ -7,7 +7,6 @@ use std::path::Path;
 use ncpu_compile::Header;
 
 use super::*;
-use crate::formats::binary::Form;
 
 fn check_callback(callback: Callback<Program>, data: Data) -> Result {
     require(callback.is_some() || data.is_null(), CL_INVALID_VALUE)
@@ -28,9 +27,9 @@ pub fn clBuildProgram(
     data: Data,
 ) -> Result {
     let program = program.get()?;
-    chosen_devices(count, devices, &program.devices)?;
+    let devices = chosen_devices(count, devices, &program.devices)?;
     check_callback(callback, data)?;
-    conclude(program.build(options.text().unwrap_or_default()), program.handle(), callback, data)
+    conclude(program.build(&devices, options.text().unwrap_or_default()), program.handle(), callback, data)
 }
 
 pub fn clCompileProgram(
@@ -45,7 +44,7 @@ pub fn clCompileProgram(
     data: Data,
 ) -> Result {
     let program = program.get()?;
-    chosen_devices(count, devices, &program.devices)?;
+    let devices = chosen_devices(count, devices, &program.devices)?;
     check_callback(callback, data)?;
     let (programs, names) =
         headers.list(header_count).zip(names.list(header_count)).ok_or(CL_INVALID_VALUE)?;
@@ -56,7 +55,12 @@ pub fn clCompileProgram(
         headers
             .push(Header { name: Path::new(OsStr::from_bytes(name.text().ok_or(CL_INVALID_VALUE)?)), text });
     }
-    conclude(program.compile(options.text().unwrap_or_default(), &headers), program.handle(), callback, data)
+    conclude(
+        program.compile(&devices, options.text().unwrap_or_default(), &headers),
+        program.handle(),
+        callback,
+        data,
+    )
 }
 
 /// A link that fails still gives a program, which holds the log.
@@ -74,14 +78,13 @@ pub fn clLinkProgram(
     let devices = chosen_devices(count, devices, &context.devices)?;
     check_callback(callback, data)?;
     require(input_count > 0 && !inputs.is_null(), CL_INVALID_VALUE)?;
-    let binary_of = |input: Handle<Program>| {
-        let binary = input.get()?.state().binary.clone();
-        binary.filter(|binary| binary.form != Form::Executable).ok_or(CL_INVALID_OPERATION)
-    };
-    let binaries = inputs.values(input_count as usize).map(binary_of).collect::<Result<Vec<_>>>()?;
+    let inputs = inputs.values(input_count as usize).map(Handle::get).collect::<Result<Vec<_>>>()?;
+    inputs.iter().try_for_each(|input| context.require_same(&input.context))?;
     let program = Object::new(Program::new(context, devices, Origin::Link));
-    let outcome = program.link(options.text().unwrap_or_default(), &binaries);
-    require(outcome != Err(CL_INVALID_LINKER_OPTIONS), CL_INVALID_LINKER_OPTIONS)?;
+    let outcome = program.link(options.text().unwrap_or_default(), &inputs);
+    if let Err(refusal @ (CL_INVALID_LINKER_OPTIONS | CL_INVALID_OPERATION)) = outcome {
+        return Err(refusal);
+    }
     program.handle().retain()?;
     Ok(Outcome(
         program.handle(),
@@ -97,16 +100,14 @@ pub fn clGetProgramBuildInfo(
     value: Out<u8>,
     size: Out<usize>,
 ) -> Result {
-    let program = program.get()?;
-    device.among(&program.devices)?;
-    let state = program.state();
+    let build = program.get()?.build_of(&*device.get()?).ok_or(CL_INVALID_DEVICE)?;
     let answer = match name {
-        CL_PROGRAM_BUILD_STATUS => Answer::of(state.status),
-        CL_PROGRAM_BUILD_OPTIONS => Answer::text(&state.options),
-        CL_PROGRAM_BUILD_LOG => Answer::text(&state.log),
-        CL_PROGRAM_BINARY_TYPE => Answer::uint(state.binary.as_ref().map_or(0, |binary| binary.form as u32)),
+        CL_PROGRAM_BUILD_STATUS => Answer::of(build.status),
+        CL_PROGRAM_BUILD_OPTIONS => Answer::text(&build.options),
+        CL_PROGRAM_BUILD_LOG => Answer::text(&build.log),
+        CL_PROGRAM_BINARY_TYPE => Answer::uint(build.binary.as_ref().map_or(0, |binary| binary.form as u32)),
         CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE => Answer::ulong(
-            state.executable.as_ref().map_or(0, |executable| executable.interface.storage_bytes),
+            build.executable.as_ref().map_or(0, |executable| executable.interface.storage_bytes),
         ),
         _ => return Err(CL_INVALID_VALUE),
     };

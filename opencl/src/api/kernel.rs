@@ -13,9 +13,8 @@ counted!(Kernel: clRetainKernel, clReleaseKernel);
 
 pub fn clCreateKernel(program: Handle<Program>, name: In<u8>) -> Result<Handle<Kernel>> {
     let program = program.get()?;
-    let (executable, name) = (program.executable()?, name.text().ok_or(CL_INVALID_VALUE)?);
-    let number = executable.number_of(name).ok_or(CL_INVALID_KERNEL_NAME)?;
-    Ok(Object::create(Kernel::new(&program, &executable, number)))
+    let (executables, name) = (program.executables()?, name.text().ok_or(CL_INVALID_VALUE)?);
+    Kernel::new(&program, &executables, name).map(Object::create)
 }
 
 pub fn clCreateKernelsInProgram(
@@ -24,15 +23,11 @@ pub fn clCreateKernelsInProgram(
     kernels: Out<Handle<Kernel>>,
     count: Out<u32>,
 ) -> Result {
-    let program = program.get()?;
-    let executable = program.executable()?;
-    let numbers = 0..executable.interface.kernels.len();
-    require(kernels.is_null() || room as usize >= numbers.len(), CL_INVALID_VALUE)?;
-    count.set(numbers.len() as u32);
+    let all = Kernel::all_of(&program.get()?)?;
+    require(kernels.is_null() || room as usize >= all.len(), CL_INVALID_VALUE)?;
+    count.set(all.len() as u32);
     if !kernels.is_null() {
-        kernels.set_all(&Vec::from_iter(
-            numbers.map(|number| Object::create(Kernel::new(&program, &executable, number))),
-        ));
+        kernels.set_all(&Vec::from_iter(all.into_iter().map(Object::create)));
     }
     Ok(())
 }
@@ -134,15 +129,16 @@ pub fn clEnqueueTask(
 
 fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) -> Result {
     order.queue.context.require_same(&kernel.program.context)?;
+    let instance = kernel.on(&order.queue.device).ok_or(CL_INVALID_PROGRAM_EXECUTABLE)?;
     let bound = kernel.arguments();
     let arguments = bound.complete().ok_or(CL_INVALID_KERNEL_ARGS)?;
-    let code = kernel.code()?;
+    let code = instance.code()?;
     require(
         bound.local_bytes().saturating_add(code.descriptor().local_bytes) <= LOCAL_BYTES,
         CL_OUT_OF_RESOURCES,
     )?;
     let launch = order.launch(kind, Command::Launch { kernel: code, arguments, range })?;
-    if kernel.may_print() {
+    if instance.may_print() {
         Event::flush_after(&launch);
     }
     Ok(())

@@ -76,12 +76,9 @@ pub fn clGetKernelArgInfo(
 }
 
 /// The device may be left out if there is no other.
-fn kernel_on(kernel: Handle<Kernel>, device: Handle<Device>) -> Result<Ref<Kernel>> {
-    let kernel = kernel.get()?;
-    if !device.is_null() || kernel.program.devices.len() > 1 {
-        device.among(&kernel.program.devices)?;
-    }
-    Ok(kernel)
+fn instance_on(kernel: &Kernel, device: Handle<Device>) -> Result<Instance<'_>> {
+    let instance = if device.is_null() { kernel.only_instance() } else { kernel.on(&*device.get()?) };
+    instance.ok_or(CL_INVALID_DEVICE)
 }
 
 fn largest_group(kernel: &KernelInterface) -> u64 {
@@ -97,17 +94,18 @@ pub fn clGetKernelWorkGroupInfo(
     value: Out<u8>,
     size: Out<usize>,
 ) -> Result {
-    let kernel = kernel_on(kernel, device)?;
+    let kernel = kernel.get()?;
+    let instance = instance_on(&kernel, device)?;
     let answer = match name {
-        CL_KERNEL_WORK_GROUP_SIZE => Answer::ulong(largest_group(kernel.interface())),
+        CL_KERNEL_WORK_GROUP_SIZE => Answer::ulong(largest_group(instance.interface())),
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE => {
-            Answer::of(kernel.interface().required_group_size.unwrap_or_default())
+            Answer::of(instance.interface().required_group_size.unwrap_or_default())
         }
         CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Answer::size(lanes()),
         CL_KERNEL_LOCAL_MEM_SIZE => Answer::ulong(
-            kernel.code()?.descriptor().local_bytes.saturating_add(kernel.arguments().local_bytes()),
+            instance.code()?.descriptor().local_bytes.saturating_add(kernel.arguments().local_bytes()),
         ),
-        CL_KERNEL_PRIVATE_MEM_SIZE => Answer::ulong(kernel.code()?.descriptor().scratch_per_item),
+        CL_KERNEL_PRIVATE_MEM_SIZE => Answer::ulong(instance.code()?.descriptor().scratch_per_item),
         CL_KERNEL_SPILL_MEM_SIZE_INTEL => Answer::ulong(0),
         _ => return Err(CL_INVALID_VALUE),
     };
@@ -125,9 +123,10 @@ pub fn clGetKernelSubGroupInfo(
     size: Out<usize>,
 ) -> Result {
     const WORD: usize = size_of::<u64>();
-    let kernel = kernel_on(kernel, device)?;
-    let interface = kernel.interface();
-    let width = || -> Result<u64> { Ok(kernel.code()?.descriptor().sub_group_size.into()) };
+    let kernel = kernel.get()?;
+    let instance = instance_on(&kernel, device)?;
+    let interface = instance.interface();
+    let width = || -> Result<u64> { Ok(instance.code()?.descriptor().sub_group_size.into()) };
     let is_range = |bytes: usize| bytes.is_multiple_of(WORD) && (1..=3).contains(&(bytes / WORD));
     let items = || -> Result<u64> {
         require(is_range(input_size) && !input.is_null(), CL_INVALID_VALUE)?;

@@ -54,7 +54,6 @@ pub fn clCreateProgramWithIL(
     Ok(create(context, Origin::Spirv(bytes.to_vec(), Mutex::new(spirv))))
 }
 
-/// All devices run the same code, so the first binary stands for the rest.
 pub fn clCreateProgramWithBinary(
     context: Handle<Context>,
     count: u32,
@@ -76,8 +75,8 @@ pub fn clCreateProgramWithBinary(
     statuses.set_all(&Vec::from_iter(
         binaries.iter().map(|binary| *binary.as_ref().err().unwrap_or(&CL_SUCCESS)),
     ));
-    let first = binaries.into_iter().collect::<Result<Vec<_>>>()?.swap_remove(0);
-    Ok(Object::create(Program::new(context, devices, Origin::Binary(Arc::new(first)))))
+    let binaries = binaries.into_iter().map(|binary| binary.map(Arc::new)).collect::<Result<_>>()?;
+    Ok(Object::create(Program::new(context, devices, Origin::Binaries(binaries))))
 }
 
 /// There are none, so any name is invalid.
@@ -115,7 +114,8 @@ pub fn clGetProgramInfo(
     size: Out<usize>,
 ) -> Result {
     let program = program.get()?;
-    let binary = || program.state().binary.as_ref().map(|binary| binary.write()).unwrap_or_default();
+    let binaries =
+        || program.builds().into_iter().map(|build| build.binary.map(|own| own.write()).unwrap_or_default());
     let device_count = program.devices.len();
     let answer = match (name, &program.origin) {
         (CL_PROGRAM_REFERENCE_COUNT, _) => Answer::uint(program.references()),
@@ -126,25 +126,25 @@ pub fn clGetProgramInfo(
         (CL_PROGRAM_SOURCE, _) => Answer::text(""),
         (CL_PROGRAM_IL, Origin::Spirv(module, _)) => Answer::list(module),
         (CL_PROGRAM_IL, _) => Answer::empty(),
-        (CL_PROGRAM_BINARY_SIZES, _) => Answer::list(&vec![binary().len(); device_count]),
+        (CL_PROGRAM_BINARY_SIZES, _) => Answer::list(&Vec::from_iter(binaries().map(|binary| binary.len()))),
         (CL_PROGRAM_BINARIES, _) => {
             // The value is the user's array of places, which is filled in and not overwritten.
             let needed = device_count * size_of::<Address>();
             require(value.is_null() || room >= needed, CL_INVALID_VALUE)?;
-            value.as_input::<Out<u8>>().values(device_count).for_each(|place| place.set_all(&binary()));
+            let places = value.as_input::<Out<u8>>().values(device_count);
+            places.zip(binaries()).for_each(|(place, binary)| place.set_all(&binary));
             size.set(needed);
             return Ok(());
         }
-        (CL_PROGRAM_NUM_KERNELS, _) => Answer::size(program.executable()?.interface.kernels.len()),
+        (CL_PROGRAM_NUM_KERNELS, _) => Answer::size(Kernel::all_of(&program)?.len()),
         (CL_PROGRAM_KERNEL_NAMES, _) => {
-            let executable = program.executable()?;
+            let kernels = Kernel::all_of(&program)?;
             Answer::text(
-                Vec::from_iter(executable.interface.kernels.iter().map(|kernel| &kernel.name[..]))
-                    .join(&b';'),
+                Vec::from_iter(kernels.iter().map(|kernel| &kernel.interface().name[..])).join(&b';'),
             )
         }
         (CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, _) => {
-            program.executable().map(|_| Answer::boolean(false))?
+            program.executables().map(|_| Answer::boolean(false))?
         }
         _ => return Err(CL_INVALID_VALUE),
     };

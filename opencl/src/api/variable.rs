@@ -8,8 +8,8 @@ const COMMAND_READ: cl_command_type = 0x418E;
 const COMMAND_WRITE: cl_command_type = 0x418F;
 
 /// Compiles the kernels that use the variable, since it lies in their library.
-fn find(program: &Program, name: In<u8>) -> Result<Span> {
-    let (executable, name) = (program.executable()?, name.text().ok_or(CL_INVALID_VALUE)?);
+fn find(program: &Program, device: &Device, name: In<u8>) -> Result<Span> {
+    let (executable, name) = (program.executable_for(device)?, name.text().ok_or(CL_INVALID_VALUE)?);
     let code = program.code(&executable, executable.owner_of(name).ok_or(CL_INVALID_ARG_VALUE)?)?;
     Executable::variable_in(code, name).ok_or(CL_INVALID_ARG_VALUE)
 }
@@ -29,7 +29,8 @@ pub fn move_variable<const IS_READ: bool>(
 ) -> Result {
     let (order, program) = (Order::new(queue, count, after, event)?.blocking(blocks), program.get()?);
     order.queue.context.require_same(&program.context)?;
-    let (inside, outside) = (find(&program, name)?.part(offset, size).map_err(code_of)?, host.span(size)?);
+    let (inside, outside) =
+        (find(&program, &order.queue.device, name)?.part(offset, size).map_err(code_of)?, host.span(size)?);
     if IS_READ {
         order.submit(COMMAND_READ, Command::Copy { target: outside, source: inside })
     } else {
@@ -45,8 +46,7 @@ pub fn clGetDeviceGlobalVariablePointerINTEL(
     address: Out<Address>,
 ) -> Result {
     let program = program.get()?;
-    device.among(&program.devices)?;
-    let span = find(&program, name)?;
+    let span = find(&program, &*device.among(&program.devices)?, name)?;
     size.set(span.size());
     address.set(Address::of(span));
     Ok(())

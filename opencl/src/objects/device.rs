@@ -57,6 +57,12 @@ impl Kind for Device {
 }
 
 impl Device {
+    /// This device, and then those of which it is a part.
+    #[inline]
+    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |device| device.parent.as_deref().map(|parent| &**parent))
+    }
+
     /// Its parts in each NUMA node, if there are several.
     pub fn nodes(&self) -> Option<Vec<ncpu_runtime::Device>> {
         self.threads.split_by_node().ok().filter(|nodes| nodes.len() > 1)

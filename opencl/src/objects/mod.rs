@@ -18,6 +18,6 @@ pub use context::{Allocation, Context, Destructors};
 pub use device::{Device, PLATFORM, Platform};
 pub use event::{Event, wait};
 pub use executable::Executable;
-pub use kernel::Kernel;
-pub use program::{Origin, Program};
+pub use kernel::{Instance, Kernel};
+pub use program::{Executables, Origin, Program};
 pub use queue::{Order, Queue};
