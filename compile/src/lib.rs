@@ -21,7 +21,6 @@
 #![forbid(unsafe_code)]
 
 mod cache;
-mod check;
 mod compiler;
 mod error;
 mod frames;
@@ -34,12 +33,12 @@ mod tools;
 mod worker;
 
 pub use cache::{Cache, Claim, Compiled};
-pub use check::Check;
 pub use compiler::{Compiler, Observer};
 pub use error::Error;
 pub use interface::{Interface, KernelInterface, Parameter, Variable};
 pub use jobs::Jobs;
 pub use key::Key;
 pub use module::{Module, Piece, Source};
+pub use ncpu_protocol::Check;
 pub use online::Header;
 pub use tools::{Options, Tools};

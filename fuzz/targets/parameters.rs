@@ -1,11 +1,7 @@
 //! The parser of `ncpu<...>` takes any text, and gives only options that the pipeline can obey.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../passes/src/model/options.rs"]
-mod options;
-
-use options::Options;
+use ncpu_protocol::Options;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let parsed = text.parse::<Options>();
@@ -18,5 +14,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(options.width.is_none_or(|width| [1, 2, 4, 8, 16, 32, 64].contains(&width)));
     assert!(options.cpu.as_ref().is_none_or(|cpu| !cpu.is_empty() && !cpu.contains('\0')));
     assert!(!format!("no-vectorize;{text}").parse::<Options>().unwrap().vectorizes());
+    assert_eq!(options.to_string().parse().as_ref(), Ok(&options));
     assert_eq!(format!("{text};{text}").parse(), Ok(options));
 });

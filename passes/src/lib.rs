@@ -15,8 +15,6 @@ mod emit;
 
 mod stages;
 
-pub use model::options;
-
 /// The names of built-in functions.
 pub mod builtins {
     pub use crate::model::{mangling, vector_math};
@@ -24,6 +22,8 @@ pub mod builtins {
 
 use std::io::{Read, Write};
 use std::panic::{self, AssertUnwindSafe};
+
+use ncpu_protocol::Options;
 
 use crate::llvm::Module;
 use crate::model::body::{self, Draft};
@@ -81,7 +81,7 @@ pub fn serve(parameters: &str, module: &inkwell::module::Module, requests: impl 
     });
 }
 
-fn parse(parameters: &str) -> Result<options::Options> {
+fn parse(parameters: &str) -> Result<Options> {
     Ok(parameters.parse().map_err(|cause: String| Error::new(ErrorKind::Invalid, cause))?)
 }
 
@@ -123,7 +123,7 @@ fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
 }
 
 /// `better` has the options for each further processor.
-fn pipeline(context: &Context, better: &[options::Options]) -> Result {
+fn pipeline(context: &Context, better: &[Options]) -> Result {
     context.stage("retarget", retarget::run)?;
     if better.is_empty() {
         for_one_processor(context)

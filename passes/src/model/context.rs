@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use ncpu_protocol::Options;
+
 use super::error::{Error, ErrorKind, Result};
-use super::options::Options;
 use super::target::Target;
 use crate::llvm::{Function, Module};
 

@@ -15,7 +15,6 @@ pub mod inputs;
 pub mod kernel;
 pub mod kernel_function;
 pub mod mangling;
-pub mod options;
 pub mod primitive;
 pub mod region;
 pub mod subnormals;

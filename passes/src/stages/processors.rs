@@ -6,6 +6,7 @@
 //!
 //! All versions share the module's variables, since a program may call a subhandler as well as use the runtime.
 
+use ncpu_protocol::Options;
 use rustc_hash::FxHashSet;
 
 use super::state::RANDOM_SEQUENCES;
@@ -13,7 +14,6 @@ use crate::llvm::{Linkage, Module, OwnedModule, Value};
 use crate::model::address_space;
 use crate::model::context::{Context, Version};
 use crate::model::error::{self, Error, ErrorKind, Result};
-use crate::model::options::Options;
 use crate::model::target::Target;
 
 /// The options for each processor, from the base up. The checking modes use only the base.
@@ -32,7 +32,7 @@ pub fn options_for_each(module: Module, options: &Options) -> Result<Vec<Options
         }
     }
     ranked.sort_by_key(|&(rank, ..)| rank);
-    let count = if options.check || options.sanitize_address { 1 } else { ranked.len() };
+    let count = if options.checks() || options.sanitize_address { 1 } else { ranked.len() };
     Ok(ranked.into_iter().take(count).map(|(.., options)| options).collect())
 }
 

@@ -57,7 +57,7 @@ pub fn run(context: &Context) -> Result {
         let is_cheap = is_small || function.users().count() == 1;
         let has = |attribute| function.function_attributes().has(attribute);
         // A report must name the line of the user's that led to an access in a header's function.
-        let checks = context.options.check;
+        let checks = context.options.checks();
         let overrides = checks || (context.options.vectorizes() && size <= MAX_NOINLINE_SIZE && !has("cold"));
         let is_allowed = (!has("noinline") || overrides) && !graph.recursive.contains(&function);
         required.contains(&function) || ((context.options.optimizes() || checks) && is_cheap && is_allowed)

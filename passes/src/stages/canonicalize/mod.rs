@@ -55,7 +55,7 @@ pub fn run(context: &Context) -> Result {
     if optimizes {
         context.run_llvm(shrink)?;
     }
-    if context.options.check {
+    if context.options.checks() {
         checks::instrument(context)?;
     }
 

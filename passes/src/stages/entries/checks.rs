@@ -10,7 +10,6 @@ use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::hooks::{Hook, POSITIONS, PREFIX};
 use crate::model::kernel::{Checks, Kernel, Memory, Traversal};
-use crate::model::options::Races;
 
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/checker.bc"));
 
@@ -34,7 +33,7 @@ pub fn begin<'ir>(context: &Context<'ir>, builder: &Builder<'ir>, kernel: &Kerne
         [memories, module.global(POSITIONS)].map(|table| table.unwrap_or(module.pointer().zero()));
     let name = module.add_string(ncpu_names::readable(&kernel.name).as_bytes());
     let [count, has_margins, checks_races] =
-        [rows.len() as u64, context.options.check.into(), checks.finds_races.into()]
+        [rows.len() as u64, context.options.checks().into(), checks.finds_races.into()]
             .map(|word| module.i64(word));
     Hook::Begin.call(
         builder,
@@ -52,7 +51,7 @@ pub fn begin_races(context: &Context, frame: &Frame, layout: ScratchLayout) {
         &[
             module.i64(frame.kernel.requirements.sub_group_size.into()),
             module.i64((frame.kernel.traversal == Traversal::SubGroups).into()),
-            module.i64((context.options.races == Races::All).into()),
+            module.i64((context.options.check == Some(ncpu_protocol::Check::AllRaces)).into()),
             address(stack_top),
             address(builder.function().parameter(3)),
             builder.add(per_item, module.i64(layout.group_storage)),

@@ -88,7 +88,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
             let mut groups = [0, 1, 2].map(|axis| Span::new(frame.first_group[axis], frame.end_group[axis]));
             // The checked mode's reports give all of a work-item's ids.
             let reads_planes = |body: &Body| body.reads_beyond_x(&[Id::GlobalId, Id::GroupId]);
-            if !self.context.options.check && !bodies().any(reads_planes) {
+            if !self.context.options.checks() && !bodies().any(reads_planes) {
                 groups = sweep::flatten(&builder, groups);
             }
             sweep::walk(&builder, groups.map(|span| (span, 1)), |group_id| {
@@ -99,7 +99,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
                     true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
                     false => Sweep { frame: &frame, turn, isa: self.context.target.isa }.run(body),
                 };
-                Group { frame: &frame, split: self.split, is_checked: self.context.options.check, sweep }
+                Group { frame: &frame, split: self.split, is_checked: self.context.options.checks(), sweep }
                     .run();
             });
         }

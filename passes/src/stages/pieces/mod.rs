@@ -14,13 +14,13 @@ use std::borrow::Borrow;
 use inkwell::context::Context as LlvmContext;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module as LlvmModule;
+use ncpu_protocol::Options;
 use rustc_hash::FxHashSet;
 
 use crate::llvm::{Module, OwnedModule, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel_function;
-use crate::model::options::Options;
 use crate::stages::retarget::isolate;
 
 /// Named metadata that tells of all sources of the module, and has no bearing on the code.

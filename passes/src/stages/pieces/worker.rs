@@ -21,11 +21,11 @@ use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module as LlvmModule;
 use inkwell::support::LLVMString;
 use inkwell::targets::{CodeModel, FileType, RelocMode, Target, TargetTriple};
+use ncpu_protocol::Options;
 
 use super::internal;
 use crate::llvm::{Linkage, Module};
 use crate::model::error::{Error, ErrorKind, Result};
-use crate::model::options::Options;
 
 /// Answers requests until they end. `lower` is the pass `ncpu`.
 pub fn serve(

@@ -155,7 +155,7 @@ pub fn simplify(context: &Context) -> Result {
 /// Whether to run the uniformity analysis. The checked mode must track the path that each work-item really
 /// takes, so it treats nothing as uniform.
 fn uses_shapes(context: &Context) -> bool {
-    context.options.optimizes() && !context.options.check
+    context.options.optimizes() && !context.options.checks()
 }
 
 /// Finds which values and branches are uniform across a whole work-group.

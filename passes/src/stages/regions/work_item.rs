@@ -73,7 +73,7 @@ pub fn take_apart<'ir>(
             _ => {}
         }
     }
-    if context.options.check {
+    if context.options.checks() {
         bounds::check_local_accesses(function, &kernel);
     }
     // The address-space tests and bounds checks above may have folded into constant expressions. Those must
@@ -82,7 +82,7 @@ pub fn take_apart<'ir>(
     let offsets;
     (offsets, kernel.local_bytes) = bind::lay_out_local_globals(function)?;
     let options = &context.options;
-    if options.checks_races() || (has_local_memory && (options.check || options.sanitize_address)) {
+    if options.checks_races() || (has_local_memory && (options.checks() || options.sanitize_address)) {
         kernel.checks = Some(memories::take_from_table(function, options.checks_races()));
     } else {
         bind::place_local_globals(function, &offsets);

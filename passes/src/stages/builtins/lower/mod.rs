@@ -16,12 +16,13 @@ mod vector;
 
 pub use self::function::is_math;
 pub use self::site::is_scalar_of;
+use ncpu_protocol::Options;
+
 use self::site::{Lowered, Site, require};
 use super::Refusal;
 use super::builtin::{Builtin, Decoded};
 use super::library::Library;
 use crate::llvm::Value;
-use crate::model::options::Options;
 
 pub fn call<'ir>(
     call: Value<'ir>,

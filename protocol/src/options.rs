@@ -1,33 +1,27 @@
-//! The parameters of `ncpu<...>`.
+//! How kernels are lowered. Every front end fills in this one type, whose text form is the parameters of `ncpu<...>`.
 
+use std::fmt;
 use std::str::FromStr;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use borsh::{BorshDeserialize, BorshSerialize};
+
+use crate::check::Check;
+
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Options {
     /// 0 to 3.
-    pub level: u32,
+    pub level: u8,
     /// `None` is the host's.
     pub cpu: Option<String>,
     /// Several processors to make code for, in place of `cpu`.
     pub cpus: Vec<String>,
     /// The work-items in one vector. `None` leaves it to the cost model; 1 is scalar code.
     pub width: Option<u32>,
-    pub check: bool,
-    /// Anything but `Ignored` needs `check`.
-    pub races: Races,
+    pub check: Option<Check>,
     pub sanitize_address: bool,
     pub flush_subnormals: bool,
     /// Whether a kernel that cannot be lowered fails at its launch, and not in the pass.
     pub defer_refusals: bool,
-}
-
-/// The data races that the checked mode reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Races {
-    Ignored,
-    /// All but those between stores of the same value.
-    Harmful,
-    All,
 }
 
 impl Default for Options {
@@ -37,8 +31,7 @@ impl Default for Options {
             cpu: None,
             cpus: Vec::new(),
             width: None,
-            check: false,
-            races: Races::Ignored,
+            check: None,
             sanitize_address: false,
             flush_subnormals: false,
             defer_refusals: false,
@@ -51,25 +44,35 @@ impl Options {
         self.level > 0
     }
 
-    pub(crate) fn checks_races(&self) -> bool {
-        self.races != Races::Ignored
+    pub fn checks(&self) -> bool {
+        self.check.is_some()
+    }
+
+    pub fn checks_races(&self) -> bool {
+        self.check >= Some(Check::Races)
     }
 
     /// The checking modes see each access of each work-item alone.
     pub fn vectorizes(&self) -> bool {
-        self.optimizes() && self.width != Some(1) && !self.check && !self.sanitize_address
+        self.optimizes() && self.width != Some(1) && !self.checks() && !self.sanitize_address
     }
 }
 
-/// The spellings of the first release.
-#[doc(hidden)]
-impl Options {
-    pub fn optimises(&self) -> bool {
-        self.optimizes()
-    }
-
-    pub fn vectorises(&self) -> bool {
-        self.vectorizes()
+/// The parameters that give these options again.
+impl fmt::Display for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let flag = |is_set: bool, name: &str| is_set.then(|| name.to_owned());
+        let parameters = [
+            Some(format!("O{}", self.level)),
+            flag(self.defer_refusals, "defer-refusals"),
+            self.cpu.as_ref().map(|cpu| format!("cpu={cpu}")),
+            flag(!self.cpus.is_empty(), &format!("cpus={}", self.cpus.join("+"))),
+            self.width.map(|width| format!("width={width}")),
+            self.check.map(|check| check.parameter().to_owned()),
+            flag(self.sanitize_address, "sanitize-address"),
+            flag(self.flush_subnormals, "flush-subnormals"),
+        ];
+        formatter.write_str(&Vec::from_iter(parameters.into_iter().flatten()).join(";"))
     }
 }
 
@@ -88,9 +91,9 @@ impl FromStr for Options {
                 ("no-vectorize", _) => no_vectorize = true,
                 ("flush-subnormals", _) => options.flush_subnormals = true,
                 ("defer-refusals", _) => options.defer_refusals = true,
-                ("check", _) => options.check = true,
-                ("check-races", _) => options.races = options.races.max(Races::Harmful),
-                ("check-all-races", _) => options.races = Races::All,
+                _ if Check::of_parameter(parameter).is_some() => {
+                    options.check = options.check.max(Check::of_parameter(parameter))
+                }
                 ("sanitize-address", _) => options.sanitize_address = true,
                 (_, Some(("cpu", cpu))) if !cpu.is_empty() && !cpu.contains('\0') => {
                     options.cpu = Some(cpu.into())
@@ -116,7 +119,6 @@ impl FromStr for Options {
         if no_vectorize {
             options.width = Some(1);
         }
-        options.check |= options.checks_races();
         if options.cpu.is_some() && !options.cpus.is_empty() {
             return Err("give either cpu= or cpus=, not both".into());
         }
@@ -138,12 +140,13 @@ mod tests {
             level: 3,
             cpu: Some("znver4".into()),
             width: Some(8),
-            check: true,
+            check: Some(Check::Plain),
             sanitize_address: true,
             flush_subnormals: true,
             defer_refusals: true,
             ..Options::default()
         };
+        assert_eq!(expected.to_string().parse(), Ok(expected.clone()));
         assert_eq!(
             "O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;defer-refusals;".parse(),
             Ok(expected)
@@ -152,7 +155,7 @@ mod tests {
 
     #[test]
     fn checking_races_is_a_checked_mode() {
-        let expected = Options { check: true, races: Races::All, ..Options::default() };
+        let expected = Options { check: Some(Check::AllRaces), ..Options::default() };
         assert_eq!("check-all-races;check-races".parse(), Ok(expected));
     }
 
