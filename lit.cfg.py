@@ -48,6 +48,8 @@ config.environment["NCPU_TEST_PLUGIN"] = str(plugin)
 config.environment["NCPU_TEST_MACHINE"] = machine
 # Each test is to run the plugin, whatever ran before it.
 config.environment["NCPU_CACHE_SIZE"] = "0"
+# Some tests end with a kernel that waits for ever.
+config.environment["NCPU_EXIT_PATIENCE"] = "0.3"
 for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "NCPU_SPIRV_TRANSLATOR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]

@@ -172,8 +172,8 @@ void ncpu_device_release(ncpu_device *device);
  * `alignment` is a power of two, or 0. */
 ncpu_status ncpu_allocate(size_t size, size_t alignment, void **address);
 
-/* First waits for the commands whose arguments point into the block. It knows nothing of a kernel that reaches
- * the block only through a pointer in other memory. Null is allowed. */
+/* First waits for the commands whose arguments point into the block. Any other may reach the block through a
+ * pointer in other memory, so the memory stays until those have finished too. Null is allowed. */
 ncpu_status ncpu_free(void *address);
 
 /* ---- Queues ---- */

@@ -1,4 +1,4 @@
-//! What the process has one of: its workers, and the list of its unfinished commands.
+//! What the process has one of: its workers.
 //!
 //! Workers start when they are first called, and never exit. A forked child has none of its parent's, and
 //! their locks may be held for ever, so it leaves all this behind and starts afresh.
@@ -6,12 +6,12 @@
 use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::{Mutex, Once};
 
 use crate::error::Result;
+use crate::fork::{self, Lazy};
+use crate::helping::Helping;
+use crate::overflow::GUARD_BYTES;
 use crate::pool::{Crew, Pool};
-use crate::queue::Backlog;
-use crate::queue::pending::Helping;
 use crate::topology::Topology;
 use crate::{settings, workspace};
 
@@ -20,7 +20,6 @@ pub struct Process {
     /// All the workers.
     pub crew: Crew,
     pub topology: Topology,
-    pub commands: Mutex<Backlog>,
 }
 
 static CURRENT: AtomicPtr<Process> = AtomicPtr::new(ptr::null_mut());
@@ -46,17 +45,14 @@ impl Process {
 
     #[cold]
     fn create() -> Result<&'static Self> {
-        extern "C" fn forget() {
-            CURRENT.store(ptr::null_mut(), Relaxed);
-        }
-        static FORK_HANDLER: Once = Once::new();
-        // SAFETY: the handler only stores a word, and its code is never unloaded.
-        FORK_HANDLER.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(forget)) });
+        static FORK_HANDLER: Lazy<()> =
+            Lazy::new(|| fork::in_each_child(|| CURRENT.store(ptr::null_mut(), Relaxed)));
+        let () = *FORK_HANDLER;
 
         let settings = settings()?;
         let topology = Topology::of_system(settings.threads, settings.pinning);
         let (pool, crew) = (Pool::new(settings.threads, start_worker), Crew::new(0, &topology.gaps(), true));
-        let made = Box::into_raw(Box::new(Self { pool, crew, topology, commands: Mutex::default() }));
+        let made = Box::into_raw(Box::new(Self { pool, crew, topology }));
         if CURRENT.compare_exchange(ptr::null_mut(), made, AcqRel, Acquire).is_err() {
             // SAFETY: another thread was first, so nobody has seen ours.
             drop(unsafe { Box::from_raw(made) });
@@ -78,7 +74,11 @@ fn start_worker(worker: usize) -> bool {
     };
     let thread = || std::thread::Builder::new().name(format!("ncpu-{worker}"));
     // Where address space is short, a worker with a common stack is better than none.
-    thread().stack_size(workspace::STACK_BYTES).spawn(serve).or_else(|_| thread().spawn(serve)).is_ok()
+    thread()
+        .stack_size(GUARD_BYTES + workspace::STACK_BYTES)
+        .spawn(serve)
+        .or_else(|_| thread().spawn(serve))
+        .is_ok()
 }
 
 /// A worker that is woken where no core is free would otherwise take the core of the thread that woke it, in

@@ -3,7 +3,8 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::sync::LazyLock;
+
+use crate::fork::Lazy;
 
 pub struct Processor {
     pub name: String,
@@ -18,7 +19,7 @@ pub struct Processor {
     pub memory_bytes: u64,
 }
 
-pub static PROCESSOR: LazyLock<Processor> = LazyLock::new(|| {
+pub static PROCESSOR: Lazy<Processor> = Lazy::new(|| {
     // Only the first core's paragraph: the kernel takes its time over each.
     let lines = File::open("/proc/cpuinfo").into_iter().flat_map(|file| BufReader::new(file).lines());
     let lines = Vec::from_iter(lines.map_while(Result::ok).take_while(|line| !line.is_empty()));

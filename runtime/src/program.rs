@@ -96,7 +96,7 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         // Without commands no descriptor is read, so an idle program may be dropped after its code has gone.
-        if pending::all().is_empty() {
+        if pending::is_empty() {
             return;
         }
         let kernels = self.entries.iter().filter_map(|entry| entry.kernel.get()?.as_ref().ok());

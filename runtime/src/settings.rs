@@ -1,11 +1,15 @@
 //! What users can set, and the cache size, read once from the environment and the machine.
 
-use std::sync::LazyLock;
+use std::time::Duration;
 
 use crate::error::{Error, Result, error};
+use crate::fork::Lazy;
+use crate::topology::{ALLOWED_CPUS, Pinning};
 
 const THREADS_VARIABLE: &str = "SYCL_NATIVE_CPU_HOST_THREADS";
 const MAX_THREADS: usize = 4096;
+const PATIENCE_VARIABLE: &str = "NCPU_EXIT_PATIENCE";
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(10);
 /// For machines that do not report their caches.
 const TYPICAL_CACHE_BYTES: u64 = 32 << 20;
 
@@ -19,22 +23,14 @@ pub struct Settings {
     /// Whether every command has finished when `submit` returns.
     pub is_synchronous: bool,
     pub(crate) pinning: Pinning,
-}
-
-/// What each worker is confined to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pinning {
-    /// As `Nodes` if there is a worker for at least every second CPU, and otherwise as `None`.
-    Auto,
-    None,
-    Nodes,
-    Cpus,
+    /// How long `exit` waits for a kernel that may wait, while nothing moves.
+    pub(crate) exit_patience: Duration,
 }
 
 /// The settings of this process, which are fixed at the first call.
 #[inline(always)]
 pub fn settings() -> Result<Settings> {
-    static SETTINGS: LazyLock<Result<Settings>> = LazyLock::new(read);
+    static SETTINGS: Lazy<Result<Settings>> = Lazy::new(read);
     SETTINGS.as_ref().copied().map_err(Error::clone)
 }
 
@@ -45,11 +41,14 @@ fn read() -> Result<Settings> {
         ("cpus", Pinning::Cpus),
         ("none", Pinning::None),
     ];
+    // The workers get the CPUs from which they are counted.
+    let _ = &*ALLOWED_CPUS;
     Ok(Settings {
         threads: thread_count()?,
         cache_bytes: cache_bytes(),
         is_synchronous: choice("NCPU_SYNCHRONOUS", &[("0", false), ("1", true)])?,
         pinning: choice("NCPU_PIN", &pinnings)?,
+        exit_patience: exit_patience()?,
     })
 }
 
@@ -72,6 +71,15 @@ fn thread_count() -> Result<usize> {
     count.filter(|count| (1..=MAX_THREADS).contains(count)).ok_or_else(|| {
         error!(Setting, "{THREADS_VARIABLE} is {text:?}, but must be a number from 1 to {MAX_THREADS}")
     })
+}
+
+fn exit_patience() -> Result<Duration> {
+    let Some(text) = std::env::var_os(PATIENCE_VARIABLE).filter(|text| !text.is_empty()) else {
+        return Ok(DEFAULT_PATIENCE);
+    };
+    let patience = text.to_str().and_then(|text| Duration::try_from_secs_f64(text.parse().ok()?).ok());
+    patience
+        .ok_or_else(|| error!(Setting, "{PATIENCE_VARIABLE} is {text:?}, but must be a number of seconds"))
 }
 
 /// The size of the last-level cache, from sysfs. On AMD's processors, `sysconf` would add up caches that no

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use crate::settings::Pinning;
+use crate::fork::Lazy;
 
 /// The gap between two workers of different NUMA nodes. Different caches, cores and CPUs give less.
 pub const NODE_GAP: u8 = 4;
@@ -16,6 +16,24 @@ type CpuMask = [u64; MAX_CPUS / 64];
 /// the CPUs that share the most next to each other.
 type Place = [usize; 4];
 
+/// What each worker is confined to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pinning {
+    /// As `Nodes` if there is a worker for at least every second CPU, and otherwise as `None`.
+    Auto,
+    None,
+    Nodes,
+    Cpus,
+}
+
+/// The CPUs of the thread that first asks. A thread that the program pins later does not narrow them.
+pub static ALLOWED_CPUS: Lazy<Vec<usize>> = Lazy::new(|| {
+    let mut mask: CpuMask = [0; _];
+    // SAFETY: the mask has the size that we give. After a failure it stays empty.
+    unsafe { libc::sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast()) };
+    (0..MAX_CPUS).filter(|cpu| mask[cpu / 64] >> (cpu % 64) & 1 != 0).collect()
+});
+
 pub struct Topology {
     /// The CPUs that the process may use, sorted.
     cpus: Vec<Place>,
@@ -25,11 +43,7 @@ pub struct Topology {
 
 impl Topology {
     pub fn of_system(workers: usize, pinning: Pinning) -> Self {
-        let mut mask: CpuMask = [0; _];
-        // SAFETY: the mask has the size that we give. After a failure it stays empty.
-        unsafe { libc::sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast()) };
-        let allowed = Vec::from_iter((0..MAX_CPUS).filter(|cpu| mask[cpu / 64] >> (cpu % 64) & 1 != 0));
-        Self::read("/sys/devices/system".as_ref(), &allowed, workers, pinning)
+        Self::read("/sys/devices/system".as_ref(), &ALLOWED_CPUS, workers, pinning)
     }
 
     /// What the system does not describe counts as shared by all CPUs.
@@ -79,7 +93,7 @@ impl Topology {
         (0..self.workers).map(gap).collect()
     }
 
-    /// The CPUs to which a worker is confined. `None` leaves its affinity as it is.
+    /// The CPUs to which a worker is confined. `None` stands for all that are allowed.
     fn confinement(&self, worker: usize) -> Option<Vec<usize>> {
         let [node, .., cpu] = self.place(worker);
         let of_node = Vec::from_iter(self.cpus.iter().filter(|place| place[0] == node).map(|place| place[3]));
@@ -90,14 +104,14 @@ impl Topology {
         }
     }
 
-    /// Confines the calling thread as this worker should be.
+    /// Confines the calling thread as this worker should be, whatever affinity it has inherited.
     pub fn pin(&self, worker: usize) {
-        if let Some(cpus) = self.confinement(worker) {
-            let mut mask: CpuMask = [0; _];
-            cpus.into_iter().for_each(|cpu| mask[cpu / 64] |= 1 << (cpu % 64));
-            // SAFETY: the mask has the size that we give. If its CPUs have gone, the worker stays where it is.
-            unsafe { libc::sched_setaffinity(0, size_of_val(&mask), mask.as_ptr().cast()) };
-        }
+        let mut mask: CpuMask = [0; _];
+        let cpus =
+            self.confinement(worker).unwrap_or_else(|| self.cpus.iter().map(|place| place[3]).collect());
+        cpus.into_iter().for_each(|cpu| mask[cpu / 64] |= 1 << (cpu % 64));
+        // SAFETY: the mask has the size that we give. If its CPUs have gone, the worker stays where it is.
+        unsafe { libc::sched_setaffinity(0, size_of_val(&mask), mask.as_ptr().cast()) };
     }
 }
 

@@ -5,30 +5,47 @@
 
 use std::alloc::{self, Layout};
 use std::cell::RefCell;
+use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 
 use crate::abi::SCRATCH_ALIGN;
 use crate::error::{Result, error};
+use crate::overflow::{GUARD_BYTES, Watch};
 
 /// A kernel's helpers may recurse, and those in objects from earlier releases keep large arrays on the
 /// stack. Only the pages that are touched use memory.
 pub const STACK_BYTES: usize = 64 << 20;
-/// The inaccessible memory below a stack. It is a whole number of pages on every processor.
-const GUARD_BYTES: usize = 64 << 10;
 const ALIGN: usize = SCRATCH_ALIGN as usize;
 
 struct Workspace {
     scratch: Scratch,
     stack: Stack,
+    watch: Option<Watch>,
 }
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = const { RefCell::new(Workspace::new()) };
 }
 
-/// Declares that the calling thread's own stack was made for kernels.
+/// Declares that the calling thread's own stack was made for kernels, and that the thread never ends.
 pub fn use_own_stack() {
-    WORKSPACE.with_borrow_mut(|workspace| workspace.stack = Stack::Own);
+    WORKSPACE.with_borrow_mut(|workspace| {
+        (workspace.stack, workspace.watch) = (Stack::Own, guard_own_stack().map(Watch::new));
+    });
+}
+
+/// The C library's guard is one page, which a kernel's frame could step over. This takes a larger one from the stack.
+fn guard_own_stack() -> Option<*const u8> {
+    let (mut attributes, mut lowest, mut bytes) = (MaybeUninit::uninit(), ptr::null_mut(), 0);
+    // SAFETY: the attributes are read only once they are filled in. The thread has just begun, so the lower half
+    // of its stack is unused.
+    unsafe {
+        (libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0).then_some(())?;
+        libc::pthread_attr_getstack(attributes.as_ptr(), &mut lowest, &mut bytes);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        let is_guarded = bytes >= STACK_BYTES && libc::mprotect(lowest, GUARD_BYTES, libc::PROT_NONE) == 0;
+        is_guarded.then_some(lowest.cast_const().cast())
+    }
 }
 
 /// Calls `body` on a large stack, with this much scratch memory. `body` must not unwind.
@@ -46,7 +63,7 @@ fn enter_temporary<T>(scratch_bytes: usize, body: &mut dyn FnMut(*mut u8) -> T) 
 
 impl Workspace {
     const fn new() -> Self {
-        Self { scratch: Scratch::new(), stack: Stack::Unmapped }
+        Self { scratch: Scratch::new(), stack: Stack::Unmapped, watch: None }
     }
 
     fn enter<T>(&mut self, scratch_bytes: usize, body: impl FnOnce(*mut u8) -> T) -> Result<T> {
@@ -56,6 +73,9 @@ impl Workspace {
         if let Stack::Unmapped = self.stack {
             // Where address space is short, the thread's own stack has to do.
             self.stack = Stack::map().unwrap_or(Stack::Own);
+            if let Stack::Mapped(guard) = self.stack {
+                self.watch = Some(Watch::new(guard));
+            }
         }
         let scratch = self.scratch.address.as_ptr();
         Ok(match self.stack {

@@ -29,6 +29,7 @@ mod sync {
     }
 }
 
+use std::convert::identity;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -126,7 +127,7 @@ impl Launch {
     }
 
     fn begin(self: Arc<Self>, worker: Option<usize>) -> Next {
-        self.progress.advance(Stage::Running)?;
+        self.progress.advance(Stage::Running, identity)?;
         let Machine { pool, crew, .. } = &*self.machine;
         if worker.is_none() {
             pool.retract(&*self);
@@ -179,7 +180,7 @@ impl Command for Launch {
     }
 
     fn finish(self: Arc<Self>, outcome: Outcome, _worker: Option<usize>) -> Next {
-        assert!(outcome.is_whole && self.progress.advance(Stage::Finished).is_some());
+        assert!(outcome.is_whole && self.progress.advance(Stage::Finished, identity).is_some());
         None
     }
 }
@@ -256,13 +257,14 @@ fn a_follower_becomes_ready_once_and_sees_what_both_its_dependencies_wrote() {
         let dependencies =
             [(); 2].map(|()| loom::sync::Arc::new((Progress::new(Stage::Running, 0), Cell::new(0))));
         let follower = Arc::new(Progress::<()>::new(Stage::Queued, 3));
-        let unblock =
-            |follower: &Progress<()>| follower.unblock().then(|| follower.advance(Stage::Ready).unwrap());
+        let unblock = |follower: &Progress<()>| {
+            follower.unblock().then(|| follower.advance(Stage::Ready, identity).unwrap())
+        };
         let threads = dependencies.clone().map(|dependency| {
             thread::spawn(move || {
                 dependency.1.set(1);
-                let followers: Vec<(_, Arc<_>)> = dependency.0.advance(Stage::Finished).unwrap();
-                followers.iter().for_each(|(_, follower)| _ = unblock(follower));
+                let followers: Vec<Arc<_>> = dependency.0.advance(Stage::Finished, identity).unwrap();
+                followers.iter().for_each(|follower| _ = unblock(follower));
             })
         });
         for dependency in &dependencies {

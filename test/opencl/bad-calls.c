@@ -1,5 +1,5 @@
 // Bad calls get the specification's codes, and leave the objects usable.
-// RUN: %opencl-cc %s -o %t && %t
+// RUN: %opencl-cc %s -o %t && env SYCL_NATIVE_CPU_HOST_THREADS=2 %t
 
 #include "Inputs/host.h"
 
@@ -45,6 +45,34 @@ static void sizes(void) {
   EXPECT(CL_INVALID_VALUE, clEnqueueUnmapMemObject(queue, buffer, host, 0, NULL, NULL));
   EXPECT(CL_INVALID_VALUE, clGetDeviceInfo(device, CL_DEVICE_NAME, 1, host, NULL));
   assert(!clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE_MAX, 0) && !clSVMAlloc(context, CL_MEM_READ_WRITE, 8, 3));
+}
+
+static void rectangles(void) {
+  size_t zero[3] = {0}, far[] = {0, 0, 2}, region[] = {4, 2, 2};
+  EXPECT(CL_INVALID_VALUE, clEnqueueReadBufferRect(queue, buffer, CL_TRUE, zero, zero, region, 8, 20, 0, 0, host, 0, NULL, NULL));
+  EXPECT(CL_INVALID_VALUE, clEnqueueWriteBufferRect(queue, buffer, CL_TRUE, zero, zero, region, 0, 0, 8, 20, host, 0, NULL, NULL));
+  EXPECT(CL_INVALID_VALUE, clEnqueueCopyBufferRect(queue, buffer, buffer, zero, far, region, 8, 32, 16, 64, 0, NULL, NULL));
+  OK(clEnqueueCopyBufferRect(queue, buffer, buffer, zero, far, region, 8, 32, 8, 64, 0, NULL, NULL));
+}
+
+static void unified_memory(void) {
+  cl_mem_properties_intel placed[] = {CL_MEM_ALLOC_FLAGS_INTEL, CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL, 0};
+  NOT_MADE(CL_INVALID_PROPERTY, EXTENSION(clHostMemAllocINTEL)(context, placed, 64, 0, &code));
+  NOT_MADE(CL_INVALID_PROPERTY, EXTENSION(clDeviceMemAllocINTEL)(context, device, placed, 64, 0, &code));
+  char *block = MADE(EXTENSION(clSharedMemAllocINTEL)(context, device, placed, 64, 0, &code));
+  EXPECT(CL_INVALID_VALUE, EXTENSION(clEnqueueMemFillINTEL)(queue, block + 1, host, 4, 8, 0, NULL, NULL));
+  EXPECT(CL_INVALID_VALUE, EXTENSION(clMemBlockingFreeINTEL)(context, block + 1));
+}
+
+static void contexts_and_devices(void) {
+  cl_program object = from_source("kernel void k() {}");
+  OK(clCompileProgram(object, 0, NULL, "", 0, NULL, NULL, NULL, NULL));
+  cl_context other = MADE(clCreateContext(NULL, 1, &device, NULL, NULL, &code));
+  NOT_MADE(CL_INVALID_CONTEXT, clLinkProgram(other, 0, NULL, "", 1, &object, NULL, NULL, &code));
+  NOT_MADE(CL_INVALID_VALUE, clCreateCommandQueue(context, device, CL_QUEUE_ON_DEVICE, &code));
+  cl_uint parts;
+  OK(clCreateSubDevices(device, (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 2, 0}, 0, NULL, &parts));
+  assert(parts == 1);
 }
 
 static cl_int launch(cl_uint dimensions, const size_t *offset, const size_t *global, const size_t *local) {
@@ -93,6 +121,9 @@ int main(void) {
   buffer = new_buffer(256, NULL);
   handles();
   sizes();
+  rectangles();
+  unified_memory();
+  contexts_and_devices();
   launches();
   absent_features();
 }

@@ -15,6 +15,8 @@ int main(int count, char **arguments) {
   assert(result_of(build(program, ""), "k") == 2);
   OK(clSetProgramSpecializationConstant(program, 7, sizeof(int), &(int){-9}));
   assert(result_of(build(program, ""), "k") == -9);
+  cl_kernel kernel = kernel_of(program, "k");
+  assert(ASK(size_t, clGetKernelSubGroupInfo, kernel, device, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0, NULL) == 1);
   EXPECT(CL_INVALID_SPEC_ID, clSetProgramSpecializationConstant(program, 4, 1, &(char){1}));
   EXPECT(CL_INVALID_VALUE, clSetProgramSpecializationConstant(program, 7, 1, &(char){1}));
 

@@ -1,12 +1,10 @@
 //! Making buffers, and asking about them.
 
-use std::sync::Mutex;
-
 use ncpu_runtime::Block;
 use ncpu_runtime::abi::SCRATCH_ALIGN;
+use ncpu_runtime::fork::Lock;
 
 use super::*;
-use crate::lock;
 
 pub(super) const KERNEL_ACCESS: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
 const HOST_ACCESS: cl_mem_flags = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
@@ -65,7 +63,7 @@ pub fn clCreateBufferWithProperties(
         _block: block,
         parent: None,
         context,
-        maps: Mutex::default(),
+        maps: Lock::default(),
         destructors: Destructors::default(),
     }))
 }
@@ -102,7 +100,7 @@ pub fn clCreateSubBuffer(
         _block: None,
         context: parent.context.clone(),
         parent: Some(parent),
-        maps: Mutex::default(),
+        maps: Lock::default(),
         destructors: Destructors::default(),
     }))
 }
@@ -122,7 +120,7 @@ pub fn clGetMemObjectInfo(
         CL_MEM_FLAGS => Answer::ulong(buffer.flags),
         CL_MEM_SIZE => Answer::size(buffer.span.size()),
         CL_MEM_HOST_PTR => Answer::of(host),
-        CL_MEM_MAP_COUNT => Answer::uint(lock(&buffer.maps).len() as u32),
+        CL_MEM_MAP_COUNT => Answer::uint(buffer.maps.lock().len() as u32),
         CL_MEM_REFERENCE_COUNT => Answer::uint(buffer.references()),
         CL_MEM_CONTEXT => Answer::of(buffer.context.handle()),
         CL_MEM_ASSOCIATED_MEMOBJECT => Answer::handle(buffer.parent.as_ref()),

@@ -54,6 +54,7 @@ fn create(
         properties: properties.property_list(),
         on_error: (on_error, data),
         allocations: Allocations::new(),
+        indirect_launches: IndirectLaunches::default(),
         destructors: Destructors::default(),
     }))
 }

@@ -46,7 +46,6 @@ fn divide(
         CL_DEVICE_PARTITION_EQUALLY => {
             let each = words.next().filter(|&each| each > 0).ok_or(CL_INVALID_VALUE)?;
             require(each as usize <= threads, CL_INVALID_DEVICE_PARTITION_COUNT)?;
-            require((each as usize) < threads, CL_DEVICE_PARTITION_FAILED)?;
             let parts = device.threads.split(&vec![each as usize; threads / each as usize]);
             Ok((parts.or(Err(CL_DEVICE_PARTITION_FAILED))?, vec![scheme, each, 0]))
         }

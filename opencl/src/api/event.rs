@@ -1,11 +1,9 @@
 //! Events.
 
-use std::sync::Mutex;
-
+use ncpu_runtime::fork::Lock;
 use ncpu_runtime::{Stage, UserEvent};
 
 use super::*;
-use crate::lock;
 
 counted!(Event: clRetainEvent, clReleaseEvent);
 
@@ -85,15 +83,15 @@ pub fn clSetEventCallback(
 
 pub fn clCreateUserEvent(context: Handle<Context>) -> Result<Handle<Event>> {
     let (context, trigger) = (context.get()?, UserEvent::new().map_err(code_of)?);
-    let (state, trigger) = (trigger.event(), Mutex::new(Some(trigger)));
+    let (state, trigger) = (trigger.event(), Some(Lock::new(Some(trigger))));
     Ok(Object::create(Event { state, context, queue: None, command: CL_COMMAND_USER, trigger }))
 }
 
 pub fn clSetUserEventStatus(event: Handle<Event>, status: cl_int) -> Result {
     let event = event.get()?;
-    require(event.queue.is_none(), CL_INVALID_EVENT)?;
+    let trigger = event.trigger.as_ref().ok_or(CL_INVALID_EVENT)?;
     require(status <= CL_COMPLETE, CL_INVALID_VALUE)?;
-    let trigger = lock(&event.trigger).take().ok_or(CL_INVALID_OPERATION)?;
+    let trigger = trigger.lock().take().ok_or(CL_INVALID_OPERATION)?;
     match status {
         CL_COMPLETE => trigger.complete(),
         failure => trigger.cancel(failure),

@@ -67,25 +67,44 @@ pub fn clSetKernelArgSVMPointer(kernel: Handle<Kernel>, index: u32, address: Add
     Ok(())
 }
 
-/// Kernels can reach all memory without being told.
+/// Kernels can reach all memory without being told. What they are told decides what a blocking free waits for.
 pub fn clSetKernelExecInfo(
     kernel: Handle<Kernel>,
     name: cl_kernel_exec_info,
     size: usize,
-    value: Address,
+    value: In<u8>,
 ) -> Result {
-    kernel.get()?;
-    let is_valid = match name {
-        CL_KERNEL_EXEC_INFO_SVM_PTRS | CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL => {
-            size.is_multiple_of(size_of::<Address>())
-        }
-        CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
-        | CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL..=CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL => {
-            size == size_of::<cl_bool>()
-        }
-        _ => false,
+    let kernel = kernel.get()?;
+    let addresses = || {
+        require(
+            size.is_multiple_of(size_of::<Address>()) && (size == 0 || !value.is_null()),
+            CL_INVALID_VALUE,
+        )?;
+        Result::Ok(Vec::from_iter(value.cast().values(size / size_of::<Address>())))
     };
-    require(is_valid && (size == 0 || !value.is_null()), CL_INVALID_VALUE)
+    let is_on = || {
+        require(size == size_of::<cl_bool>(), CL_INVALID_VALUE)?;
+        value.cast::<cl_bool>().get().map(|flag| flag != CL_FALSE).ok_or(CL_INVALID_VALUE)
+    };
+    let allow = |kind| {
+        let is_on = is_on()?;
+        kernel.change_reach(|reach| {
+            reach.kinds.retain(|&other| other != kind);
+            reach.kinds.extend(is_on.then_some(kind));
+        });
+        Ok(())
+    };
+    match name {
+        CL_KERNEL_EXEC_INFO_SVM_PTRS => addresses().map(|all| kernel.change_reach(|reach| reach.svm = all)),
+        CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL => {
+            addresses().map(|all| kernel.change_reach(|reach| reach.unified = all))
+        }
+        CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM => is_on().map(drop),
+        CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL => allow(CL_MEM_TYPE_HOST_INTEL),
+        CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL => allow(CL_MEM_TYPE_DEVICE_INTEL),
+        CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL => allow(CL_MEM_TYPE_SHARED_INTEL),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
 pub fn clEnqueueNDRangeKernel(
@@ -138,6 +157,9 @@ fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) 
         CL_OUT_OF_RESOURCES,
     )?;
     let launch = order.launch(kind, Command::Launch { kernel: code, arguments, range })?;
+    if !launch.ran_at_once() {
+        order.queue.context.indirect_launches.add(&launch, &bound.reach);
+    }
     if instance.may_print() {
         Event::flush_after(&launch);
     }

@@ -147,7 +147,10 @@ pub fn clGetKernelSubGroupInfo(
             Answer::list(&group.map(|size| if is_possible { size } else { 0 })[..dimensions])
         }
         CL_KERNEL_MAX_NUM_SUB_GROUPS => Answer::ulong(largest_group(interface).div_ceil(width()?)),
-        CL_KERNEL_COMPILE_NUM_SUB_GROUPS => Answer::size(0),
+        CL_KERNEL_COMPILE_NUM_SUB_GROUPS => Answer::ulong(match &kernel.program.origin {
+            Origin::Spirv(_, spirv) => spirv.lock().required_sub_groups(&interface.name).map_or(0, u64::from),
+            _ => 0,
+        }),
         CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL => {
             Answer::ulong(interface.required_sub_group_size.unwrap_or(0))
         }

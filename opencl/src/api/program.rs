@@ -1,11 +1,12 @@
 //! Making programs, and asking about them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+use ncpu_runtime::fork::Lock;
 
 use super::*;
 use crate::formats::binary::Binary;
 use crate::formats::spirv::{Mismatch, Spirv};
-use crate::lock;
 
 counted!(Program: clRetainProgram, clReleaseProgram);
 
@@ -51,7 +52,7 @@ pub fn clCreateProgramWithIL(
 ) -> Result<Handle<Program>> {
     let (context, bytes) = (context.get()?, module.bytes(length).ok_or(CL_INVALID_VALUE)?);
     let spirv = Spirv::read(bytes).or(Err(CL_INVALID_VALUE))?;
-    Ok(create(context, Origin::Spirv(bytes.to_vec(), Mutex::new(spirv))))
+    Ok(create(context, Origin::Spirv(bytes.to_vec(), Lock::new(spirv))))
 }
 
 pub fn clCreateProgramWithBinary(
@@ -98,12 +99,11 @@ pub fn clSetProgramSpecializationConstant(
 ) -> Result {
     let program = program.get()?;
     let Origin::Spirv(_, spirv) = &program.origin else { return Err(CL_INVALID_PROGRAM) };
-    lock(spirv).specialize(id, value.bytes(size).ok_or(CL_INVALID_VALUE)?).map_err(
-        |mismatch| match mismatch {
-            Mismatch::Id => CL_INVALID_SPEC_ID,
-            Mismatch::Size => CL_INVALID_VALUE,
-        },
-    )
+    spirv.lock().specialize(id, value.bytes(size).ok_or(CL_INVALID_VALUE)?).map_err(|mismatch| match mismatch
+    {
+        Mismatch::Id => CL_INVALID_SPEC_ID,
+        Mismatch::Size => CL_INVALID_VALUE,
+    })
 }
 
 pub fn clGetProgramInfo(

@@ -44,6 +44,9 @@ fn create(
         flags & !(QUEUE_PROPERTIES | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT) == 0,
         CL_INVALID_VALUE,
     )?;
+    let implies = |flag, needed| flags & flag == 0 || flags & needed != 0;
+    require(implies(CL_QUEUE_ON_DEVICE, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), CL_INVALID_VALUE)?;
+    require(implies(CL_QUEUE_ON_DEVICE_DEFAULT, CL_QUEUE_ON_DEVICE), CL_INVALID_VALUE)?;
     require(flags & !QUEUE_PROPERTIES == 0, CL_INVALID_QUEUE_PROPERTIES)?;
     let mut options = QueueOptions::default();
     options.out_of_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0;

@@ -17,9 +17,9 @@ pub fn clSVMAlloc(context: Handle<Context>, flags: cl_svm_mem_flags, size: usize
     start.map_or(Address::NULL, |start| Address(start.expose_provenance()))
 }
 
-/// The memory stays until the commands that name it have finished. The C function has no result.
+/// The memory stays until the commands that may use it have finished. The C function has no result.
 pub fn clSVMFree(context: Handle<Context>, address: Address) -> Result {
-    context.get()?.allocations.take(address.pointer()).map(drop).map_err(code_of)
+    context.get()?.allocations.release(address.pointer()).map_err(code_of)
 }
 
 pub fn clEnqueueSVMFree(
@@ -39,7 +39,7 @@ pub fn clEnqueueSVMFree(
         match callback {
             Some(callback) => callback(queue.handle(), address_count, addresses.as_mut_ptr(), data),
             None => {
-                addresses.iter().for_each(|address| _ = queue.context.allocations.take(address.pointer()))
+                addresses.iter().for_each(|address| _ = queue.context.allocations.release(address.pointer()))
             }
         }
         Ok(())

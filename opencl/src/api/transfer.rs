@@ -3,7 +3,6 @@
 use ncpu_runtime::{Command, Placement, Rectangle};
 
 use super::*;
-use crate::lock;
 
 /// Bytes, rows and slices.
 type Triple = In<[usize; 3]>;
@@ -77,11 +76,19 @@ pub fn clEnqueueFillBuffer(
     order.fill(CL_COMMAND_FILL_BUFFER, buffer.part(offset, size)?, pattern, pattern_size)
 }
 
+/// The pitches of rows and slices, of which 0 stands for the least.
+fn pitches(region: Triple, row: usize, slice: usize) -> Result<[usize; 2]> {
+    let region = region.get().filter(|region| !region.contains(&0)).ok_or(CL_INVALID_VALUE)?;
+    let row = if row == 0 { region[0] } else { row };
+    let least_slice = row.checked_mul(region[1]).ok_or(CL_INVALID_VALUE)?;
+    let slice = if slice == 0 { least_slice } else { slice };
+    require(row >= region[0] && slice >= least_slice && slice.is_multiple_of(row), CL_INVALID_VALUE)?;
+    Ok([row, slice])
+}
+
 fn place(origin: Triple, region: Triple, row_pitch: usize, slice_pitch: usize) -> Result<Placement> {
+    let [row_pitch, slice_pitch] = pitches(region, row_pitch, slice_pitch)?;
     let (origin, region) = origin.get().zip(region.get()).ok_or(CL_INVALID_VALUE)?;
-    let row_pitch = if row_pitch == 0 { region[0] } else { row_pitch };
-    require(!region.contains(&0) && row_pitch >= region[0], CL_INVALID_VALUE)?;
-    require(slice_pitch == 0 || slice_pitch / row_pitch >= region[1], CL_INVALID_VALUE)?;
     Placement::new(origin, region, row_pitch, slice_pitch).map_err(code_of)
 }
 
@@ -135,7 +142,11 @@ pub fn clEnqueueCopyBufferRect(
     event: NewEvent,
 ) -> Result {
     let order = Order::new(queue, count, after, event)?;
+    let is_within_one = source == target;
     let (source, target) = (order.buffer(source)?, order.buffer(target)?);
+    let ([source_row, source_slice], [target_row, target_slice]) =
+        (pitches(region, source_row, source_slice)?, pitches(region, target_row, target_slice)?);
+    require(!is_within_one || source_row == target_row || source_slice == target_slice, CL_INVALID_VALUE)?;
     let source = in_buffer(place(source_origin, region, source_row, source_slice)?, &source)?;
     let target = in_buffer(place(target_origin, region, target_row, target_slice)?, &target)?;
     require(!source.overlaps(&target), CL_MEM_COPY_OVERLAP)?;
@@ -179,7 +190,7 @@ pub fn clEnqueueMapBuffer(
         buffer.require_host_writes()?;
     }
     order.submit(CL_COMMAND_MAP_BUFFER, Command::Nothing)?;
-    lock(&buffer.maps).push(address);
+    buffer.maps.lock().push(address);
     Ok(address)
 }
 
@@ -193,7 +204,7 @@ pub fn clEnqueueUnmapMemObject(
 ) -> Result {
     let order = Order::new(queue, count, after, event)?;
     let buffer = order.buffer(buffer)?;
-    let mut maps = lock(&buffer.maps);
+    let mut maps = buffer.maps.lock();
     let position = maps.iter().rposition(|&mapped| mapped == address).ok_or(CL_INVALID_VALUE)?;
     maps.swap_remove(position);
     drop(maps);

@@ -50,9 +50,10 @@ fn allocate(
     if kind == CL_MEM_TYPE_DEVICE_INTEL || !device.is_null() {
         device.among(&context.devices)?;
     }
+    let placements = if kind == CL_MEM_TYPE_SHARED_INTEL { PLACEMENTS } else { 0 };
     let mut flags = None;
     for [name, value] in properties.pairs() {
-        let is_valid = value & !(PLACEMENTS | CL_MEM_ALLOC_WRITE_COMBINED_INTEL) == 0
+        let is_valid = value & !(placements | CL_MEM_ALLOC_WRITE_COMBINED_INTEL) == 0
             && value & PLACEMENTS != PLACEMENTS;
         require(
             name == CL_MEM_ALLOC_FLAGS_INTEL && is_valid && flags.replace(value).is_none(),
@@ -71,7 +72,13 @@ pub fn clMemFreeINTEL(context: Handle<Context>, address: Address) -> Result {
 
 pub fn clMemBlockingFreeINTEL(context: Handle<Context>, address: Address) -> Result {
     let context = context.get()?;
-    if address.is_null() { Ok(()) } else { context.allocations.free(address.pointer()).map_err(code_of) }
+    if address.is_null() {
+        return Ok(());
+    }
+    let found = context.allocations.find(address.pointer());
+    let (span, label) = found.filter(|&(span, _)| Address::of(span) == address).ok_or(CL_INVALID_VALUE)?;
+    ncpu_runtime::wait_for(&context.indirect_launches.reaching(span, label.kind));
+    context.allocations.free(address.pointer()).map_err(code_of)
 }
 
 pub fn clGetMemAllocInfoINTEL(
@@ -108,6 +115,7 @@ pub fn clEnqueueMemFillINTEL(
     event: NewEvent,
 ) -> Result {
     let order = Order::new(queue, count, after, event)?;
+    require(target.0.is_multiple_of(pattern_size), CL_INVALID_VALUE)?;
     order.fill(CL_COMMAND_MEMFILL_INTEL, span_of(&order, target, size)?, pattern, pattern_size)
 }
 

@@ -14,6 +14,8 @@ use std::ops::Deref;
 use std::ptr;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
+use ncpu_runtime::fork;
+
 use super::dispatch::{TABLE, Table};
 use crate::cl::{CL_OUT_OF_RESOURCES, cl_int};
 use crate::error::Result;
@@ -178,6 +180,8 @@ fn take_slot() -> &'static Slot {
             (0..).zip(&CHUNKS).find(|(_, chunk)| chunk.get().is_none()).expect("memory ends first");
         let new_slot = |_| Slot { table: &TABLE, state: Mutex::default() };
         let slots = chunk.get_or_init(|| (0..FIRST_CHUNK_SLOTS << index).map(new_slot).collect());
+        fork::protect((index == 0).then_some(&FREE_SLOTS));
+        fork::protect(slots.iter().map(|slot| &slot.state));
         slots.iter().for_each(|slot| free.push_front(slot));
     }
     free.pop_front().expect("a chunk has just been added")

@@ -125,6 +125,11 @@ impl Address {
         self == Self::NULL
     }
 
+    /// `None` unless it is the address of one of the span's bytes.
+    pub fn offset_in(self, span: Span) -> Option<usize> {
+        self.0.checked_sub(Self::of(span).0).filter(|&offset| offset < span.size())
+    }
+
     pub fn pointer(self) -> *mut c_void {
         ptr::with_exposed_provenance_mut(self.0)
     }

@@ -1,4 +1,5 @@
-//! As much of SPIR-V as is needed to refuse a module that is cut short, and to set specialization constants.
+//! As much of SPIR-V as is needed to refuse a module that is cut short, to set specialization constants, and to
+//! answer what the translation does not keep.
 //!
 //! A constant is set by changing its default, so the module's bytes are all that a translation depends on.
 
@@ -10,6 +11,9 @@ const HEADER_WORDS: usize = 5;
 
 const MEMORY_MODEL: u32 = 14;
 const ENTRY_POINT: u32 = 15;
+const EXECUTION_MODE: u32 = 16;
+const EXECUTION_MODE_ID: u32 = 331;
+const CONSTANT: u32 = 43;
 const SPEC_CONSTANT_TRUE: u32 = 48;
 const SPEC_CONSTANT_FALSE: u32 = 49;
 const SPEC_CONSTANT: u32 = 50;
@@ -20,6 +24,8 @@ const FUNCTION_END: u32 = 56;
 const FUNCTION_CALL: u32 = 57;
 const DECORATE: u32 = 71;
 const SPEC_ID: u32 = 1;
+const SUB_GROUPS_PER_GROUP: u32 = 36;
+const SUB_GROUPS_PER_GROUP_ID: u32 = 37;
 
 #[derive(Clone, Debug)]
 pub struct Spirv {
@@ -123,6 +129,40 @@ impl Spirv {
             }
         }
         Ok(())
+    }
+
+    /// The number of sub-groups in a group, if the kernel requires one.
+    pub fn required_sub_groups(&self, kernel: &[u8]) -> Option<u32> {
+        let is_named = |name: &[u32]| {
+            name.iter()
+                .flat_map(|word| word.to_le_bytes())
+                .take_while(|&byte| byte != 0)
+                .eq(kernel.iter().copied())
+        };
+        let function = self.instructions().find_map(|instruction| match instruction {
+            (ENTRY_POINT, &[_, id, ref name @ ..]) if is_named(name) => Some(id),
+            _ => None,
+        })?;
+        let value_of = |constant| {
+            self.instructions().find_map(|instruction| match instruction {
+                (CONSTANT | SPEC_CONSTANT, &[_, id, value, ..]) if id == constant => Some(value),
+                _ => None,
+            })
+        };
+        self.instructions().find_map(|instruction| match instruction {
+            (EXECUTION_MODE, &[id, SUB_GROUPS_PER_GROUP, count]) if id == function => Some(count),
+            (EXECUTION_MODE_ID, &[id, SUB_GROUPS_PER_GROUP_ID, count]) if id == function => value_of(count),
+            _ => None,
+        })
+    }
+
+    /// Each one's opcode and operands. `read` has checked their lengths.
+    fn instructions(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        let mut rest = &self.words[HEADER_WORDS..];
+        std::iter::from_fn(move || {
+            let instruction = rest.split_off(..(rest.first()? >> 16) as usize)?;
+            Some((instruction[0] & 0xffff, &instruction[1..]))
+        })
     }
 
     pub fn write(&self) -> Vec<u8> {

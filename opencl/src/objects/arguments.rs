@@ -1,10 +1,10 @@
 //! The arguments that have been set on a kernel, kept in the form that a launch takes.
 
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
 use ncpu_runtime::Argument;
 
-use super::Buffer;
+use super::{Buffer, Reach};
 use crate::ffi::{Address, Object};
 
 /// What the user gives one parameter.
@@ -29,11 +29,12 @@ pub struct Arguments {
     /// Those that are values point into `slots`.
     list: Vec<Argument>,
     slots: Vec<Slot>,
+    pub reach: Arc<Reach>,
 }
 
 impl Arguments {
     pub fn new(count: usize) -> Self {
-        Self { list: vec![Argument::local(0); count], slots: vec![Slot::Unset; count] }
+        Self { list: vec![Argument::local(0); count], slots: vec![Slot::Unset; count], reach: Arc::default() }
     }
 
     pub fn set(&mut self, index: usize, binding: Binding) {
@@ -70,7 +71,8 @@ impl Arguments {
 
 impl Clone for Arguments {
     fn clone(&self) -> Self {
-        let mut copy = Self { list: self.list.clone(), slots: self.slots.clone() };
+        let mut copy =
+            Self { list: self.list.clone(), slots: self.slots.clone(), reach: Arc::clone(&self.reach) };
         for (argument, slot) in copy.list.iter_mut().zip(&copy.slots) {
             if let Slot::Value(bytes) = slot {
                 *argument = Argument::value(bytes.as_slice());

@@ -1,9 +1,10 @@
 //! Buffers and sub-buffers. One that uses the host's pointer works in place.
 
 use std::mem;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use ncpu_runtime::{Block, Span, Stage};
+use ncpu_runtime::fork::Lock;
+use ncpu_runtime::{Block, Span, keep_for};
 
 use super::{Context, Destructors};
 use crate::cl::*;
@@ -19,27 +20,28 @@ pub struct Buffer {
     pub parent: Option<Ref<Buffer>>,
     pub context: Ref<Context>,
     /// What each map that has not been unmapped returned.
-    pub maps: Mutex<Vec<Address>>,
+    pub maps: Lock<Vec<Address>>,
     pub destructors: Destructors<Self>,
 }
 
 impl Kind for Buffer {
     const INVALID: cl_int = CL_INVALID_MEM_OBJECT;
 
-    /// A destructor may free the memory, so it waits for the commands that use it.
+    /// A destructor may free the memory, so it waits for the commands that use it. Those of the parent and of the
+    /// context come after it.
     fn destroy(&mut self, handle: Handle<Self>) {
-        struct Deferred(Destructors<Buffer>, Handle<Buffer>);
+        struct Deferred(Destructors<Buffer>, Handle<Buffer>, (Option<Ref<Buffer>>, Ref<Context>));
         impl Drop for Deferred {
             fn drop(&mut self) {
-                self.0.run(self.1);
+                self.0.run(self.1, self.2.clone());
             }
         }
         if !self.destructors.is_empty() {
-            let deferred = Arc::new(Deferred(mem::take(&mut self.destructors), handle));
-            for user in self.span.users() {
-                let deferred = Arc::clone(&deferred);
-                user.on(Stage::Finished, move |_| drop(deferred));
-            }
+            let owners = (self.parent.clone(), self.context.clone());
+            keep_for(
+                &self.span.users(),
+                Arc::new(Deferred(mem::take(&mut self.destructors), handle, owners)),
+            );
         }
     }
 }

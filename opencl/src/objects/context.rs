@@ -2,21 +2,21 @@
 
 use std::io::Write;
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
 
 use ncpu_runtime::Allocations;
+use ncpu_runtime::fork::Lock;
 
-use super::Device;
+use super::{Device, IndirectLaunches};
 use crate::cl::*;
 use crate::error::{Result, require};
 use crate::ffi::{Address, Callback, Data, ErrorCallback, Handle, Kind, Ref};
-use crate::lock;
 
 pub struct Context {
     pub devices: Vec<Ref<Device>>,
     pub properties: Vec<cl_context_properties>,
     pub on_error: (ErrorCallback, Data),
     pub allocations: Allocations<Allocation>,
+    pub indirect_launches: IndirectLaunches,
     pub destructors: Destructors<Self>,
 }
 
@@ -33,7 +33,7 @@ impl Kind for Context {
     const INVALID: cl_int = CL_INVALID_CONTEXT;
 
     fn destroy(&mut self, handle: Handle<Self>) {
-        self.destructors.run(handle);
+        self.destructors.run(handle, ());
     }
 }
 
@@ -54,29 +54,35 @@ impl Context {
 }
 
 /// The user's functions that are called when an object is destroyed.
-pub struct Destructors<T>(Mutex<Vec<(Callback<T>, Data)>>);
+pub struct Destructors<T>(Lock<Vec<(Callback<T>, Data)>>);
 
-impl<T> Default for Destructors<T> {
+impl<T: 'static> Default for Destructors<T> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self(Lock::default())
     }
 }
 
-impl<T> Destructors<T> {
+impl<T: 'static> Destructors<T> {
     pub fn add(&self, callback: Callback<T>, data: Data) -> Result {
         require(callback.is_some(), CL_INVALID_VALUE)?;
-        lock(&self.0).push((callback, data));
+        self.0.lock().push((callback, data));
         Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
-        lock(&self.0).is_empty()
+        self.0.lock().is_empty()
     }
 
-    /// The latest runs first.
-    pub fn run(&mut self, handle: Handle<T>) {
-        for (callback, data) in self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..).rev() {
-            callback.inspect(|callback| callback(handle, data));
+    /// The latest runs first. `kept` outlasts them all.
+    pub fn run(&self, handle: Handle<T>, kept: impl Send + 'static) {
+        let destructors = std::mem::take(&mut *self.0.lock());
+        if !destructors.is_empty() {
+            ncpu_runtime::call_back(move || {
+                for (callback, data) in destructors.into_iter().rev() {
+                    callback.inspect(|callback| callback(handle, data));
+                }
+                drop(kept);
+            });
         }
     }
 }

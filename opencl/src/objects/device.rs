@@ -2,7 +2,8 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+
+use ncpu_runtime::fork::Lazy;
 
 use crate::cl::*;
 use crate::error::{Result, require};
@@ -15,7 +16,7 @@ pub struct Platform {
     pub plugin: PathBuf,
 }
 
-pub static PLATFORM: LazyLock<Ref<Platform>> = LazyLock::new(|| {
+pub static PLATFORM: Lazy<Ref<Platform>> = Lazy::new(|| {
     let threads = ncpu_runtime::Device::whole().inspect_err(|error| {
         let _ = writeln!(std::io::stderr(), "ncpu: {error}");
     });

@@ -1,8 +1,8 @@
 //! Events, and how the runtime's stages and failures read in OpenCL.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ncpu_runtime::fork::Lock;
 use ncpu_runtime::{Failure, Stage, UserEvent};
 
 use super::{Context, Queue};
@@ -19,8 +19,8 @@ pub struct Event {
     /// `None` for a user event.
     pub queue: Option<Ref<Queue>>,
     pub command: cl_command_type,
-    /// A user event has this until its status is set.
-    pub trigger: Mutex<Option<UserEvent>>,
+    /// Only a user event has one, which is empty once its status is set.
+    pub trigger: Option<Lock<Option<UserEvent>>>,
 }
 
 impl Kind for Event {

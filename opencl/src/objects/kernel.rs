@@ -1,16 +1,16 @@
 //! Kernels. Making one compiles nothing.
 
 use std::ptr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ncpu_compile::{KernelInterface, Parameter};
+use ncpu_runtime::fork::Lock;
 
 use super::arguments::{Arguments, Binding};
-use super::{Device, Executable, Executables, Program};
+use super::{Device, Executable, Executables, Program, Reach};
 use crate::cl::*;
 use crate::error::{Result, require};
 use crate::ffi::{Kind, Ref};
-use crate::lock;
 
 pub struct Kernel {
     pub program: Ref<Program>,
@@ -18,7 +18,7 @@ pub struct Kernel {
     /// Its position in the interface of each executable.
     numbers: Vec<usize>,
     /// A launch shares them, so that no lock is held while it runs.
-    arguments: Mutex<Arc<Arguments>>,
+    arguments: Lock<Arc<Arguments>>,
 }
 
 /// A kernel as it was built for one device.
@@ -44,7 +44,7 @@ impl Kernel {
             all().zip(&numbers).map(|(executable, &number)| &executable.interface.kernels[number]);
         let first = interfaces.next().expect("there is a number");
         require(interfaces.all(|other| signature(other).eq(signature(first))), CL_INVALID_KERNEL_DEFINITION)?;
-        let arguments = Mutex::new(Arc::new(Arguments::new(first.parameters.len())));
+        let arguments = Lock::new(Arc::new(Arguments::new(first.parameters.len())));
         Ok(Self { program: program.clone(), executables: executables.clone(), numbers, arguments })
     }
 
@@ -61,7 +61,7 @@ impl Kernel {
             program: self.program.clone(),
             executables: self.executables.clone(),
             numbers: self.numbers.clone(),
-            arguments: Mutex::new(self.arguments()),
+            arguments: Lock::new(self.arguments()),
         }
     }
 
@@ -93,14 +93,18 @@ impl Kernel {
         self.interface().parameters.get(index as usize).ok_or(CL_INVALID_ARG_INDEX)
     }
 
+    pub fn change_reach(&self, change: impl FnOnce(&mut Reach)) {
+        change(Arc::make_mut(&mut Arc::make_mut(&mut self.arguments.lock()).reach));
+    }
+
     /// The index must be valid.
     pub fn bind(&self, index: u32, binding: Binding) {
-        Arc::make_mut(&mut lock(&self.arguments)).set(index as usize, binding);
+        Arc::make_mut(&mut self.arguments.lock()).set(index as usize, binding);
     }
 
     #[inline]
     pub fn arguments(&self) -> Arc<Arguments> {
-        Arc::clone(&lock(&self.arguments))
+        Arc::clone(&self.arguments.lock())
     }
 }
 

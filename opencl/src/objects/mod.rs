@@ -10,6 +10,7 @@ mod executable;
 mod kernel;
 mod program;
 mod queue;
+mod reach;
 mod toolchain;
 
 pub use arguments::Binding;
@@ -21,3 +22,4 @@ pub use executable::Executable;
 pub use kernel::{Instance, Kernel};
 pub use program::{Executables, Origin, Program};
 pub use queue::{Order, Queue};
+pub use reach::{IndirectLaunches, Reach};

@@ -3,9 +3,10 @@
 //! Each device has a build of its own. Devices that one call builds from the same inputs share the work.
 
 use std::ptr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ncpu_compile::Header;
+use ncpu_runtime::fork::Lock;
 
 use super::toolchain::{self, Built};
 use super::{Context, Device, Executable};
@@ -15,7 +16,6 @@ use crate::ffi::{Code, Kind, Ref};
 use crate::formats::binary::{Binary, Form};
 use crate::formats::options::{Options, Step};
 use crate::formats::spirv::Spirv;
-use crate::lock;
 
 const DEFAULT_LEVEL: u8 = 2;
 
@@ -24,7 +24,7 @@ pub struct Program {
     pub devices: Vec<Ref<Device>>,
     pub origin: Origin,
     /// One for each device.
-    builds: Mutex<Vec<Build>>,
+    builds: Lock<Vec<Build>>,
     /// Each kernel holds a clone, and so keeps the program from being built again.
     in_use: Arc<()>,
 }
@@ -32,7 +32,7 @@ pub struct Program {
 pub enum Origin {
     Source(Vec<u8>),
     /// As it was given, and with the values of its specialization constants.
-    Spirv(Vec<u8>, Mutex<Spirv>),
+    Spirv(Vec<u8>, Lock<Spirv>),
     /// One for each device.
     Binaries(Vec<Arc<Binary>>),
     Link,
@@ -76,18 +76,18 @@ impl Program {
             binary: origin.binary(position),
             executable: None,
         };
-        let builds = Mutex::new((0..devices.len()).map(unbuilt).collect());
+        let builds = Lock::new((0..devices.len()).map(unbuilt).collect());
         Self { context, devices, origin, builds, in_use: Arc::default() }
     }
 
     /// In the order of the devices.
     pub fn builds(&self) -> Vec<Build> {
-        lock(&self.builds).clone()
+        self.builds.lock().clone()
     }
 
     /// `None` for a device that is not the program's.
     pub fn build_of(&self, device: &Device) -> Option<Build> {
-        self.position(device).map(|position| lock(&self.builds)[position].clone())
+        self.position(device).map(|position| self.builds.lock()[position].clone())
     }
 
     fn position(&self, device: &Device) -> Option<usize> {
@@ -101,7 +101,7 @@ impl Program {
     }
 
     pub fn executables(&self) -> Result<Executables> {
-        let builds = lock(&self.builds);
+        let builds = self.builds.lock();
         let by_device: Arc<[_]> = (self.devices.iter().zip(&*builds))
             .filter_map(|(device, build)| Some((device.clone(), build.executable.clone()?)))
             .collect();
@@ -123,7 +123,7 @@ impl Program {
             log.push_str(&cause);
             CL_INVALID_PROGRAM_EXECUTABLE
         });
-        for build in lock(&self.builds).iter_mut() {
+        for build in self.builds.lock().iter_mut() {
             let has_it = build.executable.as_deref().is_some_and(|own| ptr::eq(own, executable));
             if has_it && !build.log.ends_with(&log) {
                 build.log.push_str(&log);
@@ -188,7 +188,7 @@ impl Program {
                 toolchain::run_logged(log, |compiler| compiler.compile_opencl_c(source, &arguments, headers))?
             }
             Origin::Spirv(_, specialized) => {
-                let spirv = lock(specialized).write();
+                let spirv = specialized.lock().write();
                 toolchain::run_logged(log, |compiler| compiler.translate_spirv(&spirv))?
             }
             Origin::Binaries(_) => {
@@ -223,7 +223,7 @@ impl Program {
                 });
                 built.map_err(|cause| (failure, cause))
             });
-            let mut builds = lock(&self.builds);
+            let mut builds = self.builds.lock();
             for (index, &position) in positions.iter().enumerate() {
                 let build = &mut builds[position];
                 (build.status, build.log, build.binary, build.executable) = match &outcome {
@@ -246,7 +246,7 @@ impl Program {
     fn begin(&self, requests: &[Request], options: &[u8]) -> Result {
         // Declared first, so that libraries are closed after the lock has been released.
         let mut previous = Vec::new();
-        let mut builds = lock(&self.builds);
+        let mut builds = self.builds.lock();
         let is_building =
             requests.iter().any(|&(position, _)| builds[position].status == CL_BUILD_IN_PROGRESS);
         require(!is_building && Arc::strong_count(&self.in_use) == 1, CL_INVALID_OPERATION)?;

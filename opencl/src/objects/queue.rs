@@ -1,7 +1,5 @@
 //! Queues, and what all calls that enqueue a command have in common.
 
-use std::sync::Mutex;
-
 use ncpu_runtime::{Command, Span};
 
 use super::{Buffer, Context, Device, Event, wait};
@@ -19,6 +17,11 @@ pub struct Queue {
 
 impl Kind for Queue {
     const INVALID: cl_int = CL_INVALID_COMMAND_QUEUE;
+
+    /// The context outlives the commands.
+    fn destroy(&mut self, _: Handle<Self>) {
+        ncpu_runtime::keep_for(&self.commands.last_commands(), self.context.clone());
+    }
 }
 
 /// Where a command goes, what it waits for, and where its event goes.
@@ -68,13 +71,7 @@ impl Order {
         }
         if !event.is_null() {
             let (state, context, queue) = (state.clone(), queue.context.clone(), Some(queue.clone()));
-            event.set(Object::create(Event {
-                state,
-                context,
-                queue,
-                command: kind,
-                trigger: Mutex::default(),
-            }));
+            event.set(Object::create(Event { state, context, queue, command: kind, trigger: None }));
         }
         Ok(state)
     }

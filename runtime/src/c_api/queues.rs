@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::{Out, Status, non_null, remember, remember_text, status};
 use crate::error::{Result, error};
+use crate::fork::Lazy;
 use crate::kernel::array;
 use crate::{
     Allocations, Argument, Command, Device, Event, Failure, Kernel, Placement, Queue, QueueOptions, Range,
@@ -16,7 +17,7 @@ const QUEUE_PROFILING: u32 = 2;
 const ERROR_CANCELLED: Status = 14;
 const ERROR_FORKED: Status = 15;
 
-static ALLOCATIONS: Allocations<()> = Allocations::new();
+static ALLOCATIONS: Lazy<Allocations<()>> = Lazy::new(Allocations::new);
 
 /// `ncpu_order`.
 #[repr(C)]

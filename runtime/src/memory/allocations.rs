@@ -2,55 +2,78 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::{Arc, PoisonError, RwLock};
 
-use super::{Block, Span};
+use super::Block;
 use crate::error::{Result, error};
+use crate::fork::Lock;
 use crate::queue::pending;
+use crate::transfer::Span;
 
-/// A set of blocks, each with a label of its owner's choice. Dropping it frees them all, once the commands
+/// Once this much freed memory is being kept for unfinished commands, a free waits for them instead.
+const MAX_KEPT_BYTES: usize = 256 << 20;
+
+/// A set of blocks, each with a label of its owner's choice. Dropping it frees them all.
+///
+/// Any command may reach a block through a pointer in other memory. So one that is freed stays until the commands
 /// that are then unfinished have finished.
-pub struct Allocations<Label>(RwLock<BTreeMap<usize, (Block, Label)>>);
+pub struct Allocations<Label: Send + 'static>(Lock<BTreeMap<usize, (Block, Label)>>);
 
-impl<Label> Default for Allocations<Label> {
+impl<Label: Send> Default for Allocations<Label> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<Label> Drop for Allocations<Label> {
+impl<Label: Send> Drop for Allocations<Label> {
     fn drop(&mut self) {
-        let all = std::mem::take(self.0.get_mut().unwrap_or_else(PoisonError::into_inner));
-        if !all.is_empty() {
-            // Nobody has said that these are unused, and a kernel may reach one through a pointer in another.
-            let blocks = Vec::from_iter(all.into_values().map(|(block, _)| block));
-            pending::keep_for(&pending::all(), Arc::new(blocks));
-        }
+        let all = std::mem::take(&mut *self.0.lock());
+        all.into_values().for_each(|(block, _)| keep(block));
     }
 }
 
-impl<Label> Allocations<Label> {
-    pub const fn new() -> Self {
-        Self(RwLock::new(BTreeMap::new()))
+fn keep(block: Block) {
+    let bytes = block.span().size();
+    pending::keep_for_all(block, bytes);
+}
+
+impl<Label: Send> Allocations<Label> {
+    pub fn new() -> Self {
+        Self(Lock::default())
     }
 
     /// `alignment` is as for [`Block::new`].
     pub fn allocate(&self, size: usize, alignment: usize, label: Label) -> Result<*mut c_void> {
         let block = Block::new(size, alignment)?;
         let start = block.span().address();
-        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(start.addr(), (block, label));
+        self.0.lock().insert(start.addr(), (block, label));
         Ok(start)
     }
 
     /// Waits for the [`Span::users`] of the allocation that starts at the address, and frees it.
     pub fn free(&self, address: *const c_void) -> Result<()> {
-        pending::wait_for(&self.take(address)?.span().users());
+        let block = self.take(address)?;
+        pending::wait_for(&block.span().users());
+        if pending::kept_bytes() < MAX_KEPT_BYTES {
+            keep(block);
+        } else {
+            // The others may be waiting for this thread, and could hold on to all that it ever frees.
+            pending::wait_for(&pending::sure_to_finish());
+        }
+        Ok(())
+    }
+
+    /// Frees the allocation that starts at the address, and waits for nothing.
+    pub fn release(&self, address: *const c_void) -> Result<()> {
+        let block = self.take(address)?;
+        if pending::kept_bytes() < MAX_KEPT_BYTES {
+            keep(block);
+        }
         Ok(())
     }
 
     /// Removes the allocation that starts at the address. Dropping the result frees it without waiting.
     pub fn take(&self, address: *const c_void) -> Result<Block> {
-        let taken = self.0.write().unwrap_or_else(PoisonError::into_inner).remove(&address.addr());
+        let taken = self.0.lock().remove(&address.addr());
         let unknown = || error!(InvalidValue, "cannot free {address:p}: no allocation starts there");
         taken.map(|(block, _)| block).ok_or_else(unknown)
     }
@@ -60,7 +83,7 @@ impl<Label> Allocations<Label> {
     where
         Label: Clone,
     {
-        let allocations = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let allocations = self.0.lock();
         let (_, (block, label)) = allocations.range(..=address.addr()).next_back()?;
         block.span().addresses().contains(&address.addr()).then(|| (block.span(), label.clone()))
     }

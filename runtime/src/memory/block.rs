@@ -5,10 +5,10 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Span;
 use crate::abi::SCRATCH_ALIGN;
 use crate::error::{Result, error};
 use crate::queue::pending;
+use crate::transfer::Span;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// Blocks from this size on ask for huge pages, which spare kernels most misses of the TLB.

@@ -1,17 +1,18 @@
 //! What a queue can be asked to do: as the user gives it, once checked, and as it is kept for later.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ops;
 use std::sync::Mutex;
 
-use super::Failure;
+use super::calls::Due;
+use super::failure::Failure;
 use crate::abi::argument_kind::{POINTER, VALUE};
 use crate::abi::kernel_flag::MAY_WAIT;
 use crate::error::Result;
 use crate::job::{self, Job};
 use crate::kernel::array;
 use crate::launch::Launch;
-use crate::memory::{Rectangle, Span, Transfer};
 use crate::sync::lock;
+use crate::transfer::{Rectangle, Span, Transfer};
 use crate::{Argument, Kernel, Range};
 
 /// A command that is sure to take less than this costs about as much to hand over as to run.
@@ -111,7 +112,7 @@ impl<'submit> Work<'submit> {
     /// Makes the call, if it is one.
     pub fn call(&self) -> std::result::Result<(), Failure> {
         let Some(function) = self.take_function() else { return Ok(()) };
-        catch_unwind(AssertUnwindSafe(function)).map_err(|_| Failure::Abandoned)?.map_err(Failure::Cancelled)
+        Due::new().call(function).ok_or(Failure::Abandoned)?.map_err(Failure::Cancelled)
     }
 }
 
@@ -119,12 +120,12 @@ impl<'submit> Work<'submit> {
 pub struct KeptWork {
     /// `'static` stands for "as long as the fields below".
     work: Work<'static>,
-    _arguments: Vec<Argument>,
+    arguments: Vec<Argument>,
     values: Vec<u8>,
 }
 
 impl KeptWork {
-    pub const NOTHING: Self = Self { work: Work::Nothing, _arguments: Vec::new(), values: Vec::new() };
+    pub const NOTHING: Self = Self { work: Work::Nothing, arguments: Vec::new(), values: Vec::new() };
 
     /// # Safety
     /// A launch's values are readable, and its kernel's code stays loaded until it has run.
@@ -152,7 +153,7 @@ impl KeptWork {
             Work::Call(function) => Work::Call(function),
             Work::Nothing => Work::Nothing,
         };
-        Self { work, _arguments: arguments, values }
+        Self { work, arguments, values }
     }
 
     pub fn get(&self) -> &Work<'_> {
@@ -165,24 +166,32 @@ impl KeptWork {
 
     /// Whether, once it runs, it waits for nothing that the program does.
     pub fn ends_unaided(&self) -> bool {
-        match &self.work {
-            Work::Launch(launch) => !launch.kernel.has_flag(MAY_WAIT),
-            Work::Transfer(_) | Work::Nothing => true,
-            Work::Call(_) => false,
-        }
+        !self.may_wait() && !matches!(self.work, Work::Call(_))
     }
 
-    /// Whether it names any of these bytes. Each aligned word of a value is taken for a pointer.
-    pub fn names(&self, span: Span) -> bool {
-        match &self.work {
-            Work::Launch(launch) => {
-                let pointers = launch.arguments.iter().filter(|argument| argument.kind == POINTER);
-                let words = self.values.as_chunks().0.iter().map(|&word| usize::from_ne_bytes(word));
-                let mut addresses = pointers.map(|pointer| pointer.address.addr()).chain(words);
-                addresses.any(|address| span.addresses().contains(&address))
-            }
-            Work::Transfer(transfer) => transfer.touches(span),
-            Work::Call(_) | Work::Nothing => false,
-        }
+    pub fn may_wait(&self) -> bool {
+        matches!(&self.work, Work::Launch(launch) if launch.kernel.has_flag(MAY_WAIT))
     }
+
+    /// The addresses that it names, a launch's kernel among them. Each aligned word of a value is taken for a
+    /// pointer.
+    pub fn named(&self) -> impl Iterator<Item = ops::Range<usize>> {
+        let (launch, transfer) = match &self.work {
+            Work::Launch(launch) => (Some(launch), None),
+            Work::Transfer(transfer) => (None, Some(transfer)),
+            Work::Call(_) | Work::Nothing => (None, None),
+        };
+        let pointers = self.arguments.iter().filter(|argument| argument.kind == POINTER);
+        let words = self.values.as_chunks().0.iter().map(|&word| usize::from_ne_bytes(word));
+        let addresses = pointers.map(|pointer| pointer.address.addr()).chain(words);
+        (addresses.filter(|&address| address != 0).map(|address| address..address.saturating_add(1)))
+            .chain(launch.map(|launch| address_of(launch.kernel)))
+            .chain(transfer.into_iter().flat_map(Transfer::spans).map(Span::addresses))
+    }
+}
+
+/// The address by which a launch names its kernel.
+pub fn address_of(kernel: Kernel) -> ops::Range<usize> {
+    let address = std::ptr::from_ref(kernel.descriptor()).addr();
+    address..address + 1
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::calls::call_back;
 use super::failure::Failure;
-use super::node::Node;
+use super::node::{Node, Times};
 use super::progress::Stage;
 use crate::error::Result;
 use crate::process::Process;
@@ -19,16 +20,6 @@ pub(super) enum State {
     /// The same on a queue that profiles.
     Timed(Arc<Times>),
     Deferred(Arc<Node>),
-}
-
-/// When a command reached each stage, on the clock of [`now`](crate::now).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
-pub struct Times {
-    pub submitted: u64,
-    pub ready: u64,
-    pub started: u64,
-    pub ended: u64,
 }
 
 impl Event {
@@ -82,11 +73,15 @@ impl Event {
     }
 
     /// Calls a function once the command has reached or passed a stage: now, or later on whichever thread
-    /// moves it on. The function may submit commands, but should not wait.
+    /// moves it on. The function may submit commands, but should not wait. Where callbacks cause each other in a
+    /// long chain, a worker takes over.
     pub fn on(&self, stage: Stage, callback: impl FnOnce(&Event) + Send + 'static) {
         match self.node() {
-            Some(node) => node.on_stage(stage, Box::new(callback)),
-            None => callback(self),
+            Some(node) => node.on_stage(stage, Box::new(|node| callback(&Self::of(node)))),
+            None => {
+                let event = self.clone();
+                call_back(move || callback(&event));
+            }
         }
     }
 }

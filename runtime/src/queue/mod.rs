@@ -5,28 +5,34 @@
 //! Any other is copied (`command`) into a `node` of a graph, and `submit` returns.
 
 mod backlog;
+mod calls;
 mod command;
 mod event;
+mod exit;
 mod failure;
+mod index;
 mod node;
 pub mod pending;
 mod progress;
 
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, MutexGuard, Weak};
 use std::time::Duration;
 
-pub use backlog::Backlog;
+pub use calls::call_back;
 pub use command::Command;
-pub use event::{Event, Times, UserEvent};
+pub use event::{Event, UserEvent};
 pub use failure::Failure;
+pub use node::Times;
 pub use progress::Stage;
 
 use crate::errno::KeptErrno;
 use crate::error::Result;
+use crate::fork::Lock;
 use crate::launch::Tiny;
 use crate::process::Process;
-use crate::sync::{lock, now};
+use crate::sync::now;
 use crate::{Argument, Device, Kernel, Range, settings};
+use backlog::Backlog;
 use command::{KeptWork, Work};
 use event::State;
 use node::Node;
@@ -53,7 +59,7 @@ pub struct Queue {
     device: Device,
     options: QueueOptions,
     is_synchronous: bool,
-    contents: Mutex<Contents>,
+    contents: Lock<Contents>,
 }
 
 struct Contents {
@@ -71,7 +77,7 @@ impl Queue {
             device: device.clone(),
             options,
             is_synchronous: settings().is_ok_and(|settings| settings.is_synchronous),
-            contents: Mutex::new(Contents {
+            contents: Lock::new(Contents {
                 backlog: Backlog::default(),
                 gate: None,
                 join: Weak::new(),
@@ -116,7 +122,7 @@ impl Queue {
     /// which nobody has been told.
     #[inline]
     pub fn finish(&self) -> std::result::Result<(), Failure> {
-        let mut contents = lock(&self.contents);
+        let mut contents = self.contents.lock();
         contents.backlog.trim();
         if !contents.backlog.nodes().is_empty() {
             contents = self.wait_for_backlog(contents);
@@ -127,9 +133,17 @@ impl Queue {
 
     /// Whether all its commands have finished.
     pub fn is_empty(&self) -> bool {
-        let mut contents = lock(&self.contents);
+        let mut contents = self.contents.lock();
         contents.backlog.trim();
         contents.backlog.nodes().is_empty()
+    }
+
+    /// When these have finished, so have all the commands that have been submitted.
+    pub fn last_commands(&self) -> Vec<Event> {
+        let mut contents = self.contents.lock();
+        let nodes = contents.backlog.sweep();
+        let count = if self.options.out_of_order { nodes.len() } else { 1 };
+        nodes.iter().rev().take(count).cloned().map(Event::of).collect()
     }
 
     fn wait_for_backlog(&self, contents: MutexGuard<Contents>) -> MutexGuard<'_, Contents> {
@@ -140,7 +154,7 @@ impl Queue {
             (nodes.back().cloned(), Vec::from_iter(nodes.range(first..nodes.len() - 1).cloned()));
         drop(contents);
         earlier.iter().chain(&last).for_each(Node::wait);
-        let mut contents = lock(&self.contents);
+        let mut contents = self.contents.lock();
         contents.backlog.sweep();
         contents
     }
@@ -168,7 +182,7 @@ impl Queue {
     /// The fastest path, for a launch that waits for no event. False means that nothing has run.
     #[inline(never)]
     fn run_if_tiny(&self, kernel: Kernel, arguments: &[Argument], range: &Range) -> bool {
-        let contents = lock(&self.contents);
+        let contents = self.contents.lock();
         let is_free = contents.gate.is_none() && !self.options.profiling;
         is_free && Tiny::new(kernel, arguments, range).map(Tiny::run).is_some()
     }
@@ -182,7 +196,7 @@ impl Queue {
         let role = Role { is_barrier, follows_all };
         let work = Work::new(command, self.device.threads())?;
         let _errno = KeptErrno::new();
-        let mut contents = lock(&self.contents);
+        let mut contents = self.contents.lock();
         if contents.gate.is_some() || follows_all {
             self.add_order(&mut contents, follows_all, &mut after.nodes);
         }
@@ -240,6 +254,7 @@ impl Queue {
         contents.backlog.push(Arc::clone(&node));
         let is_far_ahead = contents.backlog.nodes().len() >= contents.pause_at;
         drop(contents);
+        exit::prepare();
         pending::register(&node);
         node.release(waits);
         if waits {
@@ -254,7 +269,7 @@ impl Queue {
     #[cold]
     fn pause(&self) {
         let oldest =
-            Vec::from_iter(lock(&self.contents).backlog.sweep().iter().take(PAUSE_COMMANDS).cloned());
+            Vec::from_iter(self.contents.lock().backlog.sweep().iter().take(PAUSE_COMMANDS).cloned());
         let is_moving = oldest.iter().all(|node| {
             loop {
                 let news = node.progress.news();
@@ -267,7 +282,7 @@ impl Queue {
                 }
             }
         });
-        let mut contents = lock(&self.contents);
+        let mut contents = self.contents.lock();
         let length = contents.backlog.sweep().len();
         contents.pause_at =
             BACKLOG_LIMIT.max(if is_moving { length + PAUSE_COMMANDS / 2 } else { 2 * length });

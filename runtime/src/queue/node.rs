@@ -4,27 +4,36 @@
 //! Otherwise it goes to the pool, unless a thread is known to wait for it, which then starts it itself.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::calls::{self, Due, HeldUp};
 use super::command::KeptWork;
 use super::failure::{Failure, Incident};
-use super::pending::Helping;
 use super::progress::{Progress, Stage};
-use super::{Event, Times};
 use crate::Device;
 use crate::errno::KeptErrno;
+use crate::helping::Helping;
 use crate::pool::{self, Next, Outcome, STAND_IN, Task};
 use crate::process::Process;
 use crate::sync::{lock, now};
 
-pub type Callback = Box<dyn FnOnce(&Event) + Send>;
+/// When a command reached each stage, on the clock of [`now`](crate::now).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Times {
+    pub submitted: u64,
+    pub ready: u64,
+    pub started: u64,
+    pub ended: u64,
+}
 
-pub enum Follower {
+pub type Callback = Box<dyn FnOnce(Arc<Node>) + Send>;
+
+pub enum Follower<Call = Callback> {
     Command(Arc<Node>),
-    Callback(Callback),
+    Callback(Call),
 }
 
 pub struct Node {
@@ -37,11 +46,21 @@ pub struct Node {
     dependencies: Mutex<Vec<Arc<Node>>>,
     /// Whether it was submitted behind a user event that had not finished.
     pub is_gated: bool,
+    /// Whether waiting for it may be in vain until the program does something more.
+    pub may_stall: bool,
+    /// Whether a callback or a host function submitted it.
+    pub is_from_call: bool,
+    /// Its position among the commands of all queues.
+    pub number: AtomicU64,
+    /// Whether its work has begun, which follows the callbacks for [`Stage::Running`].
+    has_begun: AtomicBool,
+    /// Whether a thread has taken more groups of a kernel that may wait, since somebody last asked.
+    has_taken_groups: AtomicBool,
     /// Whether a thread waits for it, and so will take part in it.
     is_awaited: AtomicBool,
     incident: OnceLock<Arc<Incident>>,
     /// When it was submitted.
-    since: u64,
+    pub since: u64,
     /// When it reached each later stage, if its queue profiles.
     times: Option<[AtomicU64; 3]>,
 }
@@ -50,7 +69,7 @@ pub struct Node {
 #[derive(Default)]
 struct Aftermath {
     unblocked: Vec<Arc<Node>>,
-    callbacks: Vec<(Arc<Node>, Callback)>,
+    callbacks: Vec<(Due, Arc<Node>, Callback)>,
 }
 
 impl Node {
@@ -62,7 +81,13 @@ impl Node {
         dependencies: Vec<Arc<Node>>,
         profiles: bool,
     ) -> Arc<Self> {
+        let may_hold_up = |node: &Arc<Node>| node.may_stall && node.stage() != Stage::Finished;
         Arc::new(Self {
+            may_stall: !work.ends_unaided() || !device.is_whole() || dependencies.iter().any(may_hold_up),
+            is_from_call: calls::is_inside_one(),
+            number: AtomicU64::new(0),
+            has_begun: AtomicBool::new(false),
+            has_taken_groups: AtomicBool::new(false),
             work,
             progress: Progress::new(Stage::Queued, dependencies.len() + 1),
             process,
@@ -83,6 +108,11 @@ impl Node {
             process,
             device: None,
             is_gated: true,
+            may_stall: true,
+            is_from_call: false,
+            number: AtomicU64::new(0),
+            has_begun: AtomicBool::new(false),
+            has_taken_groups: AtomicBool::new(false),
             dependencies: Mutex::default(),
             is_awaited: AtomicBool::new(false),
             incident: OnceLock::new(),
@@ -108,6 +138,15 @@ impl Node {
             Stage::Finished => self.incident.get().cloned(),
             _ => (!self.process.is_current()).then(|| Incident::new(Failure::Forked)),
         }
+    }
+
+    /// Whether a command that is running needs nothing more of the program.
+    pub fn is_sure_to_end(&self) -> bool {
+        self.work.ends_unaided() && self.has_begun.load(Relaxed)
+    }
+
+    pub fn take_news_of_groups(&self) -> bool {
+        self.has_taken_groups.swap(false, Relaxed)
     }
 
     pub fn times(&self) -> Option<Times> {
@@ -137,7 +176,7 @@ impl Node {
         let follower = Follower::Callback(callback);
         let due = if self.stage() >= stage { Err(follower) } else { self.progress.follow(stage, follower) };
         if let Err(Follower::Callback(callback)) = due {
-            call(Arc::clone(self), callback);
+            call(Due::new(), Arc::clone(self), callback);
         }
     }
 
@@ -157,7 +196,7 @@ impl Node {
         if self.stage() == Stage::Finished {
             return;
         }
-        let (_errno, _helping) = (KeptErrno::new(), Helping::begin());
+        let _during = (KeptErrno::new(), Helping::begin(), HeldUp::begin());
         let mut path = Vec::new();
         loop {
             let node = path.last().unwrap_or(self);
@@ -200,12 +239,19 @@ impl Node {
                 .iter()
                 .for_each(|slot| _ = slot.compare_exchange(0, time, Relaxed, Relaxed));
         }
-        let Some(followers) = self.progress.advance(stage) else { return false };
-        for (_, follower) in followers {
+        // A callback is due before the stage shows, so that `exit` cannot slip between the two.
+        let prepare = |follower| match follower {
+            Follower::Command(node) => Follower::Command(node),
+            Follower::Callback(callback) => Follower::Callback((Due::new(), callback)),
+        };
+        let Some(followers) = self.progress.advance(stage, prepare) else { return false };
+        for follower in followers {
             match follower {
                 Follower::Command(node) if node.progress.unblock() => aftermath.unblocked.push(node),
                 Follower::Command(_) => {}
-                Follower::Callback(callback) => aftermath.callbacks.push((Arc::clone(self), callback)),
+                Follower::Callback((due, callback)) => {
+                    aftermath.callbacks.push((due, Arc::clone(self), callback))
+                }
             }
         }
         true
@@ -241,7 +287,7 @@ impl Node {
     }
 
     /// Starts a ready command, unless another thread has.
-    fn run(self: Arc<Self>, worker: Option<usize>) -> Next {
+    pub fn run(self: Arc<Self>, worker: Option<usize>) -> Next {
         let (pool, mut aftermath) = (&self.process.pool, Aftermath::default());
         if !self.advance(Stage::Running, &mut aftermath) {
             return None;
@@ -250,6 +296,7 @@ impl Node {
             pool.retract(&*self);
         }
         aftermath.settle(None);
+        self.has_begun.store(true, Relaxed);
         let result = match self.work.get().job().map(|job| job.begin()) {
             Some(Ok(Some(division))) => {
                 let since = (!self.is_awaited.load(Relaxed)).then_some(self.since);
@@ -272,19 +319,27 @@ impl Aftermath {
             worker = worker.filter(|_| self.callbacks.is_empty());
             next = node.make_ready(&mut worker, &mut self).or(next);
         }
-        self.callbacks.into_iter().for_each(|(node, callback)| call(node, callback));
+        self.callbacks.into_iter().for_each(|(due, node, callback)| call(due, node, callback));
         next
     }
 }
 
-fn call(node: Arc<Node>, callback: Callback) {
-    // A panic has printed its message, and must not stop the commands that follow.
-    let _ = catch_unwind(AssertUnwindSafe(|| callback(&Event::of(node))));
+fn call(due: Due, node: Arc<Node>, callback: Callback) {
+    due.call_back(|| callback(node));
 }
 
 impl Task for Node {
     fn take_part(&self, claims: &mut dyn Iterator<Item = Range<u64>>) {
-        self.work.get().job().inspect(|job| job.take_part(claims));
+        let Some(job) = self.work.get().job() else { return };
+        if !self.work.may_wait() {
+            return job.take_part(claims);
+        }
+        // The flag is seldom written, so the threads share its cache line in peace.
+        job.take_part(&mut claims.inspect(|_| {
+            if !self.has_taken_groups.load(Relaxed) {
+                self.has_taken_groups.store(true, Relaxed);
+            }
+        }));
     }
 }
 

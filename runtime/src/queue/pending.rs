@@ -1,60 +1,135 @@
 //! The unfinished commands of all queues, for whoever is about to take memory or code away from them: by
 //! freeing it, by unloading it, or by ending the process.
 
-use std::cell::Cell;
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Once};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, MutexGuard};
+use std::{mem, ptr};
 
-use super::Event;
-use super::command::Work;
+use super::backlog::Backlog;
+use super::command::address_of;
+use super::event::Event;
+use super::index::Index;
 use super::node::Node;
 use super::progress::Stage;
+use crate::fork::{Lazy, Lock};
+use crate::kernel::Kernel;
 use crate::process::Process;
-use crate::sync::lock;
-use crate::{Kernel, Span};
+use crate::transfer::Span;
 
-/// `exit` gives up when no command has finished for this long, unless one is running that is sure to end. A
-/// kernel cannot be stopped, and may be waiting for ever.
-const EXIT_PATIENCE: Duration = Duration::from_millis(500);
-
+static PENDING: Lazy<Lock<Pending>> = Lazy::new(Lock::default);
 /// Set if `exit` has given up on some commands. Nothing waits for them of its own accord after that.
 static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
 
-thread_local! {
-    static IS_HELPING: Cell<bool> = const { Cell::new(false) };
+#[derive(Default)]
+struct Pending {
+    process: Option<&'static Process>,
+    /// In the order of their numbers.
+    commands: Backlog,
+    latest: u64,
+    /// Commands enter it only when somebody asks, so that submitting pays nothing for it.
+    index: Index,
+    latest_indexed: u64,
+    /// Oldest first. While there is one, a callback waits for a command that the first is kept for.
+    kept: VecDeque<Kept>,
+    kept_bytes: usize,
+}
+
+/// Memory that stays until all commands up to a number have finished.
+struct Kept {
+    until: u64,
+    bytes: usize,
+    _owner: Box<dyn Send>,
+}
+
+fn pending() -> MutexGuard<'static, Pending> {
+    refreshed(PENDING.lock())
+}
+
+fn refreshed(mut pending: MutexGuard<Pending>) -> MutexGuard<Pending> {
+    if pending.process.is_some_and(|process| !process.is_current()) {
+        // A forked child leaves its parent's commands, and their failures, to the parent.
+        mem::forget(mem::take(&mut *pending));
+    }
+    pending
 }
 
 pub(super) fn register(node: &Arc<Node>) {
-    static EXIT_HANDLER: Once = Once::new();
-    // SAFETY: the handler's code is never unloaded.
-    EXIT_HANDLER.call_once(|| _ = unsafe { libc::atexit(drain_at_exit) });
-    lock(&node.process.commands).push(Arc::clone(node));
+    let mut pending = pending();
+    pending.process = Some(node.process);
+    pending.latest += 1;
+    node.number.store(pending.latest, Relaxed);
+    pending.commands.push(Arc::clone(node));
 }
 
-fn select(is_wanted: impl Fn(&Node) -> bool) -> Vec<Event> {
-    let Some(process) = Process::existing() else { return Vec::new() };
-    let mut commands = lock(&process.commands);
-    commands.sweep().iter().filter(|node| is_wanted(node)).cloned().map(Event::of).collect()
+impl Pending {
+    /// How many commands of the list have a number up to this one.
+    fn count_up_to(&self, number: u64) -> usize {
+        self.commands.nodes().partition_point(|node| node.number.load(Relaxed) <= number)
+    }
+
+    fn is_empty(&mut self) -> bool {
+        self.commands.trim();
+        self.commands.nodes().is_empty()
+    }
+
+    fn users_of(&mut self, bytes: std::ops::Range<usize>) -> Vec<Event> {
+        if self.is_empty() {
+            self.index = Index::default();
+            return Vec::new();
+        }
+        let new = self.commands.nodes().range(self.count_up_to(self.latest_indexed)..);
+        new.filter(|node| node.stage() != Stage::Finished).for_each(|node| self.index.add(node));
+        self.latest_indexed = self.latest;
+        let mut users = self.index.users_of(bytes);
+        users.sort_unstable_by_key(|node| node.number.load(Relaxed));
+        users.dedup_by(|a, b| ptr::eq(&**a, &**b));
+        users.into_iter().map(Event::of).collect()
+    }
 }
 
-pub fn all() -> Vec<Event> {
-    select(|_| true)
+impl Span {
+    /// The unfinished commands that name these bytes: as a source, as a target, or by a pointer in a kernel's
+    /// arguments. A pointer that a kernel loads from memory is not seen.
+    pub fn users(self) -> Vec<Event> {
+        pending().users_of(self.addresses())
+    }
 }
 
-pub fn users_of(span: Span) -> Vec<Event> {
-    select(|node| node.work.names(span))
+pub fn is_empty() -> bool {
+    pending().is_empty()
 }
 
 pub fn launches_of(kernels: &HashSet<Kernel>) -> Vec<Event> {
-    select(|node| matches!(node.work.get(), Work::Launch(launch) if kernels.contains(&launch.kernel)))
+    let mut pending = pending();
+    kernels.iter().flat_map(|&kernel| pending.users_of(address_of(kernel))).collect()
+}
+
+/// Those that need nothing more of the program in order to finish.
+pub fn sure_to_finish() -> Vec<Event> {
+    pending().commands.sweep().iter().filter(|node| !node.may_stall).cloned().map(Event::of).collect()
+}
+
+/// `None` if the list is busy, as it stays if a signal's handler has interrupted its holder.
+pub(super) fn try_all() -> Option<Vec<Arc<Node>>> {
+    Some(refreshed(PENDING.try_lock()?).commands.sweep().iter().cloned().collect())
+}
+
+pub(super) fn print_unknown_failure() {
+    if let Some(mut pending) = PENDING.try_lock().map(refreshed) {
+        pending.commands.sweep();
+        pending.commands.incident.as_deref().inspect(|incident| incident.print_if_unknown());
+    }
 }
 
 /// Whether kernels may be running while the process ends.
 pub fn are_left_running() -> bool {
     HAS_GIVEN_UP.load(Relaxed)
+}
+
+pub(super) fn leave_running() {
+    HAS_GIVEN_UP.store(true, Relaxed);
 }
 
 /// Keeps something alive until the commands have finished.
@@ -65,65 +140,48 @@ pub fn keep_for(commands: &[Event], kept: Arc<impl Send + Sync + 'static>) {
     }
 }
 
+/// Keeps the owner of so many bytes alive until all the commands that are now unfinished have finished.
+pub fn keep_for_all(owner: impl Send + 'static, bytes: usize) {
+    let mut pending = pending();
+    if pending.is_empty() {
+        drop(pending);
+        return;
+    }
+    let until = pending.latest;
+    pending.kept.push_back(Kept { until, bytes, _owner: Box::new(owner) });
+    pending.kept_bytes += bytes;
+    if pending.kept.len() == 1 {
+        release_kept(pending);
+    }
+}
+
+/// What [`keep_for_all`] is keeping.
+pub fn kept_bytes() -> usize {
+    pending().kept_bytes
+}
+
+fn release_kept(mut pending: MutexGuard<Pending>) {
+    let (mut released, mut awaited) = (Vec::new(), None);
+    pending.commands.trim();
+    while let Some(&Kept { until, bytes, .. }) = pending.kept.front() {
+        // The latest is the likeliest to finish last.
+        let mut earlier = pending.commands.nodes().range(..pending.count_up_to(until));
+        awaited = earlier.rfind(|node| node.stage() != Stage::Finished).cloned();
+        if awaited.is_some() {
+            break;
+        }
+        released.extend(pending.kept.pop_front());
+        pending.kept_bytes -= bytes;
+    }
+    drop(pending);
+    if let Some(node) = awaited {
+        Event::of(node).on(Stage::Finished, |_| release_kept(self::pending()));
+    }
+}
+
 /// Waits for the commands, and leaves their failures to be reported elsewhere.
 pub fn wait_for(commands: &[Event]) {
     if !are_left_running() {
         commands.iter().filter_map(Event::node).for_each(Node::wait);
-    }
-}
-
-/// Notes, while it lives, that the calling thread may be running a part of a command.
-pub struct Helping(bool);
-
-impl Helping {
-    pub fn begin() -> Self {
-        Self(IS_HELPING.replace(true))
-    }
-}
-
-impl Drop for Helping {
-    fn drop(&mut self) {
-        IS_HELPING.set(self.0);
-    }
-}
-
-/// It runs before the destructors of the objects that the program made before its first command, which may
-/// free memory that commands use.
-extern "C" fn drain_at_exit() {
-    let commands = all();
-    let nodes = || commands.iter().filter_map(Event::node);
-    let finished = || nodes().filter(|node| node.stage() == Stage::Finished).count();
-    // If a signal's handler calls `exit` in the middle of a command, that one can never finish.
-    let is_sure_to_end =
-        |node: &Arc<Node>| node.stage() == Stage::Running && node.work.ends_unaided() && !IS_HELPING.get();
-    let mut finished_before = finished();
-    for node in nodes() {
-        while !finishes_within(node, EXIT_PATIENCE) {
-            let is_busy = nodes().any(is_sure_to_end);
-            if std::mem::replace(&mut finished_before, finished()) == finished_before && !is_busy {
-                HAS_GIVEN_UP.store(true, Relaxed);
-                return print_unknown_failure();
-            }
-        }
-    }
-    print_unknown_failure();
-}
-
-fn finishes_within(node: &Node, patience: Duration) -> bool {
-    let deadline = Instant::now() + patience;
-    loop {
-        let (news, left) = (node.progress.news(), deadline.saturating_duration_since(Instant::now()));
-        if news.stage() == Stage::Finished || left.is_zero() {
-            return news.stage() == Stage::Finished;
-        }
-        node.progress.wait(news, Some(left));
-    }
-}
-
-fn print_unknown_failure() {
-    if let Some(process) = Process::existing() {
-        let mut commands = lock(&process.commands);
-        commands.sweep();
-        commands.incident.as_deref().inspect(|incident| incident.print_if_unknown());
     }
 }

@@ -78,14 +78,15 @@ impl<Follower> Progress<Follower> {
     }
 
     /// Moves on to a stage, and gives the followers that were waiting for it. `None` means that another
-    /// thread got there first.
-    pub fn advance(&self, stage: Stage) -> Option<Vec<(Stage, Follower)>> {
+    /// thread got there first. Each follower passes through `prepare` before any thread can see the new stage.
+    pub fn advance<T>(&self, stage: Stage, prepare: impl Fn(Follower) -> T) -> Option<Vec<T>> {
         let mut audience = lock(&self.audience);
         let step = (stage as usize).checked_sub(self.news().stage() as usize).filter(|&step| step > 0)?;
         let due = match stage {
             Stage::Finished => std::mem::take(&mut audience.followers),
             _ => audience.followers.extract_if(.., |&mut (awaited, _)| awaited <= stage).collect(),
         };
+        let due = due.into_iter().map(|(_, follower)| prepare(follower)).collect();
         self.publish(audience, step);
         Some(due)
     }

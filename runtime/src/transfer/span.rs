@@ -4,7 +4,6 @@ use std::ffi::c_void;
 use std::ops::Range;
 
 use crate::error::{Result, error};
-use crate::queue::{Event, pending};
 
 /// Bytes that a command may read and write. Kernels share them, so they are never a Rust slice.
 #[derive(Clone, Copy, Debug)]
@@ -48,12 +47,6 @@ impl Span {
             ));
         }
         Ok(Self { address: self.at(offset), size })
-    }
-
-    /// The unfinished commands that name these bytes: as a source, as a target, or by a pointer in a kernel's
-    /// arguments. A pointer that a kernel loads from memory is not seen.
-    pub fn users(self) -> Vec<Event> {
-        pending::users_of(self)
     }
 
     pub(crate) fn at(self, offset: usize) -> *mut u8 {

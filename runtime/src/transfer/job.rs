@@ -69,13 +69,14 @@ impl<'pattern> Transfer<'pattern> {
         (self.cost_in_bytes() / BYTES_PER_NANO) as u64
     }
 
-    pub fn touches(&self, span: Span) -> bool {
-        self.target.overlaps(span)
-            || match &self.source {
-                Source::Bytes(source) => source.overlaps(span),
-                Source::Pattern(_) => false,
-                Source::Rows { source, .. } => source.extent().overlaps(span),
-            }
+    /// The memory in which it writes, and that in which it reads.
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        let source = match &self.source {
+            Source::Bytes(source) => Some(*source),
+            Source::Pattern(_) => None,
+            Source::Rows { source, .. } => Some(source.extent()),
+        };
+        std::iter::once(self.target).chain(source)
     }
 
     fn cost_in_bytes(&self) -> usize {
