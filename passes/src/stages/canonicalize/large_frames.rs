@@ -11,6 +11,8 @@ use crate::model::error::Result;
 
 /// An alloca of up to this many bytes stays on the stack.
 const SMALL: u64 = 256;
+/// A helper that may recurse takes a byte of stack for each so many on the heap.
+const HEAP_BYTES_PER_STACK_BYTE: u64 = 8;
 
 pub fn is_large(helper: Function) -> bool {
     allocas::total_size(helper) > heap::MAX_ON_STACK
@@ -48,6 +50,9 @@ fn move_frame(helper: Function) {
     let is_lifetime = |call: &Value| call.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime."));
     helper.instructions().filter(is_lifetime).for_each(Value::erase);
 
+    if may_recurse(helper) {
+        reserve_stack(helper, sizes.iter().sum::<u64>() / HEAP_BYTES_PER_STACK_BYTE);
+    }
     let start = gather_at_start(helper);
     let name = helper.name_bytes();
     let memory =
@@ -61,6 +66,21 @@ fn move_frame(helper: Function) {
     for exit in helper.instructions().filter(|instruction| instruction.is(Opcode::LLVMRet)) {
         heap::release(&Builder::before(exit), memory);
     }
+}
+
+fn may_recurse(helper: Function) -> bool {
+    let graph = call_graph::bottom_up(&[helper]);
+    graph.recursive.contains(&helper)
+        || graph.order.into_iter().flat_map(Function::instructions).any(call_graph::is_indirect_call)
+}
+
+/// Only the end of the stack stops an endless recursion, which must reach it before it has filled the heap.
+fn reserve_stack(helper: Function, bytes: u64) {
+    let builder = Builder::at_start(helper);
+    let reserved = builder.alloca(helper.module().int(64).array(bytes / 8));
+    // Its address escapes, so LLVM keeps all of it.
+    builder.store_aligned(reserved, reserved, 8).set_volatile();
+    helper.function_attributes().set_string("probe-stack", "inline-asm");
 }
 
 /// Moves the static allocas to the top of the entry block, and returns the first instruction after them.
