@@ -4,7 +4,7 @@
 //! at the end, in a struct that starts with the old one, and raises [`DESCRIPTOR_VERSION`]. In every array of three, index 0 is x.
 #![no_std]
 
-#[doc(hidden)]
+pub mod manifest;
 pub mod processor;
 
 use core::ffi::{c_char, c_void};
@@ -19,7 +19,7 @@ pub const PREFIX_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0kd");
 /// Marks the stub of a kernel that could not be lowered. Its [`Prefix`] leads to the cause, a C string.
 pub const REFUSAL_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0no");
 /// The layout of a descriptor, and of all that its entry takes, that this release writes.
-pub const DESCRIPTOR_VERSION: u32 = 2;
+pub const DESCRIPTOR_VERSION: u32 = 3;
 /// The alignment of scratch memory and of local arguments: that of `double16`.
 pub const SCRATCH_ALIGN: u64 = 128;
 /// Scratch memory is sized for a multiple of this many work-items, which aligns each array in it.
@@ -85,6 +85,8 @@ pub struct Launch {
     /// A launch that writes more bytes than this may write past the caches.
     pub streaming_threshold: u64,
     pub work_dim: u64,
+    /// The address of each of [`DescriptorV3::variables`]. Only a kernel with [`kernel_flag::USES_VARIABLES`] needs it.
+    pub variables: *const *mut u8,
 }
 
 /// The groups `first[d]..end[d]` in each dimension. Never empty.
@@ -137,6 +139,33 @@ pub struct DeviceGlobal {
     pub size: u64,
 }
 
+/// A variable of the kernel's module: a `device_global`, or one at OpenCL C's program scope.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    /// Unique in the module. That of a `device_global` is its `sycl-unique-id`.
+    pub name: *const c_char,
+    /// The variable in the default instance.
+    pub home: *mut u8,
+    pub size: u64,
+    pub alignment: u64,
+    /// The bytes with which the home starts, or null if all are zero.
+    pub first_value: *const u8,
+    pub pointers: *const VariablePointer,
+    pub pointer_count: u64,
+    /// 1 if some code uses the home whatever the launch says, so that there can be no other instance.
+    pub is_fixed: u64,
+}
+
+/// A place in a variable's first value that holds an address in a variable's home.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct VariablePointer {
+    pub offset: u64,
+    /// An index into [`DescriptorV3::variables`].
+    pub target: u64,
+}
+
 /// The bits of [`Descriptor::flags`].
 pub mod kernel_flag {
     /// The kernel can tell how its work-items are grouped.
@@ -154,6 +183,8 @@ pub mod kernel_flag {
     /// The kernel looks for data races, and sees those between groups only within one call of its entry. So one call
     /// should run the whole launch.
     pub const ONE_THREAD: u32 = 32;
+    /// The descriptor is the start of a [`DescriptorV3`](super::DescriptorV3), and the kernel may use its variables.
+    pub const USES_VARIABLES: u32 = 64;
 }
 
 /// All that a runtime needs to know of a kernel.
@@ -193,6 +224,17 @@ pub struct DescriptorV2 {
     pub common: Descriptor,
     /// The same kernel for a processor with more extensions, or null.
     pub better: *const DescriptorV2,
+}
+
+/// Version 3 of the descriptor.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct DescriptorV3 {
+    pub earlier: DescriptorV2,
+    pub variables: *const Variable,
+    pub variable_count: u64,
+    /// The [`Launch::variables`] of the default instance.
+    pub addresses: *const *mut u8,
 }
 
 impl Descriptor {

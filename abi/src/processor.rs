@@ -5,7 +5,6 @@
 ///
 /// Extensions that only an intrinsic reaches, such as `xsave` or `rdpid`, are left out: no kernel has those,
 /// so their absence must not refuse one.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! with_features {
     (x86_64, $consume:ident) => {

@@ -146,6 +146,7 @@ fn after_retarget(context: &Context) -> Result {
     }
     context.stage("builtins", stages::builtins::run)?;
     context.stage("canonicalize", canonicalize::run)?;
+    context.stage("variables", stages::variables::run)?;
     context.stage("state", state::run)?;
     lower(context, Pass::Entries)?;
     context.stage("optimize", optimize::run)

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
-use crate::abi::kernel_flag::HAS_BETTER;
+use crate::abi::kernel_flag::{HAS_BETTER, USES_VARIABLES};
 use crate::abi::{
-    self, DESCRIPTOR_VERSION, Descriptor, DescriptorV2, PREFIX_MAGIC, Prefix, REFUSAL_MAGIC, Subhandler,
+    self, DESCRIPTOR_VERSION, Descriptor, DescriptorV2, DescriptorV3, PREFIX_MAGIC, Prefix, REFUSAL_MAGIC,
+    Subhandler,
 };
 use crate::error::{Result, error};
 use crate::features;
@@ -84,6 +85,13 @@ impl<'code> Kernel<'code> {
         Ok(kernel)
     }
 
+    /// # Safety
+    /// [`from_descriptor`](Self::from_descriptor) would accept the descriptor.
+    #[inline]
+    pub(crate) unsafe fn from_checked(descriptor: &'code DescriptorV3) -> Self {
+        Self(NonNull::from(descriptor).cast(), std::marker::PhantomData)
+    }
+
     #[inline]
     pub fn descriptor(self) -> &'code Descriptor {
         // SAFETY: it came from a reference of this lifetime.
@@ -112,6 +120,30 @@ impl<'code> Kernel<'code> {
         let globals = unsafe { array(descriptor.device_globals, descriptor.device_global_count) };
         // SAFETY: as in `name`.
         globals.iter().map(|global| (unsafe { CStr::from_ptr(global.name) }, global))
+    }
+
+    /// The variables of the kernel's module. Descriptors before version 3 list none, and they matter only if the kernel
+    /// or the host can reach one.
+    pub(crate) fn variables(self) -> &'code [abi::Variable] {
+        let descriptor = self.descriptor();
+        if descriptor.version < 3 || (descriptor.device_global_count == 0 && !self.has_flag(USES_VARIABLES)) {
+            return &[];
+        }
+        // SAFETY: the version says that the descriptor has these fields.
+        unsafe {
+            let descriptor = self.0.cast::<DescriptorV3>().as_ref();
+            array(descriptor.variables, descriptor.variable_count)
+        }
+    }
+
+    /// The table through which a launch finds the variables.
+    #[inline(always)]
+    pub(crate) fn variable_addresses(self) -> *const *mut u8 {
+        match self.has_flag(USES_VARIABLES) {
+            // SAFETY: the flag says that the descriptor has this field.
+            true => unsafe { self.0.cast::<DescriptorV3>().as_ref().addresses },
+            false => std::ptr::null(),
+        }
     }
 
     #[inline]

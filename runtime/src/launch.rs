@@ -223,6 +223,7 @@ impl<'launch> Launch<'launch> {
             local_argument_bytes: local_sizes,
             streaming_threshold: self.cache_bytes,
             work_dim: self.groups.dimensions.into(),
+            variables: self.kernel.variable_addresses(),
         };
         let entry = self.kernel.descriptor().entry;
         let _mode = FloatMode::enter(self.kernel.has_flag(FLUSHES_DENORMALS));

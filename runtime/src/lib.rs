@@ -37,6 +37,7 @@ mod settings;
 mod sync;
 mod topology;
 mod transfer;
+mod variables;
 mod workspace;
 
 pub use argument::Argument;
@@ -53,3 +54,4 @@ pub use range::Range;
 pub use settings::{Settings, settings};
 pub use sync::now;
 pub use transfer::{Placement, Rectangle, Span};
+pub use variables::{BoundKernel, Variables};

@@ -67,6 +67,11 @@ impl Program {
         Ok(program)
     }
 
+    /// Whether the code stays loaded for as long as the program does.
+    pub(crate) fn keeps_code_loaded(&self) -> bool {
+        self.library.is_some()
+    }
+
     /// The kernels' names, in the image's order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &CStr> {
         self.entries.iter().map(|entry| entry.name)

@@ -4,6 +4,8 @@
 // DEFINE: %{link} = llc -relocation-model=pic -filetype=obj -o %t.o && %cc %ncpu-cflags %s %t.o %ncpu-libs -o %t
 // RUN: cat %S/Inputs/stored-version-1.ll | %{link}
 // RUN: %t | FileCheck %s -DSIZE=4
+// RUN: cat %S/Inputs/stored-version-3.ll | %{link}
+// RUN: %t | FileCheck %s -DSIZE=4
 // RUN: cat %S/Inputs/stored-version-2.ll | %{link}
 // RUN: qemu-x86_64 -cpu Nehalem %t | FileCheck %s -DSIZE=4
 // RUN: qemu-x86_64 -cpu Haswell %t | FileCheck %s -DSIZE=8

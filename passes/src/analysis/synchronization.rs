@@ -202,10 +202,22 @@ fn is_poll(observer: Value, pointer: Value) -> bool {
             );
             !adds || observer.operand(1).is_zero()
         }
-        Some(Opcode::LLVMLoad) if observer.is_volatile() && pointer.is_instruction() => {
+        Some(Opcode::LLVMLoad)
+            if observer.is_volatile() && pointer.is_instruction() && !may_be_variable(pointer) =>
+        {
             !pointer.users().any(|user| user.is(Opcode::LLVMStore) && user.operand(1) == pointer)
         }
         _ => true,
+    }
+}
+
+/// Whether this may be a fixed place in a program's variable, whose address the stage `variables` loads from a table.
+fn may_be_variable(pointer: Value) -> bool {
+    let layout = pointer.function().module().layout();
+    let [(base, 1)] = address::Linear::of(pointer, layout).terms[..] else { return false };
+    base.is(Opcode::LLVMLoad) && {
+        let table = address::base(base.operand(0));
+        table.is(Opcode::LLVMIntToPtr) && !table.operand(0).is(Opcode::LLVMLoad)
     }
 }
 

@@ -9,10 +9,10 @@ use crate::llvm::{Builder, Predicate, Value};
 use crate::model::primitive::Id;
 
 /// A lowered kernel passes its helpers an extended state: upstream's fields, then three more ids, and then,
-/// at this offset, a pointer to the state of `rand`. Virtual calls pass it to stored shared libraries, so its
-/// layout must not change.
+/// at this offset, a pointer to the state of `rand`. Virtual calls pass it to and from stored shared libraries,
+/// so that layout must not change. The table of variables comes last, and no virtual function reads it.
 pub const RANDOM_STATE_OFFSET: u64 = size_of::<State>() as u64 + 24;
-pub const LARGER_STATE_BYTES: u64 = RANDOM_STATE_OFFSET + 8;
+pub const LARGER_STATE_BYTES: u64 = RANDOM_STATE_OFFSET + 16;
 
 /// The byte offset and the width in bits of an id's field.
 pub fn field(id: Id) -> (u64, u32) {
@@ -31,6 +31,7 @@ pub fn field(id: Id) -> (u64, u32) {
         Id::LocalLinearId => (size_of::<State>(), 64),
         Id::WorkDim => (size_of::<State>() + 8, 64),
         Id::MaxSubGroupSize => (size_of::<State>() + 16, 64),
+        Id::Variables => (RANDOM_STATE_OFFSET as usize + 8, 64),
     };
     (offset as u64, bits)
 }

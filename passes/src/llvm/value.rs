@@ -81,6 +81,7 @@ impl<'ir> Value<'ir> {
         pub fn initializer(self) -> Option<Value<'ir>> = LLVMGetInitializer(self) if self.as_global().is_some();
         pub fn set_initializer(self, value: Value<'ir>) = LLVMSetInitializer(self, value) if self.as_global().is_some() && value.is_constant() && value.ty() == self.value_type();
         pub fn is_constant_global(self) -> bool = LLVMIsGlobalConstant(self) if self.as_global().is_some();
+        pub fn is_thread_local(self) -> bool = LLVMIsThreadLocal(self) if self.as_global().is_some();
         pub fn set_constant_global(self, constant: bool) = LLVMSetGlobalConstant(self, constant) if self.as_global().is_some();
         pub fn set_externally_initialized(self) = LLVMSetExternallyInitialized(self, true) if self.as_global().is_some();
         pub fn set_global_attribute(self, key: &CStr, value: &str) = ncpuSetGlobalAttribute(self, key, &c_string(value)) if self.as_global().is_some();

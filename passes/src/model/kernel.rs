@@ -40,6 +40,8 @@ pub struct Kernel<'ir> {
     pub may_wait: bool,
     /// Whether it reads an id in y.
     pub has_rows: bool,
+    /// Whether it reads the launch's table of variables.
+    pub reads_variables: bool,
     /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
     pub may_stream: bool,
     /// Whether memory may take another type where the lowered code shows no reason: at a barrier, under a

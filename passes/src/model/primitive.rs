@@ -26,6 +26,8 @@ pub enum Id {
     SubGroupLocalId,
     SubGroupSize,
     MaxSubGroupSize,
+    /// The address of the launch's table of variables, which reaches helpers as the ids do.
+    Variables,
 }
 
 impl Id {
@@ -40,6 +42,7 @@ impl Id {
             SubGroupLocalId,
             SubGroupSize,
             MaxSubGroupSize,
+            Variables,
         ];
         by_dimension.into_iter().flat_map(|id| (0..3).map(id)).chain(single)
     }
@@ -61,6 +64,7 @@ impl Id {
             Id::SubGroupLocalId => "sub_group_local_id".into(),
             Id::SubGroupSize => "sub_group_size".into(),
             Id::MaxSubGroupSize => "max_sub_group_size".into(),
+            Id::Variables => "variables".into(),
         }
     }
 
@@ -81,7 +85,12 @@ impl Id {
     pub fn reveals_group(self) -> bool {
         !matches!(
             self,
-            Id::GlobalId(_) | Id::GlobalSize(_) | Id::GlobalOffset(_) | Id::WorkDim | Id::MaxSubGroupSize
+            Id::GlobalId(_)
+                | Id::GlobalSize(_)
+                | Id::GlobalOffset(_)
+                | Id::WorkDim
+                | Id::MaxSubGroupSize
+                | Id::Variables
         )
     }
 }

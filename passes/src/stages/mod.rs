@@ -9,6 +9,8 @@ pub mod checks;
 
 pub mod canonicalize;
 
+pub mod variables;
+
 pub mod state;
 
 pub mod regions;

@@ -85,6 +85,16 @@ pub fn descriptor(flags: u32, parameters: &[abi::Argument]) -> Descriptor {
     }
 }
 
+/// Launches a kernel that has a [`descriptor`].
+pub fn launch(kernel: Kernel, rest: &[Argument], range: Range, body: impl Fn(&Call) + Sync) -> Result<()> {
+    let body: Body = &body;
+    // On the stack, since some tests count allocations.
+    let mut arguments = [Argument::pointer(&body); 8];
+    arguments[1..=rest.len()].copy_from_slice(rest);
+    // SAFETY: the entry only calls the closure.
+    unsafe { kernel.launch(&arguments[..=rest.len()], &range) }
+}
+
 impl TestKernel {
     pub fn new(descriptor: Descriptor) -> Self {
         device();
@@ -93,12 +103,7 @@ impl TestKernel {
     }
 
     pub fn launch(&self, rest: &[Argument], range: Range, body: impl Fn(&Call) + Sync) -> Result<()> {
-        let body: Body = &body;
-        // On the stack, since some tests count allocations.
-        let mut arguments = [Argument::pointer(&body); 8];
-        arguments[1..=rest.len()].copy_from_slice(rest);
-        // SAFETY: the entry only calls the closure.
-        unsafe { self.0.launch(&arguments[..=rest.len()], &range) }
+        launch(self.0, rest, range, body)
     }
 
     /// Submits a launch of this many groups of one work-item. The closure is leaked.

@@ -25,19 +25,21 @@ typedef struct {
   const uint64_t *local_argument_bytes;
   uint64_t streaming_threshold;
   uint64_t work_dim;
+  void *const *variables;
 } EntryLaunch;
 
 typedef struct {
   uint64_t first[3], end[3];
 } GroupRange;
 
-/* The fields after these are not needed to run a kernel. */
 typedef struct {
   uint32_t version, flags;
   const char *name;
   void (*entry)(void *const *slots, const EntryLaunch *, const GroupRange *, char *scratch);
   const void *arguments;
   uint64_t argument_count, scratch_fixed, scratch_per_item;
+  uint64_t not_needed_here[13];
+  void *const *addresses;
 } Descriptor;
 
 #endif

@@ -191,6 +191,7 @@ static void run_boxes(const Call *call, uint64_t sevenths) {
   Slots own;
   slots_allocate(&own, call);
   EntryLaunch launch = {.local_argument_bytes = own.local_bytes, .work_dim = range->dimensions};
+  launch.variables = descriptor->addresses;
   for (int d = 0; d < 3; d++) {
     launch.global_size[d] = range->global_size[d];
     launch.local_size[d] = range->local_size[d];

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::offset_of;
 
-use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, DescriptorV2, PREFIX_MAGIC, kernel_flag};
+use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, DescriptorV2, DescriptorV3, PREFIX_MAGIC, kernel_flag};
 
 use super::frame::ScratchLayout;
 use crate::emit::subhandler;
@@ -13,6 +13,7 @@ use crate::model::context::{Context, Version};
 use crate::model::kernel::{Export, Kernel, Parameter, Traversal};
 use crate::model::region::Split;
 use crate::stages::retarget::isolate;
+use crate::stages::variables::Tables;
 
 /// The position of [`Descriptor::name`] among the fields.
 const NAME_FIELD: u32 = 2;
@@ -23,6 +24,7 @@ pub struct Descriptors<'ir> {
     version: Version,
     features: Value<'ir>,
     device_globals: (Value<'ir>, Value<'ir>),
+    variables: Option<Tables<'ir>>,
     /// By the kernels' positions.
     image: BTreeMap<usize, (Value<'ir>, Function<'ir>)>,
 }
@@ -54,8 +56,14 @@ impl<'ir> Descriptors<'ir> {
             version: context.version,
             features: module.add_string(context.target.required_features.as_bytes()),
             device_globals: table(module, "ncpu.device_globals", &globals),
+            variables: Tables::take(module),
             image: BTreeMap::new(),
         }
+    }
+
+    /// The table of addresses of the variables' default instance.
+    pub fn homes(&self) -> Value<'ir> {
+        self.variables.map_or(self.module.pointer().zero(), |tables| tables.homes)
     }
 
     pub fn add(
@@ -71,9 +79,11 @@ impl<'ir> Descriptors<'ir> {
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let Version { rank, count } = self.version;
         let has_better = rank + 1 < count;
+        let uses_variables = self.variables.is_some_and(|tables| kernel.reads_variables || tables.has_fixed);
         let flags = flag(kernel.traversal != Traversal::Rows, kernel_flag::OBSERVES_GROUP)
             | flag(kernel.may_wait, kernel_flag::MAY_WAIT)
             | flag(kernel.finds_races(), kernel_flag::ONE_THREAD)
+            | flag(uses_variables, kernel_flag::USES_VARIABLES)
             | flag(has_better, kernel_flag::HAS_BETTER)
             | flag(requirements.needs_one_group, kernel_flag::ONE_GROUP)
             | flag(requirements.flushes_denormals, kernel_flag::FLUSHES_DENORMALS);
@@ -126,13 +136,20 @@ impl<'ir> Descriptors<'ir> {
             declaration.set_name_bytes(&Version::descriptor_name(rank + 1, &export.name));
             declaration
         });
-        let better = (offset_of!(DescriptorV2, better), better.unwrap_or(module.pointer().zero()));
-        let (offsets, values): (Vec<usize>, Vec<Value>) = fields.into_iter().chain([better]).unzip();
+        let null = module.pointer().zero();
+        let (list, count) = self.variables.map_or((null, 0), |tables| (tables.list, tables.count));
+        let later = [
+            (offset_of!(DescriptorV2, better), better.unwrap_or(null)),
+            (offset_of!(DescriptorV3, variables), list),
+            (offset_of!(DescriptorV3, variable_count), module.i64(count)),
+            (offset_of!(DescriptorV3, addresses), self.homes()),
+        ];
+        let (offsets, values): (Vec<usize>, Vec<Value>) = fields.into_iter().chain(later).unzip();
         let (contents, layout) = (module.const_struct(&values, false), module.layout());
         let is_placed = |(index, offset)| layout.field_offset(contents.ty(), index) == offset as u64;
         assert!(
             (0..).zip(offsets).all(is_placed)
-                && layout.size(contents.ty()) == size_of::<DescriptorV2>() as u64
+                && layout.size(contents.ty()) == size_of::<DescriptorV3>() as u64
         );
         let descriptor =
             module.add_constant(&format!("{}.descriptor", String::from_utf8_lossy(&export.name)), contents);

@@ -264,6 +264,8 @@ impl<'a, 'ir> Frame<'a, 'ir> {
             Id::LocalLinearId => place.linear,
             Id::WorkDim => builder
                 .load(module.int(64), builder.offset_by(self.launch, offset_of!(Launch, work_dim) as u64)),
+            Id::Variables => builder
+                .load(module.int(64), builder.offset_by(self.launch, offset_of!(Launch, variables) as u64)),
             Id::SubGroupCount => in_sub_groups(builder.round_up(self.group_items, sub_group_size)),
             Id::SubGroupId => in_sub_groups(place.linear),
             Id::SubGroupLocalId => lane(),

@@ -51,8 +51,14 @@ pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
         for export in &kernel.exports {
             let descriptor = descriptors.add(kernel, export, split, scratch, entry);
             if context.version.rank == 0 {
-                let subhandler =
-                    one_group::add_subhandler(kernel, export, context.target.isa, entry, scratch);
+                let subhandler = one_group::add_subhandler(
+                    kernel,
+                    export,
+                    context.target.isa,
+                    entry,
+                    scratch,
+                    descriptors.homes(),
+                );
                 descriptors.list(export, descriptor, subhandler);
             }
         }

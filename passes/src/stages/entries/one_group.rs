@@ -22,6 +22,7 @@ pub fn add_subhandler<'ir>(
     isa: VectorIsa,
     entry: Function<'ir>,
     scratch: ScratchLayout,
+    default_variables: Value<'ir>,
 ) -> Function<'ir> {
     let module = entry.module();
     let function = subhandler::declare(module, &export.name, export.linkage);
@@ -49,6 +50,7 @@ pub fn add_subhandler<'ir>(
     set(launch, offset_of!(Launch, local_argument_bytes), module.pointer().zero());
     set(launch, offset_of!(Launch, streaming_threshold), module.i64(u64::MAX));
     set(launch, offset_of!(Launch, work_dim), id(Id::WorkDim));
+    set(launch, offset_of!(Launch, variables), default_variables);
 
     let run = |memory: Value| _ = builder.call(entry, &[function.parameter(0), launch, groups, memory]);
     let mut bytes = module.i64(scratch.group_storage);

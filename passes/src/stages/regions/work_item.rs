@@ -49,6 +49,7 @@ pub fn take_apart<'ir>(
         has_rows: original
             .instructions()
             .any(|call| matches!(primitives.id(call), Some(Id::GlobalId(1) | Id::LocalId(1)))),
+        reads_variables: original.instructions().any(|call| primitives.id(call) == Some(Id::Variables)),
         may_stream: !original.instructions().any(|instruction| {
             instruction.is_atomic_or_volatile() || primitives.is_foreign_effect(instruction)
         }),
