@@ -50,7 +50,7 @@ config.environment["NCPU_TEST_MACHINE"] = machine
 config.environment["NCPU_CACHE_SIZE"] = "0"
 # Some tests end with a kernel that waits for ever.
 config.environment["NCPU_EXIT_PATIENCE"] = "0.3"
-for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "NCPU_SPIRV_TRANSLATOR"):
+for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "XDG_DATA_HOME", "NCPU_SPIRV_TRANSLATOR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

@@ -4,6 +4,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/ncpu
+# Programs need DPC++'s libraries to run, so it must outlast a clearing of the cache.
+data=${XDG_DATA_HOME:-$HOME/.local/share}/ncpu
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
 say() { printf 'ncpu: %s\n' "$*" >&2; }
@@ -135,7 +137,7 @@ find_dpcpp() {
     return
   fi
   local compiler installation
-  for compiler in "$(command -v icpx)" "$(command -v clang++)" "$cache/dpcpp/bin/icpx"; do
+  for compiler in "$(command -v icpx)" "$(command -v clang++)" "$data/dpcpp/bin/icpx"; do
     [[ -x $compiler ]] || continue
     installation=$(dirname "$(dirname "$(realpath "$compiler")")")
     [[ -f $installation/include/sycl/sycl.hpp ]] || continue
@@ -154,8 +156,8 @@ need_dpcpp() {
     say "Intel's DPC++ is only for x86-64"
     return 1
   fi
-  conda_create "$cache/dpcpp" dpcpp_linux-64=2025.3.2 || return
-  say "DPC++ is Intel's and is under Intel's licence, whose text is in $cache/dpcpp/licensing"
+  conda_create "$data/dpcpp" dpcpp_linux-64=2025.3.2 || return
+  say "DPC++ is Intel's and is under Intel's licence, whose text is in $data/dpcpp/licensing"
   find_dpcpp
 }
 

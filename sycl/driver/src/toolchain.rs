@@ -37,8 +37,8 @@ impl Toolchain {
         let path = variable("PATH").unwrap_or_default();
         let on_path =
             COMPILERS.iter().flat_map(|name| env::split_paths(&path).map(move |folder| folder.join(name)));
-        let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-        let candidates = on_path.chain(cache.map(|cache| cache.join("ncpu/dpcpp/bin/icpx")));
+        let data = variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")));
+        let candidates = on_path.chain(data.map(|data| data.join("ncpu/dpcpp/bin/icpx")));
         let mut first_refusal = None;
         for toolchain in candidates.filter_map(|compiler| Self::of_compiler(&compiler)) {
             match toolchain.checked() {
