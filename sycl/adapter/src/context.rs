@@ -1,9 +1,9 @@
 //! Contexts, which own USM allocations.
 
 use std::ffi::c_void;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use ncpu_runtime::Allocations;
+use ncpu_runtime::{Allocations, Variables};
 
 use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
 use crate::partition::Device;
@@ -12,7 +12,21 @@ use crate::ur::*;
 pub struct Context {
     pub devices: Vec<Device>,
     pub allocations: Allocations<(ur_usm_type_t, Device)>,
+    /// A `device_global` has an instance for each device of each context. A sub-device may be used without being listed.
+    variables: Mutex<Vec<(Device, Arc<Variables>)>>,
     deleters: Mutex<Vec<Deleter>>,
+}
+
+impl Context {
+    pub fn variables(&self, device: &Device) -> Arc<Variables> {
+        let mut instances = self.variables.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = instances.iter().position(|(other, _)| other.raw() == device.raw());
+        let position = known.unwrap_or_else(|| {
+            instances.push((device.clone(), Arc::default()));
+            instances.len() - 1
+        });
+        Arc::clone(&instances[position].1)
+    }
 }
 
 impl UrType for Context {
@@ -44,7 +58,12 @@ functions!(
         // SAFETY: the API's caller passes this many.
         let devices = unsafe { Device::list(devices, device_count) }?;
         context.set(|| {
-            Object::create(Context { devices, allocations: Allocations::new(), deleters: Mutex::default() })
+            Object::create(Context {
+                devices,
+                allocations: Allocations::new(),
+                variables: Mutex::default(),
+                deleters: Mutex::default(),
+            })
         })
     }
 

@@ -1,6 +1,6 @@
 //! Kernels: their arguments, their properties and their launch.
 
-use std::ffi::c_void;
+use std::ffi::{CString, c_void};
 use std::sync::Arc;
 
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
@@ -10,6 +10,7 @@ use ncpu_runtime::{Argument, Command, Range};
 use crate::arguments::Arguments;
 use crate::buffer::Buffer;
 use crate::ffi::{Failure, Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
+use crate::manifests;
 use crate::program::Program;
 use crate::queue::commands;
 use crate::ur::*;
@@ -18,6 +19,8 @@ pub struct Kernel {
     /// 'static stands for "as long as `program`".
     code: ncpu_runtime::Kernel<'static>,
     program: Arc<Object<Program>>,
+    /// The name, if each launch must bind the kernel to its device's variables.
+    name_to_bind: Option<CString>,
     arguments: Arguments,
 }
 
@@ -38,11 +41,13 @@ functions!(
         let code = unsafe {
             std::mem::transmute::<ncpu_runtime::Kernel, ncpu_runtime::Kernel>(program.find(&name)?)
         };
+        manifests::refuse_stale(code.descriptor().entry as *const c_void)?;
         if code.descriptor().flags & MAY_WAIT != 0 {
-            program.keep_loaded(&name, code);
+            program.keep_loaded(&name, code)?;
         }
         let arguments = Arguments::new(code.parameters());
-        kernel.set(|| Object::create(Kernel { code, program: program.share(), arguments }))
+        let name_to_bind = code.uses_variables().then(|| CString::from(&*name));
+        kernel.set(|| Object::create(Kernel { code, program: program.share(), name_to_bind, arguments }))
     }
 
     fn urKernelRetain(kernel: Handle<Kernel>) -> Result {
@@ -144,8 +149,15 @@ commands!(
                 global_offset: read_sizes(global_offset, dimensions),
             }
         };
-        let launch =
-            Command::Launch { kernel: kernel.code, arguments: kernel.arguments.all()?, range: &range };
+        let bound;
+        let code = match &kernel.name_to_bind {
+            None => kernel.code,
+            Some(name) => {
+                bound = kernel.program.bind(name, &submission.queue.device)?;
+                bound.kernel()
+            }
+        };
+        let launch = Command::Launch { kernel: code, arguments: kernel.arguments.all()?, range: &range };
         submission.submit(launch).map_err(|failure| match failure {
             // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
             Failure::Explained(code @ UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE, _) => failure!(code),

@@ -1,38 +1,14 @@
 //! What the adapter must know of the executable and the shared libraries in this process.
-//!
-//! The first release ran each command inside `submit`, and said so, so a program that it linked may lack
-//! waits. Whatever `ncpu-cxx` links names the adapter as a library that it needs, and since that release also
-//! has a *link note*. If anything that is loaded has the one and not the other, commands are synchronous.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::Range;
+use std::ptr;
 
-use elf::abi::{DT_NEEDED, DT_NULL, DT_STRTAB, PT_DYNAMIC, PT_NOTE};
-use elf::dynamic::DynamicTable;
-use elf::endian::NativeEndian;
-use elf::file::Class::ELF64;
-use elf::note::{Note, NoteIterator};
-
-const ADAPTER: &CStr = c"libur_adapter_native_cpu.so.0";
-/// The owner and type of the link note. It holds a version, of which any allows commands to run later.
-const LINK_NOTE: (&[u8], u64) = (b"ncpu\0", 1);
-
-static IS_SYNCHRONOUS: AtomicBool = AtomicBool::new(false);
-
-/// Whether every command must have finished when its call returns, as of the last [`review`].
-#[inline]
-pub fn is_synchronous() -> bool {
-    IS_SYNCHRONOUS.load(Relaxed)
-}
-
-/// Looks at what is loaded now. The SYCL library makes a program before it launches any library's kernel.
-pub fn review() {
-    let mut is_wanted = ncpu_runtime::settings().is_ok_and(|settings| settings.is_synchronous);
-    for_each(|library| is_wanted |= library.needs_adapter() && !library.has_link_note());
-    IS_SYNCHRONOUS.fetch_or(is_wanted, Relaxed);
-}
+use elf::abi::{DT_JMPREL, DT_NULL, DT_PLTRELSZ, DT_STRTAB, DT_SYMTAB, PT_DYNAMIC, PT_GNU_RELRO, PT_LOAD};
+use elf::dynamic::Elf64_Dyn;
+use elf::relocation::Elf64_Rela;
+use elf::symbol::Elf64_Sym;
 
 /// How many libraries have been unloaded. While it stays the same, so does the library at each address.
 pub fn unload_count() -> u64 {
@@ -41,17 +17,35 @@ pub fn unload_count() -> u64 {
     count
 }
 
+fn find(address: *const c_void) -> Option<libc::Dl_info> {
+    let mut found = MaybeUninit::uninit();
+    // SAFETY: `dladdr` fills in `found` if it succeeds.
+    unsafe { (libc::dladdr(address, found.as_mut_ptr()) != 0).then(|| found.assume_init()) }
+}
+
+/// A number that tells the executable or library that holds an address from all others that are loaded.
+pub fn owner_of(address: *const c_void) -> Option<usize> {
+    let mut owner = None;
+    // `dladdr` would also search the symbols, of which there are as many as kernels.
+    for_each(|library| {
+        owner = owner.or(library.holds(PT_LOAD, address.addr()).then_some(library.0.dlpi_phdr.addr()))
+    });
+    owner
+}
+
+/// The name of the executable or library that holds an address.
+pub fn describe(address: *const c_void) -> String {
+    // SAFETY: `dladdr` gives a C string.
+    let name =
+        |found: libc::Dl_info| unsafe { CStr::from_ptr(found.dli_fname) }.to_string_lossy().into_owned();
+    find(address).map_or("the program".to_owned(), name)
+}
+
 /// Keeps the library that holds an address loaded until the process ends.
 pub fn keep_loaded(address: *const c_void) {
-    let mut found = MaybeUninit::uninit();
-    // SAFETY: `dladdr` fills in `found` if it succeeds, and with `RTLD_NOLOAD` no code runs.
-    unsafe {
-        if libc::dladdr(address, found.as_mut_ptr()) != 0 {
-            libc::dlopen(
-                found.assume_init().dli_fname,
-                libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE,
-            );
-        }
+    if let Some(found) = find(address) {
+        // SAFETY: with `RTLD_NOLOAD` no code runs.
+        unsafe { libc::dlopen(found.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE) };
     }
 }
 
@@ -79,37 +73,75 @@ impl Library {
         unsafe { CStr::from_ptr(self.0.dlpi_name) }
     }
 
-    /// The bytes of each segment of a kind, and their alignment.
-    fn segments(&self, kind: u32) -> impl Iterator<Item = (&[u8], usize)> {
+    pub fn file_name(&self) -> &[u8] {
+        self.path().to_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+    }
+
+    /// The addresses of each segment of a kind.
+    fn segments(&self, kind: u32) -> impl Iterator<Item = Range<usize>> {
         // SAFETY: the description says where the headers are.
         let headers = unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) };
         headers.iter().filter(move |header| header.p_type == kind).map(|header| {
-            let start = std::ptr::with_exposed_provenance((self.0.dlpi_addr + header.p_vaddr) as usize);
-            // SAFETY: the two kinds that we ask for are mapped, and do not change after loading.
-            (unsafe { std::slice::from_raw_parts(start, header.p_memsz as usize) }, header.p_align as usize)
+            let start = (self.0.dlpi_addr + header.p_vaddr) as usize;
+            start..start + header.p_memsz as usize
         })
     }
 
-    fn has_link_note(&self) -> bool {
-        let mut notes = self
-            .segments(PT_NOTE)
-            .flat_map(|(bytes, align)| NoteIterator::new(NativeEndian, ELF64, align, bytes));
-        notes.any(|note| matches!(note, Note::Unknown(note) if (note.name, note.n_type) == LINK_NOTE))
+    fn holds(&self, kind: u32, address: usize) -> bool {
+        self.segments(kind).any(|segment| segment.contains(&address))
     }
 
-    fn needs_adapter(&self) -> bool {
-        let entries = |tag| {
-            let all = self
-                .segments(PT_DYNAMIC)
-                .flat_map(|(bytes, _)| DynamicTable::new(NativeEndian, ELF64, bytes));
-            let used = all.take_while(|entry| entry.d_tag != DT_NULL);
-            used.filter(move |entry| entry.d_tag == tag).map(|entry| entry.d_val())
-        };
-        let Some(names) = entries(DT_STRTAB).next() else { return false };
+    fn dynamic_value(&self, tag: i64) -> Option<usize> {
+        let first = ptr::with_exposed_provenance::<Elf64_Dyn>(self.segments(PT_DYNAMIC).next()?.start);
+        // SAFETY: the segment is mapped, and holds entries up to one with `DT_NULL`.
+        let mut entries =
+            (0..).map(|index| unsafe { &*first.add(index) }).take_while(|entry| entry.d_tag != DT_NULL);
+        entries.find(|entry| entry.d_tag == tag).map(|entry| entry.d_un as usize)
+    }
+
+    fn dynamic_table<T>(&self, tag: i64) -> Option<*const T> {
+        let (value, bias) = (self.dynamic_value(tag)?, self.0.dlpi_addr as usize);
         // The dynamic linker has made this an address, unless the segment is read-only.
-        let names = if names < self.0.dlpi_addr { names + self.0.dlpi_addr } else { names };
-        let name = |offset| std::ptr::with_exposed_provenance((names + offset) as usize);
-        // SAFETY: each of these entries is the offset of a string in that table.
-        entries(DT_NEEDED).any(|offset| unsafe { CStr::from_ptr(name(offset)) } == ADAPTER)
+        Some(ptr::with_exposed_provenance(if value < bias { value + bias } else { value }))
+    }
+
+    /// The word that holds the address of a function that the library calls in another.
+    fn import_slot(&self, name: &CStr) -> Option<usize> {
+        let (names, symbols) = (self.dynamic_table(DT_STRTAB)?, self.dynamic_table::<Elf64_Sym>(DT_SYMTAB)?);
+        let count = self.dynamic_value(DT_PLTRELSZ)? / size_of::<Elf64_Rela>();
+        // SAFETY: the dynamic linker has used these tables in just this way.
+        unsafe {
+            let name_of = |import: &Elf64_Rela| {
+                let symbol = &*symbols.add((import.r_info >> 32) as usize);
+                CStr::from_ptr(<*const c_char>::add(names, symbol.st_name as usize))
+            };
+            let imports = std::slice::from_raw_parts(self.dynamic_table::<Elf64_Rela>(DT_JMPREL)?, count);
+            let import = imports.iter().find(|import| name_of(import) == name)?;
+            Some((self.0.dlpi_addr + import.r_offset) as usize)
+        }
+    }
+
+    /// Sends this library's calls of an imported function to another. Defining the symbol would not do, since the C
+    /// library's definition comes first for all that `dlopen` loads.
+    ///
+    /// # Safety
+    /// `function` can stand in for the import for as long as the library is loaded.
+    pub unsafe fn redirect_import(&self, name: &CStr, function: *const c_void) {
+        let Some(slot) = self.import_slot(name) else { return };
+        // SAFETY: the slot is a word of the library, in a page that holds only data.
+        unsafe {
+            let page_size = libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            let page = slot - slot % page_size;
+            let protect =
+                |access| libc::mprotect(ptr::with_exposed_provenance_mut(page), page_size, access) == 0;
+            // The dynamic linker protects the pages that end within this segment.
+            let is_protected = self.holds(PT_GNU_RELRO, page + page_size - 1);
+            if !is_protected || protect(libc::PROT_READ | libc::PROT_WRITE) {
+                ptr::with_exposed_provenance_mut::<*const c_void>(slot).write_volatile(function);
+            }
+            if is_protected {
+                protect(libc::PROT_READ);
+            }
+        }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use ncpu_runtime::{Command, ErrorKind, Kernel, Span};
+use ncpu_runtime::{BoundKernel, Command, ErrorKind, Kernel, Span};
 
 use crate::context::Context;
 use crate::ffi::{Handle, Object, Out, Parameter, Result, Text, UrType, array, failure, functions, queries};
@@ -17,9 +17,10 @@ use crate::ur::*;
 pub struct Program {
     pub context: Arc<Object<Context>>,
     devices: Vec<Device>,
+    /// By the device's handle and the kernel's name. They are dropped before the images.
+    bound: Mutex<HashMap<usize, HashMap<CString, Arc<BoundKernel>>>>,
     /// More than one after linking.
     images: Vec<Arc<ncpu_runtime::Program>>,
-    device_globals: OnceLock<HashMap<CString, Span>>,
 }
 
 impl UrType for Program {
@@ -32,57 +33,54 @@ impl Program {
         devices: Vec<Device>,
         images: Vec<Arc<ncpu_runtime::Program>>,
     ) -> ur_program_handle_t {
-        Object::create(Self { context: context.share(), devices, images, device_globals: OnceLock::new() })
+        Object::create(Self { context: context.share(), devices, images, bound: Mutex::default() })
     }
 
     /// Releasing a program waits for its launches, since its library may be about to be unloaded. That could
     /// take for ever with a kernel that may wait for the host, so such a kernel's library is never unloaded.
-    pub fn keep_loaded(&self, name: &CStr, kernel: Kernel) {
-        if !libraries::is_synchronous() {
-            libraries::keep_loaded(kernel.descriptor().entry as *const c_void);
-            let owner = self.images.iter().find(|image| image.find(name).is_ok());
-            std::mem::forget(owner.cloned());
-        }
+    pub fn keep_loaded(&self, name: &CStr, kernel: Kernel) -> Result {
+        libraries::keep_loaded(kernel.descriptor().entry as *const c_void);
+        std::mem::forget(Arc::clone(self.image_of(name)?));
+        Ok(())
+    }
+
+    fn image_of(&self, kernel: &CStr) -> Result<&Arc<ncpu_runtime::Program>> {
+        let is_absent = |error: ncpu_runtime::Error| error.kind() == ErrorKind::KernelNotFound;
+        let image = self.images.iter().find(|image| !image.find(kernel).is_err_and(is_absent));
+        image.ok_or(failure!(UR_RESULT_ERROR_INVALID_KERNEL_NAME))
     }
 
     pub fn find(&self, name: &CStr) -> Result<Kernel<'_>> {
-        let mut results = self.images.iter().map(|image| image.find(name));
-        let found =
-            results.find(|result| !matches!(result, Err(error) if error.kind() == ErrorKind::KernelNotFound));
-        Ok(found.ok_or(failure!(UR_RESULT_ERROR_INVALID_KERNEL_NAME))??)
+        Ok(self.image_of(name)?.find(name)?)
+    }
+
+    /// The kernel as it runs on a device of the program's context. Its variables last as long as the program.
+    pub fn bind(&self, name: &CStr, device: &Device) -> Result<Arc<BoundKernel>> {
+        let mut bound = self.bound.lock().unwrap_or_else(PoisonError::into_inner);
+        let on_device = bound.entry(device.raw().addr()).or_default();
+        if let Some(kernel) = on_device.get(name) {
+            return Ok(Arc::clone(kernel));
+        }
+        let kernel = Arc::new(self.context.variables(device).bind(self.image_of(name)?, name)?);
+        on_device.insert(name.to_owned(), Arc::clone(&kernel));
+        Ok(kernel)
     }
 
     fn names(&self) -> impl Iterator<Item = &CStr> {
         self.images.iter().flat_map(|image| image.names())
     }
 
-    fn device_global(&self, name: &CStr) -> Result<Span> {
-        let globals = match self.device_globals.get() {
-            Some(globals) => globals,
-            None => {
-                let globals = self.index_device_globals()?;
-                self.device_globals.get_or_init(|| globals)
-            }
-        };
-        let missing =
-            || failure!(UR_RESULT_ERROR_INVALID_GLOBAL_NAME, "the program has no device_global {name:?}");
-        globals.get(name).copied().ok_or_else(missing)
-    }
-
-    fn index_device_globals(&self) -> Result<HashMap<CString, Span>> {
-        let mut globals = HashMap::new();
-        // An image has one module, and each kernel that was not refused lists all the module's globals.
+    fn device_global(&self, name: &CStr, device: &Device) -> Result<Span> {
+        // Each kernel of an image that was not refused lists all of the image's `device_global`s.
         for image in &self.images {
-            let is_refused = |error: &ncpu_runtime::Error| error.kind() == ErrorKind::KernelFormat;
-            let mut kernels = image.names().map(|name| image.find(name));
-            let Some(kernel) = kernels.find(|kernel| !kernel.as_ref().is_err_and(is_refused)) else {
-                continue;
-            };
-            for (name, global) in kernel?.device_globals() {
-                globals.insert(name.to_owned(), Span::new(global.address, global.size as usize)?);
+            let is_refused = |error: ncpu_runtime::Error| error.kind() == ErrorKind::KernelFormat;
+            if let Some(kernel) = image.names().find(|kernel| !image.find(kernel).is_err_and(is_refused))
+                && let Some(span) = self.bind(kernel, device)?.variable(name)
+            {
+                return Ok(span);
             }
         }
-        Ok(globals)
+        Err(failure!(UR_RESULT_ERROR_INVALID_GLOBAL_NAME, "the program has no device_global {name:?}"))
     }
 }
 
@@ -126,7 +124,6 @@ functions!(
         let image = unsafe { shared_index(*image) };
         // SAFETY: the API's caller passes this many.
         let devices = unsafe { Device::list(devices, device_count) }?;
-        libraries::review();
         program.set(|| Program::create(&context, devices, vec![image]))
     }
 
@@ -184,13 +181,13 @@ functions!(
     }
 
     fn urProgramGetGlobalVariablePointer(
-        _device: ur_device_handle_t,
+        device: Device,
         program: Handle<Program>,
         name: Text,
         size: Out<usize>,
         address: Out<*mut c_void>,
     ) -> Result {
-        let global = program.device_global(&name)?;
+        let global = program.device_global(&name, &device)?;
         size.offer(|| global.size());
         address.set(|| global.address())
     }
@@ -207,7 +204,8 @@ commands!(
         offset: usize,
         source: *const c_void,
     ) -> Result {
-        let (target, source) = (program.device_global(&name)?.part(offset, size)?, Span::new(source, size)?);
+        let variable = program.device_global(&name, &submission.queue.device)?;
+        let (target, source) = (variable.part(offset, size)?, Span::new(source, size)?);
         submission.submit_or_run(blocks, Command::Copy { target, source })
     }
 
@@ -221,7 +219,8 @@ commands!(
         offset: usize,
         target: *mut c_void,
     ) -> Result {
-        let (target, source) = (Span::new(target, size)?, program.device_global(&name)?.part(offset, size)?);
+        let variable = program.device_global(&name, &submission.queue.device)?;
+        let (target, source) = (Span::new(target, size)?, variable.part(offset, size)?);
         submission.submit_or_run(blocks, Command::Copy { target, source })
     }
 );

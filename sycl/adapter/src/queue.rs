@@ -7,7 +7,6 @@ use ncpu_runtime::{Command, QueueOptions};
 use crate::context::Context;
 use crate::event::{Event, wait_list};
 use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
-use crate::libraries;
 use crate::partition::Device;
 use crate::ur::*;
 
@@ -17,7 +16,7 @@ const COMMAND_KINDS: usize = 32;
 pub struct Queue {
     inner: ncpu_runtime::Queue,
     context: Arc<Object<Context>>,
-    device: Device,
+    pub device: Device,
     flags: ur_queue_flags_t,
     /// Without times, nothing tells one completed command from another of its kind, so they share an event.
     completed: [OnceLock<Arc<Object<Event>>>; COMMAND_KINDS],
@@ -43,7 +42,6 @@ impl Submission {
 
     #[inline(always)]
     pub fn submit_or_run(self, blocks: bool, command: Command) -> Result {
-        let blocks = blocks || libraries::is_synchronous();
         // SAFETY: the API's caller passes this many events, and answers for the memory that its command touches.
         let inner = unsafe {
             let (queue, after) = (&self.queue.inner, wait_list(self.wait_list.0, self.wait_list.1)?);
@@ -110,7 +108,6 @@ functions!(
         if flags & UR_QUEUE_FLAG_ON_DEVICE != 0 {
             return Err(failure!(UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES));
         }
-        libraries::review();
         let mut options = QueueOptions::default();
         options.out_of_order = flags & UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0;
         options.profiling = flags & UR_QUEUE_FLAG_PROFILING_ENABLE != 0;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use object::elf::DT_NEEDED;
+use object::elf::{DT_NEEDED, DT_SONAME};
 use object::read::elf::{Dyn, ElfFile64};
 use object::{Endianness, Object, ObjectKind, ObjectSection, ObjectSymbol, ReadCache};
 
@@ -15,13 +15,22 @@ pub fn open(path: &Path) -> Result<ReadCache<File>> {
 
 /// The libraries that a shared library needs, by name.
 pub fn needed_libraries(path: &Path) -> Result<Vec<String>> {
+    dynamic_names(path, DT_NEEDED)
+}
+
+/// The name by which a shared library asks to be needed.
+pub fn soname(path: &Path) -> Result<Option<String>> {
+    Ok(dynamic_names(path, DT_SONAME)?.pop())
+}
+
+fn dynamic_names(path: &Path, tag: u32) -> Result<Vec<String>> {
     let file = open(path)?;
     let Ok(elf) = ElfFile64::<Endianness, _>::parse(&file) else { return Ok(Vec::new()) };
     let (endian, sections) = (elf.endian(), elf.elf_section_table());
     let Some((entries, strings)) = sections.dynamic(endian, &file)? else { return Ok(Vec::new()) };
     let strings = sections.strings(endian, &file, strings)?;
-    let needed = entries.iter().filter(|entry| entry.tag32(endian) == Some(DT_NEEDED));
-    let names = needed.filter_map(|entry| strings.get(entry.val32(endian)?).ok());
+    let tagged = entries.iter().filter(|entry| entry.tag32(endian) == Some(tag));
+    let names = tagged.filter_map(|entry| strings.get(entry.val32(endian)?).ok());
     Ok(names.map(|name| String::from_utf8_lossy(name).into_owned()).collect())
 }
 

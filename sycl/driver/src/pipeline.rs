@@ -39,20 +39,20 @@ fn run_steps(build: &Build) -> Result<()> {
         })
     };
 
-    let (inputs, device_objects) = if let Some(inputs) = early_inputs {
+    let (inputs, lowered) = if let Some(inputs) = early_inputs {
         let lower = || device::lower(build, &units(build, &compilations)?, &inputs);
-        let (_, device_objects) = side_by_side(compile_host_halves, lower)?;
-        (inputs, device_objects)
+        let (_, lowered) = side_by_side(compile_host_halves, lower)?;
+        (inputs, lowered)
     } else {
         compile_host_halves()?;
         let mut units = units(build, &compilations)?;
         let trial = Trial::run(build, &host_objects)?;
         device::archives::add_members(build, &trial, &host_objects, &mut units)?;
         let inputs = trial.inputs()?;
-        let device_objects = device::lower(build, &units, &inputs)?;
-        (inputs, device_objects)
+        let lowered = device::lower(build, &units, &inputs)?;
+        (inputs, lowered)
     };
-    link::program(build, &host_objects, &device_objects, &inputs)
+    link::program(build, &host_objects, &lowered, &inputs)
 }
 
 /// The files that the linker will open besides the sources' objects. `None` if the kernels must wait for

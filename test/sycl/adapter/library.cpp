@@ -17,16 +17,19 @@
 #include <cstdio>
 
 namespace oneapi = sycl::ext::oneapi::experimental;
-oneapi::device_global<int, decltype(oneapi::properties(oneapi::device_image_scope))> start;
+oneapi::device_global<int, decltype(oneapi::properties(oneapi::device_image_scope))> start, calls;
 
 extern "C" int fill(int *data, int count, int first) try {
   sycl::queue queue{sycl::property::queue::in_order()};
+  // Each load of the library starts afresh.
+  int earlier_calls = -1;
+  queue.copy(calls, &earlier_calls);
   queue.copy(&first, start);
   queue.parallel_for(count, [=](size_t i) { data[i] = start + i; });
-  queue.single_task([] { start = start + 100; });
+  queue.single_task([] { start = start + 100, calls = calls + 1; });
   int changed = 0;
   queue.copy(start, &changed).wait();
-  return changed != first + 100;
+  return changed != first + 100 || earlier_calls != 0;
 } catch (const sycl::exception &error) {
   std::puts(error.what());
   return 1;

@@ -5,10 +5,8 @@
 // RUN: FileCheck %s < %t.errors
 // RUN: env SYCL_NATIVE_CPU_HOST_THREADS=16 %t
 
-// Commands finish inside `submit` on request, and in a program without the link note, as the first release made.
+// Commands finish inside `submit` on request.
 // RUN: env NCPU_SYNCHRONOUS=1 EXPECT_SYNCHRONOUS=1 %t submit_waits_only_on_request
-// RUN: head -c 24 /dev/zero > %t.zeros && llvm-objcopy --update-section .note.ncpu=%t.zeros %t %t.first-release
-// RUN: env EXPECT_SYNCHRONOUS=1 %t.first-release submit_waits_only_on_request
 
 #include "Inputs/cases.hpp"
 

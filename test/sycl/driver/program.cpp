@@ -8,19 +8,14 @@
 // RUN: FileCheck %s --check-prefix=DEPENDS --input-file="my program.d"
 // DEPENDS: my\ program: my\ program.cpp
 //
-// RUN: env -i "./my program" | FileCheck %s --check-prefixes=CHECK,DEFAULTS
-// CHECK:         back end: ext_oneapi_native_cpu
-// CHECK-NEXT:    wrong values: 0
-// DEFAULTS-NEXT: selector: native_cpu:cpu
-// DEFAULTS-NEXT: allow list: BackendName:native_cpu
+// RUN: env -i "./my program" | FileCheck %s
+// CHECK:      back end: ext_oneapi_native_cpu
+// CHECK-NEXT: wrong values: 0
 //
-// What the user has set stays.
-// RUN: env -i SYCL_DEVICE_ALLOWLIST=BackendName:native_cpu "./my program" | FileCheck %s --check-prefixes=CHECK,LIST
-// LIST-NEXT: selector: unset
-// RUN: env -i ONEAPI_DEVICE_SELECTOR=native_cpu:0 "./my program" | FileCheck %s --check-prefixes=CHECK,SELECTOR
-// SELECTOR-NEXT: selector: native_cpu:0
-// RUN: env -i 'ONEAPI_DEVICE_SELECTOR=*:cpu' "./my program" | FileCheck %s --check-prefixes=CHECK,WILDCARD
-// WILDCARD-NEXT: selector: *:cpu
+// What the user has set counts.
+// RUN: env -i SYCL_DEVICE_ALLOWLIST=BackendName:native_cpu "./my program" | FileCheck %s
+// RUN: env -i ONEAPI_DEVICE_SELECTOR=native_cpu:0 "./my program" | FileCheck %s
+// RUN: env -i 'ONEAPI_DEVICE_SELECTOR=*:cpu' "./my program" | FileCheck %s
 // RUN: not --crash env -i ONEAPI_DEVICE_SELECTOR=cuda:gpu "./my program" 2>&1 | FileCheck %s --check-prefix=OTHER
 // OTHER: No device of requested type
 //
@@ -35,7 +30,6 @@
 // SYMBOLS-DAG: _ZTS5Scale.SYCLNCPU
 // SYMBOLS-DAG: _ZTS7Reverse.SYCLNCPU
 
-#include <cstdlib>
 #include <iostream>
 #include <sycl/sycl.hpp>
 
@@ -46,8 +40,6 @@ constexpr sycl::specialization_id<int> factor(1);
 
 // Made before main, and so before anything that main could set.
 sycl::queue queue;
-
-const char *setting(const char *name) { return std::getenv(name) ? std::getenv(name) : "unset"; }
 
 int main() {
   constexpr int group = 24, count = 43 * group;
@@ -71,9 +63,7 @@ int main() {
   int wrong = 0;
   for (int i = 0; i < count; i++)
     wrong += values[i] != 7 * (i / group * group + group - 1 - i % group);
-  std::cout << "back end: " << queue.get_backend() << "\nwrong values: " << wrong
-            << "\nselector: " << setting("ONEAPI_DEVICE_SELECTOR")
-            << "\nallow list: " << setting("SYCL_DEVICE_ALLOWLIST") << '\n';
+  std::cout << "back end: " << queue.get_backend() << "\nwrong values: " << wrong << '\n';
   for (const sycl::platform &platform : sycl::platform::get_platforms())
     std::cout << "platform: " << platform.get_backend() << '\n';
   sycl::free(values, queue);

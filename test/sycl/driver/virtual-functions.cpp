@@ -81,6 +81,11 @@ CASE(calls_reach_the_override) {
   auto expected = [](int i) { return std::array{2 * i, 5 * i + 7, 100 * i + i % 40}[i % 3] - 7; };
   EXPECT(all_equal(first, 120, expected) && all_equal(second, 120, expected));
   sycl::free(operations, queue);
+
+  // A virtual function cannot tell from which context it is called.
+  sycl::queue other{sycl::context(queue.get_device()), queue.get_device()};
+  expect_exception("cannot have a second instance because a virtual function uses it",
+                   [&] { other.parallel_for(sycl::nd_range<1>(0, 40), Apply<8>{}).wait(); });
 }
 
 #endif

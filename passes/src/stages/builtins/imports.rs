@@ -5,10 +5,10 @@
 //! then give garbage, so it is refused.
 
 use crate::llvm::{Builder, Function, Module, Type, Value};
-use crate::model::address_space;
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::target::VectorIsa;
+use crate::model::{address_space, kernel_function};
 
 /// The largest struct that the hosts pass in registers whatever its members are.
 const MAX_REGISTER_STRUCT: u64 = 16;
@@ -71,6 +71,12 @@ fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Opt
             "as a built-in it is known only in OpenCL C that was compiled with --target=spir64".into(),
         );
     }
+    if is_sycl_function(function) {
+        return Some(
+            "its host version has no work-item; mark its definition SYCL_EXTERNAL, and link its device code"
+                .into(),
+        );
+    }
     let mut values = signature.parameters().into_iter().chain([signature.return_type()]);
     if takes_long_double(function) && values.clone().all(|ty| ty.is_scalar()) {
         return Some("the host's takes a `long double`, which device code lacks".into());
@@ -91,6 +97,17 @@ fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Opt
     Some(format!(
         "the host passes its {kind} of {bytes} bytes in another way; link its device code, or pass a pointer"
     ))
+}
+
+/// Whether SYCL kernels expect device code for this function. One of C may be meant for the host's C library, and so
+/// may `operator delete` and those that end the process.
+fn is_sycl_function(function: Function) -> bool {
+    let is_sycl =
+        |kernel: &Function| kernel.name().starts_with("_ZTS") || kernel.name().contains("__sycl_kernel_");
+    function.name().starts_with("_Z")
+        && !function.has_library_name()
+        && !function.function_attributes().has("noreturn")
+        && kernel_function::kernels(function.module()).iter().any(is_sycl)
 }
 
 /// Whether this has the name of a `<math.h>` function that takes or returns a `long double`.

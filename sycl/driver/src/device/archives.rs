@@ -37,7 +37,7 @@ pub fn add_members(
     loop {
         needs.add(build, &Vec::from_iter(units[examined..].iter().map(|unit| &*unit.bitcode)))?;
         examined = units.len();
-        for member in candidates.extract_if(.., |member| needs.take(&member.symbols)) {
+        for member in candidates.extract_if(.., |member| needs.take(&member.symbols).is_some()) {
             units.push(Unit::extract(build, member)?);
         }
         if examined == units.len() || candidates.is_empty() {

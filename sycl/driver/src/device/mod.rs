@@ -12,6 +12,8 @@ pub mod archives;
 mod carried;
 mod fat_object;
 mod globals;
+mod manifest;
+mod modules;
 mod needs;
 mod objects;
 mod shared_libraries;
@@ -19,20 +21,21 @@ mod table;
 pub mod unit;
 mod virtual_functions;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use ncpu_abi::SUBHANDLER_SUFFIX;
 use ncpu_compile::Tools;
 
 use crate::build::Build;
-use crate::lowering::Lowering;
 use crate::process::{Step, side_by_side};
 use crate::toolchain::llvm_tool;
 use fat_object::FatObject;
+use modules::Module;
 use shared_libraries::Import;
 use table::Row;
-use unit::{Unit, list_symbols};
+use unit::Unit;
 
 /// DPC++'s `libsycl-*.bc` for Intel's extensions, each before those that it calls. The plugin lowers
 /// `<cmath>`, `<complex>` and `assert` itself.
@@ -41,45 +44,46 @@ const DEVICE_LIBRARIES: &[&str] = &[
     "imf", "imf-fp64", "imf-bf16", "fallback-imf", "fallback-imf-fp64", "fallback-imf-bf16",
     "itt-user-wrappers", "itt-compiler-wrappers", "itt-stubs",
 ];
-const DEVICE_DEFAULTS: &str = include_str!("defaults.ll");
 const HOST_TRIPLE: &str = "x86_64-unknown-linux-gnu";
 
-struct Module<'a> {
-    /// The name of its bitcode.
-    code: String,
-    lowering: &'a Lowering,
+/// What the device code adds to the host link.
+pub struct Lowered {
+    /// The kernels, their registration, the manifest, and the device code that a shared library carries.
+    pub objects: Vec<PathBuf>,
+    /// The shared libraries whose device code was copied.
+    pub libraries: BTreeSet<PathBuf>,
 }
 
-impl Module<'_> {
-    fn file(&self, extension: &str) -> PathBuf {
-        Path::new(&self.code).with_extension(extension)
-    }
-}
-
-/// Returns the objects to link: the kernels, their registration, the choice of the default device, and
-/// the device code that a shared library carries. `inputs` are the files that the linker will open.
-pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+/// `inputs` are the files that the linker will open.
+pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Lowered> {
     shared_libraries::warn_of_foreign_kernels(inputs)?;
     let imports = shared_libraries::imports(build, units, inputs)?;
     let rows = if units.is_empty() { Vec::new() } else { join_and_split(build, units, &imports)? };
-    let (images, modules) = images_and_modules(build, units, rows)?;
+    let (images, modules) = modules::of_rows(build, units, rows)?;
     warn_of_single_processor(units, &modules);
     globals::refuse_copies(build, &imports, &images)?;
-    let (mut objects, kernels) =
-        side_by_side(|| register(build, &images), || objects::compile(build, &modules))?;
-    if !build.runner.is_dry() {
-        warn_of_host_calls(build, &kernels)?;
-    }
+    let libraries = imports.iter().map(|import| import.library.clone()).collect();
+    let describe =
+        || -> Result<_> { Ok([describe_link(build, units, imports)?, register(build, &images)?].concat()) };
+    let (mut objects, kernels) = side_by_side(describe, || objects::compile(build, &modules))?;
     objects.extend(kernels);
+    for module in modules.iter().filter(|module| module.lowering.dump_ir) {
+        run(build, llvm_tool("llvm-dis").arg(module.file("lowered.bc")).args(["-o", "-"]))?;
+    }
+    Ok(Lowered { objects, libraries })
+}
+
+/// The objects that hold the manifest, and the device code that a shared library carries.
+fn describe_link(build: &Build, units: &[Unit], imports: Vec<Import>) -> Result<Vec<PathBuf>> {
+    let (mut lines, mut objects) = (manifest::needs(&imports)?, Vec::new());
     if build.invocation.links_shared_library() && !build.runner.is_dry() {
         let carried = shared_libraries::units_to_carry(build, units, imports)?;
         if !carried.is_empty() {
             objects.push(generate_code(build, &carried::write(build, &carried)?)?);
         }
+        lines.insert_str(0, &manifest::offers(build, &carried)?);
     }
-    for module in modules.iter().filter(|module| module.lowering.dump_ir) {
-        run(build, llvm_tool("llvm-dis").arg(module.file("lowered.bc")).args(["-o", "-"]))?;
-    }
+    objects.push(generate_code(build, &manifest::write(build, &lines)?)?);
     Ok(objects)
 }
 
@@ -93,21 +97,6 @@ fn warn_of_single_processor(units: &[Unit], modules: &[Module]) {
              for one processor. Give the option when linking too."
         );
     }
-}
-
-/// Names each C++ function that lowered kernels leave to the linker, which can only find its host version.
-/// That is right for many a function, so it is no error.
-fn warn_of_host_calls(build: &Build, kernels: &[PathBuf]) -> Result<()> {
-    let kernels: Vec<&Path> = kernels.iter().map(PathBuf::as_path).collect();
-    let symbols = list_symbols(build, &kernels, &["--undefined-only", "--demangle"])?;
-    // Only a C++ function's name demangles to one with parameters.
-    for function in BTreeSet::from_iter(symbols.iter().filter(|symbol| symbol.contains('('))) {
-        eprintln!(
-            "ncpu-cxx: warning: no device code for '{function}', so kernels call its host version, which has no \
-             work-item. Mark it SYCL_EXTERNAL; if it is in a shared library, link that with this ncpu-cxx."
-        );
-    }
-    Ok(())
 }
 
 /// Fails if the object has kernels, which a link without SYCL would drop.
@@ -163,40 +152,8 @@ fn join_and_split(build: &Build, units: &[Unit], imports: &[Import]) -> Result<V
     if build.runner.is_dry() { Ok(rows) } else { virtual_functions::gather(build, rows) }
 }
 
-/// The rows that have kernels, and their modules. Each is lowered as the source of its first kernel was compiled.
-fn images_and_modules<'a>(
-    build: &'a Build,
-    units: &'a [Unit],
-    rows: Vec<Row>,
-) -> Result<(Vec<Row>, Vec<Module<'a>>)> {
-    if build.runner.is_dry() {
-        let modules =
-            rows.iter().map(|row| Module { code: row.code.clone(), lowering: &units[0].lowering }).collect();
-        return Ok((rows, modules));
-    }
-    // The first definition of a symbol is the one that `llvm-link` keeps.
-    let lowerings: HashMap<&str, &Lowering> = units
-        .iter()
-        .rev()
-        .flat_map(|unit| unit.symbols.iter().map(|symbol| (symbol.as_str(), &unit.lowering)))
-        .collect();
-    let (mut images, mut modules) = (Vec::new(), Vec::<Module>::new());
-    for row in rows {
-        let symbols = build.read(&row.symbols)?;
-        let Some(kernel) = symbols.lines().next() else { continue };
-        // Rows that share a module follow each other.
-        if modules.last().is_none_or(|module| module.code != row.code) {
-            let lowering = lowerings.get(kernel).copied().unwrap_or(&build.invocation.lowering);
-            modules.push(Module { code: row.code.clone(), lowering });
-        }
-        images.push(row);
-    }
-    Ok((images, modules))
-}
-
 fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
-    let defaults = build.write("defaults.ll", DEVICE_DEFAULTS.as_bytes())?;
-    let mut objects = vec![generate_code(build, &defaults)?];
+    let mut objects = Vec::new();
     if !images.is_empty() {
         let rows: Vec<String> =
             [table::HEADING.to_owned()].into_iter().chain(images.iter().map(Row::line)).collect();
@@ -211,8 +168,22 @@ fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
         ]);
         run(build, wrapper)?;
         objects.push(generate_code(build, Path::new("images.bc"))?);
+        if build.invocation.links_shared_library() && !build.runner.is_dry() {
+            objects.push(keep_own_kernels(build, images)?);
+        }
     }
     Ok(objects)
+}
+
+/// Binds a shared library's images to its own kernels. Otherwise a kernel of the same name in the program would take
+/// the place of one, with other options and with other variables than the rest of its image.
+fn keep_own_kernels(build: &Build, images: &[Row]) -> Result<PathBuf> {
+    let mut ir = String::new();
+    for image in images {
+        let protect = |kernel| format!("module asm \".protected \\22{kernel}{SUBHANDLER_SUFFIX}\\22\"\n");
+        ir.extend(build.read(&image.symbols)?.lines().map(protect));
+    }
+    generate_code(build, &build.write("protected.ll", ir.as_bytes())?)
 }
 
 fn generate_code(build: &Build, ir: &Path) -> Result<PathBuf> {

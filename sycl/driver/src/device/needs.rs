@@ -24,13 +24,11 @@ impl Needs {
         Ok(())
     }
 
-    /// Whether code that defines `symbols` supplies one that is lacking. If so, they now count as defined.
-    pub fn take(&mut self, symbols: &[String]) -> bool {
-        let is_needed =
-            symbols.iter().any(|symbol| self.wanted.contains(symbol) && !self.defined.contains(symbol));
-        if is_needed {
-            self.defined.extend(symbols.iter().cloned());
-        }
-        is_needed
+    /// The first of `symbols` that is lacking. If there is one, they all count as defined now.
+    pub fn take(&mut self, symbols: &[String]) -> Option<String> {
+        let needed =
+            symbols.iter().find(|&symbol| self.wanted.contains(symbol) && !self.defined.contains(symbol))?;
+        self.defined.extend(symbols.iter().cloned());
+        Some(needed.clone())
     }
 }

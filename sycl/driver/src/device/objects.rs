@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Error, Result, bail};
 use ncpu_compile::{Cache, Compiler, Source, Tools};
 
-use super::Module;
+use super::modules::Module;
 use crate::build::Build;
 use crate::process::{self, Reported, Step};
 use crate::progress::Progress;

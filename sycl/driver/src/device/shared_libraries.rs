@@ -21,7 +21,9 @@ use crate::elf;
 pub struct Import {
     pub library: PathBuf,
     pub bitcode: PathBuf,
-    unit: CarriedUnit,
+    pub unit: CarriedUnit,
+    /// The symbol for which it was taken.
+    pub symbol: String,
 }
 
 /// The units that define what `units` leave undefined, and so on in turn. `inputs` are the linker's.
@@ -40,11 +42,15 @@ pub fn imports(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Vec<
     let (mut needs, mut imports) = (Needs::new(HashSet::new()), Vec::new());
     needs.add(build, &own)?;
     // Each search starts from the first candidate, which keeps to the order above.
-    while let Some(position) = candidates.iter().position(|(_, unit)| needs.take(&unit.symbols)) {
+    while let Some((position, symbol)) = candidates
+        .iter()
+        .enumerate()
+        .find_map(|(position, (_, unit))| Some((position, needs.take(&unit.symbols)?)))
+    {
         let (library, unit) = candidates.remove(position);
         let bitcode = build.write(&format!("import-{}.bc", imports.len()), &unit.bitcode)?;
         needs.add(build, &[&bitcode])?;
-        imports.push(Import { library: library.clone(), bitcode, unit });
+        imports.push(Import { library: library.clone(), bitcode, unit, symbol });
     }
     refuse_hidden_twins(build, &own, &imports)?;
     Ok(imports)

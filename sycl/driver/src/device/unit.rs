@@ -14,14 +14,13 @@ use crate::toolchain::llvm_tool;
 /// The device code of one source.
 pub struct Unit {
     pub bitcode: PathBuf,
-    pub symbols: Vec<String>,
     pub lowering: Lowering,
 }
 
 impl Unit {
     /// A source of this very command line.
     pub fn of_bitcode(build: &Build, bitcode: &Path) -> Self {
-        Self { bitcode: bitcode.to_owned(), symbols: Vec::new(), lowering: build.invocation.lowering.clone() }
+        Self { bitcode: bitcode.to_owned(), lowering: build.invocation.lowering.clone() }
     }
 
     pub fn of_object(build: &Build, path: &Path) -> Result<Option<Self>> {
@@ -32,11 +31,7 @@ impl Unit {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let bitcode =
             build.write(&format!("unit-{}.bc", COUNT.fetch_add(1, Ordering::Relaxed)), &object.bitcode)?;
-        Ok(Self {
-            bitcode,
-            symbols: object.symbols,
-            lowering: build.invocation.lowering.with_record(&object.record)?,
-        })
+        Ok(Self { bitcode, lowering: build.invocation.lowering.with_record(&object.record)? })
     }
 }
 

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::build::Build;
+use crate::device::Lowered;
 use crate::elf;
 use crate::toolchain::ADAPTER;
 
@@ -24,12 +25,7 @@ const SUPPORT_LIBRARIES: &[&str] = &[
 ];
 
 /// `inputs` are the files that a [`trial::Trial`] opened.
-pub fn program(
-    build: &Build,
-    host_objects: &[&Path],
-    device_objects: &[PathBuf],
-    inputs: &[PathBuf],
-) -> Result<()> {
+pub fn program(build: &Build, host_objects: &[&Path], lowered: &Lowered, inputs: &[PathBuf]) -> Result<()> {
     let mut words = command::sycl_words(build)?;
     let mkl = mkl_folder(&words, inputs);
     // The SYCL library opens the adapter by name, and finds it already loaded.
@@ -48,11 +44,45 @@ pub fn program(
         );
         words.extend(["-rpath".into(), folder.into()]);
     }
-    let step = command::with_user_words(build, host_objects)
-        .args(device_objects)
-        .args(KERNEL_LIBRARIES)
-        .args(words.iter().flat_map(|word| ["-Xlinker".as_ref(), word.as_os_str()]));
-    build.runner.run_dpcpp(step.arg("-o").arg(build.invocation.link_output()))
+    let link = |words: &[OsString]| {
+        let step = command::with_user_words(build, host_objects)
+            .args(&lowered.objects)
+            .args(KERNEL_LIBRARIES)
+            .args(words.iter().flat_map(|word| ["-Xlinker".as_ref(), word.as_os_str()]));
+        build.runner.run_dpcpp(step.arg("-o").arg(build.invocation.link_output()))
+    };
+    link(&words)?;
+    let dropped = dropped_libraries(build, lowered, inputs)?;
+    if dropped.is_empty() {
+        return Ok(());
+    }
+    words.extend(["--push-state", "--no-as-needed"].map(OsString::from));
+    for library in dropped {
+        words.extend([library.into(), "-rpath".into(), library.parent().unwrap_or(library).into()]);
+    }
+    words.push("--pop-state".into());
+    link(&words)
+}
+
+/// The libraries that only kernels use, and that `--as-needed` has therefore left out. They must be loaded all the
+/// same, so that the adapter can tell whether their device code has changed.
+fn dropped_libraries<'a>(build: &Build, lowered: &'a Lowered, inputs: &[PathBuf]) -> Result<Vec<&'a Path>> {
+    let (mut needed, mut dropped) = (Vec::new(), Vec::new());
+    let output = Path::new(build.invocation.link_output());
+    if lowered.libraries.is_empty() || !output.is_file() {
+        return Ok(dropped);
+    }
+    for file in inputs.iter().map(PathBuf::as_path).chain([output]) {
+        needed.extend(elf::needed_libraries(file)?);
+    }
+    for library in &lowered.libraries {
+        let soname = elf::soname(library)?;
+        let name = soname.as_deref().map_or(library.as_path(), Path::new).file_name();
+        if !needed.iter().any(|needed| Path::new(needed).file_name() == name) {
+            dropped.push(library.as_path());
+        }
+    }
+    Ok(dropped)
 }
 
 /// A program's run path serves only the libraries that the program itself needs. So it is made to need

@@ -1,0 +1,77 @@
+//! The *manifests* of the executable and the shared libraries that `ncpu-cxx` linked, which each hands over when it
+//! is loaded. They show whether the device code that one has copied from a library is still that library's.
+//!
+//! [`ncpu_runtime::abi::manifest`] gives the format.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ncpu_runtime::abi::manifest::{self, Line};
+
+use crate::ffi::{Result, boundary, failure};
+use crate::ur::UR_RESULT_ERROR_INVALID_BINARY;
+use crate::{default_device, libraries};
+
+struct Manifest {
+    /// It lies in its owner, and is removed from the list before that is unloaded.
+    text: &'static CStr,
+    owner: Option<usize>,
+}
+
+fn loaded() -> MutexGuard<'static, Vec<Manifest>> {
+    static LOADED: Mutex<Vec<Manifest>> = Mutex::new(Vec::new());
+    LOADED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn ncpu_sycl_loaded(manifest: *const c_char) {
+    boundary(|| {
+        default_device::install();
+        // SAFETY: the constructor that `ncpu-cxx` writes passes a C string of its own.
+        let text = unsafe { CStr::from_ptr(manifest) };
+        let owner = libraries::owner_of(manifest.cast());
+        loaded().push(Manifest { text, owner });
+        Ok(())
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn ncpu_sycl_unloading(manifest: *const c_char) {
+    loaded().retain(|known| known.text.as_ptr() != manifest);
+}
+
+/// Fails if the kernels at this address hold a copy of device code that has changed in its library since.
+pub fn refuse_stale(code: *const c_void) -> Result {
+    let Some(library) = changed_library(libraries::owner_of(code))? else { return Ok(()) };
+    Err(failure!(
+        UR_RESULT_ERROR_INVALID_BINARY,
+        "the device code of {library} has changed since {} was linked. Link that again with ncpu-cxx.",
+        libraries::describe(code)
+    ))
+}
+
+fn changed_library(owner: Option<usize>) -> Result<Option<String>> {
+    let loaded = loaded();
+    let Some(own) = loaded.iter().find(|manifest| manifest.owner == owner) else { return Ok(None) };
+    let newer = "a newer ncpu-cxx linked these kernels: use the adapter of that release";
+    let mut lines = lines_of(own).ok_or_else(|| failure!(UR_RESULT_ERROR_INVALID_BINARY, "{newer}"))?;
+    let offers = || {
+        loaded.iter().filter_map(lines_of).flatten().filter_map(|line| match line {
+            Line::Offers { fingerprint, symbols } => Some((fingerprint, symbols)),
+            Line::Needs { .. } => None,
+        })
+    };
+    Ok(lines.find_map(|line| {
+        let Line::Needs { fingerprint, symbol, library } = line else { return None };
+        let has_changed = match fingerprint {
+            Some(needed) => offers().all(|(offered, _)| offered != needed),
+            // The library had no manifest. If it has one now, it has been linked again.
+            None => offers().any(|(_, symbols)| symbols.split(' ').any(|offered| offered == symbol)),
+        };
+        has_changed.then(|| library.to_owned())
+    }))
+}
+
+fn lines_of(manifest: &Manifest) -> Option<impl Iterator<Item = Line<'static>> + use<>> {
+    manifest::parse(manifest.text.to_str().ok()?)
+}
