@@ -7,21 +7,23 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::{CStr, c_void};
 use std::ptr;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
 use crate::abi::kernel_flag::{MAY_WAIT, USES_VARIABLES};
 use crate::abi::{DescriptorV2, DescriptorV3, DeviceGlobal, Variable};
 use crate::error::{Result, error};
-use crate::kernel::array;
+use crate::fork::{Lazy, Lock};
+use crate::kernel::{Kernel, array};
+use crate::memory::Block;
+use crate::program::Program;
 use crate::queue::pending;
-use crate::sync::lock;
-use crate::{Block, Kernel, Program, Span};
+use crate::transfer::Span;
 
 /// A home's address and size. The linker has given all kernels that share a variable the same home.
 type HomeId = (usize, u64);
 
 /// The homes that have ever been taken.
-static HOMES: Mutex<BTreeMap<HomeId, Home>> = Mutex::new(BTreeMap::new());
+static HOMES: Lazy<Lock<BTreeMap<HomeId, Home>>> = Lazy::new(Lock::default);
 
 #[derive(Default)]
 struct Home {
@@ -40,7 +42,7 @@ struct Place {
 /// One instance of the variables of any number of programs. A variable starts with its first value when a kernel
 /// that has it is bound, and lasts while any such kernel is.
 #[derive(Default)]
-pub struct Variables(Mutex<HashMap<HomeId, Weak<Place>>>);
+pub struct Variables(Lock<HashMap<HomeId, Weak<Place>>>);
 
 /// A kernel whose launches use one instance of its variables.
 ///
@@ -66,7 +68,7 @@ impl Variables {
     /// Fails if another instance has the home of a variable that cannot be anywhere else.
     pub fn bind(&self, program: &Arc<Program>, name: &CStr) -> Result<BoundKernel> {
         let kernel = program.find(name)?;
-        let (mut homes, mut known) = (lock(&HOMES), lock(&self.0));
+        let (mut homes, mut known) = (HOMES.lock(), self.0.lock());
         let variables = variables_of(kernel, &mut homes);
         let (mut places, mut new) = (Vec::new(), Vec::new());
         for variable in &variables {
@@ -196,7 +198,7 @@ impl BoundKernel {
             })?;
             Ok((name.into(), Arc::clone(place)))
         };
-        let variables = variables_of(kernel, &mut lock(&HOMES));
+        let variables = variables_of(kernel, &mut HOMES.lock());
         Ok(Self::new(program, kernel, variables.iter().map(share).collect::<Result<_>>()?))
     }
 

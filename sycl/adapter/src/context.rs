@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use ncpu_runtime::fork::Lock;
 use ncpu_runtime::{Allocations, Variables};
 
 use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
@@ -13,13 +14,13 @@ pub struct Context {
     pub devices: Vec<Device>,
     pub allocations: Allocations<(ur_usm_type_t, Device)>,
     /// A `device_global` has an instance for each device of each context. A sub-device may be used without being listed.
-    variables: Mutex<Vec<(Device, Arc<Variables>)>>,
+    variables: Lock<Vec<(Device, Arc<Variables>)>>,
     deleters: Mutex<Vec<Deleter>>,
 }
 
 impl Context {
     pub fn variables(&self, device: &Device) -> Arc<Variables> {
-        let mut instances = self.variables.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut instances = self.variables.lock();
         let known = instances.iter().position(|(other, _)| other.raw() == device.raw());
         let position = known.unwrap_or_else(|| {
             instances.push((device.clone(), Arc::default()));
@@ -61,7 +62,7 @@ functions!(
             Object::create(Context {
                 devices,
                 allocations: Allocations::new(),
-                variables: Mutex::default(),
+                variables: Lock::default(),
                 deleters: Mutex::default(),
             })
         })

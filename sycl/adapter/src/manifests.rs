@@ -4,9 +4,9 @@
 //! [`ncpu_runtime::abi::manifest`] gives the format.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ncpu_runtime::abi::manifest::{self, Line};
+use ncpu_runtime::fork::{Lazy, Lock};
 
 use crate::ffi::{Result, boundary, failure};
 use crate::ur::UR_RESULT_ERROR_INVALID_BINARY;
@@ -18,10 +18,7 @@ struct Manifest {
     owner: Option<usize>,
 }
 
-fn loaded() -> MutexGuard<'static, Vec<Manifest>> {
-    static LOADED: Mutex<Vec<Manifest>> = Mutex::new(Vec::new());
-    LOADED.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static LOADED: Lazy<Lock<Vec<Manifest>>> = Lazy::new(Lock::default);
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn ncpu_sycl_loaded(manifest: *const c_char) {
@@ -30,14 +27,14 @@ unsafe extern "C" fn ncpu_sycl_loaded(manifest: *const c_char) {
         // SAFETY: the constructor that `ncpu-cxx` writes passes a C string of its own.
         let text = unsafe { CStr::from_ptr(manifest) };
         let owner = libraries::owner_of(manifest.cast());
-        loaded().push(Manifest { text, owner });
+        LOADED.lock().push(Manifest { text, owner });
         Ok(())
     });
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn ncpu_sycl_unloading(manifest: *const c_char) {
-    loaded().retain(|known| known.text.as_ptr() != manifest);
+    LOADED.lock().retain(|known| known.text.as_ptr() != manifest);
 }
 
 /// Fails if the kernels at this address hold a copy of device code that has changed in its library since.
@@ -51,7 +48,7 @@ pub fn refuse_stale(code: *const c_void) -> Result {
 }
 
 fn changed_library(owner: Option<usize>) -> Result<Option<String>> {
-    let loaded = loaded();
+    let loaded = LOADED.lock();
     let Some(own) = loaded.iter().find(|manifest| manifest.owner == owner) else { return Ok(None) };
     let newer = "a newer ncpu-cxx linked these kernels: use the adapter of that release";
     let mut lines = lines_of(own).ok_or_else(|| failure!(UR_RESULT_ERROR_INVALID_BINARY, "{newer}"))?;

@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use ncpu_runtime::fork::Lock;
 use ncpu_runtime::{BoundKernel, Command, ErrorKind, Kernel, Span};
 
 use crate::context::Context;
@@ -18,7 +19,7 @@ pub struct Program {
     pub context: Arc<Object<Context>>,
     devices: Vec<Device>,
     /// By the device's handle and the kernel's name. They are dropped before the images.
-    bound: Mutex<HashMap<usize, HashMap<CString, Arc<BoundKernel>>>>,
+    bound: Lock<HashMap<usize, HashMap<CString, Arc<BoundKernel>>>>,
     /// More than one after linking.
     images: Vec<Arc<ncpu_runtime::Program>>,
 }
@@ -33,7 +34,7 @@ impl Program {
         devices: Vec<Device>,
         images: Vec<Arc<ncpu_runtime::Program>>,
     ) -> ur_program_handle_t {
-        Object::create(Self { context: context.share(), devices, images, bound: Mutex::default() })
+        Object::create(Self { context: context.share(), devices, images, bound: Lock::default() })
     }
 
     /// Releasing a program waits for its launches, since its library may be about to be unloaded. That could
@@ -56,7 +57,7 @@ impl Program {
 
     /// The kernel as it runs on a device of the program's context. Its variables last as long as the program.
     pub fn bind(&self, name: &CStr, device: &Device) -> Result<Arc<BoundKernel>> {
-        let mut bound = self.bound.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bound = self.bound.lock();
         let on_device = bound.entry(device.raw().addr()).or_default();
         if let Some(kernel) = on_device.get(name) {
             return Ok(Arc::clone(kernel));
