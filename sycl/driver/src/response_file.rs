@@ -1,10 +1,13 @@
 //! `@FILE` arguments, in the syntax that GCC and Clang share.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const MAX_NESTING: usize = 32;
 
@@ -26,17 +29,24 @@ fn expand_into(word: OsString, nesting: usize, expanded: &mut Vec<OsString>) -> 
     };
     let name = file.display();
     ensure!(nesting < MAX_NESTING, "the response file {name} includes itself");
-    let text = std::fs::read(file).with_context(|| format!("cannot read the response file {name}"))?;
-    ensure!(
-        !text.contains(&0),
-        "the response file {name} is not UTF-8 text; if it is UTF-16, save it as UTF-8"
-    );
+    let text = read(file).with_context(|| format!("cannot read the response file {name}"))?;
     split(&text).into_iter().try_for_each(|word| expand_into(word, nesting + 1, expanded))
+}
+
+/// Bytes that are not UTF-8 stay as they are, since a path may have any.
+fn read(file: &Path) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(File::open(file)?)
+        .read_to_end(&mut text)?;
+    Ok(text)
 }
 
 /// Unlike a shell's, this syntax has no comments, and a backslash escapes within any quotes.
 fn split(text: &[u8]) -> Vec<OsString> {
-    let mut bytes = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).iter().copied();
+    let mut bytes = text.iter().copied();
     let mut words = Vec::new();
     let mut word: Option<Vec<u8>> = None;
     let mut open_quote = None;
@@ -76,8 +86,24 @@ mod tests {
 
     #[test]
     fn splits_as_clang_does() {
-        let text = "\u{feff}-c 'a b.cpp'\r\n-DX=\"it's\" c\\ d #e \"\"\r\n";
+        let text = "-c 'a b.cpp'\r\n-DX=\"it's\" c\\ d #e \"\"\r\n";
         assert_eq!(split(text.as_bytes()), ["-c", "a b.cpp", "-DX=it's", "c d", "#e", ""]);
+    }
+
+    #[test]
+    fn reads_files_as_editors_save_them() {
+        let words_of = |bytes: &[u8]| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, bytes).unwrap();
+            expand([OsString::from_iter(["@".as_ref(), file.path().as_os_str()])]).unwrap()
+        };
+        let text = "\u{feff}-c é.cpp\r\n";
+        assert_eq!(words_of(text.as_bytes()), ["-c", "é.cpp"]);
+        assert_eq!(
+            words_of(&Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))),
+            ["-c", "é.cpp"]
+        );
+        assert_eq!(words_of(b"\xe9.cpp"), [OsStr::from_bytes(b"\xe9.cpp")]);
     }
 
     #[test]
