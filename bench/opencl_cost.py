@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import usage
 from launch_cost import SOURCES, medians
-from runtimes import OUTPUT, TITLES, Program, dpcpp, environment, make
+from runtimes import OUTPUT, TITLES, Program, environment, make
 from table import Table
 
 ROUNDS = 9
@@ -23,9 +23,7 @@ def process_seconds(program: Program) -> tuple[float, float]:
 def run(peers: Sequence[str]) -> Table:
     source = SOURCES / "opencl.c"
     path = make(OUTPUT / "launch-opencl-api", ["clang-22", "-O2", source, "-lOpenCL"], [source])
-    # Intel's driver does not say where the libraries are that it needs.
-    libraries = {"intel": {"LD_LIBRARY_PATH": str(dpcpp() / "lib")}}
-    programs = [Program(each, path, environment(each) | libraries.get(each, {})) for each in ["ncpu-opencl", *peers]]
+    programs = [Program(each, path, environment(each)) for each in ["ncpu-opencl", *peers]]
     launches = medians(programs)
     rounds = [[process_seconds(program) for program in programs] for _ in range(ROUNDS)]
     cold, warm = ([statistics.median(run[kind] for run in runs) for runs in zip(*rounds, strict=True)] for kind in (0, 1))

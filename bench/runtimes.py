@@ -85,7 +85,7 @@ def environment(runtime: str) -> dict[str, str]:
     if runtime == "ncpu":
         return inherited | {"SYCL_NATIVE_CPU_HOST_THREADS": str(THREADS)}
     others = {"pocl": (Path(os.environ["POCL"]), "libpocl.so.*"), "ncpu-opencl": (STAGE, "libncpu_opencl.so")}
-    root, pattern = others.get(runtime, (dpcpp(), "libintelocl.so"))
+    root, pattern = others.get(runtime, (Path(os.environ["INTEL_RUNTIME"]), "libintelocl.so"))
     driver = next((root / "lib").rglob(pattern), None)
     if driver is None:
         raise BenchError(f"there is no {pattern} in {root}; leave that runtime out with --peers")

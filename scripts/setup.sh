@@ -182,6 +182,9 @@ need_aarch64_tools() {
   PATH=$rust/bin:$PATH
 }
 
+# Intel's newest OpenCL CPU runtime, which is later than the one that comes with DPC++.
+need_intel_runtime() { need_python_packages "$cache/intel-runtime" intel-{opencl-rt,cmplr-lib-rt}==2026.2.1; }
+
 need_pocl() {
   [[ -f $cache/pocl/etc/OpenCL/vendors/pocl.icd ]] || conda_create "$cache/pocl" pocl-cpu=7.1
 }
