@@ -53,8 +53,8 @@ def prepare_trial(options):
 def chosen_configurations(options):
     if options.only is not None:
         return options.only
-    has_debug_form = any(path.suffix == ".cl" for path in options.sources)
-    return [each for each in STANDARD if has_debug_form or each.input != "debug"] + options.also
+    has_source = any(path.suffix == ".cl" for path in options.sources)
+    return [each for each in STANDARD if has_source or each.input == "shipped"] + options.also
 
 
 def report(configuration, faults, trial):

@@ -1,18 +1,22 @@
 """The ways in which a test's kernels are lowered and called."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .machine import TARGET
 
 ROUTES = ("runtime", "subhandler", "whole", "pieces")
 WIDTHS = (2, 4, 8, 16, 32, 64)
 FRONT_STAGES = "ncpu-retarget,ncpu-builtins,ncpu-canonicalize,ncpu-state"
-# How Clang compiles OpenCL C before ncpu sees it.
+# How Clang compiles OpenCL C before ncpu sees it. The OpenCL driver and ncpu-clc send the form "shipped".
+SHIPPED = ["-O2", "-Xclang", "-disable-llvm-passes"]
 INPUT_FLAGS = {
+    "shipped": SHIPPED,
+    "lines": [*SHIPPED, "-gline-tables-only"],
     "optimised": ["-O2"],
     "debug": ["-O0", "-g"],
-    "unoptimised": ["-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"],
+    # By an older Clang, and then to SPIR-V and back.
+    "spirv": ["-O2"],
 }
 # LLVM's name, the machine, and the flags that a host needs to run the code.
 PROCESSORS = {
@@ -29,7 +33,7 @@ SEVERAL = {"x86_64": "x86-64-v4+x86-64+x86-64-v3", "aarch64": "neoverse-v2+gener
 class Configuration:
     name: str
     passes: str
-    input: str = "optimised"
+    input: str = "shipped"
     triple: str = TARGET.triple
     # With no routes the code is only compiled.
     routes: tuple[str, ...] = ROUTES
@@ -52,6 +56,7 @@ STANDARD = [
     Configuration("default", "ncpu"),
     Configuration("scalar", "ncpu<no-vectorize>"),
     Configuration("O0", "ncpu<O0>", llc_level="-O0"),
+    Configuration("optimised", "ncpu", input="optimised"),
     Configuration("debug", "ncpu", input="debug"),
     Configuration("debug-O0", "ncpu<O0>", input="debug", llc_level="-O0"),
     *(Configuration(f"width{width}", f"ncpu<width={width}>") for width in WIDTHS),
@@ -66,12 +71,16 @@ LEAN = [
 OPTIONAL = [
     *(foreign(name, width) for name in PROCESSORS for width in WIDTHS),
     *map(foreign, PROCESSORS),
+    replace(foreign("avx2"), name="avx2-O0", passes="ncpu<O0;cpu=x86-64-v3>", llc_level="-O0"),
+    Configuration("spirv", "ncpu", input="spirv"),
+    replace(LEAN[0], name="lean-optimised", input="optimised"),
+    replace(LEAN[0], name="lean-spirv", input="spirv"),
     Configuration("several", f"ncpu<cpus={SEVERAL[TARGET.name]}>"),
     Configuration("check", "ncpu<check>"),
-    Configuration("races", "ncpu<check-races>", input="unoptimised"),
-    Configuration("races-optimised", "ncpu<check-races>"),
+    Configuration("races", "ncpu<check-races>", input="lines"),
+    Configuration("races-optimised", "ncpu<check-races>", input="optimised"),
     Configuration("races-O0", "ncpu<O0;check-races>", input="debug", llc_level="-O0"),
-    Configuration("all-races", "ncpu<check-all-races>", input="unoptimised"),
+    Configuration("all-races", "ncpu<check-all-races>", input="lines"),
     Configuration("prepare", "ncpu-prepare", routes=("per-item",)),
     Configuration("prepare-O2", "ncpu-prepare,default<O2>", routes=("per-item",)),
     Configuration("debug-prepare", "ncpu-prepare", input="debug", routes=("per-item",)),

@@ -12,6 +12,7 @@ from .launches import Launch
 from .machine import HOST, TARGET
 from .plan import encode_plan
 from .reference import build_reference
+from .spirv import OLDER_CLANG, through_spirv
 from .tools import OPENCL_FLAGS, PLUGIN, ToolError, run
 
 EMULATION_SLOWDOWN = 5
@@ -117,7 +118,9 @@ class Trial:
         for index, source in enumerate(self.sources):
             if source.suffix == ".cl":
                 modules[index] = self.folder / f"input-{form}-{index}.bc"
-                run("clang", *flags, source, "-o", modules[index])
+                run(OLDER_CLANG if form == "spirv" else "clang", *flags, source, "-o", modules[index])
+                if form == "spirv":
+                    through_spirv(modules[index])
         if len(modules) == 1:
             return modules[0]
         linked = self.folder / f"input-{form}.bc"
