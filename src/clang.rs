@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use llvm_plugin::inkwell::module::Module;
 use llvm_plugin::{LlvmModulePass, ModuleAnalysisManager, OptimizationLevel, PassBuilder, PreservedAnalyses};
-use ncpu_passes::Pass;
+use ncpu_passes::{ClangProcessor, Pass};
 
 use crate::compat;
 
@@ -19,46 +19,46 @@ pub fn is_host() -> bool {
 }
 
 pub fn register(builder: &mut PassBuilder) {
-    let parameters = Parameters::default();
-    let shared = parameters.clone();
+    let processor = LoweredFor::default();
+    let shared = processor.clone();
     builder.add_pipeline_start_ep_callback(move |passes, level| {
         let level = match level {
-            OptimizationLevel::O0 => "O0",
-            OptimizationLevel::O1 => "O1",
-            OptimizationLevel::O3 => "O3",
-            OptimizationLevel::O2 | OptimizationLevel::Os | OptimizationLevel::Oz => "O2",
+            OptimizationLevel::O0 => 0,
+            OptimizationLevel::O1 => 1,
+            OptimizationLevel::O3 => 3,
+            OptimizationLevel::O2 | OptimizationLevel::Os | OptimizationLevel::Oz => 2,
         };
-        compat::add_pass(passes, &format!("ncpu<{level}>"), Lowering(level, shared.clone()));
+        compat::add_pass(passes, &format!("ncpu<O{level}>"), Lowering(level, shared.clone()));
     });
     builder.add_optimizer_last_ep_callback(move |passes, _| {
-        compat::add_pass(passes, "ncpu-optimize<O0>", Workarounds(parameters.clone()));
+        compat::add_pass(passes, "ncpu-optimize<O0>", Workarounds(processor.clone()));
     });
 }
 
-/// Those with which the module was lowered, if it was.
-type Parameters = Rc<Cell<Option<String>>>;
+/// The processor for which the module was lowered, if it was.
+type LoweredFor = Rc<Cell<Option<ClangProcessor>>>;
 
-struct Lowering(&'static str, Parameters);
+struct Lowering(u8, LoweredFor);
 
 impl LlvmModulePass for Lowering {
     fn run_pass(&self, module: &mut Module, _: &ModuleAnalysisManager) -> PreservedAnalyses {
         let (Lowering(level, shared), module) = (self, compat::rewrap(module));
-        let Some(parameters) = ncpu_passes::parameters_from_clang(&module) else {
+        let Some(processor) = ClangProcessor::of(&module) else {
             return PreservedAnalyses::All;
         };
-        ncpu_passes::run(Pass::Pipeline, &format!("{level};{parameters}"), &module);
-        shared.set(Some(parameters));
+        processor.run(Pass::Pipeline, *level, &module);
+        shared.set(Some(processor));
         PreservedAnalyses::None
     }
 }
 
 /// Avoids the code generator's faults again, since Clang's passes may have brought their patterns back.
-struct Workarounds(Parameters);
+struct Workarounds(LoweredFor);
 
 impl LlvmModulePass for Workarounds {
     fn run_pass(&self, module: &mut Module, _: &ModuleAnalysisManager) -> PreservedAnalyses {
-        let Some(parameters) = self.0.take() else { return PreservedAnalyses::All };
-        ncpu_passes::run(Pass::Optimize, &format!("O0;{parameters}"), &compat::rewrap(module));
+        let Some(processor) = self.0.take() else { return PreservedAnalyses::All };
+        processor.run(Pass::Optimize, 0, &compat::rewrap(module));
         PreservedAnalyses::None
     }
 }

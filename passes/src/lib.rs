@@ -29,7 +29,7 @@ use crate::llvm::Module;
 use crate::model::body::{self, Draft};
 use crate::model::context::{Context, Version};
 use crate::model::error::{self, Error, ErrorKind, Result};
-use crate::model::kernel_function;
+use crate::model::{kernel_function, target};
 use crate::stages::{
     canonicalize, entries, optimize, pieces, prepare, processors, refusals, regions, retarget, scalar, state,
     vectorize,
@@ -50,32 +50,45 @@ pub enum Pass {
     Optimize,
 }
 
-/// The spellings of the first release.
-#[allow(non_upper_case_globals)]
-#[doc(hidden)]
-impl Pass {
-    pub const Canonicalise: Pass = Pass::Canonicalize;
-    pub const Vectorise: Pass = Pass::Vectorize;
-    pub const Optimise: Pass = Pass::Optimize;
+/// The processor for which Clang has compiled a module's kernels.
+#[derive(Clone)]
+pub struct ClangProcessor {
+    cpu: Option<String>,
+    extensions: String,
 }
 
-/// The parameters that a module from Clang asks for, which name its processor. `None` without device code.
-pub fn parameters_from_clang(module: &inkwell::module::Module) -> Option<String> {
-    let module = Module::of(module);
-    let cpu = module.definitions().find_map(|function| function.function_attributes().string("target-cpu"));
-    kernel_function::has_device_code(module).then(|| cpu.map(|cpu| format!("cpu={cpu}")).unwrap_or_default())
+impl ClangProcessor {
+    /// `None` if the module has no kernel.
+    pub fn of(module: &inkwell::module::Module) -> Option<ClangProcessor> {
+        let module = Module::of(module);
+        let kernels = kernel_function::kernels(module);
+        let has_kernels = !kernels.is_empty() || kernel_function::gpu_of(module).is_some();
+        has_kernels.then(|| ClangProcessor {
+            cpu: kernels.first().and_then(|kernel| kernel.function_attributes().string("target-cpu")),
+            extensions: target::common_features(&kernels),
+        })
+    }
+
+    /// As [`run`], for this processor and a level of optimization.
+    pub fn run(&self, pass: Pass, level: u8, module: &inkwell::module::Module) {
+        let (module, options) =
+            (Module::of(module), Options { level, cpu: self.cpu.clone(), ..Options::default() });
+        report_failure(module, || {
+            run_in(&Context::with_extensions(module, options, Version::ONLY, &self.extensions)?, pass, &[])
+        });
+    }
 }
 
 /// Runs a pass. Any failure, a panic included, becomes an LLVM error diagnostic.
 pub fn run(pass: Pass, parameters: &str, module: &inkwell::module::Module) {
     let module = Module::of(module);
-    report_failure(module, || try_run(pass, parameters, module));
+    report_failure(module, || try_run(pass, parse(parameters)?, module));
 }
 
 /// Runs `ncpu-worker`, which only `ncpu-compile` uses. `module` serves only to report a failure.
 #[doc(hidden)]
 pub fn serve(parameters: &str, module: &inkwell::module::Module, requests: impl Read, replies: impl Write) {
-    let lower = |piece: Module| try_run(Pass::Pipeline, parameters, piece);
+    let lower = |piece: Module| try_run(Pass::Pipeline, parse(parameters)?, piece);
     report_failure(Module::of(module), || {
         pieces::worker::serve(&parse(parameters)?, lower, requests, replies)
     });
@@ -95,8 +108,7 @@ fn report_failure(module: Module, work: impl FnOnce() -> Result) {
     }
 }
 
-fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
-    let options = parse(parameters)?;
+fn try_run(pass: Pass, options: Options, module: Module) -> Result {
     let mut versions = processors::options_for_each(module, &options)?;
     if pass != Pass::Pipeline && !versions.is_empty() {
         return Err(Error::new(ErrorKind::Invalid, "only the pass `ncpu` takes cpus=").into());
@@ -107,9 +119,14 @@ fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
         if versions.is_empty() { options } else { versions.remove(0) },
         version,
     )?;
+    run_in(&context, pass, &versions)
+}
+
+fn run_in(context: &Context, pass: Pass, versions: &[Options]) -> Result {
+    let module = context.module;
     match pass {
-        Pass::Pipeline if kernel_function::has_device_code(module) => pipeline(&context, &versions),
-        Pass::Prepare if kernel_function::has_kernel_code(module) => context.stage("prepare", prepare::run),
+        Pass::Pipeline if kernel_function::has_device_code(module) => pipeline(context, versions),
+        Pass::Prepare if kernel_function::has_device_code(module) => context.stage("prepare", prepare::run),
         Pass::Retarget if kernel_function::has_device_code(module) => {
             context.stage("retarget", retarget::run)
         }
@@ -117,7 +134,7 @@ fn try_run(pass: Pass, parameters: &str, module: Module) -> Result {
         Pass::Builtins => context.stage("builtins", stages::builtins::run),
         Pass::Canonicalize => context.stage("canonicalize", canonicalize::run),
         Pass::State => context.stage("state", state::run),
-        Pass::Regions | Pass::Vectorize | Pass::Entries => lower(&context, pass),
+        Pass::Regions | Pass::Vectorize | Pass::Entries => lower(context, pass),
         Pass::Optimize => context.stage("optimize", optimize::run),
     }
 }

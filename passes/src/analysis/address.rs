@@ -65,6 +65,11 @@ pub fn accessed_pointer(instruction: Value) -> Option<Value> {
     }
 }
 
+/// Whether this copies memory, to its first operand from its second.
+pub fn is_copy(instruction: Value) -> bool {
+    matches!(instruction.intrinsic(), Some("llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memmove"))
+}
+
 pub fn set_accessed_pointer(access: Value, pointer: Value) {
     access.set_operand(usize::from(access.is(Opcode::LLVMStore)), pointer);
 }

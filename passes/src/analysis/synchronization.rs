@@ -72,7 +72,7 @@ impl<'ir> Synchronization<'ir> {
         let mut counted = FxHashMap::default();
         self.observers.iter().copied().find(|&observer| {
             // A call may take a lock that only a later call releases.
-            let Some(pointer) = address::accessed_pointer(observer) else { return true };
+            let Some(pointer) = read_pointer(observer) else { return true };
             let loops = || order.loops[order.position(observer.block())].iter().copied();
             let may_end_loop = !loops()
                 .all(|header| *counted.entry(header).or_insert_with(|| is_counted(&order, header)))
@@ -97,7 +97,7 @@ impl<'ir> Synchronization<'ir> {
         };
         let spinning: FxHashSet<Block> =
             order.blocks().filter(|&(position, _)| may_spin(position)).map(|(_, block)| block).collect();
-        let polls = |observer| address::accessed_pointer(observer).is_none_or(|at| is_poll(observer, at));
+        let polls = |observer| read_pointer(observer).is_none_or(|at| is_poll(observer, at));
         self.observers
             .iter()
             .copied()
@@ -111,7 +111,7 @@ impl<'ir> Synchronization<'ir> {
         let order = Order::of(self.function);
         self.observers.iter().any(|&observer| {
             let innermost = order.loops[order.position(observer.block())].last();
-            innermost.zip(address::accessed_pointer(observer)).is_some_and(|(&header, pointer)| {
+            innermost.zip(read_pointer(observer)).is_some_and(|(&header, pointer)| {
                 let mut body = order.loop_blocks(header).flat_map(Block::instructions);
                 may_recur(&order, header, pointer) && !body.any(|inner| inner.is(Opcode::LLVMStore))
             })
@@ -163,9 +163,16 @@ impl<'ir> Search<'_, 'ir> {
     }
 }
 
+/// The pointer of an access, or the source of a copy. A volatile struct is read by copying it.
+fn read_pointer(instruction: Value) -> Option<Value> {
+    address::accessed_pointer(instruction)
+        .or_else(|| address::is_copy(instruction).then(|| instruction.operand(1)))
+}
+
 fn observes_directly(instruction: Value, primitives: &Primitives) -> bool {
-    if let Some(pointer) = address::accessed_pointer(instruction) {
-        return instruction.is_atomic_or_volatile() && instruction.is_used() && !is_private(pointer);
+    if let Some(pointer) = read_pointer(instruction) {
+        let has_result = instruction.is_used() || address::is_copy(instruction);
+        return instruction.is_atomic_or_volatile() && has_result && !is_private(pointer);
     }
     // An unknown external function may contain an observer. Those of the C library never wait for a
     // work-item.
@@ -223,6 +230,9 @@ fn may_be_variable(pointer: Value) -> bool {
 
 /// Whether an observer's result may affect a branch, directly or through memory.
 fn decides_anything(observer: Value) -> bool {
+    if address::is_copy(observer) {
+        return true;
+    }
     let (mut pending, mut seen) = (Vec::from_iter(observer.users()), FxHashSet::default());
     while let Some(value) = pending.pop() {
         match value.opcode() {
@@ -294,8 +304,8 @@ fn is_counted(order: &Order, header: usize) -> bool {
     let written: FxHashSet<Value> = blocks
         .iter()
         .flat_map(|block| block.instructions())
-        .filter(|store| store.is(Opcode::LLVMStore))
-        .flat_map(|store| store.operand(1).underlying_objects())
+        .filter(|&write| write.is(Opcode::LLVMStore) || address::is_copy(write))
+        .flat_map(|write| write.operand(write.is(Opcode::LLVMStore).into()).underlying_objects())
         .collect();
     let may_be_observed = |value: &Value| match value.opcode() {
         // A phi outside the header depends on a branch, which an observer may control.

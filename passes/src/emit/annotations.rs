@@ -14,18 +14,8 @@ use crate::llvm::{Function, Value};
 /// - `invariant.load` and `invariant.group` are false for memory that the next work-item reuses;
 /// - `llvm.access.group` declares a loop's iterations independent, but the spills that we add to it are not;
 /// - `nontemporal` would need a fence before another thread may read the value.
-const KEPT_METADATA: [&str; 10] = [
-    "range",
-    "nonnull",
-    "align",
-    "noundef",
-    "nofpclass",
-    "fpmath",
-    "prof",
-    "unpredictable",
-    "llvm.loop",
-    "tbaa",
-];
+const KEPT_METADATA: [&str; 9] =
+    ["range", "nonnull", "noundef", "nofpclass", "fpmath", "prof", "unpredictable", "llvm.loop", "tbaa"];
 
 /// The parameter attributes that hold for each region if they hold for the whole kernel. `noalias` qualifies
 /// because canonicalization has already removed it from kernels that synchronize. `initializes` and

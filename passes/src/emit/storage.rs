@@ -189,6 +189,7 @@ fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {
         let is_within_alloca =
             || [0, 1].iter().all(|&side| call.operand(side).underlying_objects().contains(&alloca));
         call.intrinsic() != Some("llvm.memmove")
+            && !call.is_atomic_or_volatile()
             && !is_within_alloca()
             && call
                 .operand(2)

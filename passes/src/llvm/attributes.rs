@@ -1,8 +1,8 @@
 //! The attributes of functions, calls and their parameters.
 
-use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
+use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 
 use super::raw::{FromRaw, IntoRaw, text};
 use super::{Opcode, Type, Value};
@@ -33,6 +33,10 @@ impl<'ir> Value<'ir> {
 
     pub fn function_attributes(self) -> Attributes<'ir> {
         self.attributes(LLVMAttributeFunctionIndex)
+    }
+
+    pub fn result_attributes(self) -> Attributes<'ir> {
+        self.attributes(LLVMAttributeReturnIndex)
     }
 
     pub fn parameter_attributes(self, index: usize) -> Attributes<'ir> {

@@ -25,6 +25,7 @@ impl<'ir> Type<'ir> {
         pub fn element(self) -> Type<'ir> = LLVMGetElementType(self) if self.is_vector() || self.is_array();
         pub fn lanes(self) -> u32 = LLVMGetVectorSize(self) if self.is_vector();
         pub fn array_length(self) -> u64 = LLVMGetArrayLength2(self) if self.is_array();
+        pub fn is_packed(self) -> bool = LLVMIsPackedStruct(self) if self.is_struct();
         pub fn field_count(self) -> u32 = LLVMCountStructElementTypes(self) if self.is_struct();
         pub fn field(self, index: u32) -> Type<'ir> = LLVMStructGetTypeAtIndex(self, index) if index < self.field_count();
         pub fn return_type(self) -> Type<'ir> = LLVMGetReturnType(self) if self.is_function();

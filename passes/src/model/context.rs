@@ -17,6 +17,7 @@ pub struct Version {
 }
 
 impl Version {
+    pub const ONLY: Version = Version { rank: 0, count: 1 };
     pub const DESCRIPTOR_PREFIX: &str = "ncpu.descriptor.";
 
     /// The symbol by which a kernel's descriptor of one rank is known to that of the rank below.
@@ -35,11 +36,21 @@ pub struct Context<'ir> {
 
 impl<'ir> Context<'ir> {
     pub fn new(module: Module<'ir>, options: Options) -> Result<Context<'ir>> {
-        Context::for_version(module, options, Version { rank: 0, count: 1 })
+        Context::for_version(module, options, Version::ONLY)
     }
 
     pub fn for_version(module: Module<'ir>, options: Options, version: Version) -> Result<Context<'ir>> {
-        let target = Target::new(module, options.cpu.as_deref())?;
+        Context::with_extensions(module, options, version, "")
+    }
+
+    /// `extensions` changes those of the processor, as `+avx2,-fma` does.
+    pub fn with_extensions(
+        module: Module<'ir>,
+        options: Options,
+        version: Version,
+        extensions: &str,
+    ) -> Result<Context<'ir>> {
+        let target = Target::new(module, options.cpu.as_deref(), extensions)?;
         Ok(Context { module, options, target, version, time_in_llvm: Cell::default() })
     }
 

@@ -1,5 +1,7 @@
 //! Which functions of a module are kernels.
 
+use ncpu_abi::SUBHANDLER_SUFFIX;
+
 use crate::llvm::{Function, Module};
 
 pub const C_CONVENTION: u32 = 0;
@@ -31,15 +33,31 @@ pub fn kernels(module: Module) -> Vec<Function> {
     module.functions().filter(|&function| is_kernel(function)).collect()
 }
 
-/// Whether any function is, or once was, a kernel.
-pub fn has_kernel_code(module: Module) -> bool {
-    module.functions().any(is_marked)
+/// The kind of GPU that a module was compiled for, if any. The triple is not enough, since `-mtriple` replaces it.
+pub fn gpu_of(module: Module) -> Option<&'static str> {
+    const PTX_KERNEL_CONVENTION: u32 = 71;
+    const AMDGPU_KERNEL_CONVENTION: u32 = 91;
+    let has = |convention| module.functions().any(|function| function.convention() == convention);
+    match module.triple().split('-').next() {
+        Some("nvptx" | "nvptx64") => Some("nvptx"),
+        Some("amdgcn" | "r600") => Some("amdgcn"),
+        Some("dxil") => Some("DirectX"),
+        _ if has(PTX_KERNEL_CONVENTION) => Some("nvptx"),
+        _ => has(AMDGPU_KERNEL_CONVENTION).then_some("amdgcn"),
+    }
 }
 
+/// Whether a module is for a device, and has not been lowered. `-mtriple` may have replaced its triple, so its functions count too.
 pub fn has_device_code(module: Module) -> bool {
-    let triple = module.triple();
-    triple.starts_with("spir")
-        || triple.starts_with("native_cpu")
-        || has_kernel_code(module)
-        || module.functions().any(|function| function.convention() == SPIR_FUNCTION_CONVENTION)
+    let is_for_device = |function: Function| {
+        let is_built_in = || ["__spirv_", "__mux_"].iter().any(|mark| function.name().contains(mark));
+        function.convention() == SPIR_FUNCTION_CONVENTION
+            || function.function_attributes().string("mux-kernel").is_some()
+            || (function.is_declaration() && function.is_used() && is_built_in())
+    };
+    let is_lowered = module.definitions().any(|function| function.name().ends_with(SUBHANDLER_SUFFIX));
+    ["spir", "native_cpu"].iter().any(|start| module.triple().starts_with(start))
+        || gpu_of(module).is_some()
+        || module.functions().any(is_marked)
+        || (!is_lowered && module.functions().any(is_for_device))
 }

@@ -1,5 +1,7 @@
 //! The processor that code is made for.
 
+use std::collections::BTreeSet;
+
 use inkwell::targets::{InitializationConfig, Target as LlvmTarget, TargetMachine};
 use ncpu_abi::processor;
 
@@ -40,6 +42,8 @@ const UNCHECKED_FEATURES: &[&str] = &[
     "sve2p1", "sve-sha3", "sve-bitperm", "sve-b16b16",
 ];
 
+const AVX512: [&str; 3] = ["avx512bw", "avx512vl", "avx512dq"];
+
 pub struct Target {
     pub triple: String,
     pub isa: VectorIsa,
@@ -52,8 +56,9 @@ pub struct Target {
 
 impl Target {
     /// The triple is the module's if that is a CPU's, and otherwise the host's. The processor is `cpu` if
-    /// given, and otherwise the host's, or a generic one when compiling for another architecture.
-    pub fn new(module: Module, cpu: Option<&str>) -> Result<Target> {
+    /// given, and otherwise the host's, or a generic one when compiling for another architecture. `changes`
+    /// turns single extensions on or off.
+    pub fn new(module: Module, cpu: Option<&str>, changes: &str) -> Result<Target> {
         LlvmTarget::initialize_x86(&InitializationConfig::default());
         LlvmTarget::initialize_aarch64(&InitializationConfig::default());
         let host = TargetMachine::get_default_triple().as_str().to_string_lossy().into_owned();
@@ -78,21 +83,27 @@ impl Target {
         if !machine_for("", "")?.knows_cpu(&cpu) {
             return Err(unknown().into());
         }
-        let available = machine_for(&cpu, &features)?.enabled_features();
-        let unchecked =
-            UNCHECKED_FEATURES.iter().filter(|&feature| available.iter().any(|name| name == feature));
-        let changes = [features]
-            .into_iter()
-            .filter(|list| !list.is_empty())
-            .chain(unchecked.map(|name| format!("-{name}")));
-        let features = changes.collect::<Vec<_>>().join(",");
+        let mut features =
+            Vec::from_iter([features, changes.to_owned()].into_iter().filter(|list| !list.is_empty()));
+        let available = machine_for(&cpu, &features.join(","))?.enabled_features();
+        let is_available = |feature: &&str| available.iter().any(|name| name == feature);
+        // A part of AVX-512 would bring the code generator's faults without our workarounds for them.
+        let partial = ["avx512f"].into_iter().filter(|_| !AVX512.iter().all(is_available));
+        let unwanted = UNCHECKED_FEATURES.iter().copied().chain(partial).filter(is_available);
+        features.extend(unwanted.map(|name| format!("-{name}")));
+        let features = features.join(",");
         let machine = machine_for(&cpu, &features)?;
         let enabled = machine.enabled_features();
         let has = |feature: &str| enabled.iter().any(|name| name == feature);
         let isa = match architecture(&triple).as_str() {
-            "aarch64" => VectorIsa::Neon,
-            _ if !has("64bit") => return Err(unknown().into()),
-            _ if has("avx512bw") && has("avx512vl") && has("avx512dq") => VectorIsa::Avx512,
+            "aarch64" if has("neon") => VectorIsa::Neon,
+            "x86_64" if !has("64bit") => return Err(unknown().into()),
+            _ if !has("sse2") => {
+                return Err(
+                    Error::new(ErrorKind::Unsupported, "a processor with neither SSE2 nor Neon").into()
+                );
+            }
+            _ if AVX512.into_iter().all(has) => VectorIsa::Avx512,
             _ if has("avx2") && has("fma") => VectorIsa::Avx2,
             _ => VectorIsa::Sse,
         };
@@ -117,4 +128,20 @@ impl Target {
     pub fn default_sub_group_size(&self) -> u32 {
         self.isa.register_bits() / 32
     }
+}
+
+/// The changes to a processor's extensions with which all of `functions` may run. Clang lists each extension that
+/// a function may use with a `+`, and each that a flag has turned off with a `-`.
+pub fn common_features(functions: &[Function]) -> String {
+    let list =
+        |function: &Function| function.function_attributes().string("target-features").unwrap_or_default();
+    let lists: BTreeSet<String> = functions.iter().map(list).collect();
+    let names = lists.iter().flat_map(|list| list.split(',')).filter_map(|change| change.get(1..));
+    let is_common = |name: &&str| {
+        lists.iter().all(|list| list.split(',').any(|change| change.strip_prefix('+') == Some(name)))
+    };
+    // Turning one on also turns on those that it builds on, so these come first.
+    let (on, off): (BTreeSet<&str>, BTreeSet<&str>) = names.partition(is_common);
+    let changes = on.iter().map(|name| format!("+{name}")).chain(off.iter().map(|name| format!("-{name}")));
+    changes.collect::<Vec<_>>().join(",")
 }

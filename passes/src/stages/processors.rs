@@ -20,7 +20,7 @@ use crate::model::target::Target;
 pub fn options_for_each(module: Module, options: &Options) -> Result<Vec<Options>> {
     let mut ranked = Vec::new();
     for cpu in &options.cpus {
-        let target = Target::new(module, Some(cpu))?;
+        let target = Target::new(module, Some(cpu), "")?;
         let rank = (target.isa.register_bits(), target.required_features.split_terminator(',').count());
         // Of two with the same extensions, the runtime could never choose one.
         if ranked.iter().all(|(_, features, _)| *features != target.required_features) {

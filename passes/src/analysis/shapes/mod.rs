@@ -10,8 +10,8 @@
 //! Soundness: a shape describes only the work-items that are active at the value's definition. A value leaves
 //! a loop through a phi (LCSSA form), which counts as a join if work-items can leave in different iterations.
 //! A load from a uniform address is uniform because a valid kernel has no data races. The exception is a load
-//! that work-items execute at different times, with synchronization in between; the caller lists those in
-//! [`Question::unsettled_reads`].
+//! that work-items execute at different times, if there is synchronization in between or if LLVM has speculated
+//! it. The caller lists those in [`Question::unsettled_reads`].
 //!
 //! Some strides are only *guesses* (see [`strides`]). A guess normally gives a [`Step::Likely`], which is
 //! tested where the value is computed. If it can be tested from the parameters alone, it may instead be

@@ -4,6 +4,7 @@
 //! the hosts pass small ones in registers, and its `long double` is a `double`. Such a call would link and
 //! then give garbage, so it is refused.
 
+use super::intrinsics;
 use crate::llvm::{Builder, Function, Module, Type, Value};
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
@@ -14,9 +15,6 @@ use crate::model::{address_space, kernel_function};
 const MAX_REGISTER_STRUCT: u64 = 16;
 /// AArch64 also passes up to this many floating-point numbers of one type in registers.
 const MAX_HOMOGENEOUS: u64 = 4;
-/// The prefixes of intrinsics that only other processors' code generators know.
-const FOREIGN_INTRINSICS: [&str; 6] =
-    ["llvm.vscale.", "llvm.amdgcn.", "llvm.dx.", "llvm.nvvm.", "llvm.r600.", "llvm.spv."];
 
 pub fn run(context: &Context) -> Result {
     let module = context.module;
@@ -54,9 +52,8 @@ fn obstacle_to_sharing(global: Value) -> Option<&'static str> {
 fn obstacle_to_call<'ir>(context: &Context<'ir>, function: Function<'ir>) -> Option<String> {
     let (name, signature) = (function.name(), function.value_type());
     if name.starts_with("llvm.") {
-        let is_known = function.intrinsic_name().is_some()
-            && !FOREIGN_INTRINSICS.iter().any(|start| name.starts_with(start));
-        return (!is_known).then(|| "is no intrinsic of a CPU".into());
+        return (!intrinsics::is_available(function, &context.target))
+            .then(|| "is no intrinsic of this CPU".into());
     }
     if name.contains("__esimd_") {
         return Some("belongs to ESIMD, which only Intel's GPUs run".into());

@@ -15,13 +15,14 @@
 mod builtin;
 mod decode;
 mod division;
-mod events;
 pub mod ids;
 mod imports;
+mod intrinsics;
 mod library;
 mod lower;
 mod mask_variables;
 mod one_group;
+mod opaque_types;
 mod subnormals;
 
 use self::builtin::Decoded;
@@ -122,7 +123,7 @@ fn replace_calls(context: &Context) -> Result {
         }
     }
     all_of(errors)?;
-    events::replace_with_pointers(module);
+    opaque_types::replace_with_pointers(module);
     library.link()
 }
 

@@ -7,8 +7,10 @@
 //! them what the other work-items can do: any memory may change at a barrier, and a barrier must never be
 //! duplicated.
 
+mod alignment;
 mod assembly;
 mod by_value;
+mod elements;
 mod inline;
 mod large_frames;
 mod unrolling;
@@ -38,6 +40,10 @@ pub fn run(context: &Context) -> Result {
     let optimizes = context.options.optimizes();
     // The other passes would merge or drop accesses before the race detector sees them.
     let shrink = if context.options.checks_races() { "function(sroa)" } else { SHRINK };
+    module.definitions().for_each(elements::narrow_stores);
+    if context.options.checks_races() {
+        module.definitions().for_each(elements::narrow_loads);
+    }
     describe_primitives(module);
     inline::required_helpers(module).into_iter().for_each(mark_synchronizing);
     let primitives = Primitives::of(module);
@@ -59,6 +65,7 @@ pub fn run(context: &Context) -> Result {
         checks::instrument(context)?;
     }
 
+    module.definitions().for_each(alignment::drop_from_pointers);
     let kernels = kernel_function::kernels(module);
     let requirements =
         error::collect(kernels.iter().map(|&kernel| Requirements::of(kernel, &context.target)))?;
@@ -67,6 +74,7 @@ pub fn run(context: &Context) -> Result {
         fold_known_sizes(kernel, requirements, &primitives);
         by_value::copy_if_written(kernel);
         if optimizes {
+            by_value::drop_unchanged_copies(kernel);
             order_atomics_of_waits(kernel, &primitives);
         }
     }
@@ -80,6 +88,7 @@ pub fn run(context: &Context) -> Result {
         }
         context.run_llvm(UNROLL)?;
     }
+    module.definitions().for_each(alignment::lower_in_accesses);
     assembly::check(context)?;
     large_frames::move_to_heap(
         module.definitions().filter(|&function| !kernel_function::is_kernel(function)),

@@ -120,7 +120,15 @@ impl<'ir> Instrumenter<'_, 'ir> {
             Extent { instruction: call, pointer: call.operand(index), size }
         };
         match call.intrinsic() {
-            Some("llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memmove") => {
+            _ if address::is_copy(call) && call.is_atomic_or_volatile() && self.waits == Waits::InLoop => {
+                for (side, effects) in [(0, WRITES | RELEASES), (1, READS | ACQUIRES)] {
+                    let extent = extent(side);
+                    if self.needs_race_check(checker, extent) {
+                        self.volatile_words(checker, extent, side, effects);
+                    }
+                }
+            }
+            _ if address::is_copy(call) => {
                 if self.needs_race_check(checker, extent(1)) {
                     let effects = if may_hold_padding(call.operand(0)) { READS } else { READS | USES_VALUE };
                     self.read(checker, extent(1), effects);
@@ -156,6 +164,21 @@ impl<'ir> Instrumenter<'_, 'ir> {
                 }
             }
         }
+    }
+
+    /// Treats each word on one side of a volatile copy as an atomic, since any may be the flag of a wait.
+    fn volatile_words(&mut self, checker: Value<'ir>, extent: Extent<'ir>, side: usize, effects: u64) {
+        let Extent { instruction: copy, pointer, size } = extent;
+        let unit = copy.parameter_attributes(side).number("align").unwrap_or(1).min(4);
+        let (module, site) = (self.function.module(), self.sites.of(copy));
+        Builder::detour(copy.next().expect("a call ends no block"), |builder| {
+            let tell = |offset| {
+                let start = builder.add(builder.pointer_cast(pointer, size.ty()), offset);
+                Hook::Atomic.call(builder, &[checker, start, module.i64(unit), site, module.i64(effects)]);
+            };
+            builder
+                .when(builder.is_not_zero(size), || builder.repeat((module.i64(0), size), unit as u32, tell));
+        });
     }
 
     /// Adds a check of the bounds if the `regions` stage may be unable to, and says whether one for races must follow.

@@ -95,13 +95,15 @@ pub struct Frame<'a, 'ir> {
 }
 
 impl<'a, 'ir> Frame<'a, 'ir> {
-    /// `model` is one of the kernel's regions.
+    /// `model` is one of the kernel's regions. `structs` has the caller's [copies](Self::structs) of the arguments
+    /// that are passed by value. Without it, the frame makes its own.
     pub fn new(
         builder: &'a Builder<'ir>,
         kernel: &'a Kernel<'ir>,
         model: Function<'ir>,
         layout: ScratchLayout,
         streamed_bytes: u64,
+        structs: Option<&[Value<'ir>]>,
     ) -> Frame<'a, 'ir> {
         let module = builder.module;
         let [args, launch, groups, scratch] = [0, 1, 2, 3].map(|index| builder.function().parameter(index));
@@ -110,10 +112,14 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         let word = |from, offset: usize| builder.load(module.int(64), builder.offset_by(from, offset as u64));
         let triple = |from, offset: usize| [0, 8, 16].map(|within| word(from, offset + within));
 
+        let mut structs = structs.into_iter().flatten().copied();
         let argument = |(index, parameter): (usize, &Parameter)| {
             let ty = model.parameter(index).ty();
             let value = subhandler::load_argument(builder, args, index, ty);
             let Some(alignment) = parameter.by_value else { return value };
+            if let Some(copy) = structs.next() {
+                return copy;
+            }
             // Copy the struct. The caller's bytes may be misaligned, and LLVM can prove that nothing writes
             // to a local copy.
             let size = u64::from(parameter.argument.size);
@@ -177,6 +183,13 @@ impl<'a, 'ir> Frame<'a, 'ir> {
             launch,
             scratch,
         }
+    }
+
+    /// The copy of each struct that is passed by value. A work-item may keep a pointer into one across a barrier,
+    /// so all regions must use the same.
+    pub fn structs(&self) -> impl Iterator<Item = (Value<'ir>, Parameter)> {
+        let all = self.arguments.iter().copied().zip(self.kernel.parameters.iter().copied());
+        all.filter(|(_, parameter)| parameter.by_value.is_some())
     }
 
     /// Calls a work-item function for `place`. `turn` is the tag that is being resumed, if the group's

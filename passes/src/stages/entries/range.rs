@@ -7,7 +7,7 @@ use super::frame::{Frame, Place, ScratchLayout};
 use super::group::Group;
 use super::sweep::{self, Span, Sweep};
 use crate::analysis::order::Order;
-use crate::emit::sums;
+use crate::emit::{sums, work_item_function};
 use crate::llvm::{Builder, Function, Ordering, Value};
 use crate::model::body::{Body, Code};
 use crate::model::context::Context;
@@ -62,7 +62,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
         if let Some(checks) = &self.kernel.checks {
             checks::begin(self.context, &builder, self.kernel, checks);
         }
-        let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
+        let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes, None);
         let buffer = builder.module.int(64).array(self.split.kept_bytes.div_ceil(8));
         frame.kept = Some([builder.stack_slot(buffer), builder.stack_slot(buffer)]);
 
@@ -175,16 +175,19 @@ impl<'ir> RangeEntry<'_, 'ir> {
         turn: Option<Value<'ir>>,
         streamed_bytes: u64,
     ) -> Vec<Value<'ir>> {
-        let extra: Vec<Value> = outer
-            .group_id
-            .into_iter()
-            .flatten()
-            .chain(outer.kept.into_iter().flatten())
-            .chain(turn)
-            .collect();
+        let structs = outer.structs().map(|(copy, _)| copy);
+        let group = outer.group_id.into_iter().flatten().chain(outer.kept.into_iter().flatten());
+        let extra: Vec<Value> = structs.chain(group).chain(turn).collect();
         let builder = self.start_function(".region", &extra, effort_for(body));
+        for (index, (_, parameter)) in (PARAMETERS.len()..).zip(outer.structs()) {
+            work_item_function::declare_constant(builder.function(), index, parameter.argument.size.into());
+            let alignment = parameter.by_value.unwrap_or(1);
+            builder.function().parameter_attributes(index).add_number("align", alignment.into());
+        }
         let own: Vec<Value> = builder.function().parameters().skip(PARAMETERS.len()).collect();
-        let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes);
+        let (structs, own) = own.split_at(outer.structs().count());
+        let mut frame =
+            Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes, Some(structs));
         frame.group_id = Some([own[0], own[1], own[2]]);
         frame.kept = Some([own[3], own[4]]);
         Sweep { frame: &frame, turn: own.get(5).copied(), isa: self.context.target.isa }.run(body);

@@ -11,7 +11,6 @@ use crate::llvm::{Builder, Function};
 use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::Result;
-use crate::model::target::VectorIsa;
 
 /// What is left of the default pipeline without the passes that gain nothing on our vector code.
 const CLEANUP: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,correlated-propagation,\
@@ -28,9 +27,7 @@ pub fn run(context: &Context) -> Result {
             .for_each(|function| compact::run(function, &context.target, !context.options.sanitize_address));
     }
     context.module.definitions().for_each(|function| Effort::Full.mark(function));
-    if context.target.isa == VectorIsa::Avx512 {
-        context.module.definitions().for_each(workarounds::avoid_faults);
-    }
+    context.module.definitions().for_each(|function| workarounds::avoid_faults(function, context));
     if context.options.sanitize_address {
         context.module.definitions().for_each(expose_to_sanitizer);
         context.run_llvm("asan")?;

@@ -14,6 +14,7 @@
 //! | `memories` | the checking modes take local memory from their checker |
 //! | `grid_stride` | a kernel with no cuts may get a version without its outer loop |
 //! | `aborts` | paths that end the process are hidden from the analysis |
+//! | `contested` | loads that LLVM may have speculated are kept from counting as uniform |
 //! | `cuts` | the cuts are chosen |
 //! | `lasting` | allocas whose contents outlive a cut move off the stack |
 //! | `live` | SSA values that are live across a cut are spilled or rematerialized |
@@ -31,6 +32,7 @@
 mod aborts;
 mod bind;
 mod bounds;
+mod contested;
 mod cuts;
 mod grid_stride;
 mod lasting;
@@ -164,6 +166,8 @@ fn group_shapes<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> S
         INPUTS.iter().map(|input| if input.varies_in_group() { Shape::VARYING } else { Shape::UNIFORM });
     let parameters =
         std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(function)).chain(inputs).collect();
+    let mut unsettled_reads = Synchronization::of(function, primitives).unsettled_reads(primitives);
+    unsettled_reads.extend(contested::loads(function, primitives));
     Shapes::find(&Question {
         function,
         parameters,
@@ -173,7 +177,7 @@ fn group_shapes<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> S
         rows: 1,
         may_assume: Axes::default(),
         assumed_guards: Guards::None,
-        unsettled_reads: Synchronization::of(function, primitives).unsettled_reads(primitives),
+        unsettled_reads,
     })
 }
 

@@ -167,11 +167,11 @@ impl<'ir> Change<'ir> {
                 instruction.replace_and_erase(bytes);
             }
             Some(Opcode::LLVMLoad) if self.moves_members(instruction.ty()) => {
-                let value = self.load(&builder(), instruction.ty(), instruction.operand(0));
+                let value = self.load(&builder(), instruction.ty(), instruction.operand(0), instruction);
                 instruction.replace_and_erase(value);
             }
             Some(Opcode::LLVMStore) if self.moves_members(instruction.operand(0).ty()) => {
-                self.store(&builder(), instruction.operand(0), instruction.operand(1));
+                self.store(&builder(), instruction.operand(0), instruction.operand(1), instruction);
                 instruction.erase();
             }
             Some(Opcode::LLVMCall) => self.parameters(instruction, instruction.arguments().len()),
@@ -179,22 +179,50 @@ impl<'ir> Change<'ir> {
         }
     }
 
-    fn load(&mut self, builder: &Builder<'ir>, ty: Type<'ir>, pointer: Value<'ir>) -> Value<'ir> {
+    fn load(
+        &mut self,
+        builder: &Builder<'ir>,
+        ty: Type<'ir>,
+        pointer: Value<'ir>,
+        whole_load: Value<'ir>,
+    ) -> Value<'ir> {
         if !self.moves_members(ty) {
-            return builder.load_aligned(ty, pointer, 1);
+            return as_volatile_as(whole_load, builder.load_aligned(ty, pointer, 1));
         }
         self.members(ty).into_iter().fold(ty.poison(), |whole, (index, member, offset)| {
-            builder.with_member(whole, self.load(builder, member, builder.offset_by(pointer, offset)), index)
+            builder.with_member(
+                whole,
+                self.load(builder, member, builder.offset_by(pointer, offset), whole_load),
+                index,
+            )
         })
     }
 
-    fn store(&mut self, builder: &Builder<'ir>, value: Value<'ir>, pointer: Value<'ir>) {
+    fn store(
+        &mut self,
+        builder: &Builder<'ir>,
+        value: Value<'ir>,
+        pointer: Value<'ir>,
+        whole_store: Value<'ir>,
+    ) {
         if !self.moves_members(value.ty()) {
-            builder.store_aligned(value, pointer, 1);
+            as_volatile_as(whole_store, builder.store_aligned(value, pointer, 1));
             return;
         }
         for (index, _, offset) in self.members(value.ty()) {
-            self.store(builder, builder.member(value, index), builder.offset_by(pointer, offset));
+            self.store(
+                builder,
+                builder.member(value, index),
+                builder.offset_by(pointer, offset),
+                whole_store,
+            );
         }
     }
+}
+
+fn as_volatile_as<'ir>(model: Value<'ir>, access: Value<'ir>) -> Value<'ir> {
+    if model.is_volatile() {
+        access.set_volatile();
+    }
+    access
 }

@@ -26,6 +26,15 @@ pub fn run(context: &Context) -> Result {
 pub fn to_host(context: &Context) -> Result {
     let module = context.module;
     let triple = module.triple();
+    if let Some(gpu) = kernel_function::gpu_of(module) {
+        let cause = format!("device code for {gpu}; compile it for spir64");
+        return Err(Error::new(ErrorKind::Unsupported, cause).into());
+    }
+    if kernel_function::kernels(module).is_empty() {
+        let cause = "the device code has no kernel, which is a named and defined function with the spir_kernel \
+                     convention; link it with the module that has one";
+        return Err(Error::new(ErrorKind::Invalid, cause).into());
+    }
     if module.layout().pointer_size() != 8 || matches!(triple.split('-').next(), Some("spir" | "spirv32")) {
         let cause = format!("32-bit device code (triple '{triple}'); compile it for spir64");
         let error = Error::new(ErrorKind::Unsupported, cause);

@@ -58,7 +58,10 @@ struct Sizes<'ir> {
 impl<'ir> Sizes<'ir> {
     fn check(&mut self, ty: Type<'ir>, count: u128) -> std::result::Result<(), Error> {
         match self.bytes(ty) {
-            None => Err(Error::new(ErrorKind::Unsupported, format!("scalable vectors: {ty}"))),
+            None => {
+                let cause = format!("scalable vectors, and opaque types that are no pointers: {ty}");
+                Err(Error::new(ErrorKind::Unsupported, cause))
+            }
             Some(bytes) if bytes.saturating_mul(count) > MAX_OBJECT_BYTES => {
                 Err(Error::new(ErrorKind::Limit, "an object is larger than the address space"))
             }
@@ -67,7 +70,7 @@ impl<'ir> Sizes<'ir> {
     }
 
     /// A type's size, computed without overflow and ignoring the padding between a struct's fields. `None` if
-    /// the type is or contains a scalable vector.
+    /// the type is or contains a scalable vector, or an opaque type for which a pointer cannot stand.
     fn bytes(&mut self, ty: Type<'ir>) -> Option<u128> {
         if let Some(&known) = self.known.get(&ty) {
             return known;
@@ -75,6 +78,7 @@ impl<'ir> Sizes<'ir> {
         let layout = self.layout;
         let bytes = match ty.kind() {
             _ if ty.is_scalable() => None,
+            TypeKind::LLVMTargetExtTypeKind => Some(8).filter(|_| ty.is_sized() && layout.size(ty) == 8),
             TypeKind::LLVMArrayTypeKind => {
                 let padded =
                     |bytes| if bytes > MAX_OBJECT_BYTES { bytes } else { layout.size(ty.element()).into() };

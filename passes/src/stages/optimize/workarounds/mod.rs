@@ -1,16 +1,24 @@
-//! Works around faults in LLVM 22's code generator for AVX-512. This runs after the optimizer, because the
+//! Works around faults in LLVM 22's code generator for x86-64. This runs after the optimizer, because the
 //! optimizer creates the patterns that trigger them, and would undo the workarounds.
 
 mod byte_shuffles;
 mod masks;
+mod repeated_lanes;
 
 use crate::llvm::{Builder, Function, Value};
+use crate::model::context::Context;
+use crate::model::target::VectorIsa;
 
-pub fn avoid_faults(function: Function) {
-    masks::hide_constant_store_masks(function);
-    masks::widen_short_accesses(function);
-    masks::hide_padding(function);
-    byte_shuffles::hide_sources(function);
+pub fn avoid_faults(function: Function, context: &Context) {
+    if context.target.isa == VectorIsa::Avx512 {
+        masks::hide_constant_store_masks(function);
+        masks::widen_short_accesses(function);
+        masks::hide_padding(function);
+        byte_shuffles::hide_sources(function);
+    }
+    if context.target.isa != VectorIsa::Neon && !context.options.optimizes() {
+        repeated_lanes::keep_loads_whole(function);
+    }
 }
 
 /// Returns `vector` behind an `llvm.arithmetic.fence`, so that the code generator cannot see where it comes
