@@ -10,19 +10,20 @@ Parameters: `--param stage=DIR` tests another installation, `--param plugin=PATH
 import os
 import platform
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import lit.formats
 
 ROOT = Path(__file__).resolve().parent
-LLVM_TOOLS = Path("/usr/lib/llvm-22/bin")
 AVX512_FLAGS = {"avx512f", "avx512vl", "avx512bw", "avx512dq"}
 DPCPP_REMEDY = (
     "run scripts/test, which installs DPC++ with micromamba, mamba or conda, "
     "or set NCPU_DPCPP to the root of your installation"
 )
 
+llvm_version = subprocess.check_output([ROOT / "scripts/llvm-version"], text=True).strip()
 stage = Path(lit_config.params.get("stage", ROOT / "target/stage")).resolve()
 plugin = Path(lit_config.params.get("plugin", stage / "lib/libncpu.so")).resolve()
 machine = lit_config.params.get("machine", platform.machine())
@@ -40,7 +41,7 @@ config.excludes = ["Inputs", "support"]
 config.test_source_root = str(ROOT / "test")
 config.test_exec_root = str(ROOT / "target/lit" / machine)
 
-config.environment["PATH"] = os.pathsep.join([str(LLVM_TOOLS), os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join([f"/usr/lib/llvm-{llvm_version}/bin", os.environ["PATH"]])
 config.environment["PYTHONPATH"] = str(ROOT / "test/support")
 config.environment["PYTHONPYCACHEPREFIX"] = str(ROOT / "target/pycache")
 config.environment["NCPU_TEST_STAGE"] = str(stage)
@@ -50,7 +51,7 @@ config.environment["NCPU_TEST_MACHINE"] = machine
 config.environment["NCPU_CACHE_SIZE"] = "0"
 # Some tests end with a kernel that waits for ever.
 config.environment["NCPU_EXIT_PATIENCE"] = "0.3"
-for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "XDG_DATA_HOME", "NCPU_SPIRV_TRANSLATOR"):
+for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -71,6 +72,7 @@ config.substitutions += [
     ("%run-kernels", command(sys.executable, ROOT / "test/support/run_kernels.py")),
     ("%refuses", command(sys.executable, ROOT / "test/support/refuses.py")),
     ("%aborts", command(sys.executable, ROOT / "test/support/aborts.py")),
+    ("%llvm-version", llvm_version),
     ("%plugin", command(plugin)),
     ("%stage", command(stage)),
     ("%python", command(sys.executable)),
@@ -81,6 +83,8 @@ flags = TARGET.features
 config.available_features.add(machine)
 if not TARGET.is_emulated:
     config.available_features.add("native")
+if len(os.sched_getaffinity(0)) > 1:
+    config.available_features.add("several-cores")
 if "avx2" in flags:
     config.available_features.add("avx2")
 if AVX512_FLAGS <= flags:

@@ -6,7 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/ncpu
 # Programs need DPC++'s libraries to run, so it must outlast a clearing of the cache.
 data=${XDG_DATA_HOME:-$HOME/.local/share}/ncpu
+llvm=$("$root/scripts/llvm-version")
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+may_install=true
 
 say() { printf 'ncpu: %s\n' "$*" >&2; }
 
@@ -43,10 +45,11 @@ need_packages() {
     grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
+  $may_install || die "packages are missing. Install them with: sudo apt-get install ${missing[*]}"
   say "installing ${missing[*]}"
   update_apt_lists
-  if [[ ${missing[*]} == *-22* ]] && ! apt_offers llvm-22-dev; then
-    die "this release has no LLVM 22. Add the LLVM project's apt repository for version 22, then try again."
+  if [[ ${missing[*]} == *-$llvm* ]] && ! apt_offers "llvm-$llvm-dev"; then
+    die "this release has no LLVM $llvm. Add the LLVM project's apt repository for version $llvm, then try again."
   fi
   apt_get install -y --no-install-recommends "${missing[@]}"
 }
@@ -60,6 +63,7 @@ rust_is_recent() {
 
 need_rust() {
   rust_is_recent && return
+  $may_install || die "Rust $(workspace_value rust-version) or later is needed. Install it with rustup."
   if ! have rustup && have apt-get; then
     update_apt_lists
     if apt_offers rustup; then
@@ -76,12 +80,15 @@ need_rust() {
 }
 
 need_build_tools() {
-  need_packages build-essential ca-certificates pkgconf llvm-22-dev clang-22 libclang-22-dev
+  need_packages build-essential ca-certificates pkgconf libzstd-dev zlib1g-dev \
+    "llvm-$llvm-dev" "clang-$llvm" "libclang-$llvm-dev" "liblld-$llvm-dev"
+  have "llvm-config-$llvm" || die "llvm-config-$llvm is not on PATH. Install what docs/install.md lists."
   need_rust
 }
 
 need_test_tools() {
-  need_packages python3 git llvm-22-tools libclang-rt-22-dev cmake meson ninja-build gdb mpich libmpich-dev qemu-user
+  need_packages python3 git "llvm-$llvm-tools" "libclang-rt-$llvm-dev" cmake meson ninja-build gdb mpich libmpich-dev \
+    qemu-user valgrind
 }
 
 # Exports NCPU_TEST_PYOPENCL, a Python that has PyOpenCL.
@@ -100,6 +107,13 @@ need_python_packages() {
   python3 -m venv "$environment"
   "$environment/bin/pip" install --quiet --disable-pip-version-check "${wanted[@]}"
   echo "${wanted[*]}" >"$environment/wanted"
+}
+
+# Sets packaging_tools, the folder of the programs that build a wheel.
+need_packaging_tools() {
+  need_packages python3 binutils dpkg-dev
+  need_python_packages "$cache/packaging" hatchling==1.33.0 auditwheel==6.8.2 patchelf
+  packaging_tools=$cache/packaging/bin
 }
 
 need_linters() {

@@ -36,6 +36,7 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
     }
 }
 
+#[link(name = "LLVM")]
 unsafe extern "C" {
     fn ncpuRegisterPassName(builder: *mut c_void);
     fn ncpuSetNextPassText(text: *const u8, size: usize);

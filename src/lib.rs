@@ -1,7 +1,7 @@
 //! The plugin: registers ncpu's passes with LLVM's new pass manager.
 //!
 //! ```text
-//! opt-22 -load-pass-plugin libncpu.so -passes='ncpu<O3;cpu=x86-64-v3>' kernel.bc -o lowered.bc
+//! opt -load-pass-plugin libncpu.so -passes='ncpu<O3;cpu=x86-64-v3>' kernel.bc -o lowered.bc
 //! ```
 
 mod clang;
@@ -48,18 +48,6 @@ impl LlvmModulePass for Invocation {
     }
 }
 
-/// Answers the requests of `ncpu-compile` on standard input, and leaves its own module alone.
-struct Worker {
-    parameters: String,
-}
-
-impl LlvmModulePass for Worker {
-    fn run_pass(&self, module: &mut Module, _: &ModuleAnalysisManager) -> PreservedAnalyses {
-        ncpu_passes::serve(&self.parameters, &compat::rewrap(module), std::io::stdin(), std::io::stdout());
-        PreservedAnalyses::All
-    }
-}
-
 fn register(builder: &mut PassBuilder) {
     // A process may build several pass pipelines; the first sets up the log.
     let _ = env_logger::Builder::from_env(env_logger::Env::new().filter("NCPU_LOG")).try_init();
@@ -69,14 +57,6 @@ fn register(builder: &mut PassBuilder) {
             PipelineParsing::Parsed
         }
         None => PipelineParsing::NotParsed,
-    });
-    builder.add_module_pipeline_parsing_callback(|text, passes| {
-        let Some(parameters) = text.strip_prefix("ncpu-worker<").and_then(|rest| rest.strip_suffix('>'))
-        else {
-            return PipelineParsing::NotParsed;
-        };
-        compat::add_pass(passes, text, Worker { parameters: parameters.to_owned() });
-        PipelineParsing::Parsed
     });
     if clang::is_host() {
         clang::register(builder);

@@ -2,7 +2,6 @@
 //!
 //! Lowered objects outlive the release that made them, so these layouts only grow: a new field goes
 //! at the end, in a struct that starts with the old one, and raises [`DESCRIPTOR_VERSION`]. In every array of three, index 0 is x.
-#![no_std]
 
 pub mod manifest;
 pub mod processor;

@@ -32,6 +32,35 @@ macro_rules! llvm_names {
 pub const X86_64_FEATURES: &[&str] = with_features!(x86_64, llvm_names);
 pub const AARCH64_FEATURES: &[&str] = with_features!(aarch64, llvm_names);
 
+#[cfg(target_arch = "aarch64")]
+use std::arch::is_aarch64_feature_detected as is_detected;
+#[cfg(target_arch = "x86_64")]
+use std::arch::is_x86_feature_detected as is_detected;
+
+macro_rules! define_has {
+    ($($llvm:tt $(=> $rust:tt)?,)*) => {
+        /// Whether this processor has the extension. A name that this release does not know counts as lacking.
+        pub fn has(name: &str) -> bool {
+            match name {
+                $($llvm => define_has!(@detect $($rust)? $llvm),)*
+                _ => false,
+            }
+        }
+    };
+    (@detect $name:tt $($llvm:tt)?) => { is_detected!($name) };
+}
+
+#[cfg(target_arch = "x86_64")]
+with_features!(x86_64, define_has);
+#[cfg(target_arch = "aarch64")]
+with_features!(aarch64, define_has);
+
+/// The extensions of this architecture that lowered code might use, and that this processor lacks.
+pub fn absent_features() -> impl Iterator<Item = &'static str> {
+    let all = if cfg!(target_arch = "x86_64") { X86_64_FEATURES } else { AARCH64_FEATURES };
+    all.iter().copied().filter(|name| !has(name))
+}
+
 /// The bits of a floating-point control register.
 #[derive(Clone, Copy)]
 pub struct FloatControl {

@@ -1,11 +1,11 @@
-//! A folder of compiled objects that many processes share.
+//! A folder of the compiler's products that many processes share.
 //!
-//! An entry is a file named by its key. It holds a checksum, the object's size as eight bytes, the object and
+//! An entry is a file named by its key. It holds a checksum, the product's size as eight bytes, the product and
 //! the compiler's messages. It appears whole, by a rename. The checksum covers the key, so an entry that is
 //! damaged or under another's name is a miss. Every other failure is a miss too, and only costs time.
 //!
-//! Two other kinds of file only save time. `KEY.lock` is locked by whoever is making that entry. `tally` holds
-//! sizes of eight bytes each, whose sum is at least that of the entries, so that the folder is seldom listed.
+//! Two other kinds of file only save time. `KEY.lock` is locked by whoever is making that entry, and its date is
+//! that of their latest progress. `tally` holds sizes of eight bytes each, whose sum is at least that of the entries, so that the folder is seldom listed.
 
 use std::env;
 use std::fs::{self, DirBuilder, File, TryLockError};
@@ -14,7 +14,8 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::Key;
+use crate::error::Error;
+use crate::key::Key;
 
 /// The number is the format's version. The folder is all ours, so trimming removes nothing of the user's.
 const FOLDER: &str = "objects-1";
@@ -22,8 +23,8 @@ const TALLY: &str = "tally";
 const DEFAULT_MEBIBYTES: u64 = 1024;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Compiled {
-    pub object: Vec<u8>,
+pub struct Entry {
+    pub product: Vec<u8>,
     /// Warnings and remarks, which are shown again on a hit.
     pub messages: Vec<u8>,
 }
@@ -35,6 +36,13 @@ pub struct Cache {
 
 /// The right to make one entry. It ends when this is dropped, or when the process dies.
 pub struct Claim(Option<(File, PathBuf)>);
+
+impl Claim {
+    /// Tells those who wait for the entry that it is still coming.
+    pub fn note_progress(&self) {
+        self.0.iter().for_each(|(file, _)| _ = file.set_modified(SystemTime::now()));
+    }
+}
 
 impl Drop for Claim {
     fn drop(&mut self) {
@@ -48,12 +56,14 @@ impl Drop for Claim {
 
 impl Cache {
     /// The cache that `NCPU_CACHE_DIR` and `NCPU_CACHE_SIZE` ask for. Only a size that is no number fails.
-    pub fn from_environment() -> Result<Option<Self>, String> {
+    pub fn from_environment() -> Result<Option<Self>, Error> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         let mebibytes: u64 = match variable("NCPU_CACHE_SIZE") {
             None => DEFAULT_MEBIBYTES,
             Some(size) => size.to_string_lossy().parse().map_err(|_| {
-                format!("NCPU_CACHE_SIZE is {size:?}, but must be a number of MiB, or 0 for no cache")
+                Error::Setting(format!(
+                    "NCPU_CACHE_SIZE is {size:?}, but must be a number of MiB, or 0 for no cache"
+                ))
             })?,
         };
         let parent = variable("NCPU_CACHE_DIR")
@@ -76,7 +86,7 @@ impl Cache {
         (status.is_dir() && is_private(&status)).then_some(Self { folder, most_bytes })
     }
 
-    pub fn get(&self, key: &Key) -> Option<Compiled> {
+    pub fn get(&self, key: &Key) -> Option<Entry> {
         let mut file = File::open(self.folder.join(key.to_hex())).ok()?;
         // Whoever owns a folder above ours could have replaced it since it was opened.
         file.metadata().ok().filter(is_private)?;
@@ -87,16 +97,18 @@ impl Cache {
             return None;
         }
         let (size, rest) = contents.split_first_chunk()?;
-        let (object, messages) = rest.split_at_checked(usize::from_le_bytes(*size))?;
+        let (product, messages) = rest.split_at_checked(usize::from_le_bytes(*size))?;
         // The time of the last use decides what is trimmed. A read-only cache still gives hits.
         let _ = file.set_modified(SystemTime::now());
-        Some(Compiled { object: object.to_vec(), messages: messages.to_vec() })
+        Some(Entry { product: product.to_vec(), messages: messages.to_vec() })
     }
 
     /// `None` while another thread or process has the claim. Where locks do not work, everyone gets one.
     pub fn claim(&self, key: &Key) -> Option<Claim> {
-        let path = self.folder.join(key.to_hex() + ".lock");
-        let Ok(file) = File::create(&path) else { return Some(Claim(None)) };
+        let path = self.lock_path(key);
+        let Ok(file) = File::options().create(true).append(true).open(&path) else {
+            return Some(Claim(None));
+        };
         match file.try_lock() {
             Ok(()) => {
                 // Its last holder may have removed this file since it was opened, and another may lock a new one.
@@ -108,10 +120,18 @@ impl Cache {
         }
     }
 
+    /// When the holder of the claim last made progress, by its own clock.
+    pub fn last_progress(&self, key: &Key) -> Option<SystemTime> {
+        fs::metadata(self.lock_path(key)).and_then(|status| status.modified()).ok()
+    }
+
+    fn lock_path(&self, key: &Key) -> PathBuf {
+        self.folder.join(key.to_hex() + ".lock")
+    }
+
     /// Stores an entry if it can. The cache may then be over its size until [`trim`](Self::trim).
-    pub fn put(&self, key: &Key, compiled: &Compiled) {
-        let contents =
-            [&compiled.object.len().to_le_bytes()[..], &compiled.object, &compiled.messages].concat();
+    pub fn put(&self, key: &Key, entry: &Entry) {
+        let contents = [&entry.product.len().to_le_bytes()[..], &entry.product, &entry.messages].concat();
         let write = || -> io::Result<()> {
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             file.write_all(&key.clone().with(&contents).to_bytes())?;

@@ -1,36 +1,35 @@
-//! Decides what must be compiled, by which process and in which order.
+//! Decides what must be compiled, on which thread and in which order.
 
 use std::cmp::Reverse;
-use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::sync::PoisonError;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Weak};
+use std::{env, io, process, thread};
 
-use crate::cache::{Cache, Compiled};
+use ncpu_abi::processor;
+use ncpu_protocol::Interface;
+use ncpu_protocol::steps::{Bitcode, Lower, Lowered, Open, Plan, Split, Step};
+use ncpu_protocol::wire::PULSE;
+use once_cell::race::OnceBox;
+
+use crate::cache::Cache;
 use crate::error::Error;
+use crate::executable::Executable;
 use crate::jobs::Jobs;
-use crate::key::Key;
-use crate::module::{Module, Piece, Source};
-use crate::tools::{self, Options, Tools};
-use crate::worker::Workers;
-
-/// Up to this many pieces get an `opt` and an `llc` each. More are shared out among workers.
-const FEW_PIECES: usize = 2;
-/// How long to wait for another process that compiles the same piece. It may have been stopped.
-const PATIENCE: Duration = Duration::from_secs(120);
-const POLL_INTERVAL: Duration = Duration::from_millis(5);
+use crate::lanes::{Lane, Lanes};
+use crate::limits;
+use crate::piece::{Module, Piece};
+use crate::process::Priority;
+use crate::route::{Made, Order, Route, Tick};
 
 /// Is told of the work, from any thread. `()` takes no notice.
 pub trait Observer: Sync {
-    /// A process is about to start.
-    fn command(&self, _: &Command) {}
-    /// A thread has begun to compile the piece, or to wait for another process that does.
+    /// A thread has begun to compile the piece, or to wait for another that does.
     fn started(&self, _: &Piece) {}
-    /// The piece has its object. It took this long to compile, or with `None` it did not have to be.
-    fn finished(&self, _: &Piece, _: Option<Duration>) {}
-    /// Once this holds, nothing more is begun.
+    /// The piece has its result.
+    fn finished(&self, _: &Piece) {}
+    /// Once this holds, the work is given up.
     fn is_cancelled(&self) -> bool {
         false
     }
@@ -39,196 +38,203 @@ pub trait Observer: Sync {
 impl Observer for () {}
 
 pub struct Compiler {
-    pub(crate) tools: Tools,
-    /// With the key of the tools.
-    pub(crate) cache: Option<(Cache, Key)>,
-    jobs: Jobs,
-    /// For the steps in `online`, which come one at a time.
-    pub(crate) lingering: Workers,
+    route: Arc<Route>,
+    threads: Threads,
+}
+
+/// The lanes of one process. A forked child has none of its parent's threads, and adds its own to this list.
+struct Threads {
+    owner: u32,
+    awaited: Arc<Lanes>,
+    ahead: Option<Arc<Lanes>>,
+    of_child: OnceBox<Threads>,
 }
 
 impl Compiler {
-    pub fn new(plugin: &Path, cache: Option<Cache>, jobs: Jobs) -> Self {
-        let tools = Tools::new(plugin);
-        // A tool that is missing gets its error when it is run.
-        Self {
-            cache: cache.and_then(|cache| Some((cache, tools.key().ok()?))),
-            tools,
-            jobs,
-            lingering: Workers::lingering(),
-        }
+    /// `prefix` is where ncpu is installed.
+    pub fn new(prefix: &Path, cache: Option<Cache>) -> Result<Self, Error> {
+        let (executable, limits) =
+            (Executable::under(prefix)?, limits::from_environment().map_err(Error::Setting)?);
+        // The log tells of work that is done now.
+        let cache = cache.filter(|_| env::var_os("NCPU_LOG").is_none());
+        let absent_extensions = Vec::from_iter(processor::absent_features().map(str::to_owned));
+        let cache =
+            cache.and_then(|cache| Some((cache, executable.key().ok()?.with(absent_extensions.join(",")))));
+        Ok(Self {
+            route: Arc::new(Route { executable, cache, limits, absent_extensions }),
+            threads: Threads::new(),
+        })
     }
 
-    /// Cuts each source into pieces.
-    pub fn split(&self, sources: &[Source], observer: &dyn Observer) -> Result<Vec<Module>, Error> {
-        let workers = Workers::default();
-        let modules = self.jobs.map(sources, |source| {
-            let request = [b"split", source.bitcode];
-            // Of all options, only whether to optimize bears on the cut.
-            let options = Options { level: source.options.level.min(1), ..Options::default() };
-            let ask = || workers.ask(&self.tools, &options, request, |opt| observer.command(opt));
-            let split = self.fetch_or_make(
-                self.key("ncpu-worker", &options, source.bitcode).as_ref(),
-                observer,
-                ask,
-            )?;
-            Module::read(split, &source.options)
-                .map_err(|error| Error::Io("the plugin is of another version".to_owned(), error))
-        });
-        self.trim_cache();
-        modules
+    pub fn path(&self) -> &Path {
+        &self.route.executable.path
     }
 
-    /// The result for each piece. A piece is compiled once, however many threads ask for it, and however many
-    /// processes that share the cache.
+    pub fn run<S: Step>(&self, step: S, observer: &dyn Observer) -> Result<Made<S::Product>, Error> {
+        let order = Order::new(&self.route, step);
+        order.cached().map_or_else(|| self.on_lane(observer, move |lane, tick| order.fulfil(lane, tick)), Ok)
+    }
+
+    pub fn split(
+        &self,
+        bitcode: Bitcode,
+        kernels: Option<Vec<Vec<u8>>>,
+        plan: Plan,
+        observer: &dyn Observer,
+    ) -> Result<Module, Error> {
+        Ok(Module::new(
+            self.run(Split { bitcode, kernels, optimizes: plan.options.optimizes() }, observer)?,
+            plan,
+        ))
+    }
+
+    /// As [`split`](Self::split) for a whole program, which it also checks and describes.
+    pub fn open(&self, bitcode: Bitcode, plan: Plan) -> Result<(Module, Interface), Error> {
+        let step = Open(Split { bitcode, kernels: None, optimizes: plan.options.optimizes() });
+        let Made { product: (product, interface), messages, time } = self.run(step, &())?;
+        Ok((Module::new(Made { product, messages, time }, plan), interface))
+    }
+
+    /// A piece is compiled once, however many threads ask for it, and however many processes that share the cache.
     pub fn compile<'a>(
         &self,
-        pieces: &[&'a Piece],
+        piece: &'a Arc<Piece>,
         observer: &dyn Observer,
-    ) -> Result<Vec<&'a Compiled>, Error> {
-        let mut missing = Vec::new();
-        for &piece in pieces {
-            if piece.compiled().is_none() {
-                let key = self.key("ncpu", &piece.options, &piece.bitcode);
-                let Some(found) =
-                    self.cache.as_ref().zip(key.as_ref()).and_then(|((cache, _), key)| cache.get(key))
-                else {
-                    missing.push((piece, key));
-                    continue;
-                };
-                piece.compiled.get_or_init(|| found);
-            }
-            observer.finished(piece, None);
+    ) -> Result<&'a Made<Lowered>, Error> {
+        if let Some(order) = self.order_unless_found(piece) {
+            self.compile_missing(piece, order, observer)?;
         }
-        if !missing.is_empty() {
-            let outcome = self.compile_missing(missing, observer);
-            self.trim_cache();
-            outcome?;
-        }
-        Ok(pieces.iter().filter_map(|piece| piece.compiled()).collect())
+        observer.finished(piece);
+        Ok(piece.lowered().expect("it has been found or compiled"))
     }
 
-    /// Compiles one piece while the user's program runs.
-    pub(crate) fn compile_online<'a>(&self, piece: &'a Piece) -> Result<&'a Compiled, Error> {
-        let key = self.key("ncpu", &piece.options, &piece.bitcode);
-        self.compile_piece(piece, key.as_ref(), Some(&self.lingering), &())?;
-        Ok(piece.compiled().expect("it has just been compiled"))
+    /// Compiles the pieces side by side.
+    pub fn compile_all(
+        &self,
+        pieces: &[&Arc<Piece>],
+        jobs: &Jobs,
+        observer: &dyn Observer,
+    ) -> Result<(), Error> {
+        let mut missing = Vec::new();
+        for &piece in pieces {
+            match self.order_unless_found(piece) {
+                Some(_) => missing.push(piece),
+                None => observer.finished(piece),
+            }
+        }
+        // With the largest first, the cores finish at about the same time.
+        missing.sort_by_key(|piece| Reverse(piece.bitcode().len()));
+        // Pieces that another process has begun are left to the end, so that two builds share the work.
+        let left = jobs.map(&missing, |&piece| match Order::new(&self.route, piece.step()).is_claimed() {
+            true => Ok(Some(piece)),
+            false => self.compile(piece, observer).map(|_| None),
+        })?;
+        jobs.map(&Vec::from_iter(left.into_iter().flatten()), |piece| self.compile(piece, observer)).map(drop)
+    }
+
+    /// Returns at once, and compiles the pieces on cores that are idle, for as long as they are alive. A failure is
+    /// left for [`compile`](Self::compile) to meet again.
+    pub fn compile_ahead(&self, pieces: &[Arc<Piece>]) {
+        let Some(lanes) = &self.threads.own().ahead else { return };
+        for piece in pieces {
+            let (route, piece) = (Arc::clone(&self.route), Arc::downgrade(piece));
+            // Without a thread, the piece is compiled when it is needed.
+            let _ = lanes.submit(move |lane| compile_if_untouched(&route, &piece, lane), drop);
+        }
+    }
+
+    fn order_unless_found(&self, piece: &Piece) -> Option<Order<Lower>> {
+        let order = piece.lowered().is_none().then(|| Order::new(&self.route, piece.step()))?;
+        order.cached().map(|found| piece.keep(found)).is_none().then_some(order)
     }
 
     fn compile_missing(
         &self,
-        mut missing: Vec<(&Piece, Option<Key>)>,
+        piece: &Arc<Piece>,
+        order: Order<Lower>,
         observer: &dyn Observer,
     ) -> Result<(), Error> {
-        // With the largest first, the cores finish at about the same time.
-        missing.sort_by_key(|(piece, _)| Reverse(piece.bitcode.len()));
-        let workers = (missing.len() > FEW_PIECES).then(Workers::default);
-        let compile = |(piece, key): &(&Piece, Option<Key>)| {
-            self.compile_piece(piece, key.as_ref(), workers.as_ref(), observer)
-        };
-        // Pieces that another process has begun are left to the end, so that two builds share the work.
-        let is_taken = |key: &Key| self.cache.as_ref().is_some_and(|(cache, _)| cache.claim(key).is_none());
-        let left = self.jobs.map(&missing, |task| match task.1.as_ref().is_some_and(is_taken) {
-            true => Ok(Some(task)),
-            false => compile(task).map(|()| None),
-        })?;
-        self.jobs.map(&Vec::from_iter(left.into_iter().flatten()), |task| compile(task)).map(drop)
-    }
-
-    fn compile_piece(
-        &self,
-        piece: &Piece,
-        key: Option<&Key>,
-        workers: Option<&Workers>,
-        observer: &dyn Observer,
-    ) -> Result<(), Error> {
-        let _turn = piece.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut time = None;
-        if piece.compiled().is_none() {
-            observer.started(piece);
-            let compiled = self.fetch_or_make(key, observer, || {
-                let (start, triple) = (Instant::now(), tools::host_triple());
-                let request = [triple.as_bytes(), &piece.bitcode];
-                let compiled = match workers.filter(|_| !needs_llc(piece)) {
-                    Some(workers) => {
-                        workers.ask(&self.tools, &piece.options, request, |opt| observer.command(opt))
-                    }
-                    None => self.run_opt_and_llc(piece, observer),
-                };
-                time = Some(start.elapsed());
-                compiled
-            })?;
-            piece.compiled.get_or_init(|| compiled);
+        observer.started(piece);
+        let (turn, piece) = (piece.await_turn(), Arc::clone(piece));
+        if piece.lowered().is_some() {
+            return Ok(());
         }
-        observer.finished(piece, time);
-        Ok(())
+        self.on_lane(observer, move |lane, tick| {
+            let made = match &turn {
+                Some(turn) => order.fulfil(lane, &|has_moved| {
+                    // Those who wait for this thread could do no better than it does.
+                    turn.note_progress();
+                    tick(has_moved)
+                }),
+                // The thread that has stalled holds the cache's claim too.
+                None => order.make(lane, None, tick),
+            };
+            made.map(|made| _ = piece.keep(made))
+        })
     }
 
-    fn run_opt_and_llc(&self, piece: &Piece, observer: &dyn Observer) -> Result<Compiled, Error> {
-        let folder = tempfile::Builder::new().prefix("ncpu-").tempdir().map_err(Error::temporary_file)?;
-        let bitcode = folder.path().join("piece.bc");
-        fs::write(&bitcode, &piece.bitcode).map_err(Error::temporary_file)?;
-        let mut messages = Vec::new();
-        for mut command in self.tools.commands(&bitcode, &piece.options) {
-            stop_if_cancelled(observer)?;
-            observer.command(&command);
-            let name = command.get_program().to_string_lossy().into_owned();
-            let output =
-                command.stdin(Stdio::null()).output().map_err(|error| Error::starting(&name, error))?;
-            messages.extend(output.stderr);
-            if !output.status.success() {
-                return Err(Error::Tool { name, status: output.status, messages });
-            }
-        }
-        let object = fs::read(bitcode.with_extension("lowered.o")).map_err(Error::temporary_file)?;
-        Ok(Compiled { object, messages })
-    }
-
-    /// Takes the entry from the cache, waits for another process to store it, or else makes and stores it.
-    pub(crate) fn fetch_or_make(
+    fn on_lane<T: Send + 'static>(
         &self,
-        key: Option<&Key>,
         observer: &dyn Observer,
-        make: impl FnOnce() -> Result<Compiled, Error>,
-    ) -> Result<Compiled, Error> {
-        stop_if_cancelled(observer)?;
-        let Some(((cache, _), key)) = self.cache.as_ref().zip(key) else { return make() };
-        let (start, mut claim) = (Instant::now(), None);
+        work: impl FnOnce(&mut Lane, Tick) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let (sender, receiver) = mpsc::channel();
+        let is_wanted = Arc::new(AtomicBool::new(!observer.is_cancelled()));
+        let is_still_wanted = Arc::clone(&is_wanted);
+        let work = move |lane: &mut Lane| work(lane, &|_| is_still_wanted.load(Ordering::Relaxed));
+        let lost = |error| Error::Io("cannot run a thread for the compiler".to_owned(), error);
+        self.threads.own().awaited.submit(work, move |result| _ = sender.send(result)).map_err(lost)?;
         loop {
-            // The last look follows the claim, since its last holder may just have finished.
-            if let Some(found) = cache.get(key) {
-                return Ok(found);
-            }
-            if claim.is_some() || start.elapsed() > PATIENCE {
-                return make().inspect(|made| cache.put(key, made));
-            }
-            claim = cache.claim(key);
-            if claim.is_none() {
-                thread::sleep(POLL_INTERVAL);
-                stop_if_cancelled(observer)?;
+            match receiver.recv_timeout(PULSE) {
+                Ok(result) => return result,
+                Err(RecvTimeoutError::Timeout) => {
+                    is_wanted.store(!observer.is_cancelled(), Ordering::Relaxed)
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(lost(io::Error::other("it has panicked"))),
             }
         }
     }
+}
 
-    fn key(&self, pass: &str, options: &Options, bitcode: &[u8]) -> Option<Key> {
-        let (_, tools) = self.cache.as_ref()?;
-        Some(options.for_opt(pass).iter().fold(tools.clone().with(bitcode), Key::with))
+/// Gives up once the piece's module has gone, or another thread has overtaken this one.
+fn compile_if_untouched(route: &Arc<Route>, piece: &Weak<Piece>, lane: &mut Lane) -> Option<()> {
+    let piece = piece.upgrade().filter(|piece| piece.lowered().is_none())?;
+    let turn = piece.try_turn()?;
+    let tick = |has_moved| {
+        if has_moved {
+            turn.note_progress();
+        }
+        // This function and its turn hold two.
+        Arc::strong_count(&piece) > 2 && piece.lowered().is_none()
+    };
+    piece.keep(Order::new(route, piece.step()).fulfil(lane, &tick).ok()?);
+    Some(())
+}
+
+impl Threads {
+    fn new() -> Self {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            owner: process::id(),
+            awaited: Lanes::new(Priority::Normal, usize::MAX),
+            ahead: (cores > 1).then(|| Lanes::new(Priority::Idle, cores)),
+            of_child: OnceBox::new(),
+        }
     }
 
-    pub(crate) fn trim_cache(&self) {
-        self.cache.iter().for_each(|(cache, _)| cache.trim());
+    fn own(&self) -> &Self {
+        if self.owner == process::id() {
+            self
+        } else {
+            self.of_child.get_or_init(|| Box::new(Self::new())).own()
+        }
     }
 }
 
-/// A worker would put constructors in `.ctors`, which not every linker runs: LLVM's C API cannot ask for
-/// `.init_array`. AddressSanitizer adds one. Bitcode holds the names of variables as plain text.
-fn needs_llc(piece: &Piece) -> bool {
-    let mentions = |name: &[u8]| piece.bitcode.windows(name.len()).any(|window| window == name);
-    piece.options.parameters.iter().any(|parameter| parameter == "sanitize-address")
-        || mentions(b"llvm.global_ctors")
-        || mentions(b"llvm.global_dtors")
-}
-
-fn stop_if_cancelled(observer: &dyn Observer) -> Result<(), Error> {
-    if observer.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+impl Drop for Compiler {
+    /// Leaves no process behind.
+    fn drop(&mut self) {
+        let threads = self.threads.own();
+        threads.ahead.iter().chain([&threads.awaited]).for_each(|lanes| lanes.close());
+    }
 }

@@ -1,4 +1,4 @@
-//! Why there is no object.
+//! Why a step has no product.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -6,36 +6,38 @@ use std::{fmt, io};
 
 #[derive(Debug)]
 pub enum Error {
-    /// A tool refused the code, or crashed. `messages` is what it printed.
-    Tool { name: String, status: ExitStatus, messages: Vec<u8> },
+    /// The code is wrong, unsupported or past a limit. These are the compiler's messages, which say so.
+    Refused(Vec<u8>),
+    /// The compiler ended without an answer. A program that reaps every child takes its status away.
+    Crashed { status: Option<ExitStatus>, messages: Vec<u8> },
     /// What was being done, and why that failed.
     Io(String, io::Error),
-    /// The [`Observer`](crate::Observer) asked to stop.
+    /// A variable of the environment has a wrong value.
+    Setting(String),
+    /// The product is no longer wanted.
     Cancelled,
 }
 
 impl Error {
-    pub(crate) fn starting(tool: &str, error: io::Error) -> Self {
-        let remedy = "Install LLVM 22 (on Debian and Ubuntu, the package llvm-22)";
-        match error.kind() {
-            io::ErrorKind::NotFound => Self::Io(format!("{tool} is not on PATH. {remedy}"), error),
-            _ => Self::Io(format!("cannot run {tool}"), error),
+    /// What the compiler printed, which belongs before this error's own text.
+    pub fn messages(&self) -> &[u8] {
+        match self {
+            Self::Refused(messages) | Self::Crashed { messages, .. } => messages,
+            _ => &[],
         }
-    }
-
-    pub(crate) fn temporary_file(error: io::Error) -> Self {
-        Self::Io("cannot use a temporary file".to_owned(), error)
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Tool { name, status, .. } => match status.signal() {
-                Some(signal) => write!(formatter, "{name} was killed by signal {signal}"),
-                None => write!(formatter, "{name} failed"),
+            Self::Refused(_) => formatter.write_str("the build failed"),
+            Self::Crashed { status, .. } => match status.and_then(|status| status.signal()) {
+                Some(signal) => write!(formatter, "ncpu-compiler was killed by signal {signal}"),
+                None => formatter.write_str("ncpu-compiler ended without an answer"),
             },
             Self::Io(action, error) => write!(formatter, "{action}: {error}"),
+            Self::Setting(cause) => formatter.write_str(cause),
             Self::Cancelled => formatter.write_str("the build was cancelled"),
         }
     }

@@ -1,44 +1,45 @@
-//! Takes device code to objects, for all of ncpu's front ends.
+//! Takes device code to machine code, for all of ncpu's front ends.
 //!
-//! [`Compiler::split`] cuts a module of LLVM bitcode into [`Piece`]s, as a rule one for each kernel.
-//! [`Compiler::compile`] compiles any of them, side by side. Both run LLVM's tools as processes, and keep their
-//! results in a [`Cache`]. What the cache has needs no process, and this crate never loads LLVM.
+//! [`Compiler::run`] gives the product of any [step](ncpu_protocol::steps). It takes that from the [`Cache`], or else
+//! asks `ncpu-compiler`, which is another process. So this crate never loads LLVM, and a hit starts no process.
 //!
-//! A front end that compiles while the user's program runs also has [`Compiler::compile_opencl_c`],
-//! [`Compiler::translate_spirv`], [`Compiler::link`], [`Compiler::open`] and [`Compiler::shared_library`].
+//! [`Compiler::split`] and [`Compiler::open`] cut a module into [`Piece`]s, as a rule one for each kernel. Each is
+//! compiled once, whether by [`Compiler::compile`], [`Compiler::compile_all`] or [`Compiler::compile_ahead`].
 //!
 //! ```no_run
-//! # use ncpu_compile::{Cache, Compiler, Jobs, Options, Source};
-//! # fn first_launch(bitcode: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
-//! let compiler = Compiler::new("lib/libncpu.so".as_ref(), Cache::from_environment()?, Jobs::on_all_cores());
-//! let modules = compiler.split(&[Source { bitcode, options: Options::default() }], &())?;
-//! let piece = modules[0].piece_of(b"saxpy").ok_or("no such kernel")?;
-//! let object = &compiler.compile(&[piece], &())?[0].object;
+//! # use ncpu_compile::{Cache, Compiler};
+//! # use ncpu_protocol::steps::Plan;
+//! # fn first_launch(bitcode: Vec<u8>) -> Result<(), Box<dyn std::error::Error>> {
+//! let compiler = Compiler::new("/usr/local".as_ref(), Cache::from_environment()?)?;
+//! let module = compiler.split(bitcode, None, Plan::default(), &())?;
+//! let object = &compiler.compile(&module.pieces[0], &())?.product.code;
 //! # Ok(())
 //! # }
 //! ```
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod cache;
 mod compiler;
 mod error;
-mod frames;
-mod interface;
+mod executable;
 mod jobs;
 mod key;
-mod module;
-mod online;
-mod tools;
-mod worker;
+mod lanes;
+mod limits;
+mod opencl_options;
+mod piece;
+mod process;
+mod route;
+#[allow(unsafe_code)]
+mod sys;
 
-pub use cache::{Cache, Claim, Compiled};
+pub use cache::{Cache, Claim, Entry};
 pub use compiler::{Compiler, Observer};
 pub use error::Error;
-pub use interface::{Interface, KernelInterface, Parameter, Variable};
+pub use executable::own_prefix;
 pub use jobs::Jobs;
 pub use key::Key;
-pub use module::{Module, Piece, Source};
-pub use ncpu_protocol::Check;
-pub use online::Header;
-pub use tools::{Options, Tools};
+pub use opencl_options::OpenClOptions;
+pub use piece::{Module, Piece};
+pub use route::Made;

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::SystemTime;
 
-use ncpu_compile::{Cache, Compiled, Key};
+use ncpu_compile::{Cache, Entry, Key};
 
 fn key(name: &str) -> Key {
     Key::default().with(name)
 }
 
-fn compiled(byte: u8, size: usize) -> Compiled {
-    Compiled { object: vec![byte; size], messages: b"remark\n".to_vec() }
+fn compiled(byte: u8, size: usize) -> Entry {
+    Entry { product: vec![byte; size], messages: b"remark\n".to_vec() }
 }
 
 fn files(parent: &Path) -> Vec<PathBuf> {

@@ -1,8 +1,9 @@
 //! Compiles the library of built-ins, and the checker, to bitcode for no target in particular.
 
-use std::path::{Path, PathBuf};
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
+
+use ncpu_llvm_config::{is_cross_build, out_folder, run, tool};
 
 const LIBRARY: &[&str] = &[
     "library/library.cl",
@@ -34,16 +35,14 @@ const CLANG_OPTIONS: &[&str] = &[
 ];
 
 pub fn build() {
-    let glibc = glibc_minor_version().filter(|_| !crate::is_cross_build());
+    let glibc = glibc_minor_version().filter(|_| !is_cross_build());
     println!("cargo:rustc-env=NCPU_GLIBC_MINOR={}", glibc.map(|minor| minor.to_string()).unwrap_or_default());
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let tools = PathBuf::from(crate::llvm_config("--bindir"));
     for (name, arguments) in [("library", LIBRARY), ("checker", CHECKER)] {
         println!("cargo:rerun-if-changed={name}");
-        let [text, bitcode] = ["ll", "bc"].map(|extension| out.join(name).with_extension(extension));
-        let ir = run(&tools.join("clang"), |clang| clang.args(CLANG_OPTIONS).args(arguments).arg("-o-"));
+        let [text, bitcode] = ["ll", "bc"].map(|extension| out_folder().join(name).with_extension(extension));
+        let ir = run(tool("clang").args(CLANG_OPTIONS).args(arguments).arg("-o-"));
         fs::write(&text, without_target(&ir)).expect("OUT_DIR is writable");
-        run(&tools.join("llvm-as"), |assembler| assembler.arg(&text).arg("-o").arg(bitcode));
+        run(tool("llvm-as").arg(&text).arg("-o").arg(bitcode));
     }
 }
 
@@ -59,17 +58,4 @@ fn without_target(ir: &str) -> String {
 fn glibc_minor_version() -> Option<u32> {
     let output = Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?;
     String::from_utf8_lossy(&output.stdout).trim().split('.').nth(1)?.parse().ok()
-}
-
-fn run(tool: &Path, add_arguments: impl FnOnce(&mut Command) -> &mut Command) -> String {
-    let output = add_arguments(&mut Command::new(tool))
-        .output()
-        .unwrap_or_else(|error| panic!("{}: {error}: install clang-22 and llvm-22", tool.display()));
-    assert!(
-        output.status.success(),
-        "{} failed:\n{}",
-        tool.display(),
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8_lossy(&output.stdout).into_owned()
 }

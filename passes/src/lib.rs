@@ -15,13 +15,14 @@ mod emit;
 
 mod stages;
 
+mod pieces;
+
+pub mod whole;
+
 /// The names of built-in functions.
 pub mod builtins {
     pub use crate::model::{mangling, vector_math};
 }
-
-use std::io::{Read, Write};
-use std::panic::{self, AssertUnwindSafe};
 
 use ncpu_protocol::Options;
 
@@ -31,7 +32,7 @@ use crate::model::context::{Context, Version};
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::{kernel_function, target};
 use crate::stages::{
-    canonicalize, entries, optimize, pieces, prepare, processors, refusals, regions, retarget, scalar, state,
+    canonicalize, entries, optimize, prepare, processors, refusals, regions, retarget, scalar, state,
     vectorize,
 };
 
@@ -71,44 +72,26 @@ impl ClangProcessor {
 
     /// As [`run`], for this processor and a level of optimization.
     pub fn run(&self, pass: Pass, level: u8, module: &inkwell::module::Module) {
-        let (module, options) =
-            (Module::of(module), Options { level, cpu: self.cpu.clone(), ..Options::default() });
-        report_failure(module, || {
-            run_in(&Context::with_extensions(module, options, Version::ONLY, &self.extensions)?, pass, &[])
-        });
+        let (cpu, extensions) = (self.cpu.clone(), self.extensions.clone());
+        let (module, options) = (Module::of(module), Options { level, cpu, extensions, ..Options::default() });
+        report_failure(module, || run_with(pass, options, module));
     }
 }
 
 /// Runs a pass. Any failure, a panic included, becomes an LLVM error diagnostic.
 pub fn run(pass: Pass, parameters: &str, module: &inkwell::module::Module) {
     let module = Module::of(module);
-    report_failure(module, || try_run(pass, parse(parameters)?, module));
-}
-
-/// Runs `ncpu-worker`, which only `ncpu-compile` uses. `module` serves only to report a failure.
-#[doc(hidden)]
-pub fn serve(parameters: &str, module: &inkwell::module::Module, requests: impl Read, replies: impl Write) {
-    let lower = |piece: Module| try_run(Pass::Pipeline, parse(parameters)?, piece);
-    report_failure(Module::of(module), || {
-        pieces::worker::serve(&parse(parameters)?, lower, requests, replies)
-    });
-}
-
-fn parse(parameters: &str) -> Result<Options> {
-    Ok(parameters.parse().map_err(|cause: String| Error::new(ErrorKind::Invalid, cause))?)
+    let parse = || parameters.parse().map_err(|cause: String| Error::new(ErrorKind::Invalid, cause));
+    report_failure(module, || run_with(pass, parse()?, module));
 }
 
 fn report_failure(module: Module, work: impl FnOnce() -> Result) {
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        Err(Error::new(ErrorKind::Internal, message.unwrap_or("a panic")).into())
-    });
-    if let Err(errors) = outcome {
-        error::report(module, &errors);
+    if let Err(message) = error::catch(work) {
+        module.emit_error(&message);
     }
 }
 
-fn try_run(pass: Pass, options: Options, module: Module) -> Result {
+fn run_with(pass: Pass, options: Options, module: Module) -> Result {
     let mut versions = processors::options_for_each(module, &options)?;
     if pass != Pass::Pipeline && !versions.is_empty() {
         return Err(Error::new(ErrorKind::Invalid, "only the pass `ncpu` takes cpus=").into());

@@ -98,12 +98,12 @@ fn cycles(mut pairs: BTreeSet<(String, String)>) -> BTreeSet<(String, String)> {
 
 #[test]
 fn each_folder_uses_only_those_before_it() {
-    assert_uses_only_earlier(&[], &["llvm", "model", "analysis", "emit", "stages"]);
+    assert_uses_only_earlier(&[], &["llvm", "model", "analysis", "emit", "stages", "pieces", "whole"]);
 }
 
 #[test]
 fn each_stage_uses_only_those_before_it() {
-    let stages = "retarget builtins checks canonicalize state regions vectorize scalar entries optimize prepare refusals processors pieces";
+    let stages = "retarget builtins checks canonicalize state regions vectorize scalar entries optimize prepare refusals processors";
     assert_uses_only_earlier(&["stages"], &stages.split(' ').collect::<Vec<_>>());
     assert_uses_only_earlier(&["stages", "vectorize"], &["plan", "expose", "widen"]);
 }

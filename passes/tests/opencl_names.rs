@@ -1,15 +1,13 @@
 //! Every name that Clang gives a function of `opencl-c.h` survives reading and writing.
 
-use std::process::Command;
-
 use ncpu_passes::builtins::mangling;
 
 fn declared_names(standard: &str) -> Vec<String> {
-    let output = Command::new("clang-22")
+    let output = ncpu_llvm_config::tool("clang")
         .args(["-cc1", "-triple", "spir64", standard, "-finclude-default-header", "-ast-dump=json"])
         .args(["-x", "cl", "/dev/null"])
         .output()
-        .expect("clang-22 runs");
+        .expect("Clang runs");
     assert!(output.status.success());
     let name = |line: &str| line.trim().strip_prefix("\"mangledName\": \"_Z").map(|rest| format!("_Z{rest}"));
     let lines = String::from_utf8_lossy(&output.stdout);

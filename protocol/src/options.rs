@@ -15,6 +15,8 @@ pub struct Options {
     pub cpu: Option<String>,
     /// Several processors to make code for, in place of `cpu`.
     pub cpus: Vec<String>,
+    /// Changes to the extensions of `cpu`, such as `+avx2,-fma`. No parameter sets this.
+    pub extensions: String,
     /// The work-items in one vector. `None` leaves it to the cost model; 1 is scalar code.
     pub width: Option<u32>,
     pub check: Option<Check>,
@@ -30,6 +32,7 @@ impl Default for Options {
             level: 2,
             cpu: None,
             cpus: Vec::new(),
+            extensions: String::new(),
             width: None,
             check: None,
             sanitize_address: false,
@@ -80,7 +83,14 @@ impl FromStr for Options {
     type Err = String;
 
     fn from_str(parameters: &str) -> Result<Options, String> {
-        let mut options = Options::default();
+        Options::default().with_parameters(parameters)
+    }
+}
+
+impl Options {
+    /// These options, overridden by parameters of the pass.
+    pub fn with_parameters(self, parameters: &str) -> Result<Options, String> {
+        let mut options = self;
         let mut no_vectorize = false;
         for parameter in parameters.split(';').map(str::trim).filter(|parameter| !parameter.is_empty()) {
             match (parameter, parameter.split_once('=')) {
@@ -102,10 +112,8 @@ impl FromStr for Options {
                     options.cpus = cpus.split('+').map(str::to_owned).collect()
                 }
                 (_, Some(("width", width))) => {
-                    let valid =
-                        width.parse().ok().filter(|&width: &u32| width.is_power_of_two() && width <= 64);
-                    options.width =
-                        Some(valid.ok_or(format!("width must be 1, 2, 4, 8, 16, 32 or 64, not '{width}'"))?);
+                    options.width = Some(width.parse().map_err(|_| wrong_width(width))?);
+                    options = options.validated()?;
                 }
                 _ => {
                     return Err(format!(
@@ -119,15 +127,27 @@ impl FromStr for Options {
         if no_vectorize {
             options.width = Some(1);
         }
-        if options.cpu.is_some() && !options.cpus.is_empty() {
+        options.validated()
+    }
+
+    /// Fails if the pipeline could not obey them.
+    pub fn validated(self) -> Result<Options, String> {
+        if let Some(width) = self.width.filter(|&width| !width.is_power_of_two() || width > 64) {
+            return Err(wrong_width(width));
+        }
+        if self.cpu.is_some() && !self.cpus.is_empty() {
             return Err("give either cpu= or cpus=, not both".into());
         }
         // AddressSanitizer moves private variables to memory that the race detector would take for shared.
-        if options.checks_races() && options.sanitize_address {
+        if self.checks_races() && self.sanitize_address {
             return Err("races cannot be checked together with AddressSanitizer".into());
         }
-        Ok(options)
+        Ok(self)
     }
+}
+
+fn wrong_width(width: impl fmt::Display) -> String {
+    format!("width must be 1, 2, 4, 8, 16, 32 or 64, not '{width}'")
 }
 
 #[cfg(test)]

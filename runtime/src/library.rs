@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_void};
 use std::fs::File;
+use std::io::{Read, Seek};
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -49,7 +50,7 @@ impl Library {
         // SAFETY: the map and its path live while the library is open.
         let (load_bias, path) = unsafe { ((*map).load_bias, CStr::from_ptr((*map).path)) };
         let path = Path::new(OsStr::from_bytes(path.to_bytes()));
-        let section = read_section_range(path)
+        let section = (File::open(path).map_err(Into::into).and_then(kernel_section_in))
             .map_err(|cause| error!(Library, "cannot read the sections of {}: {cause}", path.display()))?;
         let address = |offset| ptr::with_exposed_provenance(load_bias.wrapping_add(offset as usize));
         Ok(address(section.start)..address(section.end))
@@ -63,8 +64,9 @@ impl Drop for Library {
     }
 }
 
-fn read_section_range(path: &Path) -> std::result::Result<Range<u64>, elf::ParseError> {
-    let mut file = ElfStream::<NativeEndian, _>::open_stream(File::open(path)?)?;
+/// The addresses that the file gives its list of kernels.
+pub fn kernel_section_in(file: impl Read + Seek) -> std::result::Result<Range<u64>, elf::ParseError> {
+    let mut file = ElfStream::<NativeEndian, _>::open_stream(file)?;
     let header = file.section_header_by_name(KERNEL_SECTION)?;
     Ok(header.map_or(0..0, |header| header.sh_addr..header.sh_addr + header.sh_size))
 }

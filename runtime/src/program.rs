@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::CStr;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::abi::{ImageEntry, Subhandler};
 use crate::error::{Error, Result, error};
+use crate::in_memory::InMemory;
 use crate::library::Library;
 use crate::queue::pending;
 use crate::{Kernel, Span};
@@ -19,7 +21,8 @@ pub struct Program {
     // `'static` stands for the program's own lifetime: no method hands out these references for longer.
     entries: Vec<Entry>,
     positions: HashMap<&'static CStr, usize>,
-    library: Option<Library>,
+    /// What keeps the code loaded.
+    library: Option<Box<dyn Send + Sync>>,
 }
 
 struct Entry {
@@ -61,10 +64,28 @@ impl Program {
         // SAFETY: the caller's promise.
         let library = unsafe { Library::open(path) }?;
         let entries = library.kernel_section()?;
-        // SAFETY: the section holds entries, and the program keeps the library open.
+        // SAFETY: the section holds entries, and is the library's.
+        Ok(unsafe { Self::owning(Box::new(library), entries) })
+    }
+
+    /// As [`load`](Self::load), for a library that is no file. Each program has variables of its own.
+    ///
+    /// # Safety
+    /// The bytes are a shared library that a linker wrote. Its initializers run.
+    pub unsafe fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let (library, entries) = unsafe { InMemory::load(bytes) }?;
+        // SAFETY: the section holds entries, and is the library's.
+        Ok(unsafe { Self::owning(Box::new(library), entries) })
+    }
+
+    /// # Safety
+    /// The entries, their names and their code last as long as `library`.
+    unsafe fn owning(library: Box<dyn Send + Sync>, entries: Range<*const ImageEntry>) -> Self {
+        // SAFETY: the program keeps the library.
         let mut program = unsafe { Self::from_image(entries.start, entries.end) };
         program.library = Some(library);
-        Ok(program)
+        program
     }
 
     /// Whether the code stays loaded for as long as the program does.

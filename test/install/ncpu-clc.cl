@@ -9,6 +9,10 @@
 // RUN: grep named.SYCLNCPU vector.s && grep %if x86_64 %{ymm%} %else %{'\.4s'%} vector.s && not grep zmm vector.s
 // RUN: ./clc -O1 --ncpu=no-vectorize -cl-std=CL1.2 -o scalar.o %s && llvm-nm scalar.o | grep NAME.SYCLNCPU
 // RUN: ./clc -x cl -iquote . -MMD %s -o rule.o && grep '^rule.o:' rule.d
+// RUN: ./clc -MD %s -o rule.o && make -f rule.d rule.o
+// RUN: ./clc -Rpass=ncpu %s 2>&1 | grep 'remark: .*ncpu-clc.cl:.*vectorised'
+// RUN: env -i TMPDIR=/gone ./clc -O0 %s && llvm-nm --undefined-only ncpu-clc.o | not grep increment
+// RUN: not ./clc -fno-such-option %s 2>&1 | grep 'unknown argument'
 // RUN: not ./clc --target=aarch64-linux-gnu %s 2>&1 | grep 'is not supported'
 // RUN: not ./clc --ncpu=width=3 %s 2>&1 | grep 'width must be'
 
@@ -26,7 +30,8 @@
 #error "hides a feature that ncpu has"
 #endif
 
-kernel void NAME(global float *out) { out[get_global_id(0)] += 1; }
+inline float increment(float x) { return x + 1; }
+kernel void NAME(global float *out) { out[get_global_id(0)] = increment(out[get_global_id(0)]); }
 #ifdef cl_intel_subgroups
 kernel void shuffles(global int *out) { out[get_global_id(0)] = intel_sub_group_shuffle(out[get_global_id(0)], 0u); }
 #endif

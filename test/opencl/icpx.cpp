@@ -1,5 +1,5 @@
 // Programs that plain icpx built run on the driver, with DPC++'s own code for non-uniform groups.
-// REQUIRES: dpcpp, spirv
+// REQUIRES: dpcpp
 // DEFINE: %{icpx} = %dpcpp/bin/icpx -fsycl -O1 -Xlinker -rpath -Xlinker %dpcpp/lib -DBACKEND=opencl
 // RUN: %{icpx} %s -o %t && %t
 // RUN: %{icpx} %S/../sycl/adapter/features.cpp -o %t.features

@@ -1,5 +1,4 @@
 // Programs from SPIR-V take specialization constants. A damaged module is refused, and the application lives.
-// REQUIRES: spirv
 // RUN: spirv-as --target-env spv1.2 %S/Inputs/constants.spvasm -o %t.spv
 // RUN: %opencl-cc %s -o %t && %t %t.spv
 

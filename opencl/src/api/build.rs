@@ -1,10 +1,6 @@
 //! Compiling and linking. Each call does its work before it returns, and then calls the user back.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
-
-use ncpu_compile::Header;
+use ncpu_protocol::steps::Header;
 
 use super::*;
 
@@ -52,8 +48,7 @@ pub fn clCompileProgram(
     let mut headers = Vec::new();
     for (header, name) in programs.iter().zip(names) {
         let Origin::Source(text) = &header.origin else { return Err(CL_INVALID_OPERATION) };
-        headers
-            .push(Header { name: Path::new(OsStr::from_bytes(name.text().ok_or(CL_INVALID_VALUE)?)), text });
+        headers.push(Header { name: name.text().ok_or(CL_INVALID_VALUE)?.to_vec(), text: text.clone() });
     }
     conclude(
         program.compile(&devices, options.text().unwrap_or_default(), &headers),

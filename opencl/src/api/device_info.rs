@@ -19,6 +19,11 @@ const ATOMIC_CAPABILITIES: cl_device_atomic_capabilities = CL_DEVICE_ATOMIC_ORDE
     | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP
     | CL_DEVICE_ATOMIC_SCOPE_DEVICE
     | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+/// `cl_ext_float_atomics` has a query each for `float`, `double` and `half`. Their answer is load and store, add, and
+/// minimum and maximum, in global and in local memory.
+const FIRST_FLOAT_ATOMIC_QUERY: cl_device_info = 0x4231;
+const LAST_FLOAT_ATOMIC_QUERY: cl_device_info = 0x4233;
+const FLOAT_ATOMIC_CAPABILITIES: cl_bitfield = 0b111 | 0b111 << 16;
 const SVM_CAPABILITIES: cl_device_svm_capabilities = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER
     | CL_DEVICE_SVM_FINE_GRAIN_BUFFER
     | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM
@@ -70,7 +75,7 @@ fn identity(name: cl_device_info) -> Option<Answer> {
         CL_DEVICE_OPENCL_C_ALL_VERSIONS => {
             named_versions(LANGUAGE_VERSIONS.map(|version| ("OpenCL C", version)))
         }
-        CL_DEVICE_OPENCL_C_FEATURES => named_versions(FEATURES.map(|feature| (feature, OPENCL_VERSION))),
+        CL_DEVICE_OPENCL_C_FEATURES => named_versions(features().map(|feature| (feature, OPENCL_VERSION))),
         CL_DEVICE_IL_VERSION => {
             Answer::text(SPIRV_VERSIONS.map(|[major, minor, _]| format!("SPIR-V_{major}.{minor}")).join(" "))
         }
@@ -99,6 +104,21 @@ fn execution(name: cl_device_info) -> Option<Answer> {
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => Answer::ulong(ATOMIC_CAPABILITIES),
         CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => {
             Answer::ulong(ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM)
+        }
+        FIRST_FLOAT_ATOMIC_QUERY..=LAST_FLOAT_ATOMIC_QUERY => Answer::ulong(FLOAT_ATOMIC_CAPABILITIES),
+        CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR => Answer::ulong(
+            CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR
+                | CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR
+                | CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR,
+        ),
+        CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => Answer::ulong(
+            CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR
+                | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR,
+        ),
+        // None of the six kinds of product is faster than the same arithmetic written out.
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
+            ..=CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR => {
+            Answer::of([CL_FALSE; 6])
         }
         _ => return None,
     })

@@ -1,6 +1,6 @@
 //! Asking about kernels. A question that only the compiled code can answer compiles the kernel.
 
-use ncpu_compile::KernelInterface;
+use ncpu_protocol::KernelInterface;
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
 use ncpu_runtime::abi::argument_kind::{LOCAL, VALUE};
 

@@ -1,11 +1,8 @@
 //! Loads compiled kernels, and runs commands. Both trust what the user has handed to the API.
 
 use std::ffi::CString;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use ncpu_runtime::{Command, Event, Kernel, Program, Queue};
 
@@ -21,22 +18,9 @@ pub struct Code {
 }
 
 impl Library {
-    /// It needs no folder from which code may be run.
     pub fn load(bytes: &[u8]) -> io::Result<Self> {
-        // SAFETY: the name is a C string.
-        let descriptor = unsafe { libc::memfd_create(c"ncpu-kernels".as_ptr(), libc::MFD_CLOEXEC) };
-        if descriptor < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        // SAFETY: the descriptor is new.
-        let mut file = unsafe { File::from_raw_fd(descriptor) };
-        file.write_all(bytes)?;
-        // In a debugger, the link would lead to the debugger. The process's own folder is empty once `main`'s
-        // thread has ended.
-        let folder = fs::canonicalize("/proc/thread-self/fd")?;
-        let path = format!("{}{}/{}", folder.display(), unique_detour(), file.as_raw_fd());
-        // SAFETY: the library holds only kernels, which the user has asked to run.
-        let program = unsafe { Program::load(path.as_ref()) }.map_err(io::Error::other)?;
+        // SAFETY: the library is our compiler's, and holds only kernels, which the user has asked to run.
+        let program = unsafe { Program::from_bytes(bytes) }.map_err(io::Error::other)?;
         Ok(Self(Arc::new(program)))
     }
 
@@ -53,14 +37,6 @@ impl Code {
     pub fn kernel(&self) -> Kernel<'_> {
         self.kernel
     }
-}
-
-/// A part of a path that leads nowhere, and is spelt differently each time. The dynamic linker would take a path
-/// that it has seen for the same library, and descriptors are too few to keep one open for each.
-fn unique_detour() -> String {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    let bits = format!("{:b}", COUNT.fetch_add(1, Ordering::Relaxed));
-    bits.replace('0', "//").replace('1', "/.")
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Program binaries, which users store. They hold LLVM bitcode, and so suit any processor.
 //! `docs/opencl.md` gives the layout.
 
-use ncpu_compile::Check;
+use ncpu_protocol::Check;
 use sha2::{Digest, Sha256};
 
 const MAGIC: &[u8] = b"\x7fncpu\0cl";

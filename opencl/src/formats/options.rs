@@ -1,9 +1,6 @@
 //! Build options. Only those that the specification defines, and a few common others, reach Clang.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
-
-use ncpu_compile::Check;
+use ncpu_compile::OpenClOptions;
 
 /// Options for which Clang has the same name. Linking accepts and ignores them.
 const MATH_OPTIONS: [&str; 6] = [
@@ -15,9 +12,7 @@ const MATH_OPTIONS: [&str; 6] = [
     "-cl-mad-enable",
 ];
 /// Options for which Clang has the same name, and that linking does not take.
-const COMPILER_OPTIONS: [&str; 10] = [
-    "-w",
-    "-Werror",
+const COMPILER_OPTIONS: [&str; 8] = [
     "-g",
     "-cl-single-precision-constant",
     "-cl-strict-aliasing",
@@ -44,11 +39,7 @@ pub enum Step {
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
-    /// Each is a whole option, with its value.
-    pub for_clang: Vec<OsString>,
-    /// The level of optimization, if one was asked for.
-    pub level: Option<u8>,
-    pub check: Option<Check>,
+    pub common: OpenClOptions,
     pub creates_library: bool,
 }
 
@@ -57,34 +48,25 @@ impl Options {
         let words = split(text).ok_or("the options end inside a quotation")?;
         let (mut options, mut words) = (Self::default(), words.into_iter());
         let mut enables_link_options = false;
-        while let Some(mut word) = words.next() {
-            let name = String::from_utf8_lossy(&word).into_owned();
-            match (name.as_str(), step) {
+        while let Some(word) = words.next() {
+            let common = &mut options.common;
+            // DPC++ passes the level to both steps.
+            if common.take_for_lowering(&word)
+                || (step == Step::Compile && common.take_for_source(&word, &mut words)?)
+            {
+                continue;
+            }
+            match (&*String::from_utf8_lossy(&word), step) {
                 (name, _) if IGNORED_OPTIONS.contains(&name) => {}
                 // SYCL programs pass their tuning for Intel's GPUs to any device.
                 (name, _) if name.starts_with("-ze-") || name.starts_with("-cl-intel-") => {}
-                (name, _) if MATH_OPTIONS.contains(&name) => options.for_clang.push(name.into()),
-                (name, _) if Check::of_option(name).is_some() => {
-                    options.check = options.check.max(Check::of_option(name));
-                    // Reports name source lines. A `-g` must come later, or this would override it.
-                    options.for_clang.insert(0, "-gline-tables-only".into());
+                (name, _) if MATH_OPTIONS.contains(&name) => common.for_clang.push(name.into()),
+                (name, Step::Compile) if COMPILER_OPTIONS.contains(&name) => {
+                    common.for_clang.push(name.into())
                 }
                 ("-create-library", Step::Link) => options.creates_library = true,
                 ("-enable-link-options", Step::Link) => enables_link_options = true,
-                // DPC++ passes these to both steps.
-                ("-cl-opt-disable", _) => options.level = Some(0),
                 ("-g", Step::Link) => {}
-                ("-O0" | "-O1" | "-O2" | "-O3", _) => options.level = Some(word[2] - b'0'),
-                (name, Step::Compile) if COMPILER_OPTIONS.contains(&name) => {
-                    options.for_clang.push(name.into())
-                }
-                (name, Step::Compile) if ["-D", "-U", "-I"].iter().any(|start| name.starts_with(start)) => {
-                    if word.len() == 2 {
-                        let value = words.next().filter(|value| !value.is_empty());
-                        word.extend(value.ok_or_else(|| format!("the option {name} needs a value"))?);
-                    }
-                    options.for_clang.push(OsString::from_vec(word));
-                }
                 (name, _) => return Err(format!("unknown option '{name}'")),
             }
         }
@@ -130,8 +112,9 @@ fn split(mut text: &[u8]) -> Option<Vec<Vec<u8>>> {
 mod tests {
     use super::*;
 
-    fn for_clang(text: &str) -> Result<Vec<OsString>, String> {
-        Options::read(text.as_bytes(), Step::Compile).map(|options| options.for_clang)
+    fn for_clang(text: &str) -> Result<Vec<String>, String> {
+        let words = Options::read(text.as_bytes(), Step::Compile)?.common.for_clang;
+        Ok(words.into_iter().map(|word| String::from_utf8(word).unwrap()).collect())
     }
 
     #[test]
@@ -150,6 +133,7 @@ mod tests {
     fn other_options_are_refused() {
         for text in [
             "-o x",
+            "-Wp,-MD,x",
             "-Xclang -load",
             "@file",
             "x.cl",

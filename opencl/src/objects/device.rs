@@ -13,7 +13,7 @@ pub struct Platform {
     /// `None` if the runtime's settings are invalid.
     pub device: Option<Ref<Device>>,
     /// It lies beside the driver.
-    pub plugin: PathBuf,
+    pub prefix: PathBuf,
 }
 
 pub static PLATFORM: Lazy<Ref<Platform>> = Lazy::new(|| {
@@ -24,7 +24,7 @@ pub static PLATFORM: Lazy<Ref<Platform>> = Lazy::new(|| {
         device: threads
             .ok()
             .map(|threads| Object::new(Device { threads, parent: None, partition: Vec::new() })),
-        plugin: own_folder().unwrap_or_default().join("libncpu.so"),
+        prefix: own_folder().and_then(|folder| Some(folder.parent()?.to_owned())).unwrap_or("/".into()),
     })
 });
 

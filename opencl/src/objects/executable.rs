@@ -1,43 +1,57 @@
 //! A program that has been built. Each of its pieces is compiled and loaded when a kernel of it is first needed.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
-use ncpu_compile::{Interface, Module, Options, Source};
+use ncpu_compile::Module;
+use ncpu_protocol::steps::{Output, Plan};
+use ncpu_protocol::{Interface, Options};
 use ncpu_runtime::Span;
+use ncpu_runtime::fork::Lock;
 
 use super::toolchain::{self, Built};
 use crate::ffi::{Code, Library};
 use crate::formats::binary::Binary;
-use crate::lock;
 
 pub struct Executable {
     pub interface: Interface,
     module: Module,
     /// One for each piece.
-    libraries: Vec<Mutex<Option<Library>>>,
+    libraries: Vec<Lock<Option<Library>>>,
     /// One for each kernel of the interface.
     code: Vec<OnceLock<Code>>,
+    /// By a kernel's name, its position in the interface and that of its piece.
     numbers: HashMap<Vec<u8>, usize>,
+    pieces: HashMap<Vec<u8>, usize>,
 }
 
 impl Executable {
     pub fn new(binary: &Binary, log: &mut String) -> Built<Self> {
-        let parameters = Vec::from_iter(binary.check.map(|check| check.parameter().to_owned()));
-        let options = Options { level: binary.level, parameters, ..Options::default() };
-        let source = Source { bitcode: &binary.bitcode, options };
-        let (module, interface) = toolchain::run(|compiler| compiler.open(&source))?;
+        let options = Options { level: binary.level, check: binary.check, ..Options::default() };
+        let plan = Plan { options, output: Output::SharedLibrary, ..Plan::default() };
+        let (module, interface) =
+            toolchain::with_compiler(|compiler| compiler.open(binary.bitcode.clone(), plan))?;
         log.push_str(&String::from_utf8_lossy(&module.messages));
         let executable = Self {
-            libraries: module.pieces.iter().map(|_| Mutex::default()).collect(),
+            libraries: module.pieces.iter().map(|_| Lock::default()).collect(),
             code: interface.kernels.iter().map(|_| OnceLock::new()).collect(),
             numbers: interface.kernels.iter().map(|kernel| kernel.name.clone()).zip(0..).collect(),
+            pieces: (module.pieces.iter().enumerate())
+                .flat_map(|(position, piece)| {
+                    piece.kernels().iter().map(move |name| (name.clone(), position))
+                })
+                .collect(),
             interface,
             module,
         };
         // A program's only kernel is sure to be needed, and now its errors can still fail the build.
         if executable.code.len() == 1 {
             executable.load(0, log)?;
+        } else if executable.module.is_new {
+            toolchain::with_compiler(|compiler| {
+                compiler.compile_ahead(&executable.module.pieces);
+                Ok(())
+            })?;
         }
         Ok(executable)
     }
@@ -57,18 +71,18 @@ impl Executable {
         let name = &self.interface.kernels[number].name;
         let describe =
             |error| format!("ncpu: cannot load kernel '{}': {error}\n", ncpu_names::readable(name));
-        let mut pieces = self.module.pieces.iter().zip(&self.libraries);
-        let (piece, library) =
-            pieces.find(|(piece, _)| piece.kernels().contains(name)).expect("each kernel is in one");
-        let library = match &mut *lock(library) {
-            Some(library) => library.find(name),
+        let position = self.pieces[name];
+        let made = toolchain::with_compiler(|compiler| compiler.compile(&self.module.pieces[position], &()))?;
+        let mut library = self.libraries[position].lock();
+        let library = match &mut *library {
+            Some(library) => library,
             empty => {
-                let bytes = toolchain::run_logged(log, |compiler| compiler.shared_library(piece))?;
+                log.push_str(&String::from_utf8_lossy(&made.messages));
                 let _held = toolchain::hold_standard_descriptors();
-                Library::load(&bytes).and_then(|library| empty.insert(library).find(name))
+                empty.insert(Library::load(&made.product.code).map_err(describe)?)
             }
         };
-        let code = library.map_err(describe)?;
+        let code = library.find(name).map_err(describe)?;
         Ok(self.code[number].get_or_init(|| code))
     }
 

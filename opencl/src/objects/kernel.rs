@@ -3,7 +3,7 @@
 use std::ptr;
 use std::sync::Arc;
 
-use ncpu_compile::{KernelInterface, Parameter};
+use ncpu_protocol::{KernelInterface, Parameter};
 use ncpu_runtime::fork::Lock;
 
 use super::arguments::{Arguments, Binding};

@@ -5,7 +5,7 @@
 use std::ptr;
 use std::sync::Arc;
 
-use ncpu_compile::Header;
+use ncpu_protocol::steps::{CompileOpenClC, Header, Link, ReadSpirv, Source};
 use ncpu_runtime::fork::Lock;
 
 use super::toolchain::{self, Built};
@@ -181,23 +181,26 @@ impl Program {
         form: Form,
         log: &mut String,
     ) -> Built<Binary> {
-        let mut level = options.level.unwrap_or(DEFAULT_LEVEL);
+        let mut level = options.common.level.unwrap_or(DEFAULT_LEVEL);
         let bitcode = match &self.origin {
-            Origin::Source(source) => {
-                let arguments = toolchain::clang_arguments(source, headers, level, &options.for_clang);
-                toolchain::run_logged(log, |compiler| compiler.compile_opencl_c(source, &arguments, headers))?
+            Origin::Source(text) => {
+                let mut arguments = options.common.for_clang.clone();
+                // Reports name source lines. A `-g` comes later, and so overrides this.
+                arguments.splice(..0, options.common.check.map(|_| "-gline-tables-only".into()));
+                let (source, headers) = (Source::Text(text.clone()), headers.to_vec());
+                toolchain::run(CompileOpenClC { source, headers, level, arguments }, log)?.bitcode
             }
             Origin::Spirv(_, specialized) => {
                 let spirv = specialized.lock().write();
-                toolchain::run_logged(log, |compiler| compiler.translate_spirv(&spirv))?
+                toolchain::run(ReadSpirv(spirv), log)?
             }
             Origin::Binaries(_) => {
-                level = options.level.unwrap_or(given[0].level);
+                level = options.common.level.unwrap_or(given[0].level);
                 given[0].bitcode.clone()
             }
             Origin::Link => unreachable!("both callers refuse it"),
         };
-        Ok(Binary { form, level, check: options.check, bitcode })
+        Ok(Binary { form, level, check: options.common.check, bitcode })
     }
 
     /// Keeps the builds, which are not locked while the tools run. It gives the first failure.
@@ -267,15 +270,16 @@ impl Origin {
 
 /// The result is optimized as little as the least of its inputs, and checked as much as the most.
 fn link_binaries(options: &Options, inputs: &[Arc<Binary>], log: &mut String) -> Built<Binary> {
-    let bitcode = match Vec::from_iter(inputs.iter().map(|input| input.bitcode.as_slice())).as_slice() {
-        [only] => only.to_vec(),
-        modules => toolchain::run_logged(log, |compiler| compiler.link(modules))?,
+    let bitcode = match inputs {
+        [only] => only.bitcode.clone(),
+        _ => toolchain::run(Link(inputs.iter().map(|input| input.bitcode.clone()).collect()), log)?,
     };
-    let level = options.level.or(inputs.iter().map(|input| input.level).min()).unwrap_or(DEFAULT_LEVEL);
+    let level =
+        options.common.level.or(inputs.iter().map(|input| input.level).min()).unwrap_or(DEFAULT_LEVEL);
     Ok(Binary {
         form: if options.creates_library { Form::Library } else { Form::Executable },
         level,
-        check: inputs.iter().map(|input| input.check).fold(options.check, Ord::max),
+        check: inputs.iter().map(|input| input.check).fold(options.common.check, Ord::max),
         bitcode,
     })
 }

@@ -39,6 +39,7 @@ mod link;
 mod liveness;
 mod machine;
 mod module;
+mod modules;
 mod queries;
 mod raw;
 #[cfg(test)]

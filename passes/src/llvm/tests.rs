@@ -2,6 +2,9 @@
 
 use super::{Builder, Module, Value};
 
+#[link(name = "LLVM")]
+unsafe extern "C" {}
+
 /// Gives `body` an unused sum of a function's two parameters.
 fn with_sum(body: impl FnOnce(Value)) {
     let context = inkwell::context::Context::create();

@@ -40,17 +40,7 @@ impl<'ir> Context<'ir> {
     }
 
     pub fn for_version(module: Module<'ir>, options: Options, version: Version) -> Result<Context<'ir>> {
-        Context::with_extensions(module, options, version, "")
-    }
-
-    /// `extensions` changes those of the processor, as `+avx2,-fma` does.
-    pub fn with_extensions(
-        module: Module<'ir>,
-        options: Options,
-        version: Version,
-        extensions: &str,
-    ) -> Result<Context<'ir>> {
-        let target = Target::new(module, options.cpu.as_deref(), extensions)?;
+        let target = Target::new(module, options.cpu.as_deref(), &options.extensions)?;
         Ok(Context { module, options, target, version, time_in_llvm: Cell::default() })
     }
 

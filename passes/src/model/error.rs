@@ -1,9 +1,11 @@
 //! Why a module cannot be lowered.
 
+use std::panic::{self, AssertUnwindSafe};
+
 use rustc_hash::FxHashSet;
 
 use super::kernel_function;
-use crate::llvm::{Module, Value};
+use crate::llvm::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -106,8 +108,17 @@ pub fn collect<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     all_of(errors).map(|()| values)
 }
 
-/// Shows all errors as one diagnostic, since `opt` exits inside the first.
-pub fn report(module: Module, errors: &[Error]) {
+/// Runs `work`, and gives any failure, a panic included, as the text of a diagnostic.
+pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> std::result::Result<T, String> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(Error::new(ErrorKind::Internal, message.unwrap_or("a panic")).into())
+    });
+    outcome.map_err(|errors| describe_all(&errors))
+}
+
+/// All errors go into one diagnostic, since `opt` exits inside the first.
+fn describe_all(errors: &[Error]) -> String {
     const MOST_SHOWN: usize = 20;
     let mut lines = Vec::new();
     for error in errors.iter().take(MOST_SHOWN) {
@@ -121,5 +132,5 @@ pub fn report(module: Module, errors: &[Error]) {
     if errors.len() > MOST_SHOWN {
         lines.push(format!("ncpu: and {} more errors", errors.len() - MOST_SHOWN));
     }
-    module.emit_error(&lines.join("\n"));
+    lines.join("\n")
 }

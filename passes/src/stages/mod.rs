@@ -31,6 +31,3 @@ pub mod refusals;
 
 /// `cpus`, which wraps that.
 pub mod processors;
-
-/// `ncpu-worker`, which cuts modules into pieces and runs the pipeline on each.
-pub mod pieces;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ncpu_compile::Jobs;
+use ncpu_compile::{Compiler, Jobs};
 
 use crate::arguments::Invocation;
 use crate::process::Runner;
@@ -15,6 +15,7 @@ pub struct Build<'a> {
     pub installation: Installation,
     pub runner: &'a Runner,
     pub jobs: Jobs,
+    pub compiler: Compiler,
     /// Where intermediate files go. Absolute.
     pub folder: &'a Path,
 }
@@ -24,6 +25,11 @@ impl Build<'_> {
     pub fn read(&self, name: &str) -> Result<String> {
         let path = self.folder.join(name);
         std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn read_bytes(&self, name: &str) -> Result<Vec<u8>> {
+        let path = self.folder.join(name);
+        std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// Writes an intermediate file.

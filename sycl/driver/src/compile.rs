@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use ncpu_compile::Check;
+use ncpu_protocol::Check;
 
 use crate::arguments::{Invocation, Source, Word};
 use crate::build::Build;

@@ -3,8 +3,9 @@
 //! Users give them when compiling, but they act when linking. So each object carries a *record* of
 //! those that it was compiled with, written as a command line.
 
-use anyhow::{Context, Result, bail, ensure};
-use ncpu_compile::{Check, Options};
+use anyhow::{Context, Error, Result, bail, ensure};
+use ncpu_protocol::steps::Plan;
+use ncpu_protocol::{Check, Options};
 
 /// Followed by a record, these have DPC++ store it in the object.
 pub const RECORD_OPTIONS: [&str; 3] = ["-Xclang", "-record-command-line", "-Xclang"];
@@ -144,33 +145,31 @@ impl Lowering {
         Ok(lowering)
     }
 
-    pub fn options(&self) -> Options {
-        let flag = |on: bool, parameter: &str| on.then(|| parameter.to_owned());
-        let parameters = [
-            // A portable program holds kernels for other devices, which it never launches here.
-            Some("defer-refusals".to_owned()),
-            flag(!self.cpus.is_empty(), &format!("cpus={}", self.cpus.join("+"))).or(self
-                .cpu
-                .as_ref()
-                .filter(|cpu| *cpu != "native")
-                .map(|cpu| format!("cpu={cpu}"))),
-            self.width.map(|width| format!("width={width}")),
-            flag(self.no_vectorize, "no-vectorize"),
-            self.check.map(|check| check.parameter().to_owned()),
-            flag(self.sanitize_address, "sanitize-address"),
-            flag(self.flush_subnormals == Some(true), "flush-subnormals"),
-        ];
-        Options {
+    pub fn plan(&self) -> Result<Plan> {
+        let options = Options {
             level: self.level(),
-            parameters: parameters.into_iter().flatten().collect(),
-            remarks: self.remarks.clone(),
-            missed_remarks: self.missed_remarks.clone(),
-        }
+            cpu: self.cpu.clone().filter(|cpu| cpu != "native" && self.cpus.is_empty()),
+            cpus: self.cpus.clone(),
+            width: if self.no_vectorize { Some(1) } else { self.width },
+            check: self.check,
+            sanitize_address: self.sanitize_address,
+            flush_subnormals: self.flush_subnormals == Some(true),
+            // A portable program holds kernels for other devices, which it never launches here.
+            defer_refusals: true,
+            ..Options::default()
+        };
+        let (remarks, missed_remarks) = (self.remarks.clone(), self.missed_remarks.clone());
+        Ok(Plan {
+            options: options.validated().map_err(Error::msg)?,
+            remarks,
+            missed_remarks,
+            ..Plan::default()
+        })
     }
 }
 
 fn cpu_name(option: &str, cpu: &str) -> Result<String> {
-    // The name goes into the text of a pass pipeline.
+    // The name goes into the record.
     let is_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     ensure!(!cpu.is_empty() && cpu.chars().all(is_name), "{option}: '{cpu}' is not a processor's name");
     // LLVM does not know Intel's name for what all processors with AVX-512 have.
@@ -228,10 +227,16 @@ mod tests {
     fn the_link_line_fills_in_what_a_record_leaves_open() {
         let linked = lowering(&["-g", "-march=znver4", "-fncpu-check"]);
         let options = |compiled| {
-            linked.with_record(&lowering(compiled).to_record().unwrap()).unwrap().options().for_opt("ncpu")
+            linked
+                .with_record(&lowering(compiled).to_record().unwrap())
+                .unwrap()
+                .plan()
+                .unwrap()
+                .options
+                .to_string()
         };
-        assert_eq!(options(&[]), ["-passes=ncpu<O2;defer-refusals;cpu=znver4;check>"]);
-        assert_eq!(options(&["-g", "-march=native"]), ["-passes=ncpu<O0;defer-refusals;check>"]);
+        assert_eq!(options(&[]), "O2;defer-refusals;cpu=znver4;check");
+        assert_eq!(options(&["-g", "-march=native"]), "O0;defer-refusals;check");
         assert_eq!(linked.with_record("/usr/bin/icpx -O3").unwrap(), linked);
     }
 }

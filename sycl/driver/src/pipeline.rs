@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ncpu_compile::Jobs;
+use ncpu_compile::{Cache, Compiler, Jobs};
 
 use crate::arguments::Invocation;
 use crate::build::Build;
@@ -16,6 +16,7 @@ use crate::toolchain::{Installation, Toolchain};
 
 pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner, jobs: Jobs) -> Result<()> {
     let installation = Installation::find()?;
+    let compiler = Compiler::new(&installation.prefix, Cache::from_environment()?)?;
     let temporary = tempfile::Builder::new().prefix("ncpu-cxx-").tempdir();
     let temporary = temporary.context("cannot make a temporary folder; is TMPDIR right?")?;
     let mut folder = std::path::absolute(temporary.path())?;
@@ -26,7 +27,7 @@ pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner, jobs
         ]))?;
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     }
-    run_steps(&Build { invocation, toolchain, installation, runner, jobs, folder: &folder })
+    run_steps(&Build { invocation, toolchain, installation, runner, jobs, compiler, folder: &folder })
 }
 
 fn run_steps(build: &Build) -> Result<()> {

@@ -114,12 +114,7 @@ impl Step {
     }
 
     fn failure_to_start(&self, error: io::Error) -> anyhow::Error {
-        let program = self.program.display();
-        if error.kind() == io::ErrorKind::NotFound && self.program.is_relative() {
-            anyhow!("{program} is not on PATH. Install LLVM 22 (on Debian and Ubuntu, the package llvm-22).")
-        } else {
-            anyhow!("cannot run {program}: {error}")
-        }
+        anyhow!("cannot run {}: {error}", self.program.display())
     }
 
     pub fn print(&self) {
@@ -128,12 +123,6 @@ impl Step {
         if let Ok(line) = shlex::bytes::try_join(words.map(OsStr::as_bytes)) {
             eprintln!(" {}", String::from_utf8_lossy(&line));
         }
-    }
-}
-
-impl From<&Command> for Step {
-    fn from(command: &Command) -> Self {
-        Self::new(command.get_program()).args(command.get_args())
     }
 }
 

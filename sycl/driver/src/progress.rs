@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 use std::io::{self, IsTerminal, Write};
-use std::process::Command;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use ncpu_compile::{Observer, Piece};
 
-use crate::process::{self, Step};
+use crate::process;
 
 const QUIET_TIME: Duration = Duration::from_secs(2);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
@@ -44,7 +43,7 @@ impl Progress {
     }
 
     /// Runs `compile`. If that takes long, a terminal shows a line about these pieces until it ends.
-    pub fn show<T>(&self, pieces: &[&Piece], compile: impl FnOnce() -> T) -> T {
+    pub fn show<T>(&self, pieces: &[&Arc<Piece>], compile: impl FnOnce() -> T) -> T {
         if !io::stderr().is_terminal() || env::var_os("TERM").is_some_and(|terminal| terminal == "dumb") {
             return compile();
         }
@@ -105,19 +104,12 @@ impl State {
 }
 
 impl Observer for Progress {
-    fn command(&self, command: &Command) {
-        if self.is_verbose {
-            let mut state = self.state();
-            state.erase();
-            Step::from(command).print();
-        }
-    }
-
     fn started(&self, piece: &Piece) {
         self.state().running.push(piece.kernels()[0].clone());
     }
 
-    fn finished(&self, piece: &Piece, time: Option<Duration>) {
+    fn finished(&self, piece: &Piece) {
+        let time = piece.lowered().and_then(|lowered| lowered.time);
         let (mut state, name, kernels) = (self.state(), &piece.kernels()[0], piece.kernels().len());
         state.kernels_done += kernels;
         state.running.retain(|running| running != name);

@@ -67,7 +67,8 @@ impl Toolchain {
             functions.lines().filter(|line| line.starts_with("_UR_API(")).count() == count,
             "the DPC++ in {root} is not supported, since its Unified Runtime is not that of release 2025.3. {REMEDY}"
         );
-        for file in ["llvm-link", "sycl-post-link", "clang-offload-wrapper"].map(|name| self.tools.join(name))
+        for file in ["llvm-link", "llvm-nm", "sycl-post-link", "clang-offload-wrapper"]
+            .map(|name| self.tools.join(name))
         {
             let name = file.display();
             ensure!(file.exists(), "the DPC++ in {root} is not supported, since it has no {name}. {REMEDY}");
@@ -88,30 +89,20 @@ impl Toolchain {
     }
 }
 
-/// A tool of the LLVM that the plugin is built for, which is not DPC++'s.
-pub fn llvm_tool(name: &str) -> Step {
-    Step::new(format!("{name}-22"))
-}
-
 /// The files of the installation that this program is part of, wherever that has been moved.
 pub struct Installation {
+    pub prefix: PathBuf,
     pub libraries: PathBuf,
-    pub plugin: PathBuf,
 }
 
 impl Installation {
     pub fn find() -> Result<Self> {
-        let program = env::current_exe().context("cannot tell where ncpu-cxx is installed")?;
-        let libraries = program.ancestors().nth(2).unwrap_or(Path::new("/")).join("lib");
-        let plugin = libraries.join("libncpu.so");
-        for file in [&plugin, &libraries.join(ADAPTER)] {
-            let name = file.display();
-            ensure!(
-                file.exists(),
-                "{name} is missing. Run ncpu's scripts/install again, with DPC++ at hand."
-            );
-        }
-        Ok(Self { libraries, plugin })
+        let prefix = ncpu_compile::own_prefix().context("cannot tell where ncpu-cxx is installed")?;
+        let libraries = prefix.join("lib");
+        let adapter = libraries.join(ADAPTER);
+        let name = adapter.display();
+        ensure!(adapter.exists(), "{name} is missing. Run ncpu's scripts/install again, with DPC++ at hand.");
+        Ok(Self { prefix, libraries })
     }
 }
 

@@ -27,7 +27,7 @@ mod subnormals;
 
 use self::builtin::Decoded;
 use self::library::Library;
-use crate::llvm::Function;
+use crate::llvm::{Function, Module, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result, all_of};
 use crate::model::mangling;
@@ -79,6 +79,22 @@ pub fn run(context: &Context) -> Result {
         division::guard_all(function);
     }
     Ok(())
+}
+
+/// The functions and variables that a module declares, and that are no built-ins of OpenCL C or SPIR-V.
+pub fn foreign_declarations(module: Module<'_>) -> Vec<Value<'_>> {
+    let library = Library::new(module);
+    let is_builtin = |global: &Value| {
+        let name = global.name();
+        let decoding = global.as_function().map(|function| decode::declaration(&name, function, &library));
+        let is_reserved = ["_Z", "__"].iter().any(|start| name.starts_with(start)) || name == "printf";
+        name.starts_with("llvm.")
+            || name.starts_with("__spirv_")
+            || ids::is_query(&name)
+            || (is_reserved && decoding.is_some_and(|decoding| !matches!(decoding, Ok(None))))
+    };
+    let globals = module.functions().map(|function| *function).chain(module.globals());
+    globals.filter(|global| global.is_declaration() && !is_builtin(global)).collect()
 }
 
 fn replace_calls(context: &Context) -> Result {

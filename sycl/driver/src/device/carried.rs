@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::objects;
 use crate::build::Build;
 use crate::elf;
 
@@ -51,7 +52,7 @@ fn parse(section: &[u8]) -> Option<Vec<CarriedUnit>> {
     Some(units)
 }
 
-/// Writes IR that puts the units into the section. It must be compiled in the build's folder.
+/// Makes an object that has the units in the section.
 pub fn write(build: &Build, units: &[CarriedUnit]) -> Result<PathBuf> {
     let mut section = format!("{HEADING}\n").into_bytes();
     for unit in units {
@@ -59,8 +60,11 @@ pub fn write(build: &Build, units: &[CarriedUnit]) -> Result<PathBuf> {
         section.extend(format!("{origin} {} {}\n", unit.bitcode.len(), unit.symbols.join(" ")).bytes());
         section.extend(&unit.bitcode);
     }
-    build.write("carried.bin", &section)?;
-    // The flag R keeps the section under `--gc-sections`.
-    let ir = format!(r#"module asm ".section {SECTION},\22aR\22,@progbits; .incbin \22carried.bin\22""#);
-    build.write("carried.ll", ir.as_bytes())
+    // The list keeps the section under `--gc-sections`.
+    let kept = br#"@llvm.used = appending global [1 x ptr] [ptr @carried], section "llvm.metadata""#;
+    objects::assemble(
+        build,
+        "carried",
+        [&objects::section_ir("carried", SECTION, &section), &kept[..]].concat(),
+    )
 }

@@ -26,11 +26,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use ncpu_abi::SUBHANDLER_SUFFIX;
-use ncpu_compile::Tools;
 
 use crate::build::Build;
 use crate::process::{Step, side_by_side};
-use crate::toolchain::llvm_tool;
 use fat_object::FatObject;
 use modules::Module;
 use shared_libraries::Import;
@@ -67,9 +65,6 @@ pub fn lower(build: &Build, units: &[Unit], inputs: &[PathBuf]) -> Result<Lowere
         || -> Result<_> { Ok([describe_link(build, units, imports)?, register(build, &images)?].concat()) };
     let (mut objects, kernels) = side_by_side(describe, || objects::compile(build, &modules))?;
     objects.extend(kernels);
-    for module in modules.iter().filter(|module| module.lowering.dump_ir) {
-        run(build, llvm_tool("llvm-dis").arg(module.file("lowered.bc")).args(["-o", "-"]))?;
-    }
     Ok(Lowered { objects, libraries })
 }
 
@@ -79,11 +74,11 @@ fn describe_link(build: &Build, units: &[Unit], imports: Vec<Import>) -> Result<
     if build.invocation.links_shared_library() && !build.runner.is_dry() {
         let carried = shared_libraries::units_to_carry(build, units, imports)?;
         if !carried.is_empty() {
-            objects.push(generate_code(build, &carried::write(build, &carried)?)?);
+            objects.push(carried::write(build, &carried)?);
         }
         lines.insert_str(0, &manifest::offers(build, &carried)?);
     }
-    objects.push(generate_code(build, &manifest::write(build, &lines)?)?);
+    objects.push(manifest::write(build, &lines)?);
     Ok(objects)
 }
 
@@ -167,7 +162,8 @@ fn register(build: &Build, images: &[Row]) -> Result<Vec<PathBuf>> {
             "images.table",
         ]);
         run(build, wrapper)?;
-        objects.push(generate_code(build, Path::new("images.bc"))?);
+        let bitcode = if build.runner.is_dry() { Vec::new() } else { build.read_bytes("images.bc")? };
+        objects.push(objects::assemble(build, "images", bitcode)?);
         if build.invocation.links_shared_library() && !build.runner.is_dry() {
             objects.push(keep_own_kernels(build, images)?);
         }
@@ -183,10 +179,5 @@ fn keep_own_kernels(build: &Build, images: &[Row]) -> Result<PathBuf> {
         let protect = |kernel| format!("module asm \".protected \\22{kernel}{SUBHANDLER_SUFFIX}\\22\"\n");
         ir.extend(build.read(&image.symbols)?.lines().map(protect));
     }
-    generate_code(build, &build.write("protected.ll", ir.as_bytes())?)
-}
-
-fn generate_code(build: &Build, ir: &Path) -> Result<PathBuf> {
-    run(build, Step::from(&Tools::llc(ir, 0)))?;
-    Ok(build.folder.join(ir).with_extension("o"))
+    objects::assemble(build, "protected", ir.into_bytes())
 }

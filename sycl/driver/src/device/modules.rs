@@ -4,7 +4,6 @@
 //! several sources, so it is divided where their options differ. Its image stays whole: that is only a list of kernels.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -12,18 +11,13 @@ use super::table::Row;
 use super::unit::{Unit, list_symbols};
 use crate::build::Build;
 use crate::lowering::Lowering;
-use crate::toolchain::llvm_tool;
 
 pub struct Module<'a> {
     /// The name of its bitcode.
     pub code: String,
+    /// The bitcode may hold others too.
+    pub kernels: Vec<Vec<u8>>,
     pub lowering: &'a Lowering,
-}
-
-impl Module<'_> {
-    pub fn file(&self, extension: &str) -> PathBuf {
-        Path::new(&self.code).with_extension(extension)
-    }
 }
 
 /// The rows that have kernels, and the modules that hold those.
@@ -33,8 +27,10 @@ pub fn of_rows<'a>(
     rows: Vec<Row>,
 ) -> Result<(Vec<Row>, Vec<Module<'a>>)> {
     if build.runner.is_dry() {
-        let modules =
-            rows.iter().map(|row| Module { code: row.code.clone(), lowering: &units[0].lowering }).collect();
+        let modules = rows
+            .iter()
+            .map(|row| Module { code: row.code.clone(), kernels: Vec::new(), lowering: &units[0].lowering })
+            .collect();
         return Ok((rows, modules));
     }
     let lowerings = lowerings_by_symbol(build, units)?;
@@ -46,9 +42,9 @@ pub fn of_rows<'a>(
         for row in rows {
             let symbols = build.read(&row.symbols)?;
             images.extend((!symbols.trim().is_empty()).then(|| row.clone()));
-            kernels.extend(symbols.lines().map(|kernel| (kernel.to_owned(), lowering_of(kernel))));
+            kernels.extend(symbols.lines().map(|kernel| (kernel.into(), lowering_of(kernel))));
         }
-        modules.extend(divide(build, &rows[0].code, &kernels)?);
+        modules.extend(divide(&rows[0].code, kernels));
     }
     Ok((images, modules))
 }
@@ -68,22 +64,13 @@ fn lowerings_by_symbol<'a>(build: &Build, units: &'a [Unit]) -> Result<HashMap<S
 }
 
 /// One module for each set of options among the kernels of `code`.
-fn divide<'a>(build: &Build, code: &str, kernels: &[(String, &'a Lowering)]) -> Result<Vec<Module<'a>>> {
-    let mut distinct = Vec::new();
-    for &(_, lowering) in kernels {
-        if !distinct.contains(&lowering) {
-            distinct.push(lowering);
+fn divide<'a>(code: &str, kernels: Vec<(Vec<u8>, &'a Lowering)>) -> Vec<Module<'a>> {
+    let mut modules = Vec::<Module>::new();
+    for (kernel, lowering) in kernels {
+        match modules.iter_mut().find(|module| module.lowering == lowering) {
+            Some(module) => module.kernels.push(kernel),
+            None => modules.push(Module { code: code.to_owned(), kernels: vec![kernel], lowering }),
         }
     }
-    if let [lowering] = distinct[..] {
-        return Ok(vec![Module { code: code.to_owned(), lowering }]);
-    }
-    let part = |(index, lowering): (usize, &'a Lowering)| {
-        let part = format!("part_{index}_of_{code}");
-        let others = kernels.iter().filter(|(_, other)| *other != lowering);
-        let step = llvm_tool("llvm-extract").args(["--delete", code, "-o", &part]);
-        super::run(build, step.args(others.map(|(kernel, _)| format!("--func={kernel}"))))?;
-        Ok(Module { code: part, lowering })
-    };
-    distinct.into_iter().enumerate().map(part).collect()
+    modules
 }

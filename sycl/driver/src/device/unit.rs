@@ -9,7 +9,6 @@ use super::fat_object::FatObject;
 use crate::build::Build;
 use crate::lowering::Lowering;
 use crate::process;
-use crate::toolchain::llvm_tool;
 
 /// The device code of one source.
 pub struct Unit {
@@ -40,7 +39,9 @@ pub fn list_symbols(build: &Build, files: &[&Path], options: &[&str]) -> Result<
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let step = llvm_tool("llvm-nm")
+    let step = build
+        .toolchain
+        .tool("llvm-nm")
         .args(["--just-symbol-name", "--extern-only", "--quiet"])
         .args(options)
         .args(files);

@@ -15,11 +15,9 @@ use super::fat_object::is_kernel;
 use super::globals;
 use super::table::{self, Row, is_heading, section};
 use crate::build::Build;
-use crate::toolchain::llvm_tool;
 
 const SETS: &str = "[SYCL/virtual functions]";
 const REQUIREMENTS: &str = "[SYCL/device requirements]";
-const MODULE: &str = "virtual.bc";
 
 /// Returns the rows, of which all that concern virtual functions now name the same code.
 pub fn gather(build: &Build, rows: Vec<Row>) -> Result<Vec<Row>> {
@@ -37,11 +35,6 @@ pub fn gather(build: &Build, rows: Vec<Row>) -> Result<Vec<Row>> {
     }
 
     let whole = table::post_link(build, None, "whole")?.pop().context("sycl-post-link wrote no module")?;
-    let mut extract = llvm_tool("llvm-extract").args(["--delete", &whole.code, "-o", MODULE]);
-    for row in &others {
-        extract = extract.args(build.read(&row.symbols)?.lines().map(|kernel| format!("--func={kernel}")));
-    }
-    build.runner.run(&extract.in_folder(build.folder))?;
 
     // Where a specialisation constant lies, and all else that concerns the code, is as in the whole.
     let of_code = without(&build.read(&whole.properties)?, &[SETS, REQUIREMENTS, globals::HEADING]);
@@ -62,7 +55,7 @@ pub fn gather(build: &Build, rows: Vec<Row>) -> Result<Vec<Row>> {
         // The SYCL library copies to and from such a variable only if one image alone lists it.
         variables.retain(|variable| !globals::has_image_scope(variable));
 
-        let image = Row { code: MODULE.to_owned(), ..Row::named(&format!("virtual_{}", others.len())) };
+        let image = Row { code: whole.code.clone(), ..Row::named(&format!("virtual_{}", others.len())) };
         build.write(&image.properties, (lines.join("\n") + "\n").as_bytes())?;
         build.write(&image.symbols, (kernels.join("\n") + "\n").as_bytes())?;
         others.push(image);

@@ -1,0 +1,5 @@
+//! Clang, LLVM, LLD and the C library, as safe functions. This holds all of the crate's `unsafe`.
+
+pub mod clang;
+pub mod llvm;
+pub mod system;

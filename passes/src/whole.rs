@@ -1,0 +1,35 @@
+//! What `ncpu-compiler` does with whole modules. A failure, a panic included, is the text of a diagnostic.
+
+use inkwell::context::Context as LlvmContext;
+use inkwell::module::Module as LlvmModule;
+use ncpu_protocol::steps::Piece;
+use ncpu_protocol::{Interface, Options};
+
+use crate::llvm::Module;
+use crate::model::error::catch;
+use crate::{Pass, pieces};
+
+/// Runs the pass `ncpu`.
+pub fn lower(module: &LlvmModule, options: Options) -> Result<(), String> {
+    Module::of(module).discard_local_names();
+    catch(|| crate::run_with(Pass::Pipeline, options, Module::of(module)))
+}
+
+pub fn link<'c>(context: &'c LlvmContext, parts: Vec<LlvmModule<'c>>) -> Result<LlvmModule<'c>, String> {
+    catch(|| pieces::link(context, parts))
+}
+
+pub fn split(module: &LlvmModule, wanted: Option<&[Vec<u8>]>, optimizes: bool) -> Result<Vec<Piece>, String> {
+    catch(|| pieces::split(module, wanted, optimizes))
+}
+
+/// Bytes that change with the code which `symbols` stand for, and with nothing else of the module.
+pub fn essence(module: &LlvmModule, symbols: &[Vec<u8>]) -> Result<Vec<u8>, String> {
+    catch(|| pieces::essence(module, symbols))
+}
+
+/// Checks that a program defines all that it uses, and describes it. `is_in_host_library` tells the symbols that
+/// its machine code could be linked with.
+pub fn open(module: &LlvmModule, is_in_host_library: fn(&[u8]) -> bool) -> Result<Interface, String> {
+    catch(|| pieces::open(module, is_in_host_library))
+}

@@ -1,0 +1,47 @@
+//! What a program offers its host.
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
+/// All of this is known before any kernel has been compiled.
+#[derive(Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct Interface {
+    pub kernels: Vec<KernelInterface>,
+    pub variables: Vec<Variable>,
+    /// The size of all variables in global memory.
+    pub storage_bytes: u64,
+    /// Whether any kernel may call `printf`.
+    pub prints: bool,
+}
+
+#[derive(Debug, BorshSerialize, BorshDeserialize)]
+pub struct KernelInterface {
+    pub name: Vec<u8>,
+    pub required_group_size: Option<[u64; 3]>,
+    pub hinted_group_size: Option<[u64; 3]>,
+    pub required_sub_group_size: Option<u64>,
+    /// The argument of `vec_type_hint`, or empty.
+    pub hinted_type: String,
+    pub parameters: Vec<Parameter>,
+}
+
+/// The texts are empty where the device code does not give them.
+#[derive(Debug, BorshSerialize, BorshDeserialize)]
+pub struct Parameter {
+    /// One of `ncpu_abi::argument_kind`.
+    pub kind: u32,
+    pub size: usize,
+    /// SPIR's number for the memory that a pointer leads to.
+    pub address_space: u32,
+    pub type_name: String,
+    /// Such as `const restrict`.
+    pub qualifiers: String,
+    pub name: String,
+}
+
+/// A SYCL `device_global`.
+#[derive(Debug, BorshSerialize, BorshDeserialize)]
+pub struct Variable {
+    pub name: Vec<u8>,
+    /// A kernel whose piece has the copy that counts, or empty if no kernel uses the variable.
+    pub user: Vec<u8>,
+}

@@ -1,0 +1,83 @@
+//! Loads a shared library from its bytes. That needs no folder from which code may be run.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::ptr;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use crate::abi::ImageEntry;
+use crate::error::{Result, error};
+use crate::library::{self, Library};
+use crate::mapped::Mapped;
+
+/// The dynamic linker shows a library to debuggers and profilers, but each makes its later loads slower. So it gets
+/// only this many at a time, and any that only it can load.
+const MOST_LINKED: usize = 256;
+static LINKED: AtomicUsize = AtomicUsize::new(0);
+
+/// It is unloaded when this is dropped.
+pub enum InMemory {
+    Linked { _library: Library },
+    Mapped { _library: Mapped },
+}
+
+impl InMemory {
+    /// Also gives the library's list of kernels. Each call makes a copy, with variables of its own.
+    ///
+    /// # Safety
+    /// The bytes are a shared library that a linker wrote. Its initializers run.
+    pub unsafe fn load(bytes: &[u8]) -> Result<(Self, Range<*const ImageEntry>)> {
+        let failure = |cause: io::Error| error!(Library, "cannot load the library: {cause}");
+        // SAFETY: the caller's promise.
+        if LINKED.load(Ordering::Relaxed) >= MOST_LINKED
+            && let Some(mapped) = unsafe { Mapped::load(bytes) }.map_err(failure)?
+        {
+            let section = library::kernel_section_in(io::Cursor::new(bytes))
+                .map_err(io::Error::other)
+                .map_err(failure)?;
+            let address = |offset| ptr::with_exposed_provenance(mapped.bias + offset as usize);
+            let entries = address(section.start)..address(section.end);
+            return Ok((Self::Mapped { _library: mapped }, entries));
+        }
+        let (path, _file) = store(bytes).map_err(failure)?;
+        // SAFETY: the caller's promise.
+        let library = unsafe { Library::open(path.as_ref()) }?;
+        let entries = library.kernel_section()?;
+        LINKED.fetch_add(1, Ordering::Relaxed);
+        Ok((Self::Linked { _library: library }, entries))
+    }
+}
+
+impl Drop for InMemory {
+    fn drop(&mut self) {
+        if matches!(self, Self::Linked { .. }) {
+            LINKED.fetch_sub(1, Ordering::Relaxed);
+        }
+    }
+}
+
+/// Gives a path that leads to the bytes for as long as the file is open.
+fn store(bytes: &[u8]) -> io::Result<(String, File)> {
+    // SAFETY: the name is a C string.
+    let descriptor = unsafe { libc::memfd_create(c"ncpu-kernels".as_ptr(), libc::MFD_CLOEXEC) };
+    if descriptor < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the descriptor is new.
+    let mut file = unsafe { File::from_raw_fd(descriptor) };
+    file.write_all(bytes)?;
+    // In a debugger, the link would lead to the debugger. The process's own folder is empty once `main`'s
+    // thread has ended.
+    let folder = fs::canonicalize("/proc/thread-self/fd")?;
+    Ok((format!("{}{}/{}", folder.display(), unique_detour(), file.as_raw_fd()), file))
+}
+
+/// A part of a path that leads nowhere, and is spelt differently each time. The dynamic linker would take a path
+/// that it has seen for the same library, and descriptors are too few to keep one open for each.
+fn unique_detour() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let bits = format!("{:b}", COUNT.fetch_add(1, Ordering::Relaxed));
+    bits.replace('0', "//").replace('1', "/.")
+}
