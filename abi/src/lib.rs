@@ -109,21 +109,34 @@ pub type RangeEntry = unsafe extern "C" fn(
     scratch: *mut u8,
 );
 
-/// The values of [`Argument::kind`].
-pub mod argument_kind {
+/// What a parameter is, and so what its slot holds.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "borsh",
+    derive(borsh::BorshSerialize, borsh::BorshDeserialize),
+    borsh(use_discriminant = true)
+)]
+pub enum ArgumentKind {
     /// The slot points to a scalar, vector or `byval` struct, which need not be aligned.
-    pub const VALUE: u32 = 0;
+    Value = 0,
     /// The slot is a pointer to global or constant memory.
-    pub const POINTER: u32 = 1;
+    Pointer = 1,
     /// The slot is a pointer to the running group's local memory.
-    pub const LOCAL: u32 = 2;
+    Local = 2,
+}
+
+impl ArgumentKind {
+    pub fn from_number(number: u32) -> Option<Self> {
+        [Self::Value, Self::Pointer, Self::Local].into_iter().find(|&kind| kind as u32 == number)
+    }
 }
 
 /// One parameter of a kernel.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
-    pub kind: u32,
+    pub kind: ArgumentKind,
     /// The bytes of a value, padding included; a pointer's size for the other kinds.
     pub size: u32,
 }

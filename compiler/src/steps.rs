@@ -74,7 +74,8 @@ fn lower(context: &Context, bitcode: &[u8], plan: Plan, absent_extensions: &[Str
     module.set_triple(&machine_code::host_triple());
     let mut options = plan.options;
     if options.cpu.as_ref().is_none_or(|cpu| cpu == "native") && options.cpus.is_empty() {
-        options.extensions = Vec::from_iter(absent_extensions.iter().map(|name| format!("-{name}"))).join(",");
+        options.extensions =
+            Vec::from_iter(absent_extensions.iter().map(|name| format!("-{name}"))).join(",");
     }
     whole::lower(&module, options)?;
     let ir = plan.keeps_ir.then(|| module.print_to_string().to_bytes().to_vec());

@@ -5,15 +5,26 @@
 //!
 //! | Folder | Job |
 //! |---|---|
+//! | `icd/` | the table and the symbols through which the loader reaches `api/` |
 //! | `api/` | one function for each of OpenCL's, which checks its arguments by the specification's rules |
 //! | `objects/` | what handles stand for |
-//! | `formats/` | readers of build options, SPIR-V and program binaries, which use nothing else of this crate |
-//! | `ffi/` | the C boundary: pointers, handles, callbacks and the loader's table |
+//! | `ffi/` | the types that stand for C's pointers, handles and callbacks |
+//! | `formats/` | readers of build options, SPIR-V and program binaries |
+//!
+//! Each uses only those below it, and only `icd/` and `ffi/` may have `unsafe`.
+#![deny(unsafe_code)]
 
+#[forbid(unsafe_code)]
 mod api;
+#[forbid(unsafe_code)]
 mod error;
+#[allow(unsafe_code)]
 mod ffi;
+#[forbid(unsafe_code)]
 mod formats;
+#[allow(unsafe_code)]
+mod icd;
+#[forbid(unsafe_code)]
 mod objects;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -73,7 +73,8 @@ impl ClangProcessor {
     /// As [`run`], for this processor and a level of optimization.
     pub fn run(&self, pass: Pass, level: u8, module: &inkwell::module::Module) {
         let (cpu, extensions) = (self.cpu.clone(), self.extensions.clone());
-        let (module, options) = (Module::of(module), Options { level, cpu, extensions, ..Options::default() });
+        let (module, options) =
+            (Module::of(module), Options { level, cpu, extensions, ..Options::default() });
         report_failure(module, || run_with(pass, options, module));
     }
 }

@@ -1,6 +1,7 @@
 //! What a program offers its host.
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use ncpu_abi::ArgumentKind;
 
 /// All of this is known before any kernel has been compiled.
 #[derive(Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -27,8 +28,7 @@ pub struct KernelInterface {
 /// The texts are empty where the device code does not give them.
 #[derive(Debug, BorshSerialize, BorshDeserialize)]
 pub struct Parameter {
-    /// One of `ncpu_abi::argument_kind`.
-    pub kind: u32,
+    pub kind: ArgumentKind,
     pub size: usize,
     /// SPIR's number for the memory that a pointer leads to.
     pub address_space: u32,

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr;
 
 use crate::Kernel;
-use crate::abi::argument_kind::{LOCAL, POINTER, VALUE};
+use crate::abi::ArgumentKind;
 use crate::abi::{self, MAX_LOCAL_BYTES, SCRATCH_ALIGN};
 use crate::error::{Error, Result, error};
 
@@ -12,7 +12,8 @@ use crate::error::{Error, Result, error};
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Argument {
-    pub(crate) kind: u32,
+    /// An [`ArgumentKind`], or any number if it comes from C.
+    kind: u32,
     pub(crate) address: *const c_void,
     pub(crate) size: usize,
 }
@@ -26,19 +27,28 @@ impl Argument {
     /// A scalar, vector or struct. It must stay in place until it has been launched or submitted.
     #[inline]
     pub fn value<T: ?Sized>(value: &T) -> Self {
-        Self { kind: VALUE, address: ptr::from_ref(value).cast(), size: size_of_val(value) }
+        Self {
+            kind: ArgumentKind::Value as u32,
+            address: ptr::from_ref(value).cast(),
+            size: size_of_val(value),
+        }
     }
 
     /// A pointer to global or constant memory.
     #[inline]
     pub fn pointer<T>(pointer: *const T) -> Self {
-        Self { kind: POINTER, address: pointer.cast(), size: 0 }
+        Self { kind: ArgumentKind::Pointer as u32, address: pointer.cast(), size: 0 }
     }
 
     /// Local memory of this many bytes for each running group.
     #[inline]
     pub fn local(size: usize) -> Self {
-        Self { kind: LOCAL, address: ptr::null(), size }
+        Self { kind: ArgumentKind::Local as u32, address: ptr::null(), size }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is(&self, kind: ArgumentKind) -> bool {
+        self.kind == kind as u32
     }
 
     /// The scratch memory that a checked local argument takes. An empty one still has its own address.
@@ -59,16 +69,18 @@ pub fn check(kernel: Kernel, arguments: &[Argument]) -> Result<usize> {
     let mut local_bytes = kernel.descriptor().local_bytes;
     let mut local_span = 0;
     for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
-        match (parameter.kind, argument.kind) {
-            (POINTER, POINTER) => {}
-            (VALUE, VALUE) if argument.size == parameter.size as usize && !argument.address.is_null() => {}
-            (LOCAL, LOCAL) => {
+        match parameter.kind {
+            kind if !argument.is(kind) => return Err(mismatch(index, argument, parameter)),
+            ArgumentKind::Pointer => {}
+            ArgumentKind::Value
+                if argument.size == parameter.size as usize && !argument.address.is_null() => {}
+            ArgumentKind::Value => return Err(mismatch(index, argument, parameter)),
+            ArgumentKind::Local => {
                 local_bytes = local_bytes.saturating_add(argument.size as u64);
                 if local_bytes <= MAX_LOCAL_BYTES {
                     local_span += argument.local_span();
                 }
             }
-            _ => return Err(mismatch(index, argument, parameter)),
         }
     }
     if local_bytes > MAX_LOCAL_BYTES {
@@ -83,14 +95,14 @@ pub fn check(kernel: Kernel, arguments: &[Argument]) -> Result<usize> {
 #[cold]
 fn mismatch(index: usize, argument: &Argument, parameter: &abi::Argument) -> Error {
     let describe = |kind, size| match kind {
-        VALUE => format!("a value of {size} bytes"),
-        POINTER => "a pointer".to_owned(),
-        LOCAL => "local memory".to_owned(),
-        _ => format!("of unknown kind {kind}"),
+        ArgumentKind::Value => format!("a value of {size} bytes"),
+        ArgumentKind::Pointer => "a pointer".to_owned(),
+        ArgumentKind::Local => "local memory".to_owned(),
     };
-    let given = match argument.kind {
-        VALUE if argument.address.is_null() => "missing".to_owned(),
-        kind => describe(kind, argument.size),
+    let given = match ArgumentKind::from_number(argument.kind) {
+        Some(ArgumentKind::Value) if argument.address.is_null() => "missing".to_owned(),
+        Some(kind) => describe(kind, argument.size),
+        None => format!("of unknown kind {}", argument.kind),
     };
     let wanted = describe(parameter.kind, parameter.size as usize);
     error!(Argument, "argument {index} is {given}, but must be {wanted}")

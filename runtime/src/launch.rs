@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::ops;
 
 use crate::abi::kernel_flag::{FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP, ONE_THREAD};
-use crate::abi::{self, GroupRange, SCRATCH_ALIGN, argument_kind};
+use crate::abi::{self, ArgumentKind, GroupRange, SCRATCH_ALIGN};
 use crate::argument::{self, Argument};
 use crate::errno::KeptErrno;
 use crate::error::{Error, Result, error};
@@ -208,7 +208,7 @@ impl<'launch> Launch<'launch> {
         let mut free = scratch.wrapping_add(self.table_span());
         for (index, argument) in self.arguments.iter().enumerate() {
             let mut slot = (argument.address.cast_mut(), 0);
-            if argument.kind == argument_kind::LOCAL {
+            if argument.is(ArgumentKind::Local) {
                 slot = (free.cast(), argument.size as u64);
                 free = free.wrapping_add(argument.local_span());
             }

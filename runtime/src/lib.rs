@@ -49,7 +49,7 @@ pub use job::share_out;
 pub use kernel::Kernel;
 pub use memory::{Allocations, Block};
 pub use ncpu_abi as abi;
-pub use program::Program;
+pub use program::{HeldKernel, Program};
 pub use queue::pending::{keep_for, wait_for};
 pub use queue::{Command, Event, Failure, Queue, QueueOptions, Stage, Times, UserEvent, call_back};
 pub use range::Range;

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::abi::{ImageEntry, Subhandler};
 use crate::error::{Error, Result, error};
+use crate::fork;
 use crate::in_memory::InMemory;
 use crate::library::Library;
 use crate::queue::pending;
@@ -103,6 +104,11 @@ impl Program {
     }
 
     pub fn find(&self, name: &CStr) -> Result<Kernel<'_>> {
+        self.find_unbound(name)
+    }
+
+    /// The result must not outlive the program.
+    fn find_unbound(&self, name: &CStr) -> Result<Kernel<'static>> {
         let Some(&position) = self.positions.get(name) else {
             let count = self.entries.len();
             return Err(error!(KernelNotFound, "no kernel is named {name:?} among the program's {count}"));
@@ -115,7 +121,26 @@ impl Program {
                 Error::new(cause.kind(), format_args!("cannot use {name:?}: {cause}"))
             })
         };
-        entry.kernel.get_or_init(check).clone()
+        entry.kernel.get().unwrap_or_else(|| fork::uninterrupted(|| entry.kernel.get_or_init(check))).clone()
+    }
+}
+
+/// A kernel that keeps its program alive.
+#[derive(Clone)]
+pub struct HeldKernel {
+    /// `'static` stands for "as long as the field below".
+    kernel: Kernel<'static>,
+    _program: Arc<Program>,
+}
+
+impl HeldKernel {
+    pub fn find(program: &Arc<Program>, name: &CStr) -> Result<Self> {
+        Ok(Self { kernel: program.find_unbound(name)?, _program: Arc::clone(program) })
+    }
+
+    #[inline(always)]
+    pub fn kernel(&self) -> Kernel<'_> {
+        self.kernel
     }
 }
 

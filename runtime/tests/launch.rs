@@ -9,12 +9,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use common::{Call, TestKernel, descriptor};
-use ncpu_runtime::abi::argument_kind::{LOCAL, POINTER, VALUE};
+use ncpu_runtime::abi::ArgumentKind;
 use ncpu_runtime::abi::kernel_flag::{FLUSHES_DENORMALS, OBSERVES_GROUP};
 use ncpu_runtime::abi::{self, Descriptor, MAX_LOCAL_BYTES};
 use ncpu_runtime::{Argument, ErrorKind, Range};
 
-fn parameter(kind: u32, size: u32) -> abi::Argument {
+fn parameter(kind: ArgumentKind, size: u32) -> abi::Argument {
     abi::Argument { kind, size }
 }
 
@@ -118,7 +118,7 @@ fn bad_ranges_are_refused() {
 
 #[test]
 fn bad_arguments_are_refused() {
-    let parameters = [parameter(VALUE, 4), parameter(LOCAL, 8)];
+    let parameters = [parameter(ArgumentKind::Value, 4), parameter(ArgumentKind::Local, 8)];
     let kernel = TestKernel::new(Descriptor { local_bytes: 1, ..descriptor(OBSERVES_GROUP, &parameters) });
     let (value, local) = (Argument::value(&1u32), Argument::local(4));
     let cases: [(&[Argument], _, _); 5] = [
@@ -146,11 +146,11 @@ fn scratch_that_overflows_is_out_of_memory() {
 #[test]
 fn each_thread_has_its_own_aligned_local_and_scratch_memory() {
     let parameters = [
-        parameter(LOCAL, 8),
-        parameter(VALUE, 2),
-        parameter(LOCAL, 8),
-        parameter(POINTER, 8),
-        parameter(LOCAL, 8),
+        parameter(ArgumentKind::Local, 8),
+        parameter(ArgumentKind::Value, 2),
+        parameter(ArgumentKind::Local, 8),
+        parameter(ArgumentKind::Pointer, 8),
+        parameter(ArgumentKind::Local, 8),
     ];
     let kernel = TestKernel::new(Descriptor {
         scratch_fixed: 256,

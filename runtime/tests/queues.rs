@@ -10,7 +10,7 @@ use std::thread;
 
 use common::{Call, THREADS, TestKernel, descriptor, device};
 use ncpu_runtime::abi::kernel_flag::{MAY_WAIT, OBSERVES_GROUP};
-use ncpu_runtime::abi::{self, Descriptor, argument_kind};
+use ncpu_runtime::abi::{self, ArgumentKind, Descriptor};
 use ncpu_runtime::{
     Allocations, Argument, Block, Command, Device, ErrorKind, Event, Failure, Placement, Queue, QueueOptions,
     Range, Span, Stage, UserEvent,
@@ -224,7 +224,7 @@ fn many_markers_and_barriers_wait_behind_one_command() {
 #[test]
 fn values_and_patterns_are_copied_when_they_are_submitted() {
     let (_turn, queue, user) = (turn(), in_order(), UserEvent::new().unwrap());
-    let parameters = [3, 8].map(|size| abi::Argument { kind: argument_kind::VALUE, size });
+    let parameters = [3, 8].map(|size| abi::Argument { kind: ArgumentKind::Value, size });
     let kernel = TestKernel::new(descriptor(0, &parameters));
     let seen = Mutex::new(None);
     // SAFETY: the slots point to values of these types.

@@ -37,13 +37,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     if functions.len() != FUNCTION_COUNT {
         return Err(other_release.into());
     }
-    let header = read("ur_api.h")?;
+    let slot_type = |function: &&str| format!("typedef __typeof__({function}) *{function}_slot;\n");
+    let header = read("ur_api.h")? + &String::from_iter(functions.iter().map(slot_type));
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     bindgen::builder()
         .header_contents("ur_api.h", &header)
         .clang_args(["-include", "stdbool.h"])
         .allowlist_item("ur.*|UR_.*")
+        .ignore_functions()
         .prepend_enum_name(false)
         .generate_comments(false)
         .layout_tests(false)
@@ -54,7 +56,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("tables.rs"), tables(&functions))?)
 }
 
-/// One call of the `table!` macro for each table, with its functions in the order of its slots.
+/// One call of the `table!` macro for each table, with its functions and their types in the order of its slots.
 fn tables(functions: &[&str]) -> String {
     let mut tables = BTreeMap::<String, Vec<&str>>::new();
     for function in functions {
@@ -64,5 +66,7 @@ fn tables(functions: &[&str]) -> String {
             tables.entry(format!("urGet{prefix}{suffix}ProcAddrTable")).or_default().push(function);
         }
     }
-    tables.iter().map(|(getter, functions)| format!("table!({getter}: {});\n", functions.join(" "))).collect()
+    let slots =
+        |functions: &[&str]| String::from_iter(functions.iter().map(|name| format!("{name} {name}_slot, ")));
+    tables.iter().map(|(getter, functions)| format!("table!({getter}: {});\n", slots(functions))).collect()
 }

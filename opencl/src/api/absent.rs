@@ -1,60 +1,38 @@
 //! Images, samplers, pipes, queues on the device, native kernels and sharing with OpenGL.
-//!
-//! A function here that has fewer parameters than its C counterpart ignores the rest. One that creates an object
-//! must have them all, since the place for its code comes last.
+
+use std::ffi::c_void;
 
 use super::*;
 
-/// A parameter that is ignored, whatever its type.
-type Any = usize;
-
-pub fn absent() -> Result {
+pub fn absent(_: Ignored) -> Result {
     Err(CL_INVALID_OPERATION)
 }
 
-pub fn absent_for<T: Kind>(object: Handle<T>) -> Result {
-    object.get().and(absent())
+pub fn absent_for<T: Kind>(object: Handle<T>, _: Ignored) -> Result {
+    object.get().and(Err(CL_INVALID_OPERATION))
+}
+
+/// For a function that would make or map an object.
+pub fn not_made<T: Kind>(object: Handle<T>, _: UpToCode) -> Result<*mut c_void> {
+    object.get().and(Err(CL_INVALID_OPERATION))
 }
 
 /// No handle is that of an image or a pipe.
-pub fn no_such_memory() -> Result {
+pub fn no_such_memory(_: Ignored) -> Result {
     Err(CL_INVALID_MEM_OBJECT)
 }
 
-pub fn no_sampler() -> Result {
+pub fn no_sampler(_: Ignored) -> Result {
     Err(CL_INVALID_SAMPLER)
 }
 
 pub fn clGetSupportedImageFormats(
     context: Handle<Context>,
-    _: Any,
-    _: Any,
-    _: Any,
-    _: Any,
+    _flags: Unused,
+    _kind: Unused,
+    _room: Unused,
+    _formats: Unused,
     count: Out<u32>,
 ) -> Result {
     context.get().map(|_| count.set(0))
-}
-
-/// Each has a handle of the given kind, and so many more parameters.
-macro_rules! creators {
-    ($($name:ident($kind:ty $(, $other:ty)*);)*) => {$(
-        pub fn $name(object: Handle<$kind> $(, _: $other)*) -> Result<Address> {
-            absent_for(object).map(|()| Address::NULL)
-        }
-    )*};
-}
-
-creators! {
-    clCreateSamplerWithProperties(Context, Any);
-    clCreateEventFromGLsyncKHR(Context, Any);
-    clCreateFromGLBuffer(Context, Any, Any);
-    clCreateSampler(Context, Any, Any, Any);
-    clCreateImage(Context, Any, Any, Any, Any);
-    clCreatePipe(Context, Any, Any, Any, Any);
-    clCreateFromGLTexture(Context, Any, Any, Any, Any);
-    clCreateImageWithProperties(Context, Any, Any, Any, Any, Any);
-    clCreateImage2D(Context, Any, Any, Any, Any, Any, Any);
-    clCreateImage3D(Context, Any, Any, Any, Any, Any, Any, Any, Any);
-    clEnqueueMapImage(Queue, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any);
 }

@@ -1,6 +1,5 @@
 //! Making buffers, and asking about them.
 
-use ncpu_runtime::Block;
 use ncpu_runtime::abi::SCRATCH_ALIGN;
 use ncpu_runtime::fork::Lock;
 
@@ -20,23 +19,16 @@ pub(super) fn are_valid(flags: cl_mem_flags, allowed: cl_mem_flags) -> bool {
         && (flags & CL_MEM_USE_HOST_PTR == 0 || flags & STORAGE == CL_MEM_USE_HOST_PTR)
 }
 
-pub fn clCreateBuffer(
-    context: Handle<Context>,
-    flags: cl_mem_flags,
-    size: usize,
-    host: Address,
-) -> Result<Handle<Buffer>> {
-    clCreateBufferWithProperties(context, In::NULL, flags, size, host)
+pub fn clCreateBuffer(context: Handle<Context>, new: NewBuffer) -> Result<Handle<Buffer>> {
+    clCreateBufferWithProperties(context, Properties::NULL, new)
 }
 
 pub fn clCreateBufferWithProperties(
     context: Handle<Context>,
-    properties: In<cl_mem_properties>,
-    flags: cl_mem_flags,
-    size: usize,
-    host: Address,
+    properties: Properties<cl_mem_properties>,
+    new: NewBuffer,
 ) -> Result<Handle<Buffer>> {
-    let context = context.get()?;
+    let (context, (flags, size, host)) = (context.get()?, new.parts());
     require(properties.pairs().next().is_none(), CL_INVALID_PROPERTY)?;
     require(are_valid(flags, KERNEL_ACCESS | HOST_ACCESS | STORAGE), CL_INVALID_VALUE)?;
     require((1..=most_bytes()).contains(&size), CL_INVALID_BUFFER_SIZE)?;
@@ -44,23 +36,12 @@ pub fn clCreateBufferWithProperties(
         host.is_null() == (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) == 0),
         CL_INVALID_HOST_PTR,
     )?;
-    let (span, block) = if flags & CL_MEM_USE_HOST_PTR != 0 {
-        let enclosing = context.allocations.find(host.pointer());
-        let fits = enclosing.is_none_or(|(whole, _)| whole.part(host.0 - Address::of(whole).0, size).is_ok());
-        require(fits, CL_INVALID_BUFFER_SIZE)?;
-        (host.span(size)?, None)
-    } else {
-        let block = Block::new(size, 0).or(Err(CL_MEM_OBJECT_ALLOCATION_FAILURE))?;
-        if !host.is_null() {
-            host.copy_to(block.span());
-        }
-        (block.span(), Some(block))
-    };
+    let fits = flags & CL_MEM_USE_HOST_PTR == 0 || context.allocation_holds(host, size);
+    require(fits, CL_INVALID_BUFFER_SIZE)?;
     Ok(Object::create(Buffer {
-        span,
+        storage: new.storage().or(Err(CL_MEM_OBJECT_ALLOCATION_FAILURE))?,
         flags: if flags == 0 { CL_MEM_READ_WRITE } else { flags },
-        properties: properties.property_list(),
-        _block: block,
+        properties: properties.to_vec(),
         parent: None,
         context,
         maps: Lock::default(),
@@ -71,8 +52,7 @@ pub fn clCreateBufferWithProperties(
 pub fn clCreateSubBuffer(
     buffer: Handle<Buffer>,
     flags: cl_mem_flags,
-    kind: cl_buffer_create_type,
-    region: In<[usize; 2]>,
+    Region(region): Region,
 ) -> Result<Handle<Buffer>> {
     let parent = buffer.get()?;
     require(parent.parent.is_none(), CL_INVALID_MEM_OBJECT)?;
@@ -88,16 +68,14 @@ pub fn clCreateSubBuffer(
     };
     let access =
         narrow(KERNEL_ACCESS, CL_MEM_READ_WRITE, 0)? | narrow(HOST_ACCESS, 0, CL_MEM_HOST_NO_ACCESS)?;
-    let [origin, size] =
-        region.get().filter(|_| kind == CL_BUFFER_CREATE_TYPE_REGION).ok_or(CL_INVALID_VALUE)?;
+    let [origin, size] = region.ok_or(CL_INVALID_VALUE)?;
     require(size > 0, CL_INVALID_BUFFER_SIZE)?;
-    let span = parent.part(origin, size)?;
+    let storage = parent.storage.part(origin, size).map_err(code_of)?;
     require(origin.is_multiple_of(SCRATCH_ALIGN as usize), CL_MISALIGNED_SUB_BUFFER_OFFSET)?;
     Ok(Object::create(Buffer {
-        span,
+        storage,
         flags: access | parent.flags & STORAGE,
         properties: Vec::new(),
-        _block: None,
         context: parent.context.clone(),
         parent: Some(parent),
         maps: Lock::default(),
@@ -105,39 +83,32 @@ pub fn clCreateSubBuffer(
     }))
 }
 
-pub fn clGetMemObjectInfo(
-    buffer: Handle<Buffer>,
-    name: cl_mem_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetMemObjectInfo(buffer: Handle<Buffer>, name: cl_mem_info, reply: Reply) -> Result {
     let buffer = buffer.get()?;
-    let start = Address::of(buffer.span);
+    let start = buffer.storage.memory().address();
     let host = if buffer.flags & CL_MEM_USE_HOST_PTR != 0 { start } else { Address::NULL };
-    let answer = match name {
-        CL_MEM_TYPE => Answer::uint(CL_MEM_OBJECT_BUFFER),
-        CL_MEM_FLAGS => Answer::ulong(buffer.flags),
-        CL_MEM_SIZE => Answer::size(buffer.span.size()),
-        CL_MEM_HOST_PTR => Answer::of(host),
-        CL_MEM_MAP_COUNT => Answer::uint(buffer.maps.lock().len() as u32),
-        CL_MEM_REFERENCE_COUNT => Answer::uint(buffer.references()),
-        CL_MEM_CONTEXT => Answer::of(buffer.context.handle()),
-        CL_MEM_ASSOCIATED_MEMOBJECT => Answer::handle(buffer.parent.as_ref()),
+    match name {
+        CL_MEM_TYPE => reply.uint(CL_MEM_OBJECT_BUFFER),
+        CL_MEM_FLAGS => reply.ulong(buffer.flags),
+        CL_MEM_SIZE => reply.size(buffer.storage.memory().span().size()),
+        CL_MEM_HOST_PTR => reply.value(host),
+        CL_MEM_MAP_COUNT => reply.uint(buffer.maps.lock().len() as u32),
+        CL_MEM_REFERENCE_COUNT => reply.uint(buffer.references()),
+        CL_MEM_CONTEXT => reply.value(buffer.context.handle()),
+        CL_MEM_ASSOCIATED_MEMOBJECT => reply.value(Handle::of_any(buffer.parent.as_ref())),
         CL_MEM_OFFSET => {
-            Answer::size(buffer.parent.as_ref().map_or(0, |parent| start.0 - Address::of(parent.span).0))
+            reply.size(buffer.parent.as_ref().map_or(0, |parent| {
+                start.pointer().addr() - parent.storage.memory().address().pointer().addr()
+            }))
         }
-        CL_MEM_USES_SVM_POINTER => Answer::boolean(buffer.context.allocations.find(host.pointer()).is_some()),
-        CL_MEM_PROPERTIES => Answer::list(&buffer.properties),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+        CL_MEM_USES_SVM_POINTER => {
+            reply.uint(buffer.context.allocations.find(host.pointer()).is_some().into())
+        }
+        CL_MEM_PROPERTIES => reply.list(&buffer.properties),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
-pub fn clSetMemObjectDestructorCallback(
-    buffer: Handle<Buffer>,
-    callback: Callback<Buffer>,
-    data: Data,
-) -> Result {
-    buffer.get()?.destructors.add(callback, data)
+pub fn clSetMemObjectDestructorCallback(buffer: Handle<Buffer>, callback: Callback<Buffer>) -> Result {
+    buffer.get()?.destructors.add(callback)
 }

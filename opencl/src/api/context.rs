@@ -7,38 +7,33 @@ use super::*;
 counted!(Context: clRetainContext, clReleaseContext);
 
 pub fn clCreateContext(
-    properties: In<cl_context_properties>,
-    count: u32,
-    devices: In<Handle<Device>>,
+    properties: Properties<cl_context_properties>,
+    devices: List<Handle<Device>>,
     on_error: ErrorCallback,
-    data: Data,
 ) -> Result<Handle<Context>> {
-    require(count > 0 && !devices.is_null(), CL_INVALID_VALUE)?;
     let mut distinct: Vec<Ref<Device>> = Vec::new();
-    for device in devices.values(count as usize) {
+    for device in devices.non_empty().ok_or(CL_INVALID_VALUE)? {
         if device.among(&distinct).is_err() {
             distinct.push(device.get()?);
         }
     }
-    create(properties, distinct, on_error, data)
+    create(properties, distinct, on_error)
 }
 
 pub fn clCreateContextFromType(
-    properties: In<cl_context_properties>,
+    properties: Properties<cl_context_properties>,
     kind: cl_device_type,
     on_error: ErrorCallback,
-    data: Data,
 ) -> Result<Handle<Context>> {
-    create(properties, vec![Platform::device_of_type(kind)?], on_error, data)
+    create(properties, vec![Platform::device_of_type(kind)?], on_error)
 }
 
 fn create(
-    properties: In<cl_context_properties>,
+    properties: Properties<cl_context_properties>,
     devices: Vec<Ref<Device>>,
     on_error: ErrorCallback,
-    data: Data,
 ) -> Result<Handle<Context>> {
-    require(on_error.is_some() || data.is_null(), CL_INVALID_VALUE)?;
+    require(on_error.is_consistent(), CL_INVALID_VALUE)?;
     let mut seen = Vec::new();
     for [name, value] in properties.pairs() {
         require(!seen.contains(&name), CL_INVALID_PROPERTY)?;
@@ -51,36 +46,25 @@ fn create(
     }
     Ok(Object::create(Context {
         devices,
-        properties: properties.property_list(),
-        on_error: (on_error, data),
+        properties: properties.to_vec(),
+        on_error,
         allocations: Allocations::new(),
         indirect_launches: IndirectLaunches::default(),
         destructors: Destructors::default(),
     }))
 }
 
-pub fn clGetContextInfo(
-    context: Handle<Context>,
-    name: cl_context_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetContextInfo(context: Handle<Context>, name: cl_context_info, reply: Reply) -> Result {
     let context = context.get()?;
-    let answer = match name {
-        CL_CONTEXT_REFERENCE_COUNT => Answer::uint(context.references()),
-        CL_CONTEXT_NUM_DEVICES => Answer::uint(context.devices.len() as u32),
-        CL_CONTEXT_DEVICES => Answer::handles(&context.devices),
-        CL_CONTEXT_PROPERTIES => Answer::list(&context.properties),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+    match name {
+        CL_CONTEXT_REFERENCE_COUNT => reply.uint(context.references()),
+        CL_CONTEXT_NUM_DEVICES => reply.uint(context.devices.len() as u32),
+        CL_CONTEXT_DEVICES => reply.list(&Handle::of_each(&context.devices)),
+        CL_CONTEXT_PROPERTIES => reply.list(&context.properties),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
-pub fn clSetContextDestructorCallback(
-    context: Handle<Context>,
-    callback: Callback<Context>,
-    data: Data,
-) -> Result {
-    context.get()?.destructors.add(callback, data)
+pub fn clSetContextDestructorCallback(context: Handle<Context>, callback: Callback<Context>) -> Result {
+    context.get()?.destructors.add(callback)
 }

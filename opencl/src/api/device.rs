@@ -5,42 +5,38 @@ use super::*;
 pub fn clGetDeviceIDs(
     platform: Handle<Platform>,
     kind: cl_device_type,
-    room: u32,
-    devices: Out<Handle<Device>>,
+    devices: Room<Handle<Device>>,
     count: Out<u32>,
 ) -> Result {
     Platform::check(platform)?;
-    require_room_for_one(room, devices.is_null(), count)?;
+    require_room_for_one(devices.count(), count)?;
     let device = Platform::device_of_type(kind);
     count.set(device.is_ok().into());
-    devices.set(device?.handle());
+    devices.fill([device?.handle()]);
     Ok(())
 }
 
 pub fn clCreateSubDevices(
     device: Handle<Device>,
-    properties: In<cl_device_partition_property>,
-    room: u32,
-    devices: Out<Handle<Device>>,
+    properties: Partition,
+    devices: Room<Handle<Device>>,
     count: Out<u32>,
 ) -> Result {
     let parent = device.get()?;
     let (parts, partition) = divide(&parent, properties)?;
-    require(devices.is_null() || room as usize >= parts.len(), CL_INVALID_VALUE)?;
+    require(devices.count().is_none_or(|room| room >= parts.len()), CL_INVALID_VALUE)?;
     count.set(parts.len() as u32);
-    if !devices.is_null() {
-        let part = |threads| Device { threads, parent: Some(parent.clone()), partition: partition.clone() };
-        devices.set_all(&Vec::from_iter(parts.into_iter().map(part).map(Object::create)));
-    }
+    let part = |threads| Device { threads, parent: Some(parent.clone()), partition: partition.clone() };
+    devices.fill(parts.into_iter().map(part).map(Object::create));
     Ok(())
 }
 
 /// The parts, and the properties that they will report.
 fn divide(
     device: &Device,
-    properties: In<cl_device_partition_property>,
+    properties: Partition,
 ) -> Result<(Vec<ncpu_runtime::Device>, Vec<cl_device_partition_property>)> {
-    let (threads, mut words) = (device.threads.threads(), properties.endless());
+    let (threads, mut words) = (device.threads.threads(), properties.words());
     let scheme = words.next().filter(|_| threads > 1).ok_or(CL_INVALID_VALUE)?;
     match scheme {
         CL_DEVICE_PARTITION_EQUALLY => {
@@ -50,7 +46,7 @@ fn divide(
             Ok((parts.or(Err(CL_DEVICE_PARTITION_FAILED))?, vec![scheme, each, 0]))
         }
         CL_DEVICE_PARTITION_BY_COUNTS => {
-            let counts = Vec::from_iter(words.take_while(|&count| count != 0).take(threads + 1));
+            let counts = Vec::from_iter(words.take(threads + 1));
             let parts = device.threads.split(&Vec::from_iter(counts.iter().map(|&count| count as usize)));
             Ok((
                 parts.or(Err(CL_INVALID_DEVICE_PARTITION_COUNT))?,

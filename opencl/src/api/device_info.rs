@@ -38,115 +38,114 @@ pub(super) fn most_bytes() -> usize {
     PROCESSOR.memory_bytes as usize / 2
 }
 
-pub fn clGetDeviceInfo(
-    device: Handle<Device>,
-    name: cl_device_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetDeviceInfo(device: Handle<Device>, name: cl_device_info, reply: Reply) -> Result {
     let device = device.get()?;
-    let answer = (identity(name).or_else(|| execution(name)).or_else(|| memory(name)))
-        .or_else(|| yes_or_no(name).map(Answer::boolean))
-        .or_else(|| vector_element_bytes(name).map(|bytes| Answer::uint(PROCESSOR.vector_bytes / bytes)))
-        .or_else(|| absent_feature(name))
-        .or_else(|| partitioning(&device, name));
-    answer.ok_or(CL_INVALID_VALUE)?.send(room, value, size)
+    let reply = &reply;
+    (identity(name, reply).or_else(|| execution(name, reply)).or_else(|| memory(name, reply)))
+        .or_else(|| yes_or_no(name).map(|answer| reply.uint(answer.into())))
+        .or_else(|| vector_element_bytes(name).map(|bytes| reply.uint(PROCESSOR.vector_bytes / bytes)))
+        .or_else(|| absent_feature(name, reply))
+        .or_else(|| partitioning(&device, name, reply))
+        .unwrap_or(Err(CL_INVALID_VALUE))
 }
 
-fn identity(name: cl_device_info) -> Option<Answer> {
+fn identity(name: cl_device_info, reply: &Reply) -> Option<Result> {
     Some(match name {
-        CL_DEVICE_TYPE => Answer::ulong(CL_DEVICE_TYPE_CPU),
-        CL_DEVICE_PLATFORM => Answer::of(PLATFORM.handle()),
-        CL_DEVICE_NAME => Answer::text(&PROCESSOR.name),
-        CL_DEVICE_VENDOR => Answer::text(&PROCESSOR.vendor),
-        CL_DEVICE_VENDOR_ID => Answer::uint(PROCESSOR.vendor_id),
-        CL_DEVICE_MAX_CLOCK_FREQUENCY => Answer::uint(PROCESSOR.megahertz),
-        CL_DEVICE_PROFILE => Answer::text("FULL_PROFILE"),
-        CL_DEVICE_VERSION => Answer::text(VERSION_TEXT),
-        CL_DEVICE_NUMERIC_VERSION => Answer::uint(packed(OPENCL_VERSION)),
-        CL_DRIVER_VERSION => Answer::text(env!("CARGO_PKG_VERSION")),
+        CL_DEVICE_TYPE => reply.ulong(CL_DEVICE_TYPE_CPU),
+        CL_DEVICE_PLATFORM => reply.value(PLATFORM.handle()),
+        CL_DEVICE_NAME => reply.text(&PROCESSOR.name),
+        CL_DEVICE_VENDOR => reply.text(&PROCESSOR.vendor),
+        CL_DEVICE_VENDOR_ID => reply.uint(PROCESSOR.vendor_id),
+        CL_DEVICE_MAX_CLOCK_FREQUENCY => reply.uint(PROCESSOR.megahertz),
+        CL_DEVICE_PROFILE => reply.text("FULL_PROFILE"),
+        CL_DEVICE_VERSION => reply.text(VERSION_TEXT),
+        CL_DEVICE_NUMERIC_VERSION => reply.uint(packed(OPENCL_VERSION)),
+        CL_DRIVER_VERSION => reply.text(env!("CARGO_PKG_VERSION")),
         // The form that the specification asks for, with a date that claims nothing.
-        CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => Answer::text("v0000-01-01-00"),
-        CL_DEVICE_EXTENSIONS => extension_names(),
-        CL_DEVICE_EXTENSIONS_WITH_VERSION => named_versions(extensions()),
-        CL_DEVICE_OPENCL_C_VERSION => Answer::text("OpenCL C 1.2 "),
-        CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR => Answer::uint(packed([1, 2, 0])),
+        CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => reply.text("v0000-01-01-00"),
+        CL_DEVICE_EXTENSIONS => reply.text(extension_names()),
+        CL_DEVICE_EXTENSIONS_WITH_VERSION => reply.list(&named_versions(extensions())),
+        CL_DEVICE_OPENCL_C_VERSION => reply.text("OpenCL C 1.2 "),
+        CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR => reply.uint(packed([1, 2, 0])),
         CL_DEVICE_OPENCL_C_ALL_VERSIONS => {
-            named_versions(LANGUAGE_VERSIONS.map(|version| ("OpenCL C", version)))
+            reply.list(&named_versions(LANGUAGE_VERSIONS.map(|version| ("OpenCL C", version))))
         }
-        CL_DEVICE_OPENCL_C_FEATURES => named_versions(features().map(|feature| (feature, OPENCL_VERSION))),
+        CL_DEVICE_OPENCL_C_FEATURES => {
+            reply.list(&named_versions(features().map(|feature| (feature, OPENCL_VERSION))))
+        }
         CL_DEVICE_IL_VERSION => {
-            Answer::text(SPIRV_VERSIONS.map(|[major, minor, _]| format!("SPIR-V_{major}.{minor}")).join(" "))
+            reply.text(SPIRV_VERSIONS.map(|[major, minor, _]| format!("SPIR-V_{major}.{minor}")).join(" "))
         }
-        CL_DEVICE_ILS_WITH_VERSION => named_versions(SPIRV_VERSIONS.map(|version| ("SPIR-V", version))),
+        CL_DEVICE_ILS_WITH_VERSION => {
+            reply.list(&named_versions(SPIRV_VERSIONS.map(|version| ("SPIR-V", version))))
+        }
         _ => return None,
     })
 }
 
-fn execution(name: cl_device_info) -> Option<Answer> {
+fn execution(name: cl_device_info, reply: &Reply) -> Option<Result> {
     Some(match name {
-        CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Answer::uint(3),
-        CL_DEVICE_MAX_WORK_ITEM_SIZES => Answer::of([MAX_GROUP_SIZE; 3]),
-        CL_DEVICE_MAX_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
-        CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Answer::size(lanes()),
-        CL_DEVICE_MAX_NUM_SUB_GROUPS => Answer::uint(MAX_GROUP_SIZE as u32 / SUB_GROUP_SIZES[0]),
-        CL_DEVICE_SUB_GROUP_SIZES_INTEL => Answer::of(SUB_GROUP_SIZES.map(|size| size as usize)),
+        CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => reply.uint(3),
+        CL_DEVICE_MAX_WORK_ITEM_SIZES => reply.value([MAX_GROUP_SIZE; 3]),
+        CL_DEVICE_MAX_WORK_GROUP_SIZE => reply.value(MAX_GROUP_SIZE),
+        CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => reply.size(lanes()),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => reply.uint(MAX_GROUP_SIZE as u32 / SUB_GROUP_SIZES[0]),
+        CL_DEVICE_SUB_GROUP_SIZES_INTEL => reply.value(SUB_GROUP_SIZES.map(|size| size as usize)),
         // Arguments and `printf` have no limits of their own. These are sizes that are sure to work.
-        CL_DEVICE_MAX_PARAMETER_SIZE => Answer::size(4096),
-        CL_DEVICE_MAX_CONSTANT_ARGS => Answer::uint(128),
-        CL_DEVICE_PRINTF_BUFFER_SIZE => Answer::size(1 << 20),
-        CL_DEVICE_EXECUTION_CAPABILITIES => Answer::ulong(CL_EXEC_KERNEL),
-        CL_DEVICE_QUEUE_ON_HOST_PROPERTIES => Answer::ulong(QUEUE_PROPERTIES),
-        CL_DEVICE_PROFILING_TIMER_RESOLUTION => Answer::size(1),
-        CL_DEVICE_HALF_FP_CONFIG | CL_DEVICE_DOUBLE_FP_CONFIG => Answer::ulong(FLOAT_CAPABILITIES),
-        CL_DEVICE_SINGLE_FP_CONFIG => Answer::ulong(FLOAT_CAPABILITIES | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-        CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => Answer::ulong(ATOMIC_CAPABILITIES),
+        CL_DEVICE_MAX_PARAMETER_SIZE => reply.size(4096),
+        CL_DEVICE_MAX_CONSTANT_ARGS => reply.uint(128),
+        CL_DEVICE_PRINTF_BUFFER_SIZE => reply.size(1 << 20),
+        CL_DEVICE_EXECUTION_CAPABILITIES => reply.ulong(CL_EXEC_KERNEL),
+        CL_DEVICE_QUEUE_ON_HOST_PROPERTIES => reply.ulong(QUEUE_PROPERTIES),
+        CL_DEVICE_PROFILING_TIMER_RESOLUTION => reply.size(1),
+        CL_DEVICE_HALF_FP_CONFIG | CL_DEVICE_DOUBLE_FP_CONFIG => reply.ulong(FLOAT_CAPABILITIES),
+        CL_DEVICE_SINGLE_FP_CONFIG => reply.ulong(FLOAT_CAPABILITIES | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+        CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => reply.ulong(ATOMIC_CAPABILITIES),
         CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => {
-            Answer::ulong(ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM)
+            reply.ulong(ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM)
         }
-        FIRST_FLOAT_ATOMIC_QUERY..=LAST_FLOAT_ATOMIC_QUERY => Answer::ulong(FLOAT_ATOMIC_CAPABILITIES),
-        CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR => Answer::ulong(
+        FIRST_FLOAT_ATOMIC_QUERY..=LAST_FLOAT_ATOMIC_QUERY => reply.ulong(FLOAT_ATOMIC_CAPABILITIES),
+        CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR => reply.ulong(
             CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR
                 | CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR
                 | CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR,
         ),
-        CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => Answer::ulong(
+        CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => reply.ulong(
             CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR
                 | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR,
         ),
         // None of the six kinds of product is faster than the same arithmetic written out.
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
             ..=CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR => {
-            Answer::of([CL_FALSE; 6])
+            reply.value([CL_FALSE; 6])
         }
         _ => return None,
     })
 }
 
-fn memory(name: cl_device_info) -> Option<Answer> {
+fn memory(name: cl_device_info, reply: &Reply) -> Option<Result> {
     Some(match name {
-        CL_DEVICE_ADDRESS_BITS => Answer::uint(usize::BITS),
-        CL_DEVICE_GLOBAL_MEM_SIZE => Answer::ulong(PROCESSOR.memory_bytes),
-        CL_DEVICE_MAX_MEM_ALLOC_SIZE => Answer::size(most_bytes()),
+        CL_DEVICE_ADDRESS_BITS => reply.uint(usize::BITS),
+        CL_DEVICE_GLOBAL_MEM_SIZE => reply.ulong(PROCESSOR.memory_bytes),
+        CL_DEVICE_MAX_MEM_ALLOC_SIZE => reply.size(most_bytes()),
         // Neither has a limit of its own. Constants and variables become part of the compiled code.
         CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE
         | CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
-        | CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE => Answer::size(16 << 20),
-        CL_DEVICE_MEM_BASE_ADDR_ALIGN => Answer::uint(SCRATCH_ALIGN as u32 * u8::BITS),
-        CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => Answer::uint(SCRATCH_ALIGN as u32),
-        CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => Answer::uint(CL_READ_WRITE_CACHE),
-        CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => Answer::uint(64),
-        CL_DEVICE_GLOBAL_MEM_CACHE_SIZE => Answer::ulong(ncpu_runtime::settings().ok()?.cache_bytes),
-        CL_DEVICE_LOCAL_MEM_TYPE => Answer::uint(CL_GLOBAL),
-        CL_DEVICE_LOCAL_MEM_SIZE => Answer::ulong(LOCAL_BYTES),
-        CL_DEVICE_SVM_CAPABILITIES => Answer::ulong(SVM_CAPABILITIES),
+        | CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE => reply.size(16 << 20),
+        CL_DEVICE_MEM_BASE_ADDR_ALIGN => reply.uint(SCRATCH_ALIGN as u32 * u8::BITS),
+        CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => reply.uint(SCRATCH_ALIGN as u32),
+        CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => reply.uint(CL_READ_WRITE_CACHE),
+        CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => reply.uint(64),
+        CL_DEVICE_GLOBAL_MEM_CACHE_SIZE => reply.ulong(ncpu_runtime::settings().ok()?.cache_bytes),
+        CL_DEVICE_LOCAL_MEM_TYPE => reply.uint(CL_GLOBAL),
+        CL_DEVICE_LOCAL_MEM_SIZE => reply.ulong(LOCAL_BYTES),
+        CL_DEVICE_SVM_CAPABILITIES => reply.ulong(SVM_CAPABILITIES),
         // 0 means the type's own size.
         CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT
         | CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT
-        | CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT => Answer::uint(0),
+        | CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT => reply.uint(0),
         CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL..=CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL => {
-            Answer::ulong(UNIFIED_CAPABILITIES)
+            reply.ulong(UNIFIED_CAPABILITIES)
         }
         _ => return None,
     })
@@ -191,7 +190,7 @@ fn vector_element_bytes(name: cl_device_info) -> Option<u32> {
 }
 
 /// The limits of images, pipes, queues on the device and built-in kernels.
-fn absent_feature(name: cl_device_info) -> Option<Answer> {
+fn absent_feature(name: cl_device_info, reply: &Reply) -> Option<Result> {
     Some(match name {
         CL_DEVICE_MAX_READ_IMAGE_ARGS
         | CL_DEVICE_MAX_WRITE_IMAGE_ARGS
@@ -200,37 +199,37 @@ fn absent_feature(name: cl_device_info) -> Option<Answer> {
         | CL_DEVICE_IMAGE_PITCH_ALIGNMENT
         | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
         | CL_DEVICE_MAX_PIPE_ARGS..=CL_DEVICE_PIPE_MAX_PACKET_SIZE
-        | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE..=CL_DEVICE_MAX_ON_DEVICE_EVENTS => Answer::uint(0),
+        | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE..=CL_DEVICE_MAX_ON_DEVICE_EVENTS => reply.uint(0),
         CL_DEVICE_IMAGE2D_MAX_WIDTH..=CL_DEVICE_IMAGE3D_MAX_DEPTH
         | CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
-        | CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => Answer::size(0),
-        CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES | CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => Answer::ulong(0),
-        CL_DEVICE_BUILT_IN_KERNELS => Answer::text(""),
-        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => Answer::empty(),
+        | CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => reply.size(0),
+        CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES | CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => reply.ulong(0),
+        CL_DEVICE_BUILT_IN_KERNELS => reply.text(""),
+        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => reply.empty(),
         _ => return None,
     })
 }
 
-fn partitioning(device: &Ref<Device>, name: cl_device_info) -> Option<Answer> {
+fn partitioning(device: &Ref<Device>, name: cl_device_info, reply: &Reply) -> Option<Result> {
     let threads = device.threads.threads() as u32;
     Some(match name {
-        CL_DEVICE_MAX_COMPUTE_UNITS => Answer::uint(threads),
-        CL_DEVICE_PARTITION_MAX_SUB_DEVICES => Answer::uint(if threads > 1 { threads } else { 0 }),
-        CL_DEVICE_PARTITION_PROPERTIES if threads == 1 => Answer::size(0),
+        CL_DEVICE_MAX_COMPUTE_UNITS => reply.uint(threads),
+        CL_DEVICE_PARTITION_MAX_SUB_DEVICES => reply.uint(if threads > 1 { threads } else { 0 }),
+        CL_DEVICE_PARTITION_PROPERTIES if threads == 1 => reply.size(0),
         CL_DEVICE_PARTITION_PROPERTIES => {
             let by_node = device.nodes().map(|_| CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
             let schemes =
                 [CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS].into_iter().chain(by_node);
-            Answer::list(&Vec::from_iter(schemes))
+            reply.list(&Vec::from_iter(schemes))
         }
-        CL_DEVICE_PARTITION_AFFINITY_DOMAIN => Answer::ulong(
+        CL_DEVICE_PARTITION_AFFINITY_DOMAIN => reply.ulong(
             device
                 .nodes()
                 .map_or(0, |_| CL_DEVICE_AFFINITY_DOMAIN_NUMA | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE),
         ),
-        CL_DEVICE_PARTITION_TYPE => Answer::list(&device.partition),
-        CL_DEVICE_PARENT_DEVICE => Answer::handle(device.parent.as_ref()),
-        CL_DEVICE_REFERENCE_COUNT => Answer::uint(device.references()),
+        CL_DEVICE_PARTITION_TYPE => reply.list(&device.partition),
+        CL_DEVICE_PARENT_DEVICE => reply.value(Handle::of_any(device.parent.as_ref())),
+        CL_DEVICE_REFERENCE_COUNT => reply.uint(device.references()),
         _ => return None,
     })
 }

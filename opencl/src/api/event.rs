@@ -8,45 +8,31 @@ use super::*;
 counted!(Event: clRetainEvent, clReleaseEvent);
 
 /// A list that must have at least one.
-pub(super) fn events_of(count: u32, events: After) -> Result<Vec<Ref<Event>>> {
-    require(count > 0 && !events.is_null(), CL_INVALID_VALUE)?;
-    events.values(count as usize).map(Handle::get).collect()
+pub(super) fn events_of(events: After) -> Result<Vec<Ref<Event>>> {
+    events.non_empty().ok_or(CL_INVALID_VALUE)?.map(Handle::get).collect()
 }
 
-pub fn clWaitForEvents(count: u32, events: After) -> Result {
-    let events = events_of(count, events)?;
+pub fn clWaitForEvents(events: After) -> Result {
+    let events = events_of(events)?;
     let context = &events[0].context;
     events.iter().try_for_each(|event| context.require_same(&event.context))?;
     let failures = events.iter().filter(|event| wait(context, event.state.wait()).is_err()).count();
     require(failures == 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 }
 
-pub fn clGetEventInfo(
-    event: Handle<Event>,
-    name: cl_event_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetEventInfo(event: Handle<Event>, name: cl_event_info, reply: Reply) -> Result {
     let event = event.get()?;
-    let answer = match name {
-        CL_EVENT_COMMAND_QUEUE => Answer::handle(event.queue.as_ref()),
-        CL_EVENT_CONTEXT => Answer::of(event.context.handle()),
-        CL_EVENT_COMMAND_TYPE => Answer::uint(event.command),
-        CL_EVENT_COMMAND_EXECUTION_STATUS => Answer::of(event.status()),
-        CL_EVENT_REFERENCE_COUNT => Answer::uint(event.references()),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+    match name {
+        CL_EVENT_COMMAND_QUEUE => reply.value(Handle::of_any(event.queue.as_ref())),
+        CL_EVENT_CONTEXT => reply.value(event.context.handle()),
+        CL_EVENT_COMMAND_TYPE => reply.uint(event.command),
+        CL_EVENT_COMMAND_EXECUTION_STATUS => reply.value(event.status()),
+        CL_EVENT_REFERENCE_COUNT => reply.uint(event.references()),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
-pub fn clGetEventProfilingInfo(
-    event: Handle<Event>,
-    name: cl_profiling_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetEventProfilingInfo(event: Handle<Event>, name: cl_profiling_info, reply: Reply) -> Result {
     let event = event.get()?;
     let times = event.state.times().filter(|_| event.status() == CL_COMPLETE);
     let times = times.ok_or(CL_PROFILING_INFO_NOT_AVAILABLE)?;
@@ -57,16 +43,12 @@ pub fn clGetEventProfilingInfo(
         CL_PROFILING_COMMAND_END | CL_PROFILING_COMMAND_COMPLETE => times.ended,
         _ => return Err(CL_INVALID_VALUE),
     };
-    Answer::ulong(time).send(room, value, size)
+    reply.ulong(time)
 }
 
-pub fn clSetEventCallback(
-    event: Handle<Event>,
-    status: cl_int,
-    callback: EventCallback,
-    data: Data,
-) -> Result {
-    let (event, callback) = (event.get()?, callback.ok_or(CL_INVALID_VALUE)?);
+pub fn clSetEventCallback(event: Handle<Event>, status: cl_int, callback: EventCallback<Event>) -> Result {
+    let event = event.get()?;
+    require(!callback.is_null(), CL_INVALID_VALUE)?;
     let stage = match status {
         CL_SUBMITTED => Stage::Ready,
         CL_RUNNING => Stage::Running,
@@ -76,7 +58,7 @@ pub fn clSetEventCallback(
     event.state.clone().on(stage, move |_| {
         // The callback is told the status that it asked for, unless the command has failed.
         let failure = Some(event.status()).filter(|&status| status < 0);
-        callback(event.handle(), failure.unwrap_or(status), data);
+        callback.call(event.handle(), failure.unwrap_or(status));
     });
     Ok(())
 }

@@ -1,34 +1,32 @@
 //! Making kernels, setting their arguments, and launching them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use ncpu_boundary::Mismatch;
+use ncpu_runtime::Range;
+use ncpu_runtime::abi::ArgumentKind;
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
-use ncpu_runtime::abi::argument_kind::{LOCAL, POINTER};
-use ncpu_runtime::{Command, Range};
 
 use super::*;
 use crate::objects::capabilities::LOCAL_BYTES;
 
 counted!(Kernel: clRetainKernel, clReleaseKernel);
 
-pub fn clCreateKernel(program: Handle<Program>, name: In<u8>) -> Result<Handle<Kernel>> {
+pub fn clCreateKernel(program: Handle<Program>, name: Text) -> Result<Handle<Kernel>> {
     let program = program.get()?;
-    let (executables, name) = (program.executables()?, name.text().ok_or(CL_INVALID_VALUE)?);
+    let (executables, name) = (program.executables()?, name.bytes().ok_or(CL_INVALID_VALUE)?);
     Kernel::new(&program, &executables, name).map(Object::create)
 }
 
 pub fn clCreateKernelsInProgram(
     program: Handle<Program>,
-    room: u32,
-    kernels: Out<Handle<Kernel>>,
+    kernels: Room<Handle<Kernel>>,
     count: Out<u32>,
 ) -> Result {
     let all = Kernel::all_of(&program.get()?)?;
-    require(kernels.is_null() || room as usize >= all.len(), CL_INVALID_VALUE)?;
+    require(kernels.count().is_none_or(|room| room >= all.len()), CL_INVALID_VALUE)?;
     count.set(all.len() as u32);
-    if !kernels.is_null() {
-        kernels.set_all(&Vec::from_iter(all.into_iter().map(Object::create)));
-    }
+    kernels.fill(all.into_iter().map(Object::create));
     Ok(())
 }
 
@@ -36,68 +34,67 @@ pub fn clCloneKernel(kernel: Handle<Kernel>) -> Result<Handle<Kernel>> {
     Ok(Object::create(kernel.get()?.copy()))
 }
 
-pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, size: usize, value: In<u8>) -> Result {
+pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, value: Bytes) -> Result {
     let kernel = kernel.get()?;
-    let parameter = kernel.parameter(index)?;
-    let binding = match parameter.kind {
-        LOCAL => {
+    let (parameter, size) = (kernel.parameter(index)?, value.count());
+    match parameter.kind {
+        ArgumentKind::Local => {
             require(value.is_null(), CL_INVALID_ARG_VALUE)?;
             require(size > 0, CL_INVALID_ARG_SIZE)?;
-            Binding::Local(size)
+            kernel.change(|bound| bound.arguments.set_local(index, size))
         }
-        _ if size != parameter.size => return Err(CL_INVALID_ARG_SIZE),
-        POINTER => match value.cast::<Handle<Buffer>>().get().filter(|buffer| !buffer.is_null()) {
-            None => Binding::Pointer(Address::NULL),
-            Some(buffer) => {
-                let buffer = buffer.get()?;
+        _ if size != parameter.size => Err(Mismatch::Size),
+        ArgumentKind::Pointer => match Address::held_in(value).filter(|handle| !handle.is_null()) {
+            None => kernel.change(|bound| bound.arguments.set_pointer(index, Address::NULL, None)),
+            Some(handle) => {
+                let buffer = Handle::<Buffer>::from_address(handle.pointer().addr()).get()?;
                 kernel.program.context.require_same(&buffer.context).or(Err(CL_INVALID_MEM_OBJECT))?;
-                Binding::Buffer(Address::of(buffer.span), Arc::downgrade(&buffer))
+                let (address, label) = (buffer.storage.memory().address(), Some(Arc::downgrade(&buffer)));
+                kernel.change(|bound| bound.arguments.set_pointer(index, address, label))
             }
         },
-        _ => Binding::Value(value.bytes(size).ok_or(CL_INVALID_ARG_VALUE)?),
-    };
-    kernel.bind(index, binding);
-    Ok(())
+        ArgumentKind::Value => {
+            let bytes = value.get().ok_or(CL_INVALID_ARG_VALUE)?;
+            kernel.change(|bound| bound.arguments.set_value(index, bytes))
+        }
+    }
+    .map_err(code_of_mismatch)
 }
 
 pub fn clSetKernelArgSVMPointer(kernel: Handle<Kernel>, index: u32, address: Address) -> Result {
-    let kernel = kernel.get()?;
-    require(kernel.parameter(index)?.kind == POINTER, CL_INVALID_ARG_VALUE)?;
-    kernel.bind(index, Binding::Pointer(address));
-    Ok(())
+    kernel.get()?.change(|bound| bound.arguments.set_pointer(index, address, None)).map_err(code_of_mismatch)
+}
+
+fn code_of_mismatch(mismatch: Mismatch) -> cl_int {
+    match mismatch {
+        Mismatch::Index => CL_INVALID_ARG_INDEX,
+        Mismatch::Kind => CL_INVALID_ARG_VALUE,
+        Mismatch::Size => CL_INVALID_ARG_SIZE,
+    }
 }
 
 /// Kernels can reach all memory without being told. What they are told decides what a blocking free waits for.
-pub fn clSetKernelExecInfo(
-    kernel: Handle<Kernel>,
-    name: cl_kernel_exec_info,
-    size: usize,
-    value: In<u8>,
-) -> Result {
+pub fn clSetKernelExecInfo(kernel: Handle<Kernel>, name: cl_kernel_exec_info, value: Bytes) -> Result {
     let kernel = kernel.get()?;
-    let addresses = || {
-        require(
-            size.is_multiple_of(size_of::<Address>()) && (size == 0 || !value.is_null()),
-            CL_INVALID_VALUE,
-        )?;
-        Result::Ok(Vec::from_iter(value.cast().values(size / size_of::<Address>())))
+    let bytes = || value.get().or((value.count() == 0).then_some(&[])).ok_or(CL_INVALID_VALUE);
+    let addresses = || match bytes()?.as_chunks() {
+        (words, []) => Ok(Vec::from_iter(words.iter().map(|&word| usize::from_ne_bytes(word)))),
+        _ => Err(CL_INVALID_VALUE),
     };
-    let is_on = || {
-        require(size == size_of::<cl_bool>(), CL_INVALID_VALUE)?;
-        value.cast::<cl_bool>().get().map(|flag| flag != CL_FALSE).ok_or(CL_INVALID_VALUE)
-    };
+    let is_on =
+        || Result::Ok(cl_bool::from_ne_bytes(bytes()?.try_into().or(Err(CL_INVALID_VALUE))?) != CL_FALSE);
     let allow = |kind| {
         let is_on = is_on()?;
-        kernel.change_reach(|reach| {
+        change_reach(&kernel, |reach| {
             reach.kinds.retain(|&other| other != kind);
             reach.kinds.extend(is_on.then_some(kind));
         });
         Ok(())
     };
     match name {
-        CL_KERNEL_EXEC_INFO_SVM_PTRS => addresses().map(|all| kernel.change_reach(|reach| reach.svm = all)),
+        CL_KERNEL_EXEC_INFO_SVM_PTRS => addresses().map(|all| change_reach(&kernel, |reach| reach.svm = all)),
         CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL => {
-            addresses().map(|all| kernel.change_reach(|reach| reach.unified = all))
+            addresses().map(|all| change_reach(&kernel, |reach| reach.unified = all))
         }
         CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM => is_on().map(drop),
         CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL => allow(CL_MEM_TYPE_HOST_INTEL),
@@ -107,56 +104,42 @@ pub fn clSetKernelExecInfo(
     }
 }
 
+fn change_reach(kernel: &Kernel, change: impl FnOnce(&mut Reach)) {
+    kernel.change(|bound| change(Arc::make_mut(&mut bound.reach)));
+}
+
 pub fn clEnqueueNDRangeKernel(
     queue: Handle<Queue>,
     kernel: Handle<Kernel>,
-    dimensions: u32,
-    offset: In<u64>,
-    global: In<u64>,
-    local: In<u64>,
-    count: u32,
+    Sizes { range, has_local_size, .. }: Sizes,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let (order, kernel) = (Order::new(queue, count, after, event)?, kernel.get()?);
-    require((1..=3).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
-    let mut range = Range { dimensions, ..Range::default() };
-    for (sizes, given) in
-        [(&mut range.global_offset, offset), (&mut range.global_size, global), (&mut range.local_size, local)]
-    {
-        sizes.iter_mut().zip(given.values(dimensions as usize)).for_each(|(size, given)| *size = given);
-    }
+    let (order, kernel) = (Order::new(queue, after, event)?, kernel.get()?);
+    require((1..=3).contains(&range.dimensions), CL_INVALID_WORK_DIMENSION)?;
     let overflows = |axis: usize| range.global_offset[axis].checked_add(range.global_size[axis]).is_none();
     require(!(0..3).any(overflows), CL_INVALID_GLOBAL_OFFSET)?;
     require(range.local_size.iter().all(|&size| size <= MAX_GROUP_SIZE), CL_INVALID_WORK_ITEM_SIZE)?;
     // The runtime would take a local size of 0 for none.
-    let is_empty = range.global_size[..dimensions as usize].contains(&0);
-    require(local.is_null() || range.local_size[0] > 0 || is_empty, CL_INVALID_WORK_GROUP_SIZE)?;
+    let is_empty = range.global_size[..range.dimensions as usize].contains(&0);
+    require(!has_local_size || range.local_size[0] > 0 || is_empty, CL_INVALID_WORK_GROUP_SIZE)?;
     launch(&order, CL_COMMAND_NDRANGE_KERNEL, &kernel, &range)
 }
 
-pub fn clEnqueueTask(
-    queue: Handle<Queue>,
-    kernel: Handle<Kernel>,
-    count: u32,
-    after: After,
-    event: NewEvent,
-) -> Result {
-    let (order, kernel) = (Order::new(queue, count, after, event)?, kernel.get()?);
+pub fn clEnqueueTask(queue: Handle<Queue>, kernel: Handle<Kernel>, after: After, event: NewEvent) -> Result {
+    let (order, kernel) = (Order::new(queue, after, event)?, kernel.get()?);
     launch(&order, CL_COMMAND_TASK, &kernel, &Range::new(&[1]).with_local_size(&[1]))
 }
 
 fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) -> Result {
     order.queue.context.require_same(&kernel.program.context)?;
     let instance = kernel.on(&order.queue.device).ok_or(CL_INVALID_PROGRAM_EXECUTABLE)?;
-    let bound = kernel.arguments();
-    let arguments = bound.complete().ok_or(CL_INVALID_KERNEL_ARGS)?;
-    let code = instance.code()?;
-    require(
-        bound.local_bytes().saturating_add(code.descriptor().local_bytes) <= LOCAL_BYTES,
-        CL_OUT_OF_RESOURCES,
-    )?;
-    let launch = order.launch(kind, Command::Launch { kernel: code, arguments, range })?;
+    let (bound, code) = (kernel.bindings(), instance.code()?);
+    let is_alive = |buffer: &Option<Weak<_>>| buffer.as_ref().is_none_or(|buffer| buffer.strong_count() > 0);
+    let work = Work::launch(code, &bound.arguments, is_alive, range).or(Err(CL_INVALID_KERNEL_ARGS))?;
+    let local_bytes = bound.arguments.local_bytes().saturating_add(code.descriptor().local_bytes);
+    require(local_bytes <= LOCAL_BYTES, CL_OUT_OF_RESOURCES)?;
+    let launch = order.launch(kind, work)?;
     if !launch.ran_at_once() {
         order.queue.context.indirect_launches.add(&launch, &bound.reach);
     }

@@ -1,33 +1,26 @@
 //! Asking about kernels. A question that only the compiled code can answer compiles the kernel.
 
 use ncpu_protocol::KernelInterface;
+use ncpu_runtime::abi::ArgumentKind;
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
-use ncpu_runtime::abi::argument_kind::{LOCAL, VALUE};
 
 use super::*;
 
 /// SPIR's number for constant memory.
 const CONSTANT_SPACE: u32 = 2;
 
-pub fn clGetKernelInfo(
-    kernel: Handle<Kernel>,
-    name: cl_kernel_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetKernelInfo(kernel: Handle<Kernel>, name: cl_kernel_info, reply: Reply) -> Result {
     let kernel = kernel.get()?;
-    let answer = match name {
-        CL_KERNEL_FUNCTION_NAME => Answer::text(&kernel.interface().name),
-        CL_KERNEL_NUM_ARGS => Answer::uint(kernel.interface().parameters.len() as u32),
-        CL_KERNEL_REFERENCE_COUNT => Answer::uint(kernel.references()),
-        CL_KERNEL_CONTEXT => Answer::of(kernel.program.context.handle()),
-        CL_KERNEL_PROGRAM => Answer::of(kernel.program.handle()),
-        CL_KERNEL_ATTRIBUTES if matches!(kernel.program.origin, Origin::Spirv(..)) => Answer::text(""),
-        CL_KERNEL_ATTRIBUTES => Answer::text(attributes(kernel.interface())),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+    match name {
+        CL_KERNEL_FUNCTION_NAME => reply.text(&kernel.interface().name),
+        CL_KERNEL_NUM_ARGS => reply.uint(kernel.interface().parameters.len() as u32),
+        CL_KERNEL_REFERENCE_COUNT => reply.uint(kernel.references()),
+        CL_KERNEL_CONTEXT => reply.value(kernel.program.context.handle()),
+        CL_KERNEL_PROGRAM => reply.value(kernel.program.handle()),
+        CL_KERNEL_ATTRIBUTES if matches!(kernel.program.origin, Origin::Spirv(..)) => reply.text(""),
+        CL_KERNEL_ATTRIBUTES => reply.text(attributes(kernel.interface())),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
 fn attributes(kernel: &KernelInterface) -> String {
@@ -44,9 +37,7 @@ pub fn clGetKernelArgInfo(
     kernel: Handle<Kernel>,
     index: u32,
     name: cl_kernel_arg_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
+    reply: Reply,
 ) -> Result {
     let kernel = kernel.get()?;
     let parameter = kernel.parameter(index)?;
@@ -57,22 +48,20 @@ pub fn clGetKernelArgInfo(
         "volatile" => CL_KERNEL_ARG_TYPE_VOLATILE,
         _ => CL_KERNEL_ARG_TYPE_NONE,
     };
-    let answer = match name {
-        CL_KERNEL_ARG_ADDRESS_QUALIFIER => Answer::uint(match (parameter.kind, parameter.address_space) {
-            (VALUE, _) => CL_KERNEL_ARG_ADDRESS_PRIVATE,
-            (LOCAL, _) => CL_KERNEL_ARG_ADDRESS_LOCAL,
+    match name {
+        CL_KERNEL_ARG_ADDRESS_QUALIFIER => reply.uint(match (parameter.kind, parameter.address_space) {
+            (ArgumentKind::Value, _) => CL_KERNEL_ARG_ADDRESS_PRIVATE,
+            (ArgumentKind::Local, _) => CL_KERNEL_ARG_ADDRESS_LOCAL,
             (_, CONSTANT_SPACE) => CL_KERNEL_ARG_ADDRESS_CONSTANT,
             _ => CL_KERNEL_ARG_ADDRESS_GLOBAL,
         }),
-        CL_KERNEL_ARG_ACCESS_QUALIFIER => Answer::uint(CL_KERNEL_ARG_ACCESS_NONE),
-        CL_KERNEL_ARG_TYPE_NAME => Answer::text(&parameter.type_name),
-        CL_KERNEL_ARG_TYPE_QUALIFIER => Answer::ulong(
-            parameter.qualifiers.split(' ').fold(0, |bits, word| bits | u64::from(qualifier(word))),
-        ),
-        CL_KERNEL_ARG_NAME => Answer::text(&parameter.name),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+        CL_KERNEL_ARG_ACCESS_QUALIFIER => reply.uint(CL_KERNEL_ARG_ACCESS_NONE),
+        CL_KERNEL_ARG_TYPE_NAME => reply.text(&parameter.type_name),
+        CL_KERNEL_ARG_TYPE_QUALIFIER => reply
+            .ulong(parameter.qualifiers.split(' ').fold(0, |bits, word| bits | u64::from(qualifier(word)))),
+        CL_KERNEL_ARG_NAME => reply.text(&parameter.name),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
 /// The device may be left out if there is no other.
@@ -90,37 +79,35 @@ pub fn clGetKernelWorkGroupInfo(
     kernel: Handle<Kernel>,
     device: Handle<Device>,
     name: cl_kernel_work_group_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
+    reply: Reply,
 ) -> Result {
     let kernel = kernel.get()?;
     let instance = instance_on(&kernel, device)?;
-    let answer = match name {
-        CL_KERNEL_WORK_GROUP_SIZE => Answer::ulong(largest_group(instance.interface())),
+    match name {
+        CL_KERNEL_WORK_GROUP_SIZE => reply.ulong(largest_group(instance.interface())),
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE => {
-            Answer::of(instance.interface().required_group_size.unwrap_or_default())
+            reply.value(instance.interface().required_group_size.unwrap_or_default())
         }
-        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Answer::size(lanes()),
-        CL_KERNEL_LOCAL_MEM_SIZE => Answer::ulong(
-            instance.code()?.descriptor().local_bytes.saturating_add(kernel.arguments().local_bytes()),
+        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => reply.size(lanes()),
+        CL_KERNEL_LOCAL_MEM_SIZE => reply.ulong(
+            instance
+                .code()?
+                .descriptor()
+                .local_bytes
+                .saturating_add(kernel.bindings().arguments.local_bytes()),
         ),
-        CL_KERNEL_PRIVATE_MEM_SIZE => Answer::ulong(instance.code()?.descriptor().scratch_per_item),
-        CL_KERNEL_SPILL_MEM_SIZE_INTEL => Answer::ulong(0),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+        CL_KERNEL_PRIVATE_MEM_SIZE => reply.ulong(instance.code()?.descriptor().scratch_per_item),
+        CL_KERNEL_SPILL_MEM_SIZE_INTEL => reply.ulong(0),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
 pub fn clGetKernelSubGroupInfo(
     kernel: Handle<Kernel>,
     device: Handle<Device>,
     name: cl_kernel_sub_group_info,
-    input_size: usize,
-    input: In<u64>,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
+    input: Bytes,
+    reply: Reply,
 ) -> Result {
     const WORD: usize = size_of::<u64>();
     let kernel = kernel.get()?;
@@ -129,32 +116,31 @@ pub fn clGetKernelSubGroupInfo(
     let width = || -> Result<u64> { Ok(instance.code()?.descriptor().sub_group_size.into()) };
     let is_range = |bytes: usize| bytes.is_multiple_of(WORD) && (1..=3).contains(&(bytes / WORD));
     let items = || -> Result<u64> {
-        require(is_range(input_size) && !input.is_null(), CL_INVALID_VALUE)?;
-        Ok(input.values(input_size / WORD).fold(1, u64::saturating_mul))
+        let sizes = input.get().filter(|sizes| is_range(sizes.len())).ok_or(CL_INVALID_VALUE)?;
+        Ok(sizes.as_chunks().0.iter().map(|&size| u64::from_ne_bytes(size)).fold(1, u64::saturating_mul))
     };
-    let answer = match name {
-        CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE => items().and_then(|_| width()).map(Answer::ulong)?,
-        CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE => Answer::ulong(items()?.div_ceil(width()?)),
+    match name {
+        CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE => {
+            items().and_then(|_| width()).and_then(|width| reply.ulong(width))
+        }
+        CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE => reply.ulong(items()?.div_ceil(width()?)),
         CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT => {
-            require(input_size == WORD && (value.is_null() || is_range(room)), CL_INVALID_VALUE)?;
+            require(input.count() == WORD && reply.room().is_none_or(is_range), CL_INVALID_VALUE)?;
             let (count, width) = (items()?, width()?);
             let group = interface.required_group_size.unwrap_or([count.saturating_mul(width), 1, 1]);
             let items = group.into_iter().fold(1, u64::saturating_mul);
-            let dimensions = if is_range(room) { room / WORD } else { 3 };
+            let dimensions = reply.room().map_or(3, |room| room / WORD);
             let is_possible = (1..=MAX_GROUP_SIZE).contains(&items)
                 && items.div_ceil(width) == count
                 && group[dimensions..].iter().all(|&size| size == 1);
-            Answer::list(&group.map(|size| if is_possible { size } else { 0 })[..dimensions])
+            reply.list(&group.map(|size| if is_possible { size } else { 0 })[..dimensions])
         }
-        CL_KERNEL_MAX_NUM_SUB_GROUPS => Answer::ulong(largest_group(interface).div_ceil(width()?)),
-        CL_KERNEL_COMPILE_NUM_SUB_GROUPS => Answer::ulong(match &kernel.program.origin {
+        CL_KERNEL_MAX_NUM_SUB_GROUPS => reply.ulong(largest_group(interface).div_ceil(width()?)),
+        CL_KERNEL_COMPILE_NUM_SUB_GROUPS => reply.ulong(match &kernel.program.origin {
             Origin::Spirv(_, spirv) => spirv.lock().required_sub_groups(&interface.name).map_or(0, u64::from),
             _ => 0,
         }),
-        CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL => {
-            Answer::ulong(interface.required_sub_group_size.unwrap_or(0))
-        }
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+        CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL => reply.ulong(interface.required_sub_group_size.unwrap_or(0)),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }

@@ -55,5 +55,5 @@ use crate::ffi::*;
 use crate::objects::*;
 
 /// The list of events that a command waits for, and where its own event goes.
-type After = In<Handle<Event>>;
-type NewEvent = Out<Handle<Event>>;
+type After<'call> = List<'call, Handle<Event>>;
+type NewEvent<'call> = Out<'call, Handle<Event>>;

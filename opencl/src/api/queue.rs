@@ -1,6 +1,6 @@
 //! Queues, markers and barriers.
 
-use ncpu_runtime::{Command, QueueOptions};
+use ncpu_runtime::QueueOptions;
 
 use super::*;
 use crate::objects::capabilities::QUEUE_PROPERTIES;
@@ -18,7 +18,7 @@ pub fn clCreateCommandQueue(
 pub fn clCreateCommandQueueWithProperties(
     context: Handle<Context>,
     device: Handle<Device>,
-    properties: In<cl_queue_properties>,
+    properties: Properties<cl_queue_properties>,
 ) -> Result<Handle<Queue>> {
     let (context, mut flags, mut has_size) = (context.get()?, None, false);
     for [name, value] in properties.pairs() {
@@ -30,7 +30,7 @@ pub fn clCreateCommandQueueWithProperties(
     }
     let flags = flags.unwrap_or(0);
     require(!has_size || flags & CL_QUEUE_ON_DEVICE != 0, CL_INVALID_VALUE)?;
-    create(context, device, flags, properties.property_list())
+    create(context, device, flags, properties.to_vec())
 }
 
 fn create(
@@ -55,26 +55,19 @@ fn create(
     Ok(Object::create(Queue { commands, context, device, flags, properties }))
 }
 
-pub fn clGetCommandQueueInfo(
-    queue: Handle<Queue>,
-    name: cl_command_queue_info,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
-) -> Result {
+pub fn clGetCommandQueueInfo(queue: Handle<Queue>, name: cl_command_queue_info, reply: Reply) -> Result {
     let queue = queue.get()?;
-    let answer = match name {
-        CL_QUEUE_CONTEXT => Answer::of(queue.context.handle()),
-        CL_QUEUE_DEVICE => Answer::of(queue.device.handle()),
-        CL_QUEUE_REFERENCE_COUNT => Answer::uint(queue.references()),
-        CL_QUEUE_PROPERTIES => Answer::ulong(queue.flags),
-        CL_QUEUE_PROPERTIES_ARRAY => Answer::list(&queue.properties),
-        CL_QUEUE_DEVICE_DEFAULT => Answer::of(Address::NULL),
+    match name {
+        CL_QUEUE_CONTEXT => reply.value(queue.context.handle()),
+        CL_QUEUE_DEVICE => reply.value(queue.device.handle()),
+        CL_QUEUE_REFERENCE_COUNT => reply.uint(queue.references()),
+        CL_QUEUE_PROPERTIES => reply.ulong(queue.flags),
+        CL_QUEUE_PROPERTIES_ARRAY => reply.list(&queue.properties),
+        CL_QUEUE_DEVICE_DEFAULT => reply.value(Handle::<Queue>::NULL),
         // Only a queue on the device has one.
-        CL_QUEUE_SIZE => return Err(CL_INVALID_COMMAND_QUEUE),
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+        CL_QUEUE_SIZE => Err(CL_INVALID_COMMAND_QUEUE),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
 /// Commands start without being flushed.
@@ -91,36 +84,26 @@ pub fn clFinish(queue: Handle<Queue>) -> Result {
     }
 }
 
-pub fn clEnqueueMarkerWithWaitList(
-    queue: Handle<Queue>,
-    count: u32,
-    after: After,
-    event: NewEvent,
-) -> Result {
-    Order::new(queue, count, after, event)?.submit(CL_COMMAND_MARKER, Command::Marker)
+pub fn clEnqueueMarkerWithWaitList(queue: Handle<Queue>, after: After, event: NewEvent) -> Result {
+    Order::new(queue, after, event)?.submit(CL_COMMAND_MARKER, Work::MARKER)
 }
 
-pub fn clEnqueueBarrierWithWaitList(
-    queue: Handle<Queue>,
-    count: u32,
-    after: After,
-    event: NewEvent,
-) -> Result {
-    Order::new(queue, count, after, event)?.submit(CL_COMMAND_BARRIER, Command::Barrier)
+pub fn clEnqueueBarrierWithWaitList(queue: Handle<Queue>, after: After, event: NewEvent) -> Result {
+    Order::new(queue, after, event)?.submit(CL_COMMAND_BARRIER, Work::BARRIER)
 }
 
 pub fn clEnqueueMarker(queue: Handle<Queue>, event: NewEvent) -> Result {
     queue.get()?;
     require(!event.is_null(), CL_INVALID_VALUE)?;
-    clEnqueueMarkerWithWaitList(queue, 0, In::NULL, event)
+    clEnqueueMarkerWithWaitList(queue, List::EMPTY, event)
 }
 
 pub fn clEnqueueBarrier(queue: Handle<Queue>) -> Result {
-    clEnqueueBarrierWithWaitList(queue, 0, In::NULL, Out::NULL)
+    clEnqueueBarrierWithWaitList(queue, List::EMPTY, Out::NULL)
 }
 
-pub fn clEnqueueWaitForEvents(queue: Handle<Queue>, count: u32, after: After) -> Result {
+pub fn clEnqueueWaitForEvents(queue: Handle<Queue>, after: After) -> Result {
     queue.get()?;
-    events_of(count, after)?;
-    clEnqueueBarrierWithWaitList(queue, count, after, Out::NULL)
+    events_of(after)?;
+    clEnqueueBarrierWithWaitList(queue, after, Out::NULL)
 }

@@ -1,12 +1,18 @@
 //! Shared virtual memory. Kernels can use any of the host's memory, so commands accept any address.
 
-use ncpu_runtime::Command;
+use std::ffi::c_void;
+use std::ptr;
 
 use super::*;
 
 const FINE_GRAIN: cl_svm_mem_flags = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
 
-pub fn clSVMAlloc(context: Handle<Context>, flags: cl_svm_mem_flags, size: usize, alignment: u32) -> Address {
+pub fn clSVMAlloc(
+    context: Handle<Context>,
+    flags: cl_svm_mem_flags,
+    size: usize,
+    alignment: u32,
+) -> *mut c_void {
     let is_valid = are_valid(flags, KERNEL_ACCESS | FINE_GRAIN)
         && flags & FINE_GRAIN != CL_MEM_SVM_ATOMICS
         && (1..=most_bytes()).contains(&size);
@@ -14,75 +20,60 @@ pub fn clSVMAlloc(context: Handle<Context>, flags: cl_svm_mem_flags, size: usize
     let context = context.get().ok().filter(|_| is_valid);
     let start =
         context.and_then(|context| context.allocations.allocate(size, alignment as usize, label).ok());
-    start.map_or(Address::NULL, |start| Address(start.expose_provenance()))
+    start.unwrap_or(ptr::null_mut())
 }
 
-/// The memory stays until the commands that may use it have finished. The C function has no result.
-pub fn clSVMFree(context: Handle<Context>, address: Address) -> Result {
-    context.get()?.allocations.release(address.pointer()).map_err(code_of)
+/// The memory stays until the commands that may use it have finished.
+pub fn clSVMFree(context: Handle<Context>, address: Address) {
+    let _ = context.get().map(|context| context.allocations.release(address.pointer()));
 }
 
 pub fn clEnqueueSVMFree(
     queue: Handle<Queue>,
-    address_count: u32,
-    addresses: In<Address>,
-    callback: FreeCallback,
-    data: Data,
-    count: u32,
+    addresses: List<Address>,
+    callback: FreeCallback<Queue>,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
-    let mut addresses = Vec::from_iter(addresses.list(address_count).ok_or(CL_INVALID_VALUE)?);
+    let order = Order::new(queue, after, event)?;
+    let mut addresses = Vec::from_iter(addresses.consistent().ok_or(CL_INVALID_VALUE)?);
     let queue = order.queue.clone();
     let free = move || {
-        match callback {
-            Some(callback) => callback(queue.handle(), address_count, addresses.as_mut_ptr(), data),
-            None => {
-                addresses.iter().for_each(|address| _ = queue.context.allocations.release(address.pointer()))
-            }
+        if callback.is_null() {
+            addresses.iter().for_each(|address| _ = queue.context.allocations.release(address.pointer()));
+        } else {
+            callback.call(queue.handle(), &mut addresses);
         }
-        Ok(())
     };
-    order.submit(CL_COMMAND_SVM_FREE, Command::Call(Box::new(free)))
+    order.submit(CL_COMMAND_SVM_FREE, Work::call(free))
 }
 
 pub fn clEnqueueSVMMemcpy(
     queue: Handle<Queue>,
     blocks: cl_bool,
-    target: Address,
-    source: Address,
-    size: usize,
-    count: u32,
+    HostCopy { target, source }: HostCopy,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
-    order.copy(CL_COMMAND_SVM_MEMCPY, span_of(&order, target, size)?, span_of(&order, source, size)?)
+    let order = Order::new(queue, after, event)?.blocking(blocks);
+    order.copy(CL_COMMAND_SVM_MEMCPY, memory_of(&order, target)?, memory_of(&order, source)?)
 }
 
 pub fn clEnqueueSVMMemFill(
     queue: Handle<Queue>,
-    target: Address,
-    pattern: In<u8>,
-    pattern_size: usize,
-    size: usize,
-    count: u32,
+    HostFill { target, pattern }: HostFill,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
-    require(target.0.is_multiple_of(pattern_size), CL_INVALID_VALUE)?;
-    order.fill(CL_COMMAND_SVM_MEMFILL, span_of(&order, target, size)?, pattern, pattern_size)
+    let order = Order::new(queue, after, event)?;
+    require(target.address().pointer().addr().is_multiple_of(pattern.count()), CL_INVALID_VALUE)?;
+    order.fill(CL_COMMAND_SVM_MEMFILL, memory_of(&order, target)?, pattern)
 }
 
-/// Bytes that start in one of the context's allocations must end in it too. No bytes need no address.
-pub(super) fn span_of(order: &Order, start: Address, size: usize) -> Result<ncpu_runtime::Span> {
-    match order.queue.context.allocations.find(start.pointer()) {
-        Some((whole, _)) => whole.part(start.0 - Address::of(whole).0, size),
-        None => ncpu_runtime::Span::new(start.pointer(), size),
-    }
-    .map_err(code_of)
+/// No bytes need no address.
+pub(super) fn memory_of<'call>(order: &Order, host: Host<'call>) -> Result<Memory<'call>> {
+    require(order.queue.context.allocation_holds(host.address(), host.size()), CL_INVALID_VALUE)?;
+    host.memory().map_err(code_of)
 }
 
 pub fn clEnqueueSVMMap(
@@ -91,45 +82,34 @@ pub fn clEnqueueSVMMap(
     flags: cl_map_flags,
     address: Address,
     size: usize,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
+    let order = Order::new(queue, after, event)?.blocking(blocks);
     require(!address.is_null() && size > 0, CL_INVALID_VALUE)?;
     require_map_flags(flags)?;
-    order.submit(CL_COMMAND_SVM_MAP, Command::Nothing)
+    order.submit(CL_COMMAND_SVM_MAP, Work::NOTHING)
 }
 
-pub fn clEnqueueSVMUnmap(
-    queue: Handle<Queue>,
-    address: Address,
-    count: u32,
-    after: After,
-    event: NewEvent,
-) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+pub fn clEnqueueSVMUnmap(queue: Handle<Queue>, address: Address, after: After, event: NewEvent) -> Result {
+    let order = Order::new(queue, after, event)?;
     require(!address.is_null(), CL_INVALID_VALUE)?;
-    order.submit(CL_COMMAND_SVM_UNMAP, Command::Nothing)
+    order.submit(CL_COMMAND_SVM_UNMAP, Work::NOTHING)
 }
 
 pub fn clEnqueueSVMMigrateMem(
     queue: Handle<Queue>,
-    address_count: u32,
-    addresses: In<Address>,
-    sizes: In<usize>,
+    Migrated { addresses, sizes }: Migrated,
     flags: cl_mem_migration_flags,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
-    require(address_count > 0 && !addresses.is_null(), CL_INVALID_VALUE)?;
-    let mut sizes = sizes.values(address_count as usize);
-    for address in addresses.values(address_count as usize) {
-        require(!address.is_null(), CL_INVALID_VALUE)?;
-        span_of(&order, address, sizes.next().unwrap_or(0))?;
+    let order = Order::new(queue, after, event)?;
+    let mut sizes = sizes.values();
+    for address in addresses.non_empty().ok_or(CL_INVALID_VALUE)? {
+        let is_held = order.queue.context.allocation_holds(address, sizes.next().unwrap_or(0));
+        require(!address.is_null() && is_held, CL_INVALID_VALUE)?;
     }
     require_migration_flags(flags)?;
-    order.submit(CL_COMMAND_SVM_MIGRATE_MEM, Command::Nothing)
+    order.submit(CL_COMMAND_SVM_MIGRATE_MEM, Work::NOTHING)
 }

@@ -1,26 +1,29 @@
 //! Commands on buffers. The device's memory is the host's, so maps and migrations move nothing.
 
-use ncpu_runtime::{Command, Placement, Rectangle};
+use std::ffi::c_void;
+
+use ncpu_runtime::Placement;
 
 use super::*;
 
-/// Bytes, rows and slices.
-type Triple = In<[usize; 3]>;
+/// The user's memory, whose address must not be null even if it is empty.
+pub(super) fn present(host: Host<'_>) -> Result<Memory<'_>> {
+    require(!host.address().is_null(), CL_INVALID_VALUE)?;
+    host.memory().map_err(code_of)
+}
 
 pub fn clEnqueueReadBuffer(
     queue: Handle<Queue>,
     buffer: Handle<Buffer>,
     blocks: cl_bool,
     offset: usize,
-    size: usize,
-    host: Address,
-    count: u32,
+    host: Host,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
+    let order = Order::new(queue, after, event)?.blocking(blocks);
     let buffer = order.buffer(buffer)?;
-    let copy = Command::Copy { target: host.span(size)?, source: buffer.part(offset, size)? };
+    let copy = Work::copy(present(host)?, buffer.part(offset, host.size())?);
     buffer.require_host_reads()?;
     order.submit(CL_COMMAND_READ_BUFFER, copy)
 }
@@ -30,15 +33,13 @@ pub fn clEnqueueWriteBuffer(
     buffer: Handle<Buffer>,
     blocks: cl_bool,
     offset: usize,
-    size: usize,
-    host: Address,
-    count: u32,
+    host: Host,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
+    let order = Order::new(queue, after, event)?.blocking(blocks);
     let buffer = order.buffer(buffer)?;
-    let copy = Command::Copy { target: buffer.part(offset, size)?, source: host.span(size)? };
+    let copy = Work::copy(buffer.part(offset, host.size())?, present(host)?);
     buffer.require_host_writes()?;
     order.submit(CL_COMMAND_WRITE_BUFFER, copy)
 }
@@ -50,11 +51,10 @@ pub fn clEnqueueCopyBuffer(
     source_offset: usize,
     target_offset: usize,
     size: usize,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+    let order = Order::new(queue, after, event)?;
     let (source, target) = (order.buffer(source)?, order.buffer(target)?);
     order.copy(CL_COMMAND_COPY_BUFFER, target.part(target_offset, size)?, source.part(source_offset, size)?)
 }
@@ -62,23 +62,21 @@ pub fn clEnqueueCopyBuffer(
 pub fn clEnqueueFillBuffer(
     queue: Handle<Queue>,
     buffer: Handle<Buffer>,
-    pattern: In<u8>,
-    pattern_size: usize,
+    pattern: Bytes,
     offset: usize,
     size: usize,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+    let order = Order::new(queue, after, event)?;
     let buffer = order.buffer(buffer)?;
-    require(offset.is_multiple_of(pattern_size), CL_INVALID_VALUE)?;
-    order.fill(CL_COMMAND_FILL_BUFFER, buffer.part(offset, size)?, pattern, pattern_size)
+    require(offset.is_multiple_of(pattern.count()), CL_INVALID_VALUE)?;
+    order.fill(CL_COMMAND_FILL_BUFFER, buffer.part(offset, size)?, pattern)
 }
 
 /// The pitches of rows and slices, of which 0 stands for the least.
 fn pitches(region: Triple, row: usize, slice: usize) -> Result<[usize; 2]> {
-    let region = region.get().filter(|region| !region.contains(&0)).ok_or(CL_INVALID_VALUE)?;
+    let region = region.0.filter(|region| !region.contains(&0)).ok_or(CL_INVALID_VALUE)?;
     let row = if row == 0 { region[0] } else { row };
     let least_slice = row.checked_mul(region[1]).ok_or(CL_INVALID_VALUE)?;
     let slice = if slice == 0 { least_slice } else { slice };
@@ -88,12 +86,12 @@ fn pitches(region: Triple, row: usize, slice: usize) -> Result<[usize; 2]> {
 
 fn place(origin: Triple, region: Triple, row_pitch: usize, slice_pitch: usize) -> Result<Placement> {
     let [row_pitch, slice_pitch] = pitches(region, row_pitch, slice_pitch)?;
-    let (origin, region) = origin.get().zip(region.get()).ok_or(CL_INVALID_VALUE)?;
+    let (origin, region) = origin.0.zip(region.0).ok_or(CL_INVALID_VALUE)?;
     Placement::new(origin, region, row_pitch, slice_pitch).map_err(code_of)
 }
 
-fn in_buffer(placement: Placement, buffer: &Buffer) -> Result<Rectangle> {
-    placement.within(buffer.span).map_err(code_of)
+fn in_buffer(placement: Placement, buffer: &Buffer) -> Result<Rows<'_>> {
+    buffer.storage.memory().rows(placement).map_err(code_of)
 }
 
 /// The reading and the writing of a rectangle differ only in `IS_READ`.
@@ -101,28 +99,21 @@ pub fn move_rectangle<const IS_READ: bool>(
     queue: Handle<Queue>,
     buffer: Handle<Buffer>,
     blocks: cl_bool,
-    buffer_origin: Triple,
-    host_origin: Triple,
-    region: Triple,
-    buffer_row: usize,
-    buffer_slice: usize,
-    host_row: usize,
-    host_slice: usize,
-    host: Address,
-    count: u32,
+    rectangle: HostRectangle,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
+    let order = Order::new(queue, after, event)?.blocking(blocks);
     let buffer = order.buffer(buffer)?;
-    let inside = in_buffer(place(buffer_origin, region, buffer_row, buffer_slice)?, &buffer)?;
-    let outside = place(host_origin, region, host_row, host_slice)?.at(host.pointer()).map_err(code_of)?;
+    let [inside, outside] =
+        rectangle.sides().map(|(origin, region, [row, slice])| place(origin, region, row, slice));
+    let (inside, outside) = (in_buffer(inside?, &buffer)?, outside.and_then(|_| rectangle.on_host())?);
     if IS_READ {
         buffer.require_host_reads()?;
-        order.submit(CL_COMMAND_READ_BUFFER_RECT, Command::CopyRectangle { target: outside, source: inside })
+        order.submit(CL_COMMAND_READ_BUFFER_RECT, Work::copy_rows(outside, inside))
     } else {
         buffer.require_host_writes()?;
-        order.submit(CL_COMMAND_WRITE_BUFFER_RECT, Command::CopyRectangle { target: inside, source: outside })
+        order.submit(CL_COMMAND_WRITE_BUFFER_RECT, Work::copy_rows(inside, outside))
     }
 }
 
@@ -137,11 +128,10 @@ pub fn clEnqueueCopyBufferRect(
     source_slice: usize,
     target_row: usize,
     target_slice: usize,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+    let order = Order::new(queue, after, event)?;
     let is_within_one = source == target;
     let (source, target) = (order.buffer(source)?, order.buffer(target)?);
     let ([source_row, source_slice], [target_row, target_slice]) =
@@ -149,8 +139,8 @@ pub fn clEnqueueCopyBufferRect(
     require(!is_within_one || source_row == target_row || source_slice == target_slice, CL_INVALID_VALUE)?;
     let source = in_buffer(place(source_origin, region, source_row, source_slice)?, &source)?;
     let target = in_buffer(place(target_origin, region, target_row, target_slice)?, &target)?;
-    require(!source.overlaps(&target), CL_MEM_COPY_OVERLAP)?;
-    order.submit(CL_COMMAND_COPY_BUFFER_RECT, Command::CopyRectangle { target, source })
+    require(!source.rectangle().overlaps(&target.rectangle()), CL_MEM_COPY_OVERLAP)?;
+    order.submit(CL_COMMAND_COPY_BUFFER_RECT, Work::copy_rows(target, source))
 }
 
 pub(super) fn require_map_flags(flags: cl_map_flags) -> Result {
@@ -174,14 +164,13 @@ pub fn clEnqueueMapBuffer(
     flags: cl_map_flags,
     offset: usize,
     size: usize,
-    count: u32,
     after: After,
     event: NewEvent,
-) -> Result<Address> {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
+) -> Result<*mut c_void> {
+    let order = Order::new(queue, after, event)?.blocking(blocks);
     let buffer = order.buffer(buffer)?;
     require(size > 0, CL_INVALID_VALUE)?;
-    let address = Address::of(buffer.part(offset, size)?);
+    let address = buffer.part(offset, size)?.address();
     require_map_flags(flags)?;
     if flags & CL_MAP_READ != 0 {
         buffer.require_host_reads()?;
@@ -189,40 +178,36 @@ pub fn clEnqueueMapBuffer(
     if flags & !CL_MAP_READ != 0 {
         buffer.require_host_writes()?;
     }
-    order.submit(CL_COMMAND_MAP_BUFFER, Command::Nothing)?;
+    order.submit(CL_COMMAND_MAP_BUFFER, Work::NOTHING)?;
     buffer.maps.lock().push(address);
-    Ok(address)
+    Ok(address.pointer())
 }
 
 pub fn clEnqueueUnmapMemObject(
     queue: Handle<Queue>,
     buffer: Handle<Buffer>,
     address: Address,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+    let order = Order::new(queue, after, event)?;
     let buffer = order.buffer(buffer)?;
     let mut maps = buffer.maps.lock();
     let position = maps.iter().rposition(|&mapped| mapped == address).ok_or(CL_INVALID_VALUE)?;
     maps.swap_remove(position);
     drop(maps);
-    order.submit(CL_COMMAND_UNMAP_MEM_OBJECT, Command::Nothing)
+    order.submit(CL_COMMAND_UNMAP_MEM_OBJECT, Work::NOTHING)
 }
 
 pub fn clEnqueueMigrateMemObjects(
     queue: Handle<Queue>,
-    buffer_count: u32,
-    buffers: In<Handle<Buffer>>,
+    buffers: List<Handle<Buffer>>,
     flags: cl_mem_migration_flags,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
-    require(buffer_count > 0 && !buffers.is_null(), CL_INVALID_VALUE)?;
-    buffers.values(buffer_count as usize).try_for_each(|buffer| order.buffer(buffer).map(drop))?;
+    let order = Order::new(queue, after, event)?;
+    buffers.non_empty().ok_or(CL_INVALID_VALUE)?.try_for_each(|buffer| order.buffer(buffer).map(drop))?;
     require_migration_flags(flags)?;
-    order.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, Command::Nothing)
+    order.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, Work::NOTHING)
 }

@@ -1,40 +1,39 @@
 //! `cl_intel_unified_shared_memory`, on which SYCL's USM rests. All three kinds are the host's memory.
 
-use ncpu_runtime::Command;
+use std::ffi::c_void;
+use std::ptr;
 
 use super::*;
-
-type Properties = In<cl_mem_properties_intel>;
 
 const PLACEMENTS: cl_mem_alloc_flags_intel =
     CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
 
 pub fn clHostMemAllocINTEL(
     context: Handle<Context>,
-    properties: Properties,
+    properties: Properties<cl_mem_properties_intel>,
     size: usize,
     alignment: u32,
-) -> Result<Address> {
+) -> Result<*mut c_void> {
     allocate(CL_MEM_TYPE_HOST_INTEL, context, Handle::NULL, properties, size, alignment)
 }
 
 pub fn clDeviceMemAllocINTEL(
     context: Handle<Context>,
     device: Handle<Device>,
-    properties: Properties,
+    properties: Properties<cl_mem_properties_intel>,
     size: usize,
     alignment: u32,
-) -> Result<Address> {
+) -> Result<*mut c_void> {
     allocate(CL_MEM_TYPE_DEVICE_INTEL, context, device, properties, size, alignment)
 }
 
 pub fn clSharedMemAllocINTEL(
     context: Handle<Context>,
     device: Handle<Device>,
-    properties: Properties,
+    properties: Properties<cl_mem_properties_intel>,
     size: usize,
     alignment: u32,
-) -> Result<Address> {
+) -> Result<*mut c_void> {
     allocate(CL_MEM_TYPE_SHARED_INTEL, context, device, properties, size, alignment)
 }
 
@@ -42,10 +41,10 @@ fn allocate(
     kind: cl_unified_shared_memory_type_intel,
     context: Handle<Context>,
     device: Handle<Device>,
-    properties: Properties,
+    properties: Properties<cl_mem_properties_intel>,
     size: usize,
     alignment: u32,
-) -> Result<Address> {
+) -> Result<*mut c_void> {
     let context = context.get()?;
     if kind == CL_MEM_TYPE_DEVICE_INTEL || !device.is_null() {
         device.among(&context.devices)?;
@@ -62,12 +61,12 @@ fn allocate(
     }
     require((1..=most_bytes()).contains(&size), CL_INVALID_BUFFER_SIZE)?;
     let label = Allocation { kind, device, flags: flags.unwrap_or(0) };
-    let start = context.allocations.allocate(size, alignment as usize, label).map_err(code_of)?;
-    Ok(Address(start.expose_provenance()))
+    context.allocations.allocate(size, alignment as usize, label).map_err(code_of)
 }
 
 pub fn clMemFreeINTEL(context: Handle<Context>, address: Address) -> Result {
-    if address.is_null() { context.get().map(drop) } else { clSVMFree(context, address) }
+    let context = context.get()?;
+    if address.is_null() { Ok(()) } else { context.allocations.release(address.pointer()).map_err(code_of) }
 }
 
 pub fn clMemBlockingFreeINTEL(context: Handle<Context>, address: Address) -> Result {
@@ -76,7 +75,8 @@ pub fn clMemBlockingFreeINTEL(context: Handle<Context>, address: Address) -> Res
         return Ok(());
     }
     let found = context.allocations.find(address.pointer());
-    let (span, label) = found.filter(|&(span, _)| Address::of(span) == address).ok_or(CL_INVALID_VALUE)?;
+    let (span, label) =
+        found.filter(|&(span, _)| span.address() == address.pointer()).ok_or(CL_INVALID_VALUE)?;
     ncpu_runtime::wait_for(&context.indirect_launches.reaching(span, label.kind));
     context.allocations.free(address.pointer()).map_err(code_of)
 }
@@ -85,66 +85,50 @@ pub fn clGetMemAllocInfoINTEL(
     context: Handle<Context>,
     address: Address,
     name: cl_mem_info_intel,
-    room: usize,
-    value: Out<u8>,
-    size: Out<usize>,
+    reply: Reply,
 ) -> Result {
     let found = context.get()?.allocations.find(address.pointer());
     let (span, label) = found.filter(|(_, label)| label.kind != CL_MEM_TYPE_UNKNOWN_INTEL).unzip();
-    let answer = match name {
-        CL_MEM_ALLOC_TYPE_INTEL => Answer::uint(label.map_or(CL_MEM_TYPE_UNKNOWN_INTEL, |label| label.kind)),
-        CL_MEM_ALLOC_BASE_PTR_INTEL => Answer::of(span.map_or(Address::NULL, Address::of)),
-        CL_MEM_ALLOC_SIZE_INTEL => Answer::size(span.map_or(0, |span| span.size())),
-        CL_MEM_ALLOC_DEVICE_INTEL => Answer::of(label.map_or(Handle::NULL, |label| label.device)),
-        _ if u64::from(name) == CL_MEM_ALLOC_FLAGS_INTEL => {
-            Answer::ulong(label.map_or(0, |label| label.flags))
-        }
-        _ => return Err(CL_INVALID_VALUE),
-    };
-    answer.send(room, value, size)
+    match name {
+        CL_MEM_ALLOC_TYPE_INTEL => reply.uint(label.map_or(CL_MEM_TYPE_UNKNOWN_INTEL, |label| label.kind)),
+        CL_MEM_ALLOC_BASE_PTR_INTEL => reply.value(span.map_or(ptr::null_mut(), |span| span.address())),
+        CL_MEM_ALLOC_SIZE_INTEL => reply.size(span.map_or(0, |span| span.size())),
+        CL_MEM_ALLOC_DEVICE_INTEL => reply.value(label.map_or(Handle::NULL, |label| label.device)),
+        _ if u64::from(name) == CL_MEM_ALLOC_FLAGS_INTEL => reply.ulong(label.map_or(0, |label| label.flags)),
+        _ => Err(CL_INVALID_VALUE),
+    }
 }
 
 pub fn clEnqueueMemFillINTEL(
     queue: Handle<Queue>,
-    target: Address,
-    pattern: In<u8>,
-    pattern_size: usize,
-    size: usize,
-    count: u32,
+    HostFill { target, pattern }: HostFill,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
-    require(target.0.is_multiple_of(pattern_size), CL_INVALID_VALUE)?;
-    order.fill(CL_COMMAND_MEMFILL_INTEL, span_of(&order, target, size)?, pattern, pattern_size)
+    let order = Order::new(queue, after, event)?;
+    require(target.address().pointer().addr().is_multiple_of(pattern.count()), CL_INVALID_VALUE)?;
+    order.fill(CL_COMMAND_MEMFILL_INTEL, memory_of(&order, target)?, pattern)
 }
 
 pub fn clEnqueueMemsetINTEL(
     queue: Handle<Queue>,
-    target: Address,
-    value: cl_int,
-    size: usize,
-    count: u32,
+    HostSet { target, value }: HostSet,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
-    let fill = Command::Fill { target: span_of(&order, target, size)?, pattern: &[value as u8] };
-    order.submit(CL_COMMAND_MEMFILL_INTEL, fill)
+    let order = Order::new(queue, after, event)?;
+    order.submit(CL_COMMAND_MEMFILL_INTEL, Work::fill(memory_of(&order, target)?, &[value as u8]))
 }
 
 pub fn clEnqueueMemcpyINTEL(
     queue: Handle<Queue>,
     blocks: cl_bool,
-    target: Address,
-    source: Address,
-    size: usize,
-    count: u32,
+    HostCopy { target, source }: HostCopy,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?.blocking(blocks);
-    order.copy(CL_COMMAND_MEMCPY_INTEL, span_of(&order, target, size)?, span_of(&order, source, size)?)
+    let order = Order::new(queue, after, event)?.blocking(blocks);
+    order.copy(CL_COMMAND_MEMCPY_INTEL, memory_of(&order, target)?, memory_of(&order, source)?)
 }
 
 pub fn clEnqueueMigrateMemINTEL(
@@ -152,13 +136,12 @@ pub fn clEnqueueMigrateMemINTEL(
     _: Address,
     _: usize,
     flags: cl_mem_migration_flags,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+    let order = Order::new(queue, after, event)?;
     require_migration_flags(flags)?;
-    order.submit(CL_COMMAND_MIGRATEMEM_INTEL, Command::Nothing)
+    order.submit(CL_COMMAND_MIGRATEMEM_INTEL, Work::NOTHING)
 }
 
 /// The extension defines no advice but 0.
@@ -167,11 +150,10 @@ pub fn clEnqueueMemAdviseINTEL(
     _: Address,
     _: usize,
     advice: u32,
-    count: u32,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, count, after, event)?;
+    let order = Order::new(queue, after, event)?;
     require(advice == 0, CL_INVALID_VALUE)?;
-    order.submit(CL_COMMAND_MEMADVISE_INTEL, Command::Nothing)
+    order.submit(CL_COMMAND_MEMADVISE_INTEL, Work::NOTHING)
 }

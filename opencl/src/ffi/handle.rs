@@ -9,14 +9,16 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::ptr;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
+use ncpu_boundary::{Alike, parameters};
 use ncpu_runtime::fork;
 
-use super::dispatch::{TABLE, Table};
+use crate::cl::cl_icd::cl_icd_dispatch;
 use crate::cl::{CL_OUT_OF_RESOURCES, cl_int};
 use crate::error::Result;
 use crate::lock;
@@ -25,8 +27,14 @@ const QUARANTINE: usize = 1024;
 /// Each chunk is twice as long as the one before.
 const FIRST_CHUNK_SLOTS: usize = 2 * QUARANTINE;
 
+static TABLE: OnceLock<cl_icd_dispatch> = OnceLock::new();
 static CHUNKS: [OnceLock<Box<[Slot]>>; 24] = [const { OnceLock::new() }; 24];
 static FREE_SLOTS: Mutex<VecDeque<&Slot>> = Mutex::new(VecDeque::new());
+
+/// Gives the functions that the loader is to find behind every handle. It must come before the first object.
+pub fn set_table(table: cl_icd_dispatch) -> &'static cl_icd_dispatch {
+    TABLE.get_or_init(|| table)
+}
 
 /// A type that handles can stand for.
 pub trait Kind: Send + Sync + Sized + 'static {
@@ -39,7 +47,7 @@ pub trait Kind: Send + Sync + Sized + 'static {
 
 #[repr(C)]
 struct Slot {
-    table: &'static Table,
+    table: &'static cl_icd_dispatch,
     state: Mutex<State>,
 }
 
@@ -61,6 +69,13 @@ pub type Ref<T> = Arc<Object<T>>;
 /// What the user passes for an object of kind `T`. It may be anything.
 #[repr(transparent)]
 pub struct Handle<T>(usize, PhantomData<fn() -> T>);
+
+// SAFETY: both are any word.
+unsafe impl<T> Alike<*mut c_void> for Handle<T> {}
+
+parameters! {
+    [T] Handle<T> = |handle: *mut c_void| Handle::from_address(handle.addr());
+}
 
 impl<T: Kind> Object<T> {
     /// An object to which the user has no reference.
@@ -116,8 +131,8 @@ impl<T> Handle<T> {
         Self::from_address(ptr::from_ref(slot).expose_provenance())
     }
 
-    pub fn address(self) -> usize {
-        self.0
+    pub fn raw(self) -> *mut c_void {
+        ptr::with_exposed_provenance_mut(self.0)
     }
 
     pub fn is_null(self) -> bool {
@@ -133,6 +148,15 @@ impl<T> Handle<T> {
 }
 
 impl<T: Kind> Handle<T> {
+    /// The object's handle, or null.
+    pub fn of_any(object: Option<&Ref<T>>) -> Self {
+        object.map_or(Self::NULL, |object| object.handle())
+    }
+
+    pub fn of_each(objects: &[Ref<T>]) -> Vec<Self> {
+        objects.iter().map(|object| object.handle()).collect()
+    }
+
     #[inline]
     pub fn get(self) -> Result<Ref<T>> {
         let object = self.slot().and_then(|slot| lock(&slot.state).object.as_ref()?.upgrade());
@@ -178,7 +202,8 @@ fn take_slot() -> &'static Slot {
     if free.len() <= QUARANTINE {
         let (index, chunk) =
             (0..).zip(&CHUNKS).find(|(_, chunk)| chunk.get().is_none()).expect("memory ends first");
-        let new_slot = |_| Slot { table: &TABLE, state: Mutex::default() };
+        let table = TABLE.get().expect("the loader's first call has set it");
+        let new_slot = |_| Slot { table, state: Mutex::default() };
         let slots = chunk.get_or_init(|| (0..FIRST_CHUNK_SLOTS << index).map(new_slot).collect());
         fork::protect((index == 0).then_some(&FREE_SLOTS));
         fork::protect(slots.iter().map(|slot| &slot.state));

@@ -1,22 +1,23 @@
-//! The C boundary.
-//!
-//! Only a C caller can make a value of the pointer types here. By passing one it promises what the specification
-//! demands of that parameter, so the functions of `api/` need no `unsafe` to read their arguments.
+//! The types that OpenCL's parameters and results have in Rust. `ncpu_boundary` explains the method, and has those
+//! that SYCL's API shares.
 
-mod answer;
 mod callback;
 mod code;
-mod dispatch;
-mod entry;
 mod handle;
-mod pointer;
+mod parameters;
 mod process;
+mod result;
 
-pub use answer::Answer;
-pub use callback::{Callback, Data, ErrorCallback, EventCallback, FreeCallback};
-pub use code::{Code, Library, submit};
-pub use dispatch::extension_function;
-pub use entry::Outcome;
-pub use handle::{Handle, Kind, Object, Ref};
-pub use pointer::{Address, In, Out};
+pub use callback::{Callback, ErrorCallback, EventCallback, FreeCallback};
+pub use code::Library;
+pub use handle::{Handle, Kind, Object, Ref, set_table};
+pub use ncpu_boundary::{
+    Address, Bytes, Host, HostAt, HostCopy, HostFill, Ignored, List, Memory, Out, Room, Rows, Sizes, Text,
+    Unused, Work,
+};
+pub use parameters::{
+    Binaries, Headers, HostRectangle, HostSet, Migrated, NewBuffer, Partition, ProgramQuery, Properties,
+    Region, Sources, Triple,
+};
 pub use process::{flush_stdout, own_folder};
+pub use result::{OpenCl, Outcome, Reply, UpToCode};

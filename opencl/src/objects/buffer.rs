@@ -3,20 +3,19 @@
 use std::mem;
 use std::sync::Arc;
 
+use ncpu_boundary::Storage;
 use ncpu_runtime::fork::Lock;
-use ncpu_runtime::{Block, Span, keep_for};
+use ncpu_runtime::keep_for;
 
 use super::{Context, Destructors};
 use crate::cl::*;
 use crate::error::{Result, code_of, require};
-use crate::ffi::{Address, Handle, Kind, Ref};
+use crate::ffi::{Address, Handle, Kind, Memory, Ref};
 
 pub struct Buffer {
-    pub span: Span,
+    pub storage: Storage,
     pub flags: cl_mem_flags,
     pub properties: Vec<cl_mem_properties>,
-    /// `None` if the memory is the user's or the parent's.
-    pub _block: Option<Block>,
     pub parent: Option<Ref<Buffer>>,
     pub context: Ref<Context>,
     /// What each map that has not been unmapped returned.
@@ -39,7 +38,7 @@ impl Kind for Buffer {
         if !self.destructors.is_empty() {
             let owners = (self.parent.clone(), self.context.clone());
             keep_for(
-                &self.span.users(),
+                &self.storage.memory().span().users(),
                 Arc::new(Deferred(mem::take(&mut self.destructors), handle, owners)),
             );
         }
@@ -47,8 +46,8 @@ impl Kind for Buffer {
 }
 
 impl Buffer {
-    pub fn part(&self, offset: usize, size: usize) -> Result<Span> {
-        self.span.part(offset, size).map_err(code_of)
+    pub fn part(&self, offset: usize, size: usize) -> Result<Memory<'_>> {
+        self.storage.memory().part(offset, size).map_err(code_of)
     }
 
     pub fn require_host_reads(&self) -> Result {

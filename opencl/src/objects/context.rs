@@ -1,20 +1,21 @@
 //! Contexts, which own SVM and unified shared memory.
 
+use std::ffi::CString;
 use std::io::Write;
 use std::ptr;
 
-use ncpu_runtime::Allocations;
 use ncpu_runtime::fork::Lock;
+use ncpu_runtime::{Allocations, Span};
 
 use super::{Device, IndirectLaunches};
 use crate::cl::*;
 use crate::error::{Result, require};
-use crate::ffi::{Address, Callback, Data, ErrorCallback, Handle, Kind, Ref};
+use crate::ffi::{Address, Callback, ErrorCallback, Handle, Kind, Ref};
 
 pub struct Context {
     pub devices: Vec<Ref<Device>>,
     pub properties: Vec<cl_context_properties>,
-    pub on_error: (ErrorCallback, Data),
+    pub on_error: ErrorCallback,
     pub allocations: Allocations<Allocation>,
     pub indirect_launches: IndirectLaunches,
     pub destructors: Destructors<Self>,
@@ -43,18 +44,25 @@ impl Context {
         require(ptr::eq(self, other), CL_INVALID_CONTEXT)
     }
 
+    /// Bytes that start in one of the context's allocations must end in it too.
+    pub fn allocation_holds(&self, start: Address, size: usize) -> bool {
+        let holds = |whole: Span| whole.part(start.pointer().addr() - whole.address().addr(), size).is_ok();
+        self.allocations.find(start.pointer()).is_none_or(|(whole, _)| holds(whole))
+    }
+
     /// Tells the user a cause that an error code cannot: through the context's callback, or on standard error.
     pub fn report(&self, cause: &str) {
         let cause = cause.trim_end();
-        match self.on_error {
-            (Some(callback), data) => callback(format!("{cause}\0").as_ptr(), Address::NULL, 0, data),
-            (None, _) => _ = writeln!(std::io::stderr(), "{cause}"),
+        if self.on_error.is_null() {
+            let _ = writeln!(std::io::stderr(), "{cause}");
+        } else {
+            self.on_error.call(&CString::new(cause.replace('\0', "")).unwrap_or_default());
         }
     }
 }
 
 /// The user's functions that are called when an object is destroyed.
-pub struct Destructors<T>(Lock<Vec<(Callback<T>, Data)>>);
+pub struct Destructors<T>(Lock<Vec<Callback<T>>>);
 
 impl<T: 'static> Default for Destructors<T> {
     fn default() -> Self {
@@ -63,9 +71,9 @@ impl<T: 'static> Default for Destructors<T> {
 }
 
 impl<T: 'static> Destructors<T> {
-    pub fn add(&self, callback: Callback<T>, data: Data) -> Result {
-        require(callback.is_some(), CL_INVALID_VALUE)?;
-        self.0.lock().push((callback, data));
+    pub fn add(&self, callback: Callback<T>) -> Result {
+        require(!callback.is_null(), CL_INVALID_VALUE)?;
+        self.0.lock().push(callback);
         Ok(())
     }
 
@@ -78,9 +86,7 @@ impl<T: 'static> Destructors<T> {
         let destructors = std::mem::take(&mut *self.0.lock());
         if !destructors.is_empty() {
             ncpu_runtime::call_back(move || {
-                for (callback, data) in destructors.into_iter().rev() {
-                    callback.inspect(|callback| callback(handle, data));
-                }
+                destructors.iter().rev().for_each(|destructor| destructor.call(handle));
                 drop(kept);
             });
         }

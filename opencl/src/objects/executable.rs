@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 use ncpu_compile::Module;
 use ncpu_protocol::steps::{Output, Plan};
 use ncpu_protocol::{Interface, Options};
-use ncpu_runtime::Span;
+use ncpu_runtime::HeldKernel;
 use ncpu_runtime::fork::Lock;
 
 use super::toolchain::{self, Built};
-use crate::ffi::{Code, Library};
+use crate::ffi::Library;
 use crate::formats::binary::Binary;
 
 pub struct Executable {
@@ -19,7 +19,7 @@ pub struct Executable {
     /// One for each piece.
     libraries: Vec<Lock<Option<Library>>>,
     /// One for each kernel of the interface.
-    code: Vec<OnceLock<Code>>,
+    code: Vec<OnceLock<HeldKernel>>,
     /// By a kernel's name, its position in the interface and that of its piece.
     numbers: HashMap<Vec<u8>, usize>,
     pieces: HashMap<Vec<u8>, usize>,
@@ -62,12 +62,12 @@ impl Executable {
     }
 
     #[inline]
-    pub fn loaded(&self, number: usize) -> Option<&Code> {
+    pub fn loaded(&self, number: usize) -> Option<&HeldKernel> {
         self.code[number].get()
     }
 
     /// After a failure it may be tried again.
-    pub fn load(&self, number: usize, log: &mut String) -> Built<&Code> {
+    pub fn load(&self, number: usize, log: &mut String) -> Built<&HeldKernel> {
         let name = &self.interface.kernels[number].name;
         let describe =
             |error| format!("ncpu: cannot load kernel '{}': {error}\n", ncpu_names::readable(name));
@@ -90,10 +90,5 @@ impl Executable {
     pub fn owner_of(&self, variable: &[u8]) -> Option<usize> {
         let variable = self.interface.variables.iter().find(|known| known.name == variable)?;
         self.number_of(&variable.user).or((!self.code.is_empty()).then_some(0))
-    }
-
-    pub fn variable_in(code: &Code, name: &[u8]) -> Option<Span> {
-        let (_, global) = code.kernel().device_globals().find(|(known, _)| known.to_bytes() == name)?;
-        Span::new(global.address, global.size as usize).ok()
     }
 }

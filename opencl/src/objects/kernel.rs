@@ -1,16 +1,16 @@
 //! Kernels. Making one compiles nothing.
 
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use ncpu_boundary::Arguments;
 use ncpu_protocol::{KernelInterface, Parameter};
 use ncpu_runtime::fork::Lock;
 
-use super::arguments::{Arguments, Binding};
-use super::{Device, Executable, Executables, Program, Reach};
+use super::{Buffer, Device, Executable, Executables, Program, Reach};
 use crate::cl::*;
 use crate::error::{Result, require};
-use crate::ffi::{Kind, Ref};
+use crate::ffi::{Kind, Object, Ref};
 
 pub struct Kernel {
     pub program: Ref<Program>,
@@ -18,7 +18,15 @@ pub struct Kernel {
     /// Its position in the interface of each executable.
     numbers: Vec<usize>,
     /// A launch shares them, so that no lock is held while it runs.
-    arguments: Lock<Arc<Arguments>>,
+    bindings: Lock<Arc<Bindings>>,
+}
+
+/// What has been set on a kernel.
+#[derive(Clone)]
+pub struct Bindings {
+    /// A pointer's label is its buffer, which a kernel does not keep alive.
+    pub arguments: Arguments<Option<Weak<Object<Buffer>>>>,
+    pub reach: Arc<Reach>,
 }
 
 /// A kernel as it was built for one device.
@@ -44,8 +52,9 @@ impl Kernel {
             all().zip(&numbers).map(|(executable, &number)| &executable.interface.kernels[number]);
         let first = interfaces.next().expect("there is a number");
         require(interfaces.all(|other| signature(other).eq(signature(first))), CL_INVALID_KERNEL_DEFINITION)?;
-        let arguments = Lock::new(Arc::new(Arguments::new(first.parameters.len())));
-        Ok(Self { program: program.clone(), executables: executables.clone(), numbers, arguments })
+        let arguments = Arguments::new(first.parameters.iter().map(|own| (own.kind, own.size)));
+        let bindings = Lock::new(Arc::new(Bindings { arguments, reach: Arc::default() }));
+        Ok(Self { program: program.clone(), executables: executables.clone(), numbers, bindings })
     }
 
     /// All that can be made from the program.
@@ -61,7 +70,7 @@ impl Kernel {
             program: self.program.clone(),
             executables: self.executables.clone(),
             numbers: self.numbers.clone(),
-            arguments: Lock::new(self.arguments()),
+            bindings: Lock::new(self.bindings()),
         }
     }
 
@@ -93,18 +102,14 @@ impl Kernel {
         self.interface().parameters.get(index as usize).ok_or(CL_INVALID_ARG_INDEX)
     }
 
-    pub fn change_reach(&self, change: impl FnOnce(&mut Reach)) {
-        change(Arc::make_mut(&mut Arc::make_mut(&mut self.arguments.lock()).reach));
-    }
-
-    /// The index must be valid.
-    pub fn bind(&self, index: u32, binding: Binding) {
-        Arc::make_mut(&mut self.arguments.lock()).set(index as usize, binding);
+    #[inline]
+    pub fn change<T>(&self, change: impl FnOnce(&mut Bindings) -> T) -> T {
+        change(Arc::make_mut(&mut self.bindings.lock()))
     }
 
     #[inline]
-    pub fn arguments(&self) -> Arc<Arguments> {
-        Arc::clone(&self.arguments.lock())
+    pub fn bindings(&self) -> Arc<Bindings> {
+        Arc::clone(&self.bindings.lock())
     }
 }
 

@@ -6,13 +6,14 @@ use std::ptr;
 use std::sync::Arc;
 
 use ncpu_protocol::steps::{CompileOpenClC, Header, Link, ReadSpirv, Source};
+use ncpu_runtime::HeldKernel;
 use ncpu_runtime::fork::Lock;
 
 use super::toolchain::{self, Built};
 use super::{Context, Device, Executable};
 use crate::cl::*;
 use crate::error::{Result, require};
-use crate::ffi::{Code, Kind, Ref};
+use crate::ffi::{Kind, Ref};
 use crate::formats::binary::{Binary, Form};
 use crate::formats::options::{Options, Step};
 use crate::formats::spirv::Spirv;
@@ -111,12 +112,12 @@ impl Program {
 
     /// A kernel's code. If it cannot be compiled, the cause goes to the user and to the build log.
     #[inline]
-    pub fn code<'code>(&self, executable: &'code Executable, number: usize) -> Result<&'code Code> {
+    pub fn code<'code>(&self, executable: &'code Executable, number: usize) -> Result<&'code HeldKernel> {
         executable.loaded(number).map_or_else(|| self.load(executable, number), Ok)
     }
 
     #[cold]
-    fn load<'code>(&self, executable: &'code Executable, number: usize) -> Result<&'code Code> {
+    fn load<'code>(&self, executable: &'code Executable, number: usize) -> Result<&'code HeldKernel> {
         let mut log = String::new();
         let code = executable.load(number, &mut log).map_err(|cause| {
             self.context.report(&cause);

@@ -6,15 +6,14 @@ use ncpu_runtime::fork::Lock;
 use ncpu_runtime::{Event, Span, Stage};
 
 use crate::cl::cl_unified_shared_memory_type_intel;
-use crate::ffi::Address;
 
 /// What `clSetKernelExecInfo` has declared.
 #[derive(Clone, Default)]
 pub struct Reach {
     /// It reaches any allocation of these kinds.
     pub kinds: Vec<cl_unified_shared_memory_type_intel>,
-    pub unified: Vec<Address>,
-    pub svm: Vec<Address>,
+    pub unified: Vec<usize>,
+    pub svm: Vec<usize>,
 }
 
 impl Reach {
@@ -23,7 +22,7 @@ impl Reach {
     }
 
     fn includes(&self, span: Span, kind: cl_unified_shared_memory_type_intel) -> bool {
-        let is_inside = |address: &Address| address.offset_in(span).is_some();
+        let is_inside = |address: &usize| address.wrapping_sub(span.address().addr()) < span.size();
         self.kinds.contains(&kind) || self.unified.iter().chain(&self.svm).any(is_inside)
     }
 }

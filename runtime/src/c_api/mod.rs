@@ -136,7 +136,7 @@ extern "C" fn ncpu_kernel_parameter(
             let (name, count) = (kernel.readable_name(), kernel.parameters().len());
             error!(InvalidValue, "kernel {name} has {count} parameters, so none has index {index}")
         })?;
-        non_null(kind, "kind")?.write(parameter.kind);
+        non_null(kind, "kind")?.write(parameter.kind as u32);
         non_null(size, "size")?.write(parameter.size as usize);
         Ok(())
     })

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::calls::Due;
 use super::failure::Failure;
-use crate::abi::argument_kind::{POINTER, VALUE};
+use crate::abi::ArgumentKind;
 use crate::abi::kernel_flag::MAY_WAIT;
 use crate::error::Result;
 use crate::job::{self, Job};
@@ -135,7 +135,7 @@ impl KeptWork {
             Work::Launch(launch) => {
                 arguments = launch.arguments.to_vec();
                 let room = |argument: &Argument| argument.size.next_multiple_of(size_of::<usize>());
-                let is_value = |argument: &Argument| argument.kind == VALUE;
+                let is_value = |argument: &Argument| argument.is(ArgumentKind::Value);
                 values.reserve_exact(arguments.iter().filter(|argument| is_value(argument)).map(room).sum());
                 for argument in arguments.iter_mut().filter(|argument| is_value(argument)) {
                     let start = values.len();
@@ -181,7 +181,7 @@ impl KeptWork {
             Work::Transfer(transfer) => (None, Some(transfer)),
             Work::Call(_) | Work::Nothing => (None, None),
         };
-        let pointers = self.arguments.iter().filter(|argument| argument.kind == POINTER);
+        let pointers = self.arguments.iter().filter(|argument| argument.is(ArgumentKind::Pointer));
         let words = self.values.as_chunks().0.iter().map(|&word| usize::from_ne_bytes(word));
         let addresses = pointers.map(|pointer| pointer.address.addr()).chain(words);
         (addresses.filter(|&address| address != 0).map(|address| address..address.saturating_add(1)))

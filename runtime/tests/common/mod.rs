@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::Once;
 
-use ncpu_runtime::abi::{self, Descriptor, GroupRange, Launch, argument_kind};
+use ncpu_runtime::abi::{self, ArgumentKind, Descriptor, GroupRange, Launch};
 use ncpu_runtime::{Argument, Command, Device, Event, Kernel, Queue, Range, Result};
 
 /// More than some machines have cores, so that every machine tests the same.
@@ -62,7 +62,7 @@ pub struct TestKernel(pub Kernel<'static>);
 
 /// A descriptor of a kernel that takes these parameters after its closure, and whose cost is unknown.
 pub fn descriptor(flags: u32, parameters: &[abi::Argument]) -> Descriptor {
-    let closure = abi::Argument { kind: argument_kind::POINTER, size: 8 };
+    let closure = abi::Argument { kind: ArgumentKind::Pointer, size: 8 };
     let parameters = [&[closure], parameters].concat().leak();
     Descriptor {
         version: abi::DESCRIPTOR_VERSION,

@@ -1,21 +1,21 @@
 //! Contexts, which own USM allocations.
 
-use std::ffi::c_void;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ncpu_runtime::fork::Lock;
 use ncpu_runtime::{Allocations, Variables};
 
-use crate::ffi::{Handle, Object, Out, Result, UrType, failure, functions, queries};
-use crate::partition::Device;
+use crate::ffi::*;
+use crate::partition::{Device, DeviceHandle};
 use crate::ur::*;
 
 pub struct Context {
+    /// First, since they are called while the allocations are still there.
+    deleters: Mutex<Vec<Deleter>>,
     pub devices: Vec<Device>,
     pub allocations: Allocations<(ur_usm_type_t, Device)>,
     /// A `device_global` has an instance for each device of each context. A sub-device may be used without being listed.
     variables: Lock<Vec<(Device, Arc<Variables>)>>,
-    deleters: Mutex<Vec<Deleter>>,
 }
 
 impl Context {
@@ -34,69 +34,38 @@ impl UrType for Context {
     type Opaque = ur_context_handle_t_;
 }
 
-/// A call that the user wants when the context goes.
-struct Deleter(unsafe extern "C" fn(*mut c_void), *mut c_void);
-
-// SAFETY: the API lets any thread make the call.
-unsafe impl Send for Deleter {}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        for Deleter(function, data) in self.deleters.get_mut().unwrap_or_else(PoisonError::into_inner) {
-            // SAFETY: the user gave the two together.
-            unsafe { function(*data) };
-        }
-    }
+pub fn urContextCreate(
+    devices: List<DeviceHandle>,
+    _properties: Unused,
+    context: Out<ur_context_handle_t>,
+) -> Result {
+    let (devices, allocations) = (Device::list(devices)?, Allocations::new());
+    let (variables, deleters) = Default::default();
+    Ok(context.give(|| Object::create(Context { deleters, devices, allocations, variables }))?)
 }
 
-functions!(
-    fn urContextCreate(
-        device_count: u32,
-        devices: *const ur_device_handle_t,
-        _properties: *const ur_context_properties_t,
-        context: Out<ur_context_handle_t>,
-    ) -> Result {
-        // SAFETY: the API's caller passes this many.
-        let devices = unsafe { Device::list(devices, device_count) }?;
-        context.set(|| {
-            Object::create(Context {
-                devices,
-                allocations: Allocations::new(),
-                variables: Lock::default(),
-                deleters: Mutex::default(),
-            })
-        })
-    }
+pub fn urContextRetain(context: Handle<Context>) -> Result {
+    context.retain();
+    Ok(())
+}
 
-    fn urContextRetain(context: Handle<Context>) -> Result {
-        context.retain()
-    }
+pub fn urContextRelease(_context: Released<Context>) -> Result {
+    Ok(())
+}
 
-    fn urContextRelease(context: Handle<Context>) -> Result {
-        context.release()
-    }
+pub fn urContextSetExtendedDeleter(context: Handle<Context>, deleter: Deleter) -> Result {
+    context.deleters.lock().unwrap_or_else(PoisonError::into_inner).push(deleter);
+    Ok(())
+}
 
-    fn urContextSetExtendedDeleter(
-        context: Handle<Context>,
-        function: ur_context_extended_deleter_t,
-        data: *mut c_void,
-    ) -> Result {
-        let function = function.ok_or(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER))?;
-        context.deleters.lock().unwrap_or_else(PoisonError::into_inner).push(Deleter(function, data));
-        Ok(())
+pub fn urContextGetInfo(context: Handle<Context>, name: ur_context_info_t, reply: Reply) -> Result {
+    match name {
+        UR_CONTEXT_INFO_NUM_DEVICES => reply.value(context.devices.len() as u32),
+        UR_CONTEXT_INFO_DEVICES => reply.list(&Vec::from_iter(context.devices.iter().map(Device::raw))),
+        UR_CONTEXT_INFO_REFERENCE_COUNT => reply.value(context.reference_count()),
+        UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT => reply.value(true),
+        // The SYCL library would give the width in elements, where the API has bytes. It uses a kernel instead.
+        UR_CONTEXT_INFO_USM_FILL2D_SUPPORT => reply.value(false),
+        _ => UNKNOWN_QUERY,
     }
-);
-
-queries!(
-    fn urContextGetInfo(reply: Reply, context: Handle<Context>, name: ur_context_info_t) -> Result {
-        match name {
-            UR_CONTEXT_INFO_NUM_DEVICES => reply.value(context.devices.len() as u32),
-            UR_CONTEXT_INFO_DEVICES => reply.list(&Vec::from_iter(context.devices.iter().map(Device::raw))),
-            UR_CONTEXT_INFO_REFERENCE_COUNT => reply.value(context.reference_count()),
-            UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT => reply.value(true),
-            // The SYCL library would give the width in elements, where the API has bytes. It uses a kernel instead.
-            UR_CONTEXT_INFO_USM_FILL2D_SUPPORT => reply.value(false),
-            _ => reply.unsupported(),
-        }
-    }
-);
+}

@@ -1,12 +1,10 @@
 //! What the device and its sub-devices say of themselves.
 
-use std::ffi::CStr;
-
 use ncpu_runtime::abi::{MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, SUB_GROUP_SIZES};
 use ncpu_runtime::{now, settings};
 
-use crate::ffi::{Out, Reply, Result, Singleton, array, failure, functions, queries};
-use crate::partition::Device;
+use crate::ffi::*;
+use crate::partition::{Device, DeviceHandle};
 use crate::platform::{VERSION, list_singleton};
 use crate::ur::*;
 use ncpu_runtime::processor::{PROCESSOR, free_memory_bytes};
@@ -46,61 +44,42 @@ const PRINTF_BYTES: usize = 1 << 20;
 pub const BUFFER_ALIGN: usize = SCRATCH_ALIGN as usize;
 const CACHE_LINE_BYTES: u32 = 64;
 
-functions!(
-    fn urDeviceGet(
-        _platform: ur_platform_handle_t,
-        kind: ur_device_type_t,
-        capacity: u32,
-        devices: Out<ur_device_handle_t>,
-        count: Out<u32>,
-    ) -> Result {
-        if matches!(kind, UR_DEVICE_TYPE_ALL | UR_DEVICE_TYPE_DEFAULT | UR_DEVICE_TYPE_CPU) {
-            return list_singleton(capacity, devices, count);
-        }
-        count.offer(|| 0);
-        Ok(())
+pub fn urDeviceGet(
+    _platform: Unused,
+    kind: ur_device_type_t,
+    devices: Room<ur_device_handle_t>,
+    count: Out<u32>,
+) -> Result {
+    if matches!(kind, UR_DEVICE_TYPE_ALL | UR_DEVICE_TYPE_DEFAULT | UR_DEVICE_TYPE_CPU) {
+        return list_singleton(devices, count);
     }
+    count.set(0);
+    Ok(())
+}
 
-    fn urDeviceSelectBinary(
-        _device: ur_device_handle_t,
-        binaries: *const ur_device_binary_t,
-        count: u32,
-        selected: Out<u32>,
-    ) -> Result {
-        let is_ours = |binary: &ur_device_binary_t| {
-            // SAFETY: each binary names its target.
-            unsafe { CStr::from_ptr(binary.pDeviceTargetSpec) }.to_bytes_with_nul()
-                == UR_DEVICE_BINARY_TARGET_NATIVE_CPU
-        };
-        // SAFETY: the API's caller passes this many.
-        let index = unsafe { array(binaries, count as usize) }?.iter().position(is_ours);
-        let index = index.ok_or(failure!(UR_RESULT_ERROR_INVALID_BINARY))?;
-        selected.set(|| index as u32)
-    }
+pub fn urDeviceSelectBinary(_device: Unused, targets: Targets, selected: Out<u32>) -> Result {
+    let index =
+        targets.names().position(|name| name.to_bytes_with_nul() == UR_DEVICE_BINARY_TARGET_NATIVE_CPU);
+    let index = index.ok_or(failure!(UR_RESULT_ERROR_INVALID_BINARY))?;
+    Ok(selected.give(|| index as u32)?)
+}
 
-    fn urDeviceGetGlobalTimestamps(
-        _device: ur_device_handle_t,
-        on_device: Out<u64>,
-        on_host: Out<u64>,
-    ) -> Result {
-        let time = now();
-        on_device.offer(|| time);
-        on_host.offer(|| time);
-        Ok(())
-    }
-);
+pub fn urDeviceGetGlobalTimestamps(_device: Unused, on_device: Out<u64>, on_host: Out<u64>) -> Result {
+    let time = now();
+    on_device.set(time);
+    on_host.set(time);
+    Ok(())
+}
 
-queries!(
-    fn urDeviceGetInfo(reply: Reply, device: Device, name: ur_device_info_t) -> Result {
-        if let Some(has) = has_capability(name) {
-            reply.value(has)
-        } else if let Some(bytes) = vector_element_bytes(name) {
-            reply.value(PROCESSOR.vector_bytes / bytes)
-        } else {
-            describe(reply, &device, name)
-        }
+pub fn urDeviceGetInfo(device: DeviceHandle, name: ur_device_info_t, reply: Reply) -> Result {
+    if let Some(has) = has_capability(name) {
+        reply.value(has)
+    } else if let Some(bytes) = vector_element_bytes(name) {
+        reply.value(PROCESSOR.vector_bytes / bytes)
+    } else {
+        describe(reply, &Device::of(device)?, name)
     }
-);
+}
 
 fn describe(reply: Reply, device: &Device, name: ur_device_info_t) -> Result {
     match name {

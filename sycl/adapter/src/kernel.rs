@@ -1,182 +1,200 @@
 //! Kernels: their arguments, their properties and their launch.
 
-use std::ffi::{CString, c_void};
+use std::ffi::{CStr, CString, c_void};
 use std::sync::Arc;
 
-use ncpu_runtime::abi::MAX_GROUP_SIZE;
+use ncpu_boundary::{Arguments, Fault, Mismatch};
+use ncpu_runtime::HeldKernel;
 use ncpu_runtime::abi::kernel_flag::MAY_WAIT;
-use ncpu_runtime::{Argument, Command, Range};
+use ncpu_runtime::abi::{ArgumentKind, MAX_GROUP_SIZE};
 
-use crate::arguments::Arguments;
-use crate::buffer::Buffer;
-use crate::ffi::{Failure, Handle, Object, Out, Result, Text, UrType, array, failure, functions, queries};
+use crate::buffer::{Buffer, MISALIGNED};
+use crate::ffi::*;
 use crate::manifests;
 use crate::program::Program;
-use crate::queue::commands;
+use crate::queue::{Events, Queue};
 use crate::ur::*;
 
 pub struct Kernel {
-    /// 'static stands for "as long as `program`".
-    code: ncpu_runtime::Kernel<'static>,
+    code: HeldKernel,
     program: Arc<Object<Program>>,
     /// The name, if each launch must bind the kernel to its device's variables.
     name_to_bind: Option<CString>,
-    arguments: Arguments,
+    /// The SYCL library holds a lock for the kernel from the first argument until the launch has been submitted,
+    /// which copies them all. A second lock here would add 5% to a small launch.
+    arguments: Guarded<Arguments<Alignment>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Alignment {
+    #[default]
+    Good,
+    /// The argument was given a misaligned sub-buffer.
+    Bad,
 }
 
 impl UrType for Kernel {
     type Opaque = ur_kernel_handle_t_;
 }
 
+impl Guards for Kernel {
+    type State = Arguments<Alignment>;
+
+    fn guarded(&self) -> &Guarded<Self::State> {
+        &self.arguments
+    }
+}
+
 impl Kernel {
     /// The most work-items in a group of this kernel.
     fn max_group_size(&self) -> u64 {
-        self.code.required_local_size().map_or(MAX_GROUP_SIZE, |size| size.iter().product())
+        self.code.kernel().required_local_size().map_or(MAX_GROUP_SIZE, |size| size.iter().product())
     }
 }
 
-functions!(
-    fn urKernelCreate(program: Handle<Program>, name: Text, kernel: Out<ur_kernel_handle_t>) -> Result {
-        // SAFETY: the kernel keeps its program.
-        let code = unsafe {
-            std::mem::transmute::<ncpu_runtime::Kernel, ncpu_runtime::Kernel>(program.find(&name)?)
-        };
-        manifests::refuse_stale(code.descriptor().entry as *const c_void)?;
-        if code.descriptor().flags & MAY_WAIT != 0 {
-            program.keep_loaded(&name, code)?;
-        }
-        let arguments = Arguments::new(code.parameters());
-        let name_to_bind = code.uses_variables().then(|| CString::from(&*name));
-        kernel.set(|| Object::create(Kernel { code, program: program.share(), name_to_bind, arguments }))
+pub fn urKernelCreate(program: Handle<Program>, name: &CStr, kernel: Out<ur_kernel_handle_t>) -> Result {
+    let code = program.find(name)?;
+    let found = code.kernel();
+    manifests::refuse_stale(found.descriptor().entry as *const c_void)?;
+    if found.descriptor().flags & MAY_WAIT != 0 {
+        program.keep_loaded(name, found)?;
     }
-
-    fn urKernelRetain(kernel: Handle<Kernel>) -> Result {
-        kernel.retain()
-    }
-
-    fn urKernelRelease(kernel: Handle<Kernel>) -> Result {
-        kernel.release()
-    }
-
-    fn urKernelSetArgValue(
-        kernel: Handle<Kernel>,
-        index: u32,
-        size: usize,
-        _properties: *const ur_kernel_arg_value_properties_t,
-        value: *const c_void,
-    ) -> Result {
-        // SAFETY: the API's caller passes this many bytes.
-        kernel.arguments.set_value(index, unsafe { array(value.cast(), size) }?)
-    }
-
-    fn urKernelSetArgPointer(
-        kernel: Handle<Kernel>,
-        index: u32,
-        _properties: *const ur_kernel_arg_pointer_properties_t,
-        pointer: *const c_void,
-    ) -> Result {
-        kernel.arguments.set(index, Argument::pointer(pointer))
-    }
-
-    fn urKernelSetArgMemObj(
-        kernel: Handle<Kernel>,
-        index: u32,
-        _properties: *const ur_kernel_arg_mem_obj_properties_t,
-        buffer: Option<Handle<Buffer>>,
-    ) -> Result {
-        match buffer {
-            Some(buffer) => kernel.arguments.set_buffer(index, &buffer),
-            None => kernel.arguments.set(index, Argument::pointer(std::ptr::null::<u8>())),
-        }
-    }
-
-    fn urKernelSetArgLocal(
-        kernel: Handle<Kernel>,
-        index: u32,
-        size: usize,
-        _properties: *const ur_kernel_arg_local_properties_t,
-    ) -> Result {
-        kernel.arguments.set(index, Argument::local(size))
-    }
-
-    /// Work-groups do not all run at once, so a barrier of the root group works only if there is one.
-    fn urKernelSuggestMaxCooperativeGroupCount(
-        _kernel: Handle<Kernel>,
-        _device: ur_device_handle_t,
-        _dimensions: u32,
-        _local_size: *const usize,
-        _local_bytes: usize,
-        count: Out<u32>,
-    ) -> Result {
-        count.set(|| 1)
-    }
-
-    /// These settings grant access to memory, which a kernel has anyway, or are hints.
-    fn urKernelSetExecInfo(
-        _kernel: Handle<Kernel>,
-        _name: ur_kernel_exec_info_t,
-        _size: usize,
-        _properties: *const ur_kernel_exec_info_properties_t,
-        _value: *const c_void,
-    ) -> Result {
-        Ok(())
-    }
-);
-
-commands!(
-    #[command(UR_COMMAND_KERNEL_LAUNCH)]
-    fn urEnqueueKernelLaunch(
-        submission: Submission,
-        kernel: Handle<Kernel>,
-        dimensions: u32,
-        global_offset: *const usize,
-        global_size: *const usize,
-        local_size: *const usize,
-        property_count: u32,
-        properties: *const ur_kernel_launch_property_t,
-    ) -> Result {
-        // SAFETY: the API's caller passes this many.
-        unsafe { array(properties, property_count as usize) }?.iter().try_for_each(check_launch_property)?;
-        if global_size.is_null() {
-            return Err(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER));
-        }
-        // SAFETY: the API's caller passes null, or a size for each dimension.
-        let range = unsafe {
-            Range {
-                dimensions,
-                global_size: read_sizes(global_size, dimensions),
-                local_size: read_sizes(local_size, dimensions),
-                global_offset: read_sizes(global_offset, dimensions),
-            }
-        };
-        let bound;
-        let code = match &kernel.name_to_bind {
-            None => kernel.code,
-            Some(name) => {
-                bound = kernel.program.bind(name, &submission.queue.device)?;
-                bound.kernel()
-            }
-        };
-        let launch = Command::Launch { kernel: code, arguments: kernel.arguments.all()?, range: &range };
-        submission.submit(launch).map_err(|failure| match failure {
-            // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
-            Failure::Explained(code @ UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE, _) => failure!(code),
-            other => other,
-        })
-    }
-);
-
-/// # Safety
-/// `sizes` is null, or has an element for each dimension.
-#[inline(always)]
-unsafe fn read_sizes(sizes: *const usize, dimensions: u32) -> [u64; 3] {
-    let given = if sizes.is_null() { 0 } else { dimensions as usize };
-    // SAFETY: the caller's promise.
-    let size = |axis| if axis < given { unsafe { *sizes.add(axis) as u64 } } else { 0 };
-    [size(0), size(1), size(2)]
+    let parameters = found.parameters().iter().map(|parameter| (parameter.kind, parameter.size as usize));
+    let arguments = Guarded::new(Arguments::new(parameters));
+    let name_to_bind = found.uses_variables().then(|| name.to_owned());
+    Ok(kernel.give(|| Object::create(Kernel { code, program: program.share(), name_to_bind, arguments }))?)
 }
 
-fn check_launch_property(property: &ur_kernel_launch_property_t) -> Result {
+pub fn urKernelRetain(kernel: Handle<Kernel>) -> Result {
+    kernel.retain();
+    Ok(())
+}
+
+pub fn urKernelRelease(_kernel: Released<Kernel>) -> Result {
+    Ok(())
+}
+
+#[cold]
+fn refusal(mismatch: Mismatch, index: u32) -> Failure {
+    match mismatch {
+        Mismatch::Index => {
+            failure!(UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX, "the kernel has no parameter {index}")
+        }
+        Mismatch::Kind => failure!(
+            UR_RESULT_ERROR_INVALID_ARGUMENT,
+            "the kernel's parameter {index} takes another kind of argument"
+        ),
+        Mismatch::Size => failure!(
+            UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
+            "the kernel's parameter {index} takes a value of another size"
+        ),
+    }
+}
+
+pub fn urKernelSetArgValue(
+    mut kernel: Locked<Kernel>,
+    index: u32,
+    ArgumentValue(value): ArgumentValue,
+) -> Result {
+    let arguments = kernel.state_mut();
+    let result = match (arguments.kind(index), Address::held_in(value)) {
+        // The SYCL library passes some pointers by value.
+        (Ok(ArgumentKind::Pointer), Some(address)) => arguments.set_pointer(index, address, Alignment::Good),
+        _ => arguments.set_value(index, value.get().ok_or(Fault::NullPointer)?),
+    };
+    result.map_err(|mismatch| refusal(mismatch, index))
+}
+
+pub fn urKernelSetArgPointer(
+    mut kernel: Locked<Kernel>,
+    index: u32,
+    _properties: Unused,
+    address: Address,
+) -> Result {
+    kernel
+        .state_mut()
+        .set_pointer(index, address, Alignment::Good)
+        .map_err(|mismatch| refusal(mismatch, index))
+}
+
+pub fn urKernelSetArgMemObj(
+    mut kernel: Locked<Kernel>,
+    index: u32,
+    _properties: Unused,
+    buffer: Nullable<Buffer>,
+) -> Result {
+    let (address, alignment) = match buffer.object().map(|buffer| buffer.memory()) {
+        None => (Address::NULL, Alignment::Good),
+        Some(Ok(memory)) => (memory.address(), Alignment::Good),
+        Some(Err(_)) => (Address::NULL, Alignment::Bad),
+    };
+    kernel.state_mut().set_pointer(index, address, alignment).map_err(|mismatch| refusal(mismatch, index))
+}
+
+pub fn urKernelSetArgLocal(
+    mut kernel: Locked<Kernel>,
+    index: u32,
+    size: usize,
+    _properties: Unused,
+) -> Result {
+    kernel.state_mut().set_local(index, size).map_err(|mismatch| refusal(mismatch, index))
+}
+
+/// Work-groups do not all run at once, so a barrier of the root group works only if there is one.
+pub fn urKernelSuggestMaxCooperativeGroupCount(
+    _kernel: Handle<Kernel>,
+    _device: Unused,
+    _dimensions: u32,
+    _local_size: Unused,
+    _local_bytes: usize,
+    count: Out<u32>,
+) -> Result {
+    Ok(count.give(|| 1)?)
+}
+
+/// These settings grant access to memory, which a kernel has anyway, or are hints.
+pub fn urKernelSetExecInfo(
+    _kernel: Handle<Kernel>,
+    _name: ur_kernel_exec_info_t,
+    _size: usize,
+    _properties: Unused,
+    _value: Unused,
+) -> Result {
+    Ok(())
+}
+
+pub fn urEnqueueKernelLaunch(
+    queue: Handle<Queue>,
+    kernel: Locked<Kernel>,
+    sizes: Sizes,
+    properties: List<ur_kernel_launch_property_t>,
+    events: Events,
+) -> Result {
+    properties.values().try_for_each(check_launch_property)?;
+    if !sizes.has_global_size {
+        return Err(Fault::NullPointer.into());
+    }
+    let bound;
+    let code = match &kernel.object.name_to_bind {
+        None => kernel.object.code.kernel(),
+        Some(name) => {
+            bound = kernel.object.program.bind(name, &queue.device)?;
+            bound.kernel()
+        }
+    };
+    let launch = Work::launch(code, kernel.state(), |&alignment| alignment == Alignment::Good, &sizes.range);
+    let launch = launch.map_err(|(index, alignment)| match alignment {
+        Some(_) => MISALIGNED,
+        None => failure!(UR_RESULT_ERROR_INVALID_ARGUMENT, "the kernel's argument {index} is not set"),
+    })?;
+    queue.submit(UR_COMMAND_KERNEL_LAUNCH, events, launch).map_err(|failure| match failure {
+        // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
+        Failure::Explained(code @ UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE, _) => failure!(code),
+        other => other,
+    })
+}
+
+fn check_launch_property(property: ur_kernel_launch_property_t) -> Result {
     match property.id {
         // Work-group scratch memory also arrives as a local argument.
         UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY
@@ -188,53 +206,51 @@ fn check_launch_property(property: &ur_kernel_launch_property_t) -> Result {
     }
 }
 
-queries!(
-    fn urKernelGetInfo(reply: Reply, kernel: Handle<Kernel>, name: ur_kernel_info_t) -> Result {
-        match name {
-            UR_KERNEL_INFO_FUNCTION_NAME => reply.text(&*kernel.code.name()),
-            UR_KERNEL_INFO_NUM_ARGS => reply.value(kernel.code.parameters().len() as u32),
-            UR_KERNEL_INFO_REFERENCE_COUNT => reply.value(kernel.reference_count()),
-            UR_KERNEL_INFO_CONTEXT => reply.value(kernel.program.context.raw()),
-            UR_KERNEL_INFO_PROGRAM => reply.value(kernel.program.raw()),
-            UR_KERNEL_INFO_ATTRIBUTES => reply.text(""),
-            _ => reply.unsupported(),
-        }
+pub fn urKernelGetInfo(kernel: Handle<Kernel>, name: ur_kernel_info_t, reply: Reply) -> Result {
+    match name {
+        UR_KERNEL_INFO_FUNCTION_NAME => reply.text(&*kernel.code.kernel().name()),
+        UR_KERNEL_INFO_NUM_ARGS => reply.value(kernel.code.kernel().parameters().len() as u32),
+        UR_KERNEL_INFO_REFERENCE_COUNT => reply.value(kernel.reference_count()),
+        UR_KERNEL_INFO_CONTEXT => reply.value(kernel.program.context.raw()),
+        UR_KERNEL_INFO_PROGRAM => reply.value(kernel.program.raw()),
+        UR_KERNEL_INFO_ATTRIBUTES => reply.text(""),
+        _ => UNKNOWN_QUERY,
     }
+}
 
-    fn urKernelGetGroupInfo(
-        reply: Reply,
-        kernel: Handle<Kernel>,
-        _device: ur_device_handle_t,
-        name: ur_kernel_group_info_t,
-    ) -> Result {
-        let descriptor = kernel.code.descriptor();
-        match name {
-            UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE => reply.value(kernel.max_group_size()),
-            UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE => reply.list(&descriptor.required_local_size),
-            UR_KERNEL_GROUP_INFO_LOCAL_MEM_SIZE => reply.value(descriptor.local_bytes),
-            UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE => reply.value(descriptor.scratch_per_item),
-            UR_KERNEL_GROUP_INFO_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
-                reply.value(descriptor.tile[0].max(descriptor.sub_group_size) as usize)
-            }
-            _ => reply.unsupported(),
+pub fn urKernelGetGroupInfo(
+    kernel: Handle<Kernel>,
+    _device: Unused,
+    name: ur_kernel_group_info_t,
+    reply: Reply,
+) -> Result {
+    let descriptor = kernel.code.kernel().descriptor();
+    match name {
+        UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE => reply.value(kernel.max_group_size()),
+        UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE => reply.list(&descriptor.required_local_size),
+        UR_KERNEL_GROUP_INFO_LOCAL_MEM_SIZE => reply.value(descriptor.local_bytes),
+        UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE => reply.value(descriptor.scratch_per_item),
+        UR_KERNEL_GROUP_INFO_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
+            reply.value(descriptor.tile[0].max(descriptor.sub_group_size) as usize)
         }
+        _ => UNKNOWN_QUERY,
     }
+}
 
-    fn urKernelGetSubGroupInfo(
-        reply: Reply,
-        kernel: Handle<Kernel>,
-        _device: ur_device_handle_t,
-        name: ur_kernel_sub_group_info_t,
-    ) -> Result {
-        let descriptor = kernel.code.descriptor();
-        match name {
-            UR_KERNEL_SUB_GROUP_INFO_MAX_SUB_GROUP_SIZE => reply.value(descriptor.sub_group_size),
-            UR_KERNEL_SUB_GROUP_INFO_MAX_NUM_SUB_GROUPS => {
-                reply.value((kernel.max_group_size() as u32).div_ceil(descriptor.sub_group_size))
-            }
-            UR_KERNEL_SUB_GROUP_INFO_COMPILE_NUM_SUB_GROUPS => reply.value(0u32),
-            UR_KERNEL_SUB_GROUP_INFO_SUB_GROUP_SIZE_INTEL => reply.value(descriptor.required_sub_group_size),
-            _ => reply.unsupported(),
+pub fn urKernelGetSubGroupInfo(
+    kernel: Handle<Kernel>,
+    _device: Unused,
+    name: ur_kernel_sub_group_info_t,
+    reply: Reply,
+) -> Result {
+    let descriptor = kernel.code.kernel().descriptor();
+    match name {
+        UR_KERNEL_SUB_GROUP_INFO_MAX_SUB_GROUP_SIZE => reply.value(descriptor.sub_group_size),
+        UR_KERNEL_SUB_GROUP_INFO_MAX_NUM_SUB_GROUPS => {
+            reply.value((kernel.max_group_size() as u32).div_ceil(descriptor.sub_group_size))
         }
+        UR_KERNEL_SUB_GROUP_INFO_COMPILE_NUM_SUB_GROUPS => reply.value(0u32),
+        UR_KERNEL_SUB_GROUP_INFO_SUB_GROUP_SIZE_INTEL => reply.value(descriptor.required_sub_group_size),
+        _ => UNKNOWN_QUERY,
     }
-);
+}

@@ -3,38 +3,31 @@
 //!
 //! [`ncpu_runtime::abi::manifest`] gives the format.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_void};
 
 use ncpu_runtime::abi::manifest::{self, Line};
 use ncpu_runtime::fork::{Lazy, Lock};
 
-use crate::ffi::{Result, boundary, failure};
+use crate::ffi::{Result, failure, libraries};
 use crate::ur::UR_RESULT_ERROR_INVALID_BINARY;
-use crate::{default_device, libraries};
 
 struct Manifest {
-    /// It lies in its owner, and is removed from the list before that is unloaded.
-    text: &'static CStr,
+    text: String,
+    /// Where it lies in its owner, which removes it from the list before it is unloaded.
+    address: usize,
     owner: Option<usize>,
 }
 
 static LOADED: Lazy<Lock<Vec<Manifest>>> = Lazy::new(Lock::default);
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn ncpu_sycl_loaded(manifest: *const c_char) {
-    boundary(|| {
-        default_device::install();
-        // SAFETY: the constructor that `ncpu-cxx` writes passes a C string of its own.
-        let text = unsafe { CStr::from_ptr(manifest) };
-        let owner = libraries::owner_of(manifest.cast());
-        LOADED.lock().push(Manifest { text, owner });
-        Ok(())
-    });
+pub fn add(manifest: &CStr) {
+    let (text, start) = (manifest.to_string_lossy().into_owned(), manifest.as_ptr());
+    let owner = libraries::owner_of(start.cast());
+    LOADED.lock().push(Manifest { text, address: start.addr(), owner });
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn ncpu_sycl_unloading(manifest: *const c_char) {
-    LOADED.lock().retain(|known| known.text.as_ptr() != manifest);
+pub fn remove(address: usize) {
+    LOADED.lock().retain(|known| known.address != address);
 }
 
 /// Fails if the kernels at this address hold a copy of device code that has changed in its library since.
@@ -69,6 +62,6 @@ fn changed_library(owner: Option<usize>) -> Result<Option<String>> {
     }))
 }
 
-fn lines_of(manifest: &Manifest) -> Option<impl Iterator<Item = Line<'static>> + use<>> {
-    manifest::parse(manifest.text.to_str().ok()?)
+fn lines_of(manifest: &Manifest) -> Option<impl Iterator<Item = Line<'_>>> {
+    manifest::parse(&manifest.text)
 }

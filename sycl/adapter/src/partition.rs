@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ffi::{
-    Handle, Object, Out, Parameter, Reply, Result, Singleton, UrType, array, failure, functions,
-};
+use crate::ffi::*;
 use crate::ur::*;
 
 const AFFINITY_DOMAINS: u32 =
@@ -26,28 +24,15 @@ impl UrType for SubDevice {
     type Opaque = ur_device_handle_t_;
 }
 
-impl Parameter for Device {
-    type Raw = ur_device_handle_t;
-
-    unsafe fn from_raw(raw: ur_device_handle_t) -> Result<Self> {
-        // SAFETY: the caller's promise.
-        Ok(Self(unsafe { sub_device(raw) }?.map(|handle| handle.share())))
-    }
-}
-
-/// # Safety
-/// `raw` is null or a valid device.
-unsafe fn sub_device(raw: ur_device_handle_t) -> Result<Option<Handle<SubDevice>>> {
-    // SAFETY: the caller's promise.
-    (raw != Singleton::raw()).then(|| unsafe { Handle::from_raw(raw) }).transpose()
-}
+pub type DeviceHandle<'call> = Nullable<'call, SubDevice>;
 
 impl Device {
-    /// # Safety
-    /// `first` is null, or holds `count` valid devices.
-    pub unsafe fn list(first: *const ur_device_handle_t, count: u32) -> Result<Vec<Self>> {
-        // SAFETY: the caller's promise.
-        unsafe { array(first, count as usize)?.iter().map(|&raw| Self::from_raw(raw)).collect() }
+    pub fn of(handle: DeviceHandle) -> Result<Self> {
+        Ok(Self(if handle.is_singleton() { None } else { Some(handle.handle()?.share()) }))
+    }
+
+    pub fn list(handles: List<DeviceHandle>) -> Result<Vec<Self>> {
+        handles.values().map(Self::of).collect()
     }
 
     pub fn raw(&self) -> ur_device_handle_t {
@@ -75,7 +60,7 @@ impl Device {
             UR_DEVICE_INFO_REFERENCE_COUNT => {
                 reply.value(part.map_or(1, |part| Arc::strong_count(part) as u32 - 1))
             }
-            _ => reply.unsupported(),
+            _ => UNKNOWN_QUERY,
         }
     }
 }
@@ -83,11 +68,10 @@ impl Device {
 /// Changes a request for the next domain into one for the domain that was used.
 fn split(
     whole: &ncpu_runtime::Device,
-    request: &mut [ur_device_partition_property_t],
+    Partition(request): &mut Partition,
 ) -> Result<Vec<ncpu_runtime::Device>> {
-    // SAFETY: every field of the union is a `u32`.
-    let numbers = Vec::from_iter(request.iter().map(|property| unsafe { property.value.count } as usize));
-    let counts = match (request.first().map(|property| property.type_), &numbers[..]) {
+    let numbers = Vec::from_iter(request.iter().map(|&(_, number)| number as usize));
+    let counts = match (request.first().map(|&(scheme, _)| scheme), &numbers[..]) {
         (Some(UR_DEVICE_PARTITION_EQUALLY), &[each]) => {
             vec![each; whole.threads().checked_div(each).unwrap_or(0)]
         }
@@ -95,7 +79,7 @@ fn split(
         (Some(UR_DEVICE_PARTITION_BY_AFFINITY_DOMAIN), &[domain])
             if domain as u32 & AFFINITY_DOMAINS != 0 =>
         {
-            request[0].value.affinity_domain = UR_DEVICE_AFFINITY_DOMAIN_FLAG_NUMA;
+            request[0].1 = UR_DEVICE_AFFINITY_DOMAIN_FLAG_NUMA;
             return Ok(whole.split_by_node()?);
         }
         _ => return Err(failure!(UR_RESULT_ERROR_INVALID_VALUE)),
@@ -103,35 +87,30 @@ fn split(
     whole.split(&counts).map_err(|_| failure!(UR_RESULT_ERROR_INVALID_DEVICE_PARTITION_COUNT))
 }
 
-functions!(
-    fn urDevicePartition(
-        parent: Device,
-        properties: Option<&ur_device_partition_properties_t>,
-        capacity: u32,
-        devices: *mut ur_device_handle_t,
-        count: Out<u32>,
-    ) -> Result {
-        let properties = properties.ok_or(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER))?;
-        // SAFETY: the API's caller passes this many.
-        let mut made_by = unsafe { array(properties.pProperties, properties.PropCount) }?.to_vec();
-        let parts = split(&parent.threads()?, &mut made_by)?;
-        count.offer(|| parts.len() as u32);
-        let wanted = if devices.is_null() { 0 } else { capacity as usize };
-        for (index, threads) in parts.into_iter().take(wanted).enumerate() {
-            let part = SubDevice { threads, parent: parent.clone(), made_by: made_by.clone() };
-            // SAFETY: the API's caller passes room for `capacity` handles.
-            unsafe { devices.add(index).write(Object::create(part)) };
-        }
-        Ok(())
-    }
+pub fn urDevicePartition(
+    parent: DeviceHandle,
+    mut request: Partition,
+    devices: Room<ur_device_handle_t>,
+    count: Out<u32>,
+) -> Result {
+    let parent = Device::of(parent)?;
+    let parts = split(&parent.threads()?, &mut request)?;
+    let property = |&(type_, count)| ur_device_partition_property_t {
+        type_,
+        value: ur_device_partition_value_t { count },
+    };
+    let made_by = Vec::from_iter(request.0.iter().map(property));
+    count.set(parts.len() as u32);
+    let create =
+        |threads| Object::create(SubDevice { threads, parent: parent.clone(), made_by: made_by.clone() });
+    devices.fill(parts.into_iter().map(create));
+    Ok(())
+}
 
-    fn urDeviceRetain(device: Device) -> Result {
-        std::mem::forget(device);
-        Ok(())
-    }
+pub fn urDeviceRetain(device: DeviceHandle) -> Result {
+    Device::of(device).map(std::mem::forget)
+}
 
-    fn urDeviceRelease(device: ur_device_handle_t) -> Result {
-        // SAFETY: the API's caller passes a valid device.
-        unsafe { sub_device(device) }?.map_or(Ok(()), Handle::release)
-    }
-);
+pub fn urDeviceRelease(_device: Released<SubDevice>) -> Result {
+    Ok(())
+}

@@ -1,101 +1,82 @@
 //! The one adapter and its one platform.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char};
 
-use crate::ffi::{Out, Result, Singleton, Text, failure, functions, last_failure, queries};
+use crate::ffi::*;
 use crate::ur::*;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Answers a call that lists handles of a kind of which there is one.
-pub fn list_singleton<Opaque>(capacity: u32, handles: Out<*mut Opaque>, count: Out<u32>) -> Result {
-    if capacity > 0 {
-        handles.offer(Singleton::raw);
-    }
-    count.offer(|| 1);
+pub fn list_singleton<Opaque>(handles: Room<*mut Opaque>, count: Out<u32>) -> Result {
+    handles.fill([Singleton::raw()]);
+    count.set(1);
     Ok(())
 }
 
-functions!(
-    fn urAdapterGet(capacity: u32, adapters: Out<ur_adapter_handle_t>, count: Out<u32>) -> Result {
-        list_singleton(capacity, adapters, count)
-    }
+pub fn urAdapterGet(adapters: Room<ur_adapter_handle_t>, count: Out<u32>) -> Result {
+    list_singleton(adapters, count)
+}
 
-    fn urAdapterRetain(_adapter: ur_adapter_handle_t) -> Result {
-        Ok(())
-    }
+pub fn urAdapterRetain(_adapter: Unused) -> Result {
+    Ok(())
+}
 
-    fn urAdapterRelease(_adapter: ur_adapter_handle_t) -> Result {
-        Ok(())
-    }
+pub fn urAdapterRelease(_adapter: Unused) -> Result {
+    Ok(())
+}
 
-    /// The adapter has nothing to log: each failure goes to its caller.
-    fn urAdapterSetLoggerCallback(
-        _adapter: ur_adapter_handle_t,
-        _callback: ur_logger_callback_t,
-        _data: *mut c_void,
-        _level: ur_logger_level_t,
-    ) -> Result {
-        Ok(())
-    }
+/// The adapter has nothing to log: each failure goes to its caller.
+pub fn urAdapterSetLoggerCallback(
+    _adapter: Unused,
+    _callback: Unused,
+    _data: Unused,
+    _level: ur_logger_level_t,
+) -> Result {
+    Ok(())
+}
 
-    fn urAdapterSetLoggerCallbackLevel(_adapter: ur_adapter_handle_t, _level: ur_logger_level_t) -> Result {
-        Ok(())
-    }
+pub fn urAdapterSetLoggerCallbackLevel(_adapter: Unused, _level: ur_logger_level_t) -> Result {
+    Ok(())
+}
 
-    fn urAdapterGetLastError(
-        _adapter: ur_adapter_handle_t,
-        message: Out<*const c_char>,
-        code: Out<i32>,
-    ) -> Result {
-        let (last_code, last_message) = last_failure();
-        message.set(|| last_message)?;
-        code.set(|| last_code as i32)?;
-        // The SYCL library names this call's result in its exception.
-        Err(failure!(last_code))
-    }
+pub fn urAdapterGetLastError(_adapter: Unused, message: Out<*const c_char>, code: Out<i32>) -> Result {
+    let (last_code, last_message) = last_failure();
+    message.give(|| last_message)?;
+    code.give(|| last_code as i32)?;
+    // The SYCL library names this call's result in its exception.
+    Err(failure!(last_code))
+}
 
-    fn urPlatformGet(
-        _adapter: ur_adapter_handle_t,
-        capacity: u32,
-        platforms: Out<ur_platform_handle_t>,
-        count: Out<u32>,
-    ) -> Result {
-        list_singleton(capacity, platforms, count)
-    }
+pub fn urPlatformGet(_adapter: Unused, platforms: Room<ur_platform_handle_t>, count: Out<u32>) -> Result {
+    list_singleton(platforms, count)
+}
 
-    fn urPlatformGetApiVersion(_platform: ur_platform_handle_t, version: Out<ur_api_version_t>) -> Result {
-        version.set(|| UR_API_VERSION_CURRENT)
-    }
+pub fn urPlatformGetApiVersion(_platform: Unused, version: Out<ur_api_version_t>) -> Result {
+    Ok(version.give(|| UR_API_VERSION_CURRENT)?)
+}
 
-    /// Kernels are compiled ahead of time, so no option means anything here.
-    fn urPlatformGetBackendOption(
-        _platform: ur_platform_handle_t,
-        _option: Text,
-        ours: Out<*const c_char>,
-    ) -> Result {
-        ours.set(|| c"".as_ptr())
-    }
-);
+/// Kernels are compiled ahead of time, so no option means anything here.
+pub fn urPlatformGetBackendOption(_platform: Unused, _option: &CStr, ours: Out<*const c_char>) -> Result {
+    Ok(ours.give(|| c"".as_ptr())?)
+}
 
-queries!(
-    fn urAdapterGetInfo(reply: Reply, _adapter: ur_adapter_handle_t, name: ur_adapter_info_t) -> Result {
-        match name {
-            UR_ADAPTER_INFO_BACKEND => reply.value(UR_BACKEND_NATIVE_CPU),
-            UR_ADAPTER_INFO_REFERENCE_COUNT | UR_ADAPTER_INFO_VERSION => reply.value(1u32),
-            _ => reply.unsupported(),
-        }
+pub fn urAdapterGetInfo(_adapter: Unused, name: ur_adapter_info_t, reply: Reply) -> Result {
+    match name {
+        UR_ADAPTER_INFO_BACKEND => reply.value(UR_BACKEND_NATIVE_CPU),
+        UR_ADAPTER_INFO_REFERENCE_COUNT | UR_ADAPTER_INFO_VERSION => reply.value(1u32),
+        _ => UNKNOWN_QUERY,
     }
+}
 
-    fn urPlatformGetInfo(reply: Reply, _platform: ur_platform_handle_t, name: ur_platform_info_t) -> Result {
-        match name {
-            UR_PLATFORM_INFO_NAME | UR_PLATFORM_INFO_VENDOR_NAME => reply.text("ncpu"),
-            UR_PLATFORM_INFO_VERSION => reply.text(VERSION),
-            UR_PLATFORM_INFO_EXTENSIONS => reply.text(""),
-            UR_PLATFORM_INFO_PROFILE => reply.text("FULL_PROFILE"),
-            UR_PLATFORM_INFO_BACKEND => reply.value(UR_BACKEND_NATIVE_CPU),
-            UR_PLATFORM_INFO_ADAPTER => reply.value::<ur_adapter_handle_t>(Singleton::raw()),
-            _ => reply.unsupported(),
-        }
+pub fn urPlatformGetInfo(_platform: Unused, name: ur_platform_info_t, reply: Reply) -> Result {
+    match name {
+        UR_PLATFORM_INFO_NAME | UR_PLATFORM_INFO_VENDOR_NAME => reply.text("ncpu"),
+        UR_PLATFORM_INFO_VERSION => reply.text(VERSION),
+        UR_PLATFORM_INFO_EXTENSIONS => reply.text(""),
+        UR_PLATFORM_INFO_PROFILE => reply.text("FULL_PROFILE"),
+        UR_PLATFORM_INFO_BACKEND => reply.value(UR_BACKEND_NATIVE_CPU),
+        UR_PLATFORM_INFO_ADAPTER => reply.value::<ur_adapter_handle_t>(Singleton::raw()),
+        _ => UNKNOWN_QUERY,
     }
-);
+}

@@ -2,12 +2,12 @@
 
 use std::ffi::c_void;
 
-use ncpu_runtime::{Command, Placement, Span};
+use ncpu_boundary::Fault;
 
 use crate::context::Context;
-use crate::ffi::{Handle, Out, Result, allocation_failure, array, failure, functions, queries};
-use crate::partition::Device;
-use crate::queue::{Queue, Submission, commands};
+use crate::ffi::*;
+use crate::partition::{Device, DeviceHandle};
+use crate::queue::{Events, Queue};
 use crate::ur::*;
 
 fn allocate(
@@ -17,148 +17,121 @@ fn allocate(
     size: usize,
     address: Out<*mut c_void>,
 ) -> Result {
-    address.set(std::ptr::null_mut)?;
+    address.give(std::ptr::null_mut)?;
     if size == 0 {
         return Err(failure!(UR_RESULT_ERROR_INVALID_USM_SIZE));
     }
     let alignment = options.map_or(0, |options| options.align as usize);
     let start = context.allocations.allocate(size, alignment, label).map_err(allocation_failure)?;
-    address.set(|| start)
+    Ok(address.give(|| start)?)
 }
 
-functions!(
-    fn urUSMHostAlloc(
-        context: Handle<Context>,
-        options: Option<&ur_usm_desc_t>,
-        _pool: ur_usm_pool_handle_t,
-        size: usize,
-        address: Out<*mut c_void>,
-    ) -> Result {
-        allocate(&context, (UR_USM_TYPE_HOST, Device::default()), options, size, address)
-    }
+pub fn urUSMHostAlloc(
+    context: Handle<Context>,
+    options: Option<&ur_usm_desc_t>,
+    _pool: Unused,
+    size: usize,
+    address: Out<*mut c_void>,
+) -> Result {
+    allocate(&context, (UR_USM_TYPE_HOST, Device::default()), options, size, address)
+}
 
-    fn urUSMDeviceAlloc(
-        context: Handle<Context>,
-        device: Device,
-        options: Option<&ur_usm_desc_t>,
-        _pool: ur_usm_pool_handle_t,
-        size: usize,
-        address: Out<*mut c_void>,
-    ) -> Result {
-        allocate(&context, (UR_USM_TYPE_DEVICE, device), options, size, address)
-    }
+pub fn urUSMDeviceAlloc(
+    context: Handle<Context>,
+    device: DeviceHandle,
+    options: Option<&ur_usm_desc_t>,
+    _pool: Unused,
+    size: usize,
+    address: Out<*mut c_void>,
+) -> Result {
+    allocate(&context, (UR_USM_TYPE_DEVICE, Device::of(device)?), options, size, address)
+}
 
-    fn urUSMSharedAlloc(
-        context: Handle<Context>,
-        device: Device,
-        options: Option<&ur_usm_desc_t>,
-        _pool: ur_usm_pool_handle_t,
-        size: usize,
-        address: Out<*mut c_void>,
-    ) -> Result {
-        allocate(&context, (UR_USM_TYPE_SHARED, device), options, size, address)
-    }
+pub fn urUSMSharedAlloc(
+    context: Handle<Context>,
+    device: DeviceHandle,
+    options: Option<&ur_usm_desc_t>,
+    _pool: Unused,
+    size: usize,
+    address: Out<*mut c_void>,
+) -> Result {
+    allocate(&context, (UR_USM_TYPE_SHARED, Device::of(device)?), options, size, address)
+}
 
-    fn urUSMFree(context: Handle<Context>, address: *mut c_void) -> Result {
-        context.allocations.free(address).map_err(|_| {
-            failure!(
-                UR_RESULT_ERROR_INVALID_VALUE,
-                "cannot free {address:p}: no USM allocation of this context starts there"
-            )
-        })
-    }
+pub fn urUSMFree(context: Handle<Context>, address: *mut c_void) -> Result {
+    context.allocations.free(address).map_err(|_| {
+        failure!(
+            UR_RESULT_ERROR_INVALID_VALUE,
+            "cannot free {address:p}: no USM allocation of this context starts there"
+        )
+    })
+}
 
-    /// A hint that host memory will be copied to the device, where it is already.
-    fn urUSMImportExp(_context: Handle<Context>, _address: *mut c_void, _size: usize) -> Result {
-        Ok(())
-    }
+/// A hint that host memory will be copied to the device, where it is already.
+pub fn urUSMImportExp(_context: Handle<Context>, _address: Unused, _size: usize) -> Result {
+    Ok(())
+}
 
-    fn urUSMReleaseExp(_context: Handle<Context>, _address: *mut c_void) -> Result {
-        Ok(())
-    }
+pub fn urUSMReleaseExp(_context: Handle<Context>, _address: Unused) -> Result {
+    Ok(())
+}
 
-    /// Unlike other commands, it has no wait list.
-    fn urEnqueueUSMAdvise(
-        queue: Handle<Queue>,
-        _address: *const c_void,
-        _size: usize,
-        _advice: ur_usm_advice_flags_t,
-        event: Out<ur_event_handle_t>,
-    ) -> Result {
-        let wait_list = (0, std::ptr::null());
-        Submission { queue, kind: UR_COMMAND_USM_ADVISE, wait_list, event }.submit(Command::Nothing)
-    }
-);
+/// Unlike other commands, it has no wait list.
+pub fn urEnqueueUSMAdvise(
+    queue: Handle<Queue>,
+    _address: Unused,
+    _size: usize,
+    _advice: ur_usm_advice_flags_t,
+    event: Out<ur_event_handle_t>,
+) -> Result {
+    queue.submit(UR_COMMAND_USM_ADVISE, (List::EMPTY, event), Work::NOTHING)
+}
 
-commands!(
-    #[command(UR_COMMAND_USM_PREFETCH)]
-    fn urEnqueueUSMPrefetch(
-        submission: Submission,
-        _address: *const c_void,
-        _size: usize,
-        _flags: ur_usm_migration_flags_t,
-    ) -> Result {
-        submission.submit(Command::Nothing)
-    }
+pub fn urEnqueueUSMPrefetch(
+    queue: Handle<Queue>,
+    _address: Unused,
+    _size: usize,
+    _flags: ur_usm_migration_flags_t,
+    events: Events,
+) -> Result {
+    queue.submit(UR_COMMAND_USM_PREFETCH, events, Work::NOTHING)
+}
 
-    #[command(UR_COMMAND_USM_MEMCPY)]
-    fn urEnqueueUSMMemcpy(
-        submission: Submission,
-        blocks: bool,
-        target: *mut c_void,
-        source: *const c_void,
-        size: usize,
-    ) -> Result {
-        let (target, source) = (Span::new(target, size)?, Span::new(source, size)?);
-        submission.submit_or_run(blocks, Command::Copy { target, source })
-    }
+pub fn urEnqueueUSMMemcpy(queue: Handle<Queue>, blocks: bool, copy: HostCopy, events: Events) -> Result {
+    let copy = Work::copy(copy.target.memory()?, copy.source.memory()?);
+    queue.submit_or_run(blocks, UR_COMMAND_USM_MEMCPY, events, copy)
+}
 
-    #[command(UR_COMMAND_USM_FILL)]
-    fn urEnqueueUSMFill(
-        submission: Submission,
-        target: *mut c_void,
-        pattern_size: usize,
-        pattern: *const c_void,
-        size: usize,
-    ) -> Result {
-        // SAFETY: the API's caller passes this many bytes.
-        let pattern = unsafe { array(pattern.cast(), pattern_size) }?;
-        submission.submit(Command::Fill { target: Span::new(target, size)?, pattern })
-    }
+pub fn urEnqueueUSMFill(
+    queue: Handle<Queue>,
+    HostFill { target, pattern }: HostFill,
+    events: Events,
+) -> Result {
+    queue.submit(
+        UR_COMMAND_USM_FILL,
+        events,
+        Work::fill(target.memory()?, pattern.get().ok_or(Fault::NullPointer)?),
+    )
+}
 
-    #[command(UR_COMMAND_USM_MEMCPY_2D)]
-    fn urEnqueueUSMMemcpy2D(
-        submission: Submission,
-        blocks: bool,
-        target: *mut c_void,
-        target_pitch: usize,
-        source: *const c_void,
-        source_pitch: usize,
-        width: usize,
-        height: usize,
-    ) -> Result {
-        let rows = |pitch| Placement::new([0; 3], [width, height, 1], pitch, 0);
-        let (target, source) = (rows(target_pitch)?.at(target)?, rows(source_pitch)?.at(source)?);
-        submission.submit_or_run(blocks, Command::CopyRectangle { target, source })
-    }
-);
+pub fn urEnqueueUSMMemcpy2D(queue: Handle<Queue>, blocks: bool, rows: HostRows, events: Events) -> Result {
+    queue.submit_or_run(blocks, UR_COMMAND_USM_MEMCPY_2D, events, Work::copy_rows(rows.target?, rows.source?))
+}
 
-queries!(
-    fn urUSMGetMemAllocInfo(
-        reply: Reply,
-        context: Handle<Context>,
-        address: *const c_void,
-        name: ur_usm_alloc_info_t,
-    ) -> Result {
-        match (name, context.allocations.find(address)) {
-            (UR_USM_ALLOC_INFO_TYPE, found) => {
-                reply.value(found.map_or(UR_USM_TYPE_UNKNOWN, |(_, (kind, _))| kind))
-            }
-            (_, None) => Err(failure!(UR_RESULT_ERROR_INVALID_VALUE)),
-            (UR_USM_ALLOC_INFO_BASE_PTR, Some((span, _))) => reply.value(span.address()),
-            (UR_USM_ALLOC_INFO_SIZE, Some((span, _))) => reply.value(span.size()),
-            (UR_USM_ALLOC_INFO_DEVICE, Some((_, (_, device)))) => reply.value(device.raw()),
-            _ => reply.unsupported(),
+pub fn urUSMGetMemAllocInfo(
+    context: Handle<Context>,
+    address: *const c_void,
+    name: ur_usm_alloc_info_t,
+    reply: Reply,
+) -> Result {
+    match (name, context.allocations.find(address)) {
+        (UR_USM_ALLOC_INFO_TYPE, found) => {
+            reply.value(found.map_or(UR_USM_TYPE_UNKNOWN, |(_, (kind, _))| kind))
         }
+        (_, None) => Err(failure!(UR_RESULT_ERROR_INVALID_VALUE)),
+        (UR_USM_ALLOC_INFO_BASE_PTR, Some((span, _))) => reply.value(span.address()),
+        (UR_USM_ALLOC_INFO_SIZE, Some((span, _))) => reply.value(span.size()),
+        (UR_USM_ALLOC_INFO_DEVICE, Some((_, (_, device)))) => reply.value(device.raw()),
+        _ => UNKNOWN_QUERY,
     }
-);
+}

@@ -2,7 +2,7 @@
 //!
 //! With a checker, the scratch memory starts with a table in place of the local memory: see [`Checks`].
 
-use ncpu_abi::argument_kind;
+use ncpu_abi::ArgumentKind;
 
 use super::frame::{Frame, ScratchLayout};
 use crate::llvm::{Builder, Linkage, OwnedModule, Value};
@@ -14,14 +14,15 @@ use crate::model::kernel::{Checks, Kernel, Memory, Traversal};
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/checker.bc"));
 
 /// The `kind` of a local variable in `checker.h`. The others are those of arguments.
-const LOCAL_VARIABLE: u32 = argument_kind::LOCAL + 1;
+const LOCAL_VARIABLE: u32 = ArgumentKind::Local as u32 + 1;
 
 /// Comes before anything in the entry reads an argument.
 pub fn begin<'ir>(context: &Context<'ir>, builder: &Builder<'ir>, kernel: &Kernel<'ir>, checks: &Checks) {
     let module = builder.module;
     let [args, launch, groups, scratch] = [0, 1, 2, 3].map(|index| builder.function().parameter(index));
     let describe = |(index, memory): (usize, &Memory)| {
-        let kind = kernel.parameters.get(index).map_or(LOCAL_VARIABLE, |parameter| parameter.argument.kind);
+        let kind =
+            kernel.parameters.get(index).map_or(LOCAL_VARIABLE, |parameter| parameter.argument.kind as u32);
         let [kind, size, alignment] =
             [kind.into(), memory.size, memory.alignment].map(|word| module.i64(word));
         module.const_struct(&[module.add_string(memory.name.as_bytes()), kind, size, alignment], false)

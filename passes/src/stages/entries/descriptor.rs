@@ -89,7 +89,7 @@ impl<'ir> Descriptors<'ir> {
             | flag(requirements.flushes_denormals, kernel_flag::FLUSHES_DENORMALS);
         let argument = |parameter: &Parameter| {
             module.const_struct(
-                &[module.i32(parameter.argument.kind), module.i32(parameter.argument.size)],
+                &[module.i32(parameter.argument.kind as u32), module.i32(parameter.argument.size)],
                 false,
             )
         };

@@ -2,7 +2,7 @@
 //! parameters.
 
 use indexmap::IndexSet;
-use ncpu_abi::{Argument, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, argument_kind};
+use ncpu_abi::{Argument, ArgumentKind, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN};
 use rustc_hash::FxHashMap;
 
 use crate::emit::{annotations, work_item_function};
@@ -22,11 +22,11 @@ pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
         let pointee = attributes.type_of("byval");
         let ty = pointee.unwrap_or(parameter.ty());
         let kind = if pointee.is_some() || !ty.is_pointer() {
-            argument_kind::VALUE
+            ArgumentKind::Value
         } else if host_opencl::is_local_parameter(kernel, index) {
-            argument_kind::LOCAL
+            ArgumentKind::Local
         } else {
-            argument_kind::POINTER
+            ArgumentKind::Pointer
         };
         let alignment = |ty| attributes.number("align").map_or(layout.alignment(ty), |bytes| bytes as u32);
         Parameter {

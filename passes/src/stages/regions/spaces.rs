@@ -4,7 +4,7 @@
 //! with the group's local objects and the work-item's private ones, and a pointer into none of them is
 //! global.
 
-use ncpu_abi::argument_kind;
+use ncpu_abi::ArgumentKind;
 
 use super::bind;
 use crate::analysis::address::Uses;
@@ -59,7 +59,7 @@ pub fn local_objects<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(
 fn local_arguments<'ir>(builder: &Builder<'ir>, kernel: &Kernel<'ir>) -> Vec<(Value<'ir>, Value<'ir>)> {
     let function = builder.function();
     let indices = (0..kernel.parameters.len())
-        .filter(|&index| kernel.parameters[index].argument.kind == argument_kind::LOCAL);
+        .filter(|&index| kernel.parameters[index].argument.kind == ArgumentKind::Local);
     let size = |index: usize| {
         builder.load(
             builder.module.int(64),

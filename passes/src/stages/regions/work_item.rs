@@ -1,7 +1,7 @@
 //! Records what later stages need to know of a kernel, and turns it into a *work-item function*: one that
 //! takes its ids and its local memory as parameters (see [`crate::model::inputs`]).
 
-use ncpu_abi::argument_kind;
+use ncpu_abi::ArgumentKind;
 
 use super::{bind, bounds, cuts, memories, spaces};
 use crate::analysis::synchronization::Synchronization;
@@ -98,7 +98,7 @@ pub fn take_apart<'ir>(
 }
 
 fn has_local_memory(function: Function, parameters: &[Parameter]) -> bool {
-    parameters.iter().any(|parameter| parameter.argument.kind == argument_kind::LOCAL)
+    parameters.iter().any(|parameter| parameter.argument.kind == ArgumentKind::Local)
         || !bind::local_globals(function).is_empty()
 }
 

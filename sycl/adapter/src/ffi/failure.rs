@@ -5,7 +5,8 @@
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use ncpu_boundary::{Fault, Refusal, Returned};
 
 use crate::ur::*;
 
@@ -24,6 +25,28 @@ macro_rules! failure {
     ($code:expr, $($message:tt)+) => { $crate::ffi::Failure::Explained($code, format!($($message)+)) };
 }
 pub(crate) use failure;
+
+pub const UNKNOWN_QUERY: Result = Err(failure!(UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION));
+
+/// Stands for the API.
+pub struct Ur;
+
+impl Refusal for Ur {
+    type Error = Failure;
+    const TOO_SMALL: Failure = failure!(UR_RESULT_ERROR_INVALID_SIZE);
+}
+
+pub type Reply<'call> = ncpu_boundary::Reply<'call, Ur>;
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        failure!(match fault {
+            Fault::NullHandle => UR_RESULT_ERROR_INVALID_NULL_HANDLE,
+            Fault::NullPointer => UR_RESULT_ERROR_INVALID_NULL_POINTER,
+            Fault::Panic => UR_RESULT_ERROR_UNKNOWN,
+        })
+    }
+}
 
 impl From<ncpu_runtime::Error> for Failure {
     fn from(error: ncpu_runtime::Error) -> Self {
@@ -64,14 +87,10 @@ thread_local! {
     static LAST: RefCell<(ur_result_t, CString)> = RefCell::default();
 }
 
-/// Runs the body of an API function.
-#[inline]
-pub fn boundary(body: impl FnOnce() -> Result) -> ur_result_t {
-    match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => UR_RESULT_SUCCESS,
-        Ok(Err(failure)) => report(failure),
-        // The panic has printed its own message.
-        Err(_) => UR_RESULT_ERROR_UNKNOWN,
+impl Returned<Ur, (), ur_result_t> for Result {
+    #[inline(always)]
+    unsafe fn give(result: std::result::Result<Self, Fault>, (): ()) -> ur_result_t {
+        result.unwrap_or_else(|fault| Err(fault.into())).map_or_else(report, |()| UR_RESULT_SUCCESS)
     }
 }
 

@@ -12,7 +12,7 @@
 
 use std::ffi::{CStr, c_char, c_void};
 
-use crate::libraries;
+use super::libraries;
 
 const SELECTOR: &CStr = c"ONEAPI_DEVICE_SELECTOR";
 const ALLOW_LIST: &CStr = c"SYCL_DEVICE_ALLOWLIST";

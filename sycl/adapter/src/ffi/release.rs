@@ -6,7 +6,7 @@
 
 use std::ffi::CString;
 
-use crate::libraries;
+use super::libraries;
 
 /// The API's functions, separated by spaces.
 const FUNCTIONS: &str = include_str!(concat!(env!("OUT_DIR"), "/functions.txt"));

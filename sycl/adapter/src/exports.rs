@@ -1,21 +1,24 @@
-//! The exported functions, with which the loader fills its tables.
+//! The exported functions: those with which the loader fills its tables, and those that a program from `ncpu-cxx` calls.
 //!
 //! The loader keeps one adapter's tables end to end, that of `Adapter` first, and dispatches through that
 //! layout. Handles point at its copy, so nothing here depends on the tables' sizes, which differ from
 //! build to build.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_char, c_void};
 use std::io::Write;
+use std::panic::catch_unwind;
 use std::sync::LazyLock;
 
-use crate::ffi::set_tables;
-use crate::release;
+use ncpu_boundary::entry;
+
+use crate::ffi::{Ignored, Result, Ur, default_device, failure, release, set_tables};
+use crate::manifests;
 use crate::ur::{self, ur_api_version_t, ur_result_t};
 
 /// Defines one table's getter. Each name in the list first means `unsupported`, unless the imports of the
-/// inner block give it a definition.
+/// inner block give it a definition. The compiler checks each definition against its type in `ur_api.h`.
 macro_rules! table {
-    ($getter:ident: $($function:ident)*) => {
+    ($getter:ident: $($function:ident $type:ident,)*) => {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $getter(version: ur_api_version_t, table: *mut *const c_void) -> ur_result_t {
             #![allow(unused_imports)]
@@ -23,8 +26,12 @@ macro_rules! table {
             {
                 use crate::{buffer::*, context::*, device::*, event::*, kernel::*};
                 use crate::{partition::*, platform::*, program::*, queue::*, usm::*};
+                let functions = [$({
+                    let slot: ur::$type = entry!(Ur, $function);
+                    slot.map_or(std::ptr::null(), |function| function as *const c_void)
+                }),*];
                 // SAFETY: the loader of this release passes a table with a slot for each of these.
-                unsafe { fill(stringify!($getter), version, table, &[$($function as *const c_void),*]) }
+                unsafe { fill(stringify!($getter), version, table, &functions) }
             }
         }
     };
@@ -32,9 +39,23 @@ macro_rules! table {
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
-/// Stands in for a function of any signature: in the C convention the caller cleans up its arguments.
-extern "C" fn unsupported() -> ur_result_t {
-    ur::UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+fn unsupported(_: Ignored) -> Result {
+    Err(failure!(ur::UR_RESULT_ERROR_UNSUPPORTED_FEATURE))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn ncpu_sycl_loaded(manifest: *const c_char) {
+    // A panic has printed its own message.
+    let _ = catch_unwind(|| {
+        default_device::install();
+        // SAFETY: the constructor that `ncpu-cxx` writes passes a C string of its own.
+        manifests::add(unsafe { CStr::from_ptr(manifest) });
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn ncpu_sycl_unloading(manifest: *const c_char) {
+    manifests::remove(manifest.addr());
 }
 
 static OTHER_RELEASE: LazyLock<Option<String>> = LazyLock::new(release::difference);
