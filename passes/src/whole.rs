@@ -7,12 +7,13 @@ use ncpu_protocol::{Interface, Options};
 
 use crate::llvm::Module;
 use crate::model::error::catch;
-use crate::{Pass, pieces};
+use crate::passes::{self, Pass};
+use crate::pieces;
 
 /// Runs the pass `ncpu`.
 pub fn lower(module: &LlvmModule, options: Options) -> Result<(), String> {
     Module::of(module).discard_local_names();
-    catch(|| crate::run_with(Pass::Pipeline, options, Module::of(module)))
+    catch(|| passes::run_with(Pass::Pipeline, options, Module::of(module)))
 }
 
 pub fn link<'c>(context: &'c LlvmContext, parts: Vec<LlvmModule<'c>>) -> Result<LlvmModule<'c>, String> {

@@ -1,6 +1,6 @@
 //! The source's modules depend one way.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -55,31 +55,57 @@ fn used_paths(source: &str, own: &ModulePath) -> Vec<ModulePath> {
     paths
 }
 
+fn module_of(root: &Path, file: &Path) -> ModulePath {
+    let relative = file.strip_prefix(root).unwrap().with_extension("");
+    let names = relative.iter().map(|name| name.to_str().unwrap().to_owned());
+    names.filter(|name| !["mod", "lib", "main"].contains(&name.as_str())).collect()
+}
+
+/// For each name that a module imports from one of its members, that member.
+fn origins(source: &str) -> BTreeMap<String, String> {
+    let mut paths = Vec::new();
+    for line in source.split("\nuse ").skip(1).chain(source.split("\npub use ").skip(1)) {
+        read_paths(line, Vec::new(), &mut paths);
+    }
+    paths.into_iter().filter_map(|path| Some((path.last()?.clone(), path[0].clone()))).collect()
+}
+
 /// The pairs of members of a crate's module `parent` of which the first uses the second.
 fn dependencies(crate_folder: &str, parent: &[&str]) -> BTreeSet<(String, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(crate_folder).join("src");
+    let root = workspace().join(crate_folder).join("src");
+    let read = |file: PathBuf| (module_of(&root, &file), fs::read_to_string(file).unwrap());
+    let sources = Vec::from_iter(source_files(&root).into_iter().map(read));
     let member =
         |path: &ModulePath| path.get(parent.len()).filter(|_| path[..parent.len()] == *parent).cloned();
+    let members = BTreeSet::from_iter(sources.iter().filter_map(|(own, _)| member(own)));
+    let origins = origins(&sources.iter().find(|(own, _)| own == parent).unwrap().1);
+    let resolve = |name: String| members.get(&name).or_else(|| members.get(origins.get(&name)?)).cloned();
     let mut pairs = BTreeSet::new();
-    for file in source_files(&root) {
-        let relative = file.strip_prefix(&root).unwrap().with_extension("");
-        let names = relative.iter().map(|name| name.to_str().unwrap().to_owned());
-        let own: ModulePath = names.filter(|name| !["mod", "lib", "main"].contains(&name.as_str())).collect();
-        let Some(user) = member(&own) else { continue };
-        let used = used_paths(&fs::read_to_string(&file).unwrap(), &own);
-        pairs.extend(
-            used.iter().filter_map(member).filter(|used| *used != user).map(|used| (user.clone(), used)),
-        );
+    for (own, source) in &sources {
+        let Some(user) = member(own) else { continue };
+        let used = used_paths(source, own).into_iter().filter_map(|path| resolve(member(&path)?));
+        pairs.extend(used.filter(|used| *used != user).map(|used| (user.clone(), used)));
     }
-    assert!(!pairs.is_empty(), "found no dependency in {crate_folder} {parent:?}");
     pairs
 }
 
-fn assert_uses_only_earlier(parent: &[&str], order: &[&str]) {
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn crate_folders() -> Vec<String> {
+    let manifest = fs::read_to_string(workspace().join("Cargo.toml")).unwrap();
+    let list = manifest.split_once("members = [").unwrap().1.split_once(']').unwrap().0;
+    list.split('"').skip(1).step_by(2).map(String::from).collect()
+}
+
+fn assert_uses_only_earlier(crate_folder: &str, parent: &[&str], order: &[&str]) {
     let position = |name: &str| {
         order.iter().position(|&listed| listed == name).unwrap_or_else(|| panic!("{name} is not listed"))
     };
-    for (user, used) in dependencies("passes", parent) {
+    let pairs = dependencies(crate_folder, parent);
+    assert!(!pairs.is_empty());
+    for (user, used) in pairs {
         assert!(position(&used) < position(&user), "{user} uses {used}, which comes after it");
     }
 }
@@ -98,32 +124,53 @@ fn cycles(mut pairs: BTreeSet<(String, String)>) -> BTreeSet<(String, String)> {
 
 #[test]
 fn each_folder_uses_only_those_before_it() {
-    assert_uses_only_earlier(&[], &["llvm", "model", "analysis", "emit", "stages", "pieces", "whole"]);
+    assert_uses_only_earlier(
+        "passes",
+        &[],
+        &[
+            "llvm",
+            "model",
+            "analysis",
+            "emit",
+            "stages",
+            "pipeline",
+            "refusals",
+            "processors",
+            "passes",
+            "pieces",
+            "whole",
+        ],
+    );
+    assert_uses_only_earlier("opencl", &[], &["error", "formats", "ffi", "objects", "api", "icd"]);
 }
 
 #[test]
 fn each_stage_uses_only_those_before_it() {
-    let stages = "retarget builtins checks canonicalize state regions vectorize scalar entries optimize prepare refusals processors";
-    assert_uses_only_earlier(&["stages"], &stages.split(' ').collect::<Vec<_>>());
-    assert_uses_only_earlier(&["stages", "vectorize"], &["plan", "expose", "widen"]);
+    let stages = "retarget builtins canonicalize checks variables state regions vectorize scalar entries optimize prepare";
+    assert_uses_only_earlier("passes", &["stages"], &stages.split(' ').collect::<Vec<_>>());
+    assert_uses_only_earlier("passes", &["stages", "vectorize"], &["plan", "expose", "widen"]);
 }
 
 #[test]
 fn no_modules_use_each_other() {
-    let folders = [
-        ("passes", &["model"][..]),
-        ("passes", &["analysis"]),
-        ("passes", &["emit"]),
-        ("sycl/adapter", &[]),
-        ("sycl/driver", &[]),
-    ];
-    for (crate_folder, parent) in folders {
-        assert_eq!(
-            cycles(dependencies(crate_folder, parent)),
-            BTreeSet::new(),
-            "in {crate_folder} {parent:?}"
-        );
+    let mut found = Vec::new();
+    for crate_folder in crate_folders() {
+        let root = workspace().join(&crate_folder).join("src");
+        let folders = source_files(&root).into_iter().map(|file| module_of(&root, file.parent().unwrap()));
+        // The handles mirror LLVM's classes, which refer to each other.
+        let is_checked = |folder: &ModulePath| crate_folder != "passes" || *folder != ["llvm"];
+        for folder in BTreeSet::from_iter(folders.filter(is_checked)) {
+            let parent = Vec::from_iter(folder.iter().map(String::as_str));
+            let pairs = cycles(dependencies(&crate_folder, &parent));
+            found.extend((!pairs.is_empty()).then(|| format!("{crate_folder} {parent:?}: {pairs:?}")));
+        }
     }
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn a_name_from_the_crate_leads_to_its_module() {
+    assert!(dependencies("runtime", &[]).contains(&("range".to_owned(), "kernel".to_owned())));
 }
 
 #[test]

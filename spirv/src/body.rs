@@ -7,23 +7,11 @@ use rspirv::spirv::{Decoration, LoopControl, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::binary::{Id, Instruction};
-use crate::instructions::Lifetimes;
 use crate::ir::{Block, Metadata, Value};
 use crate::outline::Function;
 use crate::reader::Reader;
+use crate::state::{Body, Lifetimes};
 use crate::{Result, constants, require};
-
-pub struct Body<'a> {
-    pub values: FxHashMap<Id, Value>,
-    /// The block before the function's first, which holds its variables.
-    pub prologue: Block,
-    /// The pointers that lead into a packed structure, or to volatile memory.
-    pub packed: FxHashSet<Id>,
-    pub volatile: FxHashSet<Id>,
-    pub lifetimes: Lifetimes,
-    blocks: FxHashMap<Id, Block>,
-    phis: Vec<(&'a Instruction, usize, Value)>,
-}
 
 /// The edges between blocks, which are known by their positions in the function.
 struct Graph {

@@ -23,6 +23,7 @@ mod lines;
 mod outline;
 mod parameters;
 mod reader;
+mod state;
 mod symbols;
 mod types;
 

@@ -4,12 +4,11 @@ use rspirv::spirv::{AddressingModel, MemoryModel, Op};
 use rustc_hash::FxHashMap;
 
 use crate::binary::{Id, Instruction};
-use crate::body::Body;
 use crate::budget::{Budget, Extent, MAX_DEPTH};
 use crate::ir::{Function, Ir, Metadata, Type, Value};
 use crate::lines::Lines;
 use crate::outline::Outline;
-use crate::symbols::Symbols;
+use crate::state::{Body, Symbols};
 use crate::{Result, require};
 
 pub struct Reader<'a> {
@@ -26,7 +25,6 @@ pub struct Reader<'a> {
     pub builtins: FxHashMap<(String, Type), Function>,
     pub alias_nodes: FxHashMap<Id, Metadata>,
     pub lines: Lines<'a>,
-    /// The function that is being read.
     pub body: Option<Body<'a>>,
 }
 

@@ -1,30 +1,16 @@
 //! Declares functions and variables, with the names and linkage by which modules are joined.
 
 use rspirv::spirv::{BuiltIn, Decoration, FunctionControl, LinkageType, Op, StorageClass};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::binary::{self, Id, Instruction};
-use crate::ir::{Attribute, Linkage, Place, Type, Value};
+use crate::ir::{Linkage, Place, Type, Value};
 use crate::outline::Outline;
 use crate::reader::Reader;
+use crate::state::Symbols;
 use crate::{Result, require};
 
 /// `HostAccessINTEL`, by its provisional number and its final one.
 const HOST_ACCESS: [u32; 2] = [6147, Decoration::HostAccessINTEL as u32];
-
-#[derive(Default)]
-pub struct Symbols {
-    /// The first name under which each function is an entry point.
-    pub kernel_names: FxHashMap<Id, String>,
-    all_kernel_names: FxHashSet<String>,
-    /// What other modules can see, and whether this one defines it.
-    public: FxHashMap<String, (Value, bool)>,
-    private: Vec<(Value, String)>,
-    /// The variables whose every access is volatile.
-    pub volatile: FxHashSet<Id>,
-    /// The attributes that each call of a function repeats.
-    pub call_attributes: FxHashMap<Id, Vec<(Place, Attribute)>>,
-}
 
 impl Symbols {
     pub fn reserve_kernel_names(&mut self, outline: &Outline) -> Result {

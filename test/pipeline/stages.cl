@@ -10,7 +10,10 @@
 // CHECK: define void @reverse.SYCLNCPU(
 // LOG: stage retarget: {{[0-9.]+}} ms, of which LLVM's passes {{[0-9.]+}} ms
 // LOG-NEXT: stage builtins:
+// LOG-NEXT: stage inline:
+// LOG-NEXT: stage checks:
 // LOG-NEXT: stage canonicalize:
+// LOG-NEXT: stage variables:
 // LOG-NEXT: stage state:
 // LOG-NEXT: stage regions:
 // LOG-NEXT: stage simplify:

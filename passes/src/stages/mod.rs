@@ -4,10 +4,9 @@ pub mod retarget;
 
 pub mod builtins;
 
-/// The hooks of the checking modes, which `canonicalize` adds.
-pub mod checks;
-
 pub mod canonicalize;
+
+pub mod checks;
 
 pub mod variables;
 
@@ -25,9 +24,3 @@ pub mod optimize;
 
 /// `ncpu-prepare`, which stands beside the pipeline.
 pub mod prepare;
-
-/// `defer-refusals`, which wraps the pipeline.
-pub mod refusals;
-
-/// `cpus`, which wraps that.
-pub mod processors;

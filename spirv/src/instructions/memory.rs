@@ -6,15 +6,9 @@ use crate::binary::{Id, Instruction};
 use crate::ir::Opcode::*;
 use crate::ir::{Metadata, Place, Type, Value};
 use crate::reader::Reader;
+use crate::state::Lifetimes;
 use crate::types::PRIVATE_SPACE;
 use crate::{Result, require};
-
-/// A function's markers of lifetimes.
-#[derive(Default)]
-pub struct Lifetimes {
-    markers: Vec<Value>,
-    has_gap: bool,
-}
 
 impl Lifetimes {
     /// LLVM can mark only a whole variable. If one start were left out, the variable would seem dead after it, so

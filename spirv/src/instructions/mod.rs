@@ -12,7 +12,6 @@ mod tests;
 use rspirv::spirv::{Decoration, FPFastMathMode, FPRoundingMode, Op};
 
 pub use self::builtins::{id_positions, number_name};
-pub use self::memory::Lifetimes;
 use crate::Result;
 use crate::binary::Instruction;
 use crate::ir::{FloatPredicate, IntPredicate, Opcode, Value};

@@ -68,3 +68,8 @@ impl Drop for Ir<'_> {
         unsafe { LLVMDisposeBuilder(self.builder) }
     }
 }
+
+// `ncpu-compiler` brings its own LLVM.
+#[cfg(test)]
+#[link(name = "LLVM")]
+unsafe extern "C" {}

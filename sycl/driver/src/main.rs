@@ -14,12 +14,14 @@ mod elf;
 mod job_server;
 mod jobs;
 mod link;
+mod link_command;
 mod lowering;
 mod pipeline;
 mod process;
 mod progress;
 mod response_file;
 mod toolchain;
+mod trial;
 
 use std::fs::Metadata;
 use std::io::Write;

@@ -10,9 +10,10 @@ use crate::arguments::Invocation;
 use crate::build::Build;
 use crate::compile::Compilation;
 use crate::device::{self, unit::Unit};
-use crate::link::{self, trial::Trial};
+use crate::link;
 use crate::process::{Runner, side_by_side};
 use crate::toolchain::{Installation, Toolchain};
+use crate::trial::Trial;
 
 pub fn run(invocation: &Invocation, toolchain: &Toolchain, runner: &Runner, jobs: Jobs) -> Result<()> {
     let installation = Installation::find()?;

@@ -27,7 +27,7 @@ const MAX_NOINLINE_SIZE: u64 = 250;
 /// If a kernel would grow by more instructions than this, only the required helpers are inlined into it.
 const MAX_OPTIONAL_GROWTH: u64 = 100_000;
 
-pub fn run(context: &Context) -> Result {
+pub fn run(context: &Context, is_forced: bool) -> Result {
     let module = context.module;
     let kernels: Vec<Function> = kernel_function::kernels(module).into_iter().map(make_uncalled).collect();
     let required = required_helpers(module);
@@ -56,11 +56,10 @@ pub fn run(context: &Context) -> Result {
         let is_small = size <= MAX_OPTIONAL_SIZE && !large_frames::is_large(function);
         let is_cheap = is_small || function.users().count() == 1;
         let has = |attribute| function.function_attributes().has(attribute);
-        // A report must name the line of the user's that led to an access in a header's function.
-        let checks = context.options.checks();
-        let overrides = checks || (context.options.vectorizes() && size <= MAX_NOINLINE_SIZE && !has("cold"));
+        let overrides =
+            is_forced || (context.options.vectorizes() && size <= MAX_NOINLINE_SIZE && !has("cold"));
         let is_allowed = (!has("noinline") || overrides) && !graph.recursive.contains(&function);
-        required.contains(&function) || ((context.options.optimizes() || checks) && is_cheap && is_allowed)
+        required.contains(&function) || ((context.options.optimizes() || is_forced) && is_cheap && is_allowed)
     };
     let least = Selection::new(&graph.order, is_required);
     let most = Selection::new(&graph.order, is_worthwhile);

@@ -17,7 +17,7 @@ mod unrolling;
 
 use ncpu_abi::MAX_GROUP_SIZE;
 
-use super::checks;
+pub use self::elements::narrow_loads;
 use crate::analysis::call_graph;
 use crate::analysis::synchronization::{self, Synchronization};
 use crate::emit::annotations;
@@ -35,36 +35,40 @@ const SIMPLIFY: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fi
 const UNROLL: &str = "function(loop(indvars,loop-deletion,loop-unroll-full),\
     sroa,gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
 
-pub fn run(context: &Context) -> Result {
+/// How [`inline`] differs from what gives the fastest code.
+#[derive(Clone, Copy)]
+pub struct Inlining {
+    /// Inline each helper that is cheap, even at `O0` or if it is `noinline`.
+    pub is_forced: bool,
+    /// Run no pass that would merge or drop accesses.
+    pub keeps_accesses: bool,
+}
+
+/// The first of three parts. It comes before any of LLVM's passes, and tells them what they must know.
+pub fn describe(context: &Context) {
     let module = context.module;
-    let optimizes = context.options.optimizes();
-    // The other passes would merge or drop accesses before the race detector sees them.
-    let shrink = if context.options.checks_races() { "function(sroa)" } else { SHRINK };
     module.definitions().for_each(elements::narrow_stores);
-    if context.options.checks_races() {
-        module.definitions().for_each(elements::narrow_loads);
-    }
     describe_primitives(module);
     inline::required_helpers(module).into_iter().for_each(mark_synchronizing);
     let primitives = Primitives::of(module);
     synchronization::observing_functions(module, &primitives)
         .into_iter()
         .for_each(annotations::drop_restrict);
-    if optimizes {
+    if context.options.optimizes() {
         module.definitions().for_each(allow_optimization);
-        if context.options.checks_races() {
-            module.definitions().for_each(checks::prepare);
-        }
-        context.run_llvm(shrink)?;
     }
-    inline::run(context)?;
-    if optimizes {
-        context.run_llvm(shrink)?;
-    }
-    if context.options.checks() {
-        checks::instrument(context)?;
-    }
+}
 
+pub fn inline(context: &Context, inlining: Inlining) -> Result {
+    let passes = if inlining.keeps_accesses { "function(sroa)" } else { SHRINK };
+    let shrink = || if context.options.optimizes() { context.run_llvm(passes) } else { Ok(()) };
+    shrink()?;
+    inline::run(context, inlining.is_forced)?;
+    shrink()
+}
+
+pub fn simplify(context: &Context) -> Result {
+    let (module, optimizes) = (context.module, context.options.optimizes());
     module.definitions().for_each(alignment::drop_from_pointers);
     let kernels = kernel_function::kernels(module);
     let requirements =
@@ -90,13 +94,7 @@ pub fn run(context: &Context) -> Result {
     }
     module.definitions().for_each(alignment::lower_in_accesses);
     assembly::check(context)?;
-    large_frames::move_to_heap(
-        module.definitions().filter(|&function| !kernel_function::is_kernel(function)),
-    )?;
-    if context.options.checks_races() {
-        checks::forget_reused_memory(context);
-    }
-    Ok(())
+    large_frames::move_to_heap(module.definitions().filter(|&function| !kernel_function::is_kernel(function)))
 }
 
 fn describe_primitives(module: Module) {

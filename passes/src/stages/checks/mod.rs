@@ -1,12 +1,14 @@
-//! For the checking modes, adds calls to [hooks](crate::model::hooks) beside each access that may reach shared
-//! memory. The `canonicalize` stage runs this once helpers are inlined, so that each access has a line of the
-//! user's, and before LLVM's passes move, merge or invent any.
+//! For the checked modes, adds calls to [hooks](crate::model::hooks) beside each access that may reach shared
+//! memory. This runs once helpers are inlined, so that each access has a line of the user's, and before LLVM's passes
+//! move, merge or invent any.
 //!
-//! The `entries` stage adds the calls that follow groups and barriers, and links the hooks.
+//! `regions::checked` later gives each kernel its checker, and `entries::checker` adds the calls that follow groups
+//! and barriers.
 
 mod accesses;
 mod sites;
 
+use ncpu_protocol::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::accesses::{Instrumenter, Waits, is_atomic};
@@ -19,12 +21,51 @@ use crate::model::error::Result;
 use crate::model::hooks::Hook;
 use crate::model::primitive::Primitives;
 use crate::model::{address_space, kernel_function};
+use crate::stages::canonicalize::{self, Inlining};
 use crate::stages::retarget::host_opencl;
 
 const TIDY: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm)";
 
-/// Comes before any of LLVM's passes, if races are checked.
-pub fn prepare(function: Function) {
+/// Without a checked mode, its methods do nothing.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    is_on: bool,
+    finds_races: bool,
+}
+
+impl Mode {
+    pub fn of(options: &Options) -> Self {
+        Self { is_on: options.checks(), finds_races: options.checks_races() }
+    }
+
+    /// Comes before any of LLVM's passes.
+    pub fn protect_accesses(self, context: &Context) {
+        for function in context.module.definitions().filter(|_| self.finds_races) {
+            canonicalize::narrow_loads(function);
+            if context.options.optimizes() {
+                protect_from_llvm(function);
+            }
+        }
+    }
+
+    /// A report must name the line of the user's that led to an access in a header's function.
+    pub fn inlining(self) -> Inlining {
+        Inlining { is_forced: self.is_on, keeps_accesses: self.finds_races }
+    }
+
+    pub fn instrument(self, context: &Context) -> Result {
+        if self.is_on { add_hooks(context, self.finds_races) } else { Ok(()) }
+    }
+
+    /// Comes once large frames have moved to the heap.
+    pub fn follow_allocations(self, context: &Context) {
+        if self.finds_races {
+            forget_reused_memory(context);
+        }
+    }
+}
+
+fn protect_from_llvm(function: Function) {
     // This keeps LLVM from loading what the kernel would not have.
     function.function_attributes().add("sanitize_thread");
     accesses::mark_copies(function);
@@ -32,8 +73,8 @@ pub fn prepare(function: Function) {
     function.blocks().for_each(|block| block.terminator().set_metadata("llvm.loop", None));
 }
 
-pub fn instrument(context: &Context) -> Result {
-    let (module, checks_races) = (context.module, context.options.checks_races());
+fn add_hooks(context: &Context, checks_races: bool) -> Result {
+    let module = context.module;
     let kernels = kernel_function::kernels(module);
     let primitives = Primitives::of(module);
     let mut waits = FxHashMap::default();
@@ -73,7 +114,7 @@ pub fn instrument(context: &Context) -> Result {
 }
 
 /// Tells the race detector of each new block on the heap, where another work-item's may have been.
-pub fn forget_reused_memory(context: &Context) {
+fn forget_reused_memory(context: &Context) {
     for (name, factors) in [("malloc", &[0][..]), ("calloc", &[0, 1]), ("aligned_alloc", &[1])] {
         let allocator = context.module.function(name).filter(|function| function.is_declaration());
         for call in allocator.into_iter().flat_map(Function::calls) {

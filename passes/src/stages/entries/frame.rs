@@ -6,11 +6,11 @@ use std::mem::offset_of;
 
 use ncpu_abi::{GroupRange, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
 
+use super::checker::Checker;
 use crate::emit::{subhandler, sums};
 use crate::llvm::{Builder, Function, Predicate, Value};
-use crate::model::hooks::Hook;
 use crate::model::inputs::{INPUTS, Input};
-use crate::model::kernel::{Checks, Kernel, Parameter, Traversal};
+use crate::model::kernel::{Kernel, Parameter, Traversal};
 use crate::model::primitive::{Id, Scope};
 
 /// The byte offsets of the parts of the *scratch memory*, which the caller provides for each thread. The
@@ -23,9 +23,7 @@ pub struct ScratchLayout {
 }
 
 impl ScratchLayout {
-    pub fn new(kernel: &Kernel, tile_bytes: u64) -> ScratchLayout {
-        let table_bytes =
-            kernel.checks.as_ref().map_or(0, |checks| Checks::slot_offset(checks.memories.len()));
+    pub fn new(kernel: &Kernel, table_bytes: u64, tile_bytes: u64) -> ScratchLayout {
         let pending_sums = kernel.local_bytes.max(table_bytes).next_multiple_of(SCRATCH_ALIGN);
         let tile_storage = pending_sums + kernel.deferred_sums.map_or(0, |_| sums::TABLE_BYTES);
         ScratchLayout {
@@ -72,6 +70,7 @@ impl<'ir> Place<'ir> {
 pub struct Frame<'a, 'ir> {
     pub builder: &'a Builder<'ir>,
     pub kernel: &'a Kernel<'ir>,
+    pub checker: Checker<'a, 'ir>,
     pub local_size: [Value<'ir>; 3],
     pub group_items: Value<'ir>,
     pub group_capacity: Value<'ir>,
@@ -100,15 +99,15 @@ impl<'a, 'ir> Frame<'a, 'ir> {
     pub fn new(
         builder: &'a Builder<'ir>,
         kernel: &'a Kernel<'ir>,
+        checker: Checker<'a, 'ir>,
         model: Function<'ir>,
         layout: ScratchLayout,
         streamed_bytes: u64,
         structs: Option<&[Value<'ir>]>,
     ) -> Frame<'a, 'ir> {
         let module = builder.module;
-        let [args, launch, groups, scratch] = [0, 1, 2, 3].map(|index| builder.function().parameter(index));
-        let args =
-            if kernel.checks.is_some() { builder.offset_by(scratch, Checks::slot_offset(0)) } else { args };
+        let [launch, groups, scratch] = [1, 2, 3].map(|index| builder.function().parameter(index));
+        let args = checker.arguments(builder);
         let word = |from, offset: usize| builder.load(module.int(64), builder.offset_by(from, offset as u64));
         let triple = |from, offset: usize| [0, 8, 16].map(|within| word(from, offset + within));
 
@@ -160,6 +159,7 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         Frame {
             builder,
             kernel,
+            checker,
             pending_sums: builder.select(
                 defers,
                 builder.offset_by(scratch, layout.pending_sums),
@@ -201,24 +201,10 @@ impl<'a, 'ir> Frame<'a, 'ir> {
             false => input.ty(module).zero(),
         };
         let arguments: Vec<Value> = self.arguments.iter().copied().chain(INPUTS.iter().map(input)).collect();
-        self.tell_checker(Hook::RunItem, &[place.linear]);
+        self.checker.run_item(self.builder, place.linear);
         let call = self.builder.call(function, &arguments);
         self.calls.borrow_mut().push(call);
         call
-    }
-
-    /// Calls a hook, if the kernel has a checker.
-    pub fn tell_checker(&self, hook: Hook, arguments: &[Value<'ir>]) {
-        if self.kernel.checks.is_some() {
-            let checker = self.builder.load(self.builder.module.pointer(), self.scratch);
-            hook.call(self.builder, &[&[checker], arguments].concat());
-        }
-    }
-
-    pub fn tell_race_detector(&self, hook: Hook, arguments: &[Value<'ir>]) {
-        if self.kernel.finds_races() {
-            self.tell_checker(hook, arguments);
-        }
     }
 
     fn input(&self, input: Input, place: Place<'ir>, turn: Option<Value<'ir>>) -> Value<'ir> {

@@ -6,14 +6,12 @@ use super::frame::{Frame, Place};
 use crate::emit::abort;
 use crate::llvm::{Block, Predicate, Value};
 use crate::model::body::Body;
-use crate::model::hooks::Hook;
 use crate::model::primitive::Id;
 use crate::model::region::{Array, CUT_MASK, FINISHED, Kept, Progress, Region, Split};
 
 pub struct Group<'a, 'ir> {
     pub frame: &'a Frame<'a, 'ir>,
     pub split: &'a Split<'ir, Body<'ir>>,
-    pub is_checked: bool,
     /// Emits the loops that run a region for all work-items, or only for those with the given tag.
     pub sweep: &'a mut dyn FnMut(&Body<'ir>, Option<Value<'ir>>),
 }
@@ -106,9 +104,9 @@ impl<'ir> Group<'_, 'ir> {
         builder.switch(builder.and(turn, module.i64(CUT_MASK)), done, cases);
         for (region, &start) in self.split.regions.iter().zip(starts).skip(1) {
             builder.move_to(start);
-            if self.is_checked {
+            if self.frame.checker.reports() {
                 self.require_everyone((tags, turn), region);
-                self.frame.tell_race_detector(Hook::Barrier, &[]);
+                self.frame.checker.pass_barrier(builder);
             }
             self.region(region, Some((tags, turn)));
             builder.jump(choose);

@@ -13,7 +13,7 @@
 //!           for each tile           sweep
 //! ```
 
-mod checks;
+mod checker;
 mod descriptor;
 mod exchange;
 mod frame;
@@ -23,6 +23,7 @@ mod range;
 mod sweep;
 mod thread_state;
 
+use self::checker::Checker;
 use self::descriptor::Descriptors;
 use self::frame::ScratchLayout;
 use self::range::RangeEntry;
@@ -43,8 +44,9 @@ pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
                 })
         };
         let most_tile_bytes = split.regions.iter().map(|region| tile_bytes(&region.body)).max().unwrap_or(0);
-        let scratch = ScratchLayout::new(kernel, most_tile_bytes);
-        let entry = RangeEntry { context, kernel, split, scratch }.emit()?;
+        let checker = Checker::new(context, kernel);
+        let scratch = ScratchLayout::new(kernel, checker.table_bytes(), most_tile_bytes);
+        let entry = RangeEntry { context, kernel, split, scratch, checker }.emit()?;
         if kernel.may_retype_memory {
             annotations::drop_type_based_aliasing(entry);
         }
@@ -64,6 +66,6 @@ pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
         }
     }
     descriptors.finish();
-    checks::link_hooks(context)?;
+    checker::link_hooks(context)?;
     context.run_llvm("globaldce")
 }

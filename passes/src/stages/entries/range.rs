@@ -2,7 +2,7 @@
 //! work-groups. It loops over the groups, runs each group's regions in turn, and for each region loops over
 //! work-items or tiles.
 
-use super::checks;
+use super::checker::Checker;
 use super::frame::{Frame, Place, ScratchLayout};
 use super::group::Group;
 use super::sweep::{self, Span, Sweep};
@@ -13,7 +13,6 @@ use crate::model::body::{Body, Code};
 use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::{Error, ErrorKind, Result};
-use crate::model::hooks::Hook;
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::Id;
 use crate::model::region::Split;
@@ -33,6 +32,7 @@ pub struct RangeEntry<'a, 'ir> {
     pub kernel: &'a Kernel<'ir>,
     pub split: &'a Split<'ir, Body<'ir>>,
     pub scratch: ScratchLayout,
+    pub checker: Checker<'a, 'ir>,
 }
 
 fn effort_for(body: &Body) -> Effort {
@@ -59,16 +59,13 @@ impl<'ir> RangeEntry<'_, 'ir> {
             bodies().len() > MAX_REGIONS_INLINE || (self.split.progress.is_some() && size > MAX_SIZE_INLINE);
         let effort = bodies().filter(|_| !is_outlined).map(effort_for).fold(Effort::Cleanup, Effort::max);
         let builder = self.start_function(".range", &[], effort);
-        if let Some(checks) = &self.kernel.checks {
-            checks::begin(self.context, &builder, self.kernel, checks);
-        }
-        let mut frame = Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes, None);
+        self.checker.begin(&builder);
+        let mut frame =
+            Frame::new(&builder, self.kernel, self.checker, self.model(), self.scratch, streamed_bytes, None);
         let buffer = builder.module.int(64).array(self.split.kept_bytes.div_ceil(8));
         frame.kept = Some([builder.stack_slot(buffer), builder.stack_slot(buffer)]);
 
-        if self.kernel.finds_races() {
-            checks::begin_races(self.context, &frame, self.scratch);
-        }
+        self.checker.begin_races(&builder, frame.group_capacity, self.scratch.group_storage);
         if self.kernel.deferred_sums.is_some() {
             sums::clear(&builder, frame.pending_sums);
         }
@@ -86,21 +83,18 @@ impl<'ir> RangeEntry<'_, 'ir> {
             }
         } else {
             let mut groups = [0, 1, 2].map(|axis| Span::new(frame.first_group[axis], frame.end_group[axis]));
-            // The checked mode's reports give all of a work-item's ids.
             let reads_planes = |body: &Body| body.reads_beyond_x(&[Id::GlobalId, Id::GroupId]);
-            if !self.context.options.checks() && !bodies().any(reads_planes) {
+            if !self.checker.reports() && !bodies().any(reads_planes) {
                 groups = sweep::flatten(&builder, groups);
             }
             sweep::walk(&builder, groups.map(|span| (span, 1)), |group_id| {
                 frame.group_id = Some(group_id);
-                frame.tell_checker(Hook::StartGroup, &[]);
-                frame.tell_race_detector(Hook::StartGroupRaces, &[]);
+                self.checker.start_group(&builder);
                 let sweep = &mut |body: &Body<'ir>, turn| match is_outlined {
                     true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
                     false => Sweep { frame: &frame, turn, isa: self.context.target.isa }.run(body),
                 };
-                Group { frame: &frame, split: self.split, is_checked: self.context.options.checks(), sweep }
-                    .run();
+                Group { frame: &frame, split: self.split, sweep }.run();
             });
         }
         if let Some(ty) = self.kernel.deferred_sums {
@@ -112,8 +106,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
                 _ => _ = builder.intrinsic("llvm.x86.sse.sfence", builder.module.void(), &[]),
             });
         }
-        frame.tell_race_detector(Hook::EndRaces, &[]);
-        frame.tell_checker(Hook::End, &[]);
+        self.checker.end(&builder);
         builder.ret_void();
 
         // Inline from last to first, so that splitting the blocks moves no instruction twice.
@@ -150,8 +143,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
                 attributes.set_string(key, &value);
             }
         }
-        // Only the default pipeline inlines the small hooks.
-        if self.kernel.checks.is_some() { Effort::Full } else { effort }.mark(function);
+        self.checker.effort(effort).mark(function);
         attributes.add("noinline");
         attributes.add("nounwind");
         attributes.add_unwind_table();
@@ -186,8 +178,15 @@ impl<'ir> RangeEntry<'_, 'ir> {
         }
         let own: Vec<Value> = builder.function().parameters().skip(PARAMETERS.len()).collect();
         let (structs, own) = own.split_at(outer.structs().count());
-        let mut frame =
-            Frame::new(&builder, self.kernel, self.model(), self.scratch, streamed_bytes, Some(structs));
+        let mut frame = Frame::new(
+            &builder,
+            self.kernel,
+            self.checker,
+            self.model(),
+            self.scratch,
+            streamed_bytes,
+            Some(structs),
+        );
         frame.group_id = Some([own[0], own[1], own[2]]);
         frame.kept = Some([own[3], own[4]]);
         Sweep { frame: &frame, turn: own.get(5).copied(), isa: self.context.target.isa }.run(body);

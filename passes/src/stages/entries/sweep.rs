@@ -7,7 +7,6 @@ use crate::emit::control::LIKELY;
 use crate::emit::lanes;
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::model::body::{Body, Code, Variant};
-use crate::model::hooks::Hook;
 use crate::model::kernel::Traversal;
 use crate::model::primitive::Id;
 use crate::model::region::{Progress, Split};
@@ -206,13 +205,10 @@ impl<'ir> Sweep<'_, 'ir> {
             builder.switch(turn, done, starts.iter().copied());
             for (region, (turn, start)) in split.regions[1..].iter().zip(starts) {
                 builder.move_to(start);
-                if region.follows_collective && frame.kernel.finds_races() {
+                if region.follows_collective {
                     let taking_part =
-                        lanes::mask_bits(builder, members.mask(module.i64(0), Some((tags, turn))));
-                    frame.tell_race_detector(
-                        Hook::Meet,
-                        &[first, builder.resize(taking_part, module.int(64))],
-                    );
+                        || lanes::mask_bits(builder, members.mask(module.i64(0), Some((tags, turn))));
+                    frame.checker.meet(builder, first, taking_part);
                 }
                 if let Some(exchange) = &region.exchange {
                     members.exchange_in_sub_group(exchange, (tags, turn), self.isa);

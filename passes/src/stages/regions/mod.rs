@@ -10,8 +10,8 @@
 //! | File | Phase |
 //! |---|---|
 //! | `work_item`, `bind` | ids and local-memory globals become parameters |
-//! | `spaces`, `bounds` | address-space queries and bounds checks, which need the kernel in one piece |
-//! | `memories` | the checking modes take local memory from their checker |
+//! | `spaces` | address-space queries, which need the kernel in one piece |
+//! | `checked` | the checked modes guard local memory, and take it from their checker |
 //! | `grid_stride` | a kernel with no cuts may get a version without its outer loop |
 //! | `aborts` | paths that end the process are hidden from the analysis |
 //! | `contested` | loads that LLVM may have speculated are kept from counting as uniform |
@@ -31,13 +31,12 @@
 
 mod aborts;
 mod bind;
-mod bounds;
+mod checked;
 mod contested;
 mod cuts;
 mod grid_stride;
 mod lasting;
 mod live;
-mod memories;
 mod spaces;
 mod split;
 mod work_item;

@@ -3,7 +3,7 @@
 
 use ncpu_abi::ArgumentKind;
 
-use super::{bind, bounds, cuts, memories, spaces};
+use super::{bind, checked, cuts, spaces};
 use crate::analysis::synchronization::Synchronization;
 use crate::analysis::{allocas, atomics, call_graph};
 use crate::emit::yielding;
@@ -44,7 +44,7 @@ pub fn take_apart<'ir>(
         exports,
         subprogram: original.subprogram(),
         requirements: Requirements::of(original, &context.target)?,
-        traversal: traversal(original, &parameters, may_wait || context.options.checks_races(), primitives),
+        traversal: traversal(original, &parameters, may_wait, primitives),
         parameters,
         has_rows: original
             .instructions()
@@ -74,18 +74,14 @@ pub fn take_apart<'ir>(
             _ => {}
         }
     }
-    if context.options.checks() {
-        bounds::check_local_accesses(function, &kernel);
-    }
+    checked::guard_accesses(&context.options, function, &mut kernel);
     // The address-space tests and bounds checks above may have folded into constant expressions. Those must
     // become instructions, so that the globals in them can be replaced.
     local_globals.into_iter().for_each(Value::expand_constant_users);
     let offsets;
     (offsets, kernel.local_bytes) = bind::lay_out_local_globals(function)?;
-    let options = &context.options;
-    if options.checks_races() || (has_local_memory && (options.checks() || options.sanitize_address)) {
-        kernel.checks = Some(memories::take_from_table(function, options.checks_races()));
-    } else {
+    kernel.checks = checked::add_checker(&context.options, function, has_local_memory);
+    if kernel.checks.is_none() {
         bind::place_local_globals(function, &offsets);
     }
     if context.options.vectorizes() && !has_local_memory {

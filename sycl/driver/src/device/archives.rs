@@ -12,7 +12,7 @@ use super::fat_object::{FatObject, linked_device_symbols};
 use super::needs::Needs;
 use super::unit::Unit;
 use crate::build::Build;
-use crate::link::trial::Trial;
+use crate::trial::Trial;
 
 /// Whether the link may take device code from a file that is not itself on the command line.
 pub fn may_hold_kernels(build: &Build, inputs: &[PathBuf]) -> Result<bool> {

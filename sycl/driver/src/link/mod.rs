@@ -1,8 +1,5 @@
 //! The host link, in which DPC++ sees no SYCL: the kernels are ordinary objects by now.
 
-mod command;
-pub mod trial;
-
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -11,8 +8,8 @@ use anyhow::{Result, ensure};
 
 use crate::build::Build;
 use crate::device::Lowered;
-use crate::elf;
 use crate::toolchain::ADAPTER;
+use crate::{elf, link_command};
 
 /// The part of DPC++ that finds the adapters.
 const LOADER: &str = "libur_loader.so.0";
@@ -24,9 +21,9 @@ const SUPPORT_LIBRARIES: &[&str] = &[
     "libOpenCL.so.1", "libtbb.so.12", "libiomp5.so", "libimf.so", "libsvml.so", "libintlc.so.5", "libirng.so",
 ];
 
-/// `inputs` are the files that a [`trial::Trial`] opened.
+/// `inputs` are the files that a [`Trial`](crate::trial::Trial) opened.
 pub fn program(build: &Build, host_objects: &[&Path], lowered: &Lowered, inputs: &[PathBuf]) -> Result<()> {
-    let mut words = command::sycl_words(build)?;
+    let mut words = link_command::sycl_words(build)?;
     let mkl = mkl_folder(&words, inputs);
     // The SYCL library opens the adapter by name, and finds it already loaded.
     words.extend(["-L".into(), build.installation.libraries.clone().into()]);
@@ -45,7 +42,7 @@ pub fn program(build: &Build, host_objects: &[&Path], lowered: &Lowered, inputs:
         words.extend(["-rpath".into(), folder.into()]);
     }
     let link = |words: &[OsString]| {
-        let step = command::with_user_words(build, host_objects)
+        let step = link_command::with_user_words(build, host_objects)
             .args(&lowered.objects)
             .args(KERNEL_LIBRARIES)
             .args(words.iter().flat_map(|word| ["-Xlinker".as_ref(), word.as_os_str()]));

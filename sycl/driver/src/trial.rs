@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::command::with_user_words;
 use crate::build::Build;
+use crate::link_command::with_user_words;
 use crate::process::{self, Step};
 
 pub struct Trial {

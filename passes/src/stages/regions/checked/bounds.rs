@@ -1,6 +1,5 @@
 //! In the checked mode, inserts a bounds check before each access to local memory.
 
-use super::spaces;
 use crate::analysis::address;
 use crate::emit::abort;
 use crate::llvm::{Builder, Function, Value};
@@ -8,6 +7,7 @@ use crate::model::address_space;
 use crate::model::inputs::Input;
 use crate::model::kernel::Kernel;
 use crate::model::primitive::Id;
+use crate::stages::regions::spaces;
 
 pub fn check_local_accesses(function: Function, kernel: &Kernel) {
     let module = function.module();

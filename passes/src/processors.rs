@@ -9,12 +9,12 @@
 use ncpu_protocol::Options;
 use rustc_hash::FxHashSet;
 
-use super::state::RANDOM_SEQUENCES;
 use crate::llvm::{Linkage, Module, OwnedModule, Value};
 use crate::model::address_space;
 use crate::model::context::{Context, Version};
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::target::Target;
+use crate::stages::state::RANDOM_SEQUENCES;
 
 /// The options for each processor, from the base up. The checking modes use only the base.
 pub fn options_for_each(module: Module, options: &Options) -> Result<Vec<Options>> {
@@ -38,6 +38,9 @@ pub fn options_for_each(module: Module, options: &Options) -> Result<Vec<Options
 
 /// Runs `lower` on a retargeted module, which is for the base, and on a copy for each of `better`.
 pub fn lower_for_each(base: &Context, better: &[Options], lower: impl Fn(&Context) -> Result) -> Result {
+    if better.is_empty() {
+        return lower(base);
+    }
     let module = base.module;
     let shared = share_variables(module);
     let copies = Vec::from_iter(better.iter().map(|_| OwnedModule::copy_of(module)));
@@ -100,7 +103,11 @@ fn share_variables(module: Module) -> FxHashSet<Vec<u8>> {
 }
 
 /// Such a variable can be neither shared nor copied.
-pub fn refuse_changing_tables(module: Module) -> Result {
+pub fn refuse_changing_tables(context: &Context) -> Result {
+    if context.version.count == 1 {
+        return Ok(());
+    }
+    let module = context.module;
     let refuse = |global: Value| {
         let cause =
             format!("'{}' can change and holds a function's address, which `cpus` rules out", global.name());

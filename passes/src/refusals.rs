@@ -19,8 +19,11 @@ struct Refused {
     error: Error,
 }
 
-/// Runs `lower` on a retargeted module, without the kernels that it refuses.
+/// Runs `lower` on a retargeted module. With the option, it goes on without the kernels that it refuses.
 pub fn defer(context: &Context, lower: impl Fn(&Context) -> Result) -> Result {
+    if !context.options.defer_refusals {
+        return lower(context);
+    }
     let module = context.module;
     let mut refused = Vec::new();
     loop {

@@ -1,13 +1,13 @@
-//! In the checking modes, describes a kernel's memories for reports, and has the kernel take its checker and its
+//! In the checked modes, describes a kernel's memories for reports, and has the kernel take its checker and its
 //! local variables from the table that [`Checks`] describes.
 
 use ncpu_abi::SCRATCH_ALIGN;
 
-use super::bind;
 use crate::llvm::{Builder, Function, Value};
 use crate::model::hooks::Hook;
 use crate::model::inputs::{self, Input};
 use crate::model::kernel::{Checks, Memory};
+use crate::stages::regions::bind;
 
 /// `function` is a work-item function.
 pub fn take_from_table(function: Function, finds_races: bool) -> Checks {
