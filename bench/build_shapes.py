@@ -11,7 +11,7 @@ from table import Table
 
 SOURCES = BENCH / "shapes"
 ONEDPL = "onedpl-devel==2022.10.0"
-CLANG = ["clang-22", "-cl-std=CL3.0", "--target=spir64", "-O2", "-emit-llvm", "-c"]
+CLANG = ["clang", "-cl-std=CL3.0", "--target=spir64", "-O2", "-emit-llvm", "-c"]
 # Each source's rows: a title and Clang's options. Of two rows, the second has ten times the first's code.
 KERNELS: dict[str, list[tuple[str, list[str]]]] = {
     "shuffles": [("16 byte shuffles", [])],
@@ -28,8 +28,8 @@ def seconds(command: Command, variables: dict[str, str] | None = None) -> float:
 def lowering_seconds(bitcode: Path, passes: str) -> float:
     """Of `opt` and `llc`. Clang is left out, since its fixed cost would flatter the ratios."""
     lowered = bitcode.with_suffix(".lowered.bc")
-    opt: Command = ["opt-22", "-load-pass-plugin", PLUGIN, f"-passes={passes}", "-mtriple=x86_64-linux-gnu"]
-    llc: Command = ["llc-22", "-relocation-model=pic", "-filetype=obj"]
+    opt: Command = ["opt", "-load-pass-plugin", PLUGIN, f"-passes={passes}", "-mtriple=x86_64-linux-gnu"]
+    llc: Command = ["llc", "-relocation-model=pic", "-filetype=obj"]
     return seconds([*opt, bitcode, "-o", lowered]) + seconds([*llc, lowered, "-o", lowered.with_suffix(".o")])
 
 

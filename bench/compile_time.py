@@ -18,7 +18,7 @@ GROWTH = 10
 PREPARED_KERNELS = 10_000
 ROUNDS = 3
 STAGE_LINE = re.compile(r"stage \S+: ([\d.]+) ms, of which LLVM's passes ([\d.]+) ms")
-OPT: Command = ["opt-22", "-load-pass-plugin", PLUGIN, "-disable-output"]
+OPT: Command = ["opt", "-load-pass-plugin", PLUGIN, "-disable-output"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def plugin_cost(module: Path, passes: str) -> Cost:
 def assemble(folder: Path, text: str) -> Path:
     source, bitcode = folder / "module.ll", folder / "module.bc"
     source.write_text(text)
-    usage.measure(["llvm-as-22", source, "-o", bitcode])
+    usage.measure(["llvm-as", source, "-o", bitcode])
     return bitcode
 
 

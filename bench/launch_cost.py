@@ -36,11 +36,11 @@ def medians(programs: Sequence[Program]) -> list[dict[str, float]]:
 
 def build_c_program() -> Program:
     source, kernel, libraries = SOURCES / "c_api.c", SOURCES / "empty.cl", STAGE / "lib"
-    device = make(OUTPUT / "empty.bc", ["clang-22", "--target=spir64", "-O2", "-emit-llvm", "-c", kernel], [kernel])
-    lower: list[str | Path] = ["opt-22", "-load-pass-plugin", PLUGIN, "-mtriple=x86_64-linux-gnu", "-passes=ncpu", device]
+    device = make(OUTPUT / "empty.bc", ["clang", "--target=spir64", "-O2", "-emit-llvm", "-c", kernel], [kernel])
+    lower: list[str | Path] = ["opt", "-load-pass-plugin", PLUGIN, "-mtriple=x86_64-linux-gnu", "-passes=ncpu", device]
     host = make(OUTPUT / "empty.host.bc", lower, [PLUGIN, device])
     flags = ["-O2", f"-I{STAGE / 'include'}", f"-L{libraries}", "-Xlinker", f"-rpath={libraries}"]
-    path = make(OUTPUT / "launch-c", ["clang-22", *flags, source, host, "-lncpu_runtime"], [source, host])
+    path = make(OUTPUT / "launch-c", ["clang", *flags, source, host, "-lncpu_runtime"], [source, host])
     return Program("ncpu", path, environment("ncpu"))
 
 

@@ -89,7 +89,7 @@ def best_peak(peaks: Sequence[Peak]) -> Peak:
 def measure_peak() -> Peak:
     source = BENCH / "peak.c"
     flags = ["-O2", "-march=native", "-mprefer-vector-width=512", "-ffp-contract=fast", "-pthread"]
-    program = make(OUTPUT / "peak", ["clang-22", *flags, source], [source])
+    program = make(OUTPUT / "peak", ["clang", *flags, source], [source])
     return Peak(*map(float, subprocess.check_output([program, str(THREADS)]).split()))
 
 

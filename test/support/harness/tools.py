@@ -11,8 +11,9 @@ SUPPORT = Path(__file__).resolve().parent.parent
 ROOT = SUPPORT.parent.parent
 STAGE = Path(os.environ.get("NCPU_TEST_STAGE", ROOT / "target/stage")).resolve()
 PLUGIN = Path(os.environ.get("NCPU_TEST_PLUGIN", STAGE / "lib/libncpu.so")).resolve()
+LLVM_VERSION = subprocess.check_output([ROOT / "scripts/llvm-version"], text=True).strip()
 ENVIRONMENT = os.environ | {
-    "PATH": f"/usr/lib/llvm-22/bin{os.pathsep}{os.environ['PATH']}",
+    "PATH": f"/usr/lib/llvm-{LLVM_VERSION}/bin{os.pathsep}{os.environ['PATH']}",
     "SYCL_NATIVE_CPU_HOST_THREADS": os.environ.get("SYCL_NATIVE_CPU_HOST_THREADS", "3"),
 }
 # Without contraction, floating-point results are the same bits on every processor.
