@@ -110,6 +110,7 @@ def leaf(scope, kind, level):
     weights |= {"tile": 3 * scope.reads_tile, "own": is_varying and bool(program.outputs)}
     weights["index"] = is_varying
     weights["array"] = 2 * (is_varying and scope.array_length > 0)
+    weights["table"] = 5 * (is_varying and bool(scope.table))
 
     def make_index():
         return expression(scope, "uint", level, 0)
@@ -138,6 +139,9 @@ def leaf(scope, kind, level):
             return convert(scope, indices.piecewise_linear(scope, 2).text, None, kind)
         case "array":
             return convert(scope, array_element(scope), None, kind)
+        case "table":
+            line = rng.choice(["line", "line", "line", f"{scope.table}.lines[b % 2]"])
+            return convert(scope, fill(f"{line}[$ % 4]", make_index()), "uint", kind)
 
 
 def id_names(scope, level):

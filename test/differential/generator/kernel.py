@@ -8,13 +8,18 @@ from . import memory
 from .code import Code, Level, fill, indented, statement
 from .expressions import FLOATS, INTEGERS, VECTORS, expression
 from .geometry import choose_geometry
+from .groups import tile_update
+from .owners import declare_cell
 from .scope import Features, Parameter, Program, Scope, Variable
 from .statements import ARGUMENTS, PARAMETERS, block, fold_into_result
+from .structs import declare_table
 from .waits import relay
 
 NAME = re.compile(r"\w+")
 DECLARATION = re.compile(r"(?:\w+ )+\*?(\w+)(?:\[\d+\])?(?: = .*)?;|(\w+):;")
 HALF_PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+# Each has two barriers. With the tile's own, that gives more than 16 regions.
+UPDATES_FOR_MANY_REGIONS = 8
 # The share of kernels that have each feature, whatever their family.
 SHARES = {
     "gotos": 0.15,
@@ -25,6 +30,9 @@ SHARES = {
     "waits": 0.1,
     "subnormals": 0.1,
     "undefined_divisions": 0.04,
+    "by_value": 0.25,
+    "volatile_copies": 0.06,
+    "swizzles": 0.12,
 }
 
 
@@ -118,6 +126,7 @@ def choose_features(rng):
     chosen = {name: rng.random() < share for name, share in SHARES.items()}
     if features.barriers:
         chosen["locks"] |= rng.random() < 0.1
+        chosen |= {"owners": rng.random() < 0.3, "many_regions": rng.random() < 0.12}
     return replace(features, chains=rng.random() < 0.25, **chosen)
 
 
@@ -208,9 +217,13 @@ def generate(seed):
     features = program.features
     result = memory.new_output(program, "uint")
     prologue = "if (x >= w || y >= h || z >= d) return;\n" * program.geometry.is_padded
-    prologue += declare_tile(program) if features.barriers else ""
-    declarations, scope = declare_variables(Scope(program, reads_tile=features.barriers))
-    work = Code(waiting_phase(scope) if features.waits else "", phases(scope))
+    scope = Scope(program, reads_tile=features.barriers)
+    cell, scope = declare_cell(scope) if features.owners else ("", scope)
+    prologue += cell + (declare_tile(program) if features.barriers else "")
+    table, scope = declare_table(scope) if features.by_value else ("", scope)
+    declarations, scope = declare_variables(scope)
+    updates = [tile_update(scope) for _ in range(UPDATES_FOR_MANY_REGIONS * features.many_regions)]
+    work = Code(waiting_phase(scope) if features.waits else "", *updates, phases(scope))
     folds = [fold_into_result(scope, variable) for variable in scope.variables]
     if scope.array_length:
         for array in program.rng.sample(["own", "record.bytes", "record.longs", "backup.bytes"], 2):
@@ -222,5 +235,5 @@ def generate(seed):
         head += f"__attribute__((reqd_work_group_size{(*program.geometry.local_size, 1, 1)[:3]}))\n"
     head += f"kernel void {program.name}(%kernel_parameters) {{\n%ids\n"
     ending = Code(f"{result.cell(scope)} = result;\n", final_histogram(program), "}\n")
-    parts = [head, prologue, declarations, work, "done:;\nuint result = 0;\n", *folds, ending]
+    parts = [head, prologue, table, declarations, work, "done:;\nuint result = 0;\n", *folds, ending]
     return Kernel(program, Code(*parts))

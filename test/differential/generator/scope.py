@@ -39,6 +39,13 @@ class Features:
     waits: bool = False
     subnormals: bool = False
     undefined_divisions: bool = False
+    by_value: bool = False
+    # A cell that one work-item of each group owns.
+    owners: bool = False
+    volatile_copies: bool = False
+    # More barriers in a row than ncpu puts in one function.
+    many_regions: bool = False
+    swizzles: bool = False
 
 
 @dataclass
@@ -112,6 +119,9 @@ class Scope:
     # Of the private arrays, if there are any.
     array_length: int = 0
     reads_tile: bool = False
+    # The name of the struct argument, and the cell of `is_owner`, if there are any.
+    table: str = ""
+    owned_cell: str = ""
     in_helper: bool = False
     # False where the language leaves open which work-items run a statement together.
     has_known_company: bool = True

@@ -20,7 +20,10 @@ from .expressions import (
 )
 from .gotos import goto_graph
 from .groups import cooperation_weights, target
+from .owners import owner_weights
 from .scope import Loop, Scope, Variable
+from .structs import struct_weights
+from .swizzles import swizzle_weights
 
 MAX_DEPTH = 3
 # Stands for the kernel's parameters in each helper's signature, and for its arguments in each call.
@@ -61,7 +64,8 @@ def any_statement(scope):
         discarded_division: 10
         * (features.undefined_divisions and program.has_room and not scope.in_helper),
     }
-    for more in (cooperation_weights, aliasing_weights, atomic_weights, chain_weights):
+    families = [cooperation_weights, aliasing_weights, atomic_weights, chain_weights]
+    for more in [*families, owner_weights, struct_weights, swizzle_weights]:
         weights |= more(scope)
     return scope.pick(weights)(scope)
 

@@ -10,6 +10,7 @@ from .atomics import FENCE, add_zeros, c11
 from .code import Code, Level, statement
 from .expressions import expression
 from .groups import BARRIER, target
+from .structs import declare_words
 
 # A wait of this many tries cannot run out before the harness calls it a hang.
 ENDLESS = 2**40
@@ -44,9 +45,23 @@ def choose_source(scope, in_own_group):
     return [f"int group = {group};", f"int member = {member};", f"int source = {source};"], test
 
 
-def flag_operations(scope, flags):
+def copied_flag_operations(scope):
+    """The flag is one word of a volatile struct, all of which a poll copies."""
+    program = scope.program
+    kind, name = declare_words(program), program.fresh(f"{program.name}_poll")
+    flags = add_zeros(program, "flags", "uint", 3 * program.geometry.items)
+    records = f"((volatile global {kind} *){flags})"
+    head = f"static uint {name}(volatile global {kind} *record, uint word)"
+    program.helpers[name] = Code(f"{head} {{\n{kind} copy = *record;\nreturn copy.words[word];\n}}\n")
+    return f"{name}({records} + source, b % 3)", f"{FENCE}\n{records}[i].words[b % 3] = sent;"
+
+
+def flag_operations(scope):
     """An expression that reads the source's flag, and a statement that sets our own to `sent`."""
     rng, program = scope.rng, scope.program
+    if rng.random() < 0.2:
+        return copied_flag_operations(scope)
+    flags = add_zeros(program, "flags", "uint", program.geometry.items)
     match rng.choice(["c11", "c11", "legacy", "legacy", "volatile"]):
         case "c11":
             poll = c11(rng, "load", "@", order="acquire")
@@ -90,8 +105,7 @@ def relay(scope):
     in_own_group = program.geometry.group_size > 1 and rng.random() < 0.3
     program.settings.append("order=linear")
     declarations, has_source = choose_source(scope, in_own_group)
-    flags = add_zeros(program, "flags", "uint", program.geometry.items)
-    poll, publish = flag_operations(scope, flags)
+    poll, publish = flag_operations(scope)
     lines = ["{", *declarations, "uint seen = 0;", f"if ({has_source}) {{"]
     lines.append(polling_loop(scope, poll, in_own_group))
     if rng.random() < 0.5:
