@@ -4,7 +4,7 @@ use std::env;
 
 use ncpu_protocol::Limits;
 
-/// The slowest real kernels that we know take half a minute and under 2 GiB.
+/// Far above what real kernels need, so that only a runaway build meets them.
 const DEFAULT_SECONDS: u64 = 300;
 const DEFAULT_MEBIBYTES: u64 = 8192;
 

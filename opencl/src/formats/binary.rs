@@ -1,5 +1,5 @@
 //! Program binaries, which users store. They hold LLVM bitcode, and so suit any processor.
-//! `docs/opencl.md` gives the layout.
+//! `docs/inside-compiling.md` gives the layout.
 
 use ncpu_protocol::Check;
 use sha2::{Digest, Sha256};
