@@ -51,7 +51,7 @@ config.environment["NCPU_TEST_MACHINE"] = machine
 config.environment["NCPU_CACHE_SIZE"] = "0"
 # Some tests end with a kernel that waits for ever.
 config.environment["NCPU_EXIT_PATIENCE"] = "0.3"
-for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
+for name in ("HOME", "CI", "NCPU_DPCPP", "NCPU_LOG", "NCPU_TEST_SPIRV_TRANSLATOR", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -85,6 +85,8 @@ if not TARGET.is_emulated:
     config.available_features.add("native")
 if len(os.sched_getaffinity(0)) > 1:
     config.available_features.add("several-cores")
+if "NCPU_TEST_SPIRV_TRANSLATOR" in os.environ:
+    config.available_features.add("spirv-writer")
 if "avx2" in flags:
     config.available_features.add("avx2")
 if AVX512_FLAGS <= flags:

@@ -175,13 +175,12 @@ need_dpcpp() {
   find_dpcpp
 }
 
-# The OpenCL driver looks in the same places.
-need_spirv_translator() {
-  local translator
-  for translator in "${NCPU_SPIRV_TRANSLATOR:-}" llvm-spirv-{22,21,20,19} "$cache/spirv/bin/llvm-spirv-19"; do
-    have "$translator" && return
-  done
-  conda_create "$cache/spirv" llvm-spirv-19
+# An older Clang and its translator, with which the tests write SPIR-V. Exports NCPU_TEST_SPIRV_TRANSLATOR.
+need_spirv_writer() {
+  local translator=$cache/spirv/bin/llvm-spirv-19
+  need_packages clang-19
+  [[ -x $translator ]] || conda_create "$cache/spirv" llvm-spirv-19 || return
+  export NCPU_TEST_SPIRV_TRANSLATOR=$translator
 }
 
 # If rustup cannot add the target, this puts a Rust that has it first on PATH.

@@ -22,7 +22,7 @@ int main(int count, char **arguments) {
   for (size_t length = size / 2; length < size; length++)
     NOT_MADE(CL_INVALID_VALUE, clCreateProgramWithIL(context, module, length, &code));
 
-  // The value of the last store becomes an id that nothing defines, which only the translator notices.
+  // The value of the last store becomes an id that nothing defines, which only the reader notices.
   ((uint32_t *)(module + size))[-3] = 999;
   program = MADE(clCreateProgramWithIL(context, module, size, &code));
   EXPECT(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(program, 0, NULL, "", NULL, NULL));

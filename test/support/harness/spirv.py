@@ -2,14 +2,15 @@
 
 import os
 
+from .compiler import read_spirv
 from .tools import run
 
 OLDER_CLANG = "clang-19"
 # scripts/test sets this.
-TRANSLATOR = os.environ.get("NCPU_SPIRV_TRANSLATOR", "llvm-spirv-19")
+TRANSLATOR = os.environ.get("NCPU_TEST_SPIRV_TRANSLATOR", "llvm-spirv-19")
 
 
 def through_spirv(bitcode):
     spirv = bitcode.with_suffix(".spv")
     run(TRANSLATOR, "--spirv-ext=+all", bitcode, "-o", spirv)
-    run(TRANSLATOR, "-r", "--spirv-target-env=SPV-IR", spirv, "-o", bitcode)
+    bitcode.write_bytes(read_spirv(spirv.read_bytes()))
