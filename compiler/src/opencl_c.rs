@@ -76,6 +76,8 @@ fn own_arguments(level: u8, users: &[Vec<u8>]) -> Vec<Vec<u8>> {
 fn prelude() -> String {
     let [major, minor, _] = OPENCL_VERSION;
     let mut text = format!("#undef __IMAGE_SUPPORT__\n#define __OPENCL_VERSION__ {major}{minor}0\n");
+    // Otherwise headers such as `stdint.h` would go on to those of the host's C library.
+    text += "#undef __STDC_HOSTED__\n#define __STDC_HOSTED__ 0\n";
     // Clang itself defines most of these only from OpenCL C 2.0 on, and declares their functions if they are defined.
     for name in language_extensions().chain(EXTENSION_FEATURES.iter().copied()) {
         writeln!(text, "#ifndef {name}\n#define {name} 1\n#endif").expect("a string can grow");

@@ -1,6 +1,6 @@
 // Programs from source: options, headers, linking, binaries, logs, and what a kernel says of itself.
 // RUN: rm -rf %t && mkdir -p "%t/my café" %t/own/include && cd %t && %opencl-cc %s -o program
-// RUN: env NCPU_CACHE_SIZE= NCPU_CACHE_DIR=%t/cache "C_INCLUDE_PATH=my café" CCC_OVERRIDE_OPTIONS=+-DEXTRA=9 ./program
+// RUN: env NCPU_CACHE_SIZE= NCPU_CACHE_DIR=%t/cache CCC_OVERRIDE_OPTIONS=+-DEXTRA=9 ./program
 // RUN: not test -e injected
 
 #include "Inputs/host.h"
@@ -21,9 +21,9 @@ static void options_reach_the_compiler_and_no_shell(void) {
   assert(result_of(build(from_source(source), options), "k") == 22);
   source = "#include <value.h>\ninline int same(int x) { return x; }\nextern inline int too(int x) { return x; }\n"
            "kernel void k(global int *p) { *p = too(same(VALUE)); }";
-  assert(result_of(build(from_source(source), "-cl-opt-disable"), "k") == 20);
+  assert(result_of(build(from_source(source), "-cl-opt-disable -I \"my café\""), "k") == 20);
   write_header("#define VALUE 30");
-  assert(result_of(build(from_source(source), "-cl-opt-disable"), "k") == 30);
+  assert(result_of(build(from_source(source), "-cl-opt-disable -I \"my café\""), "k") == 30);
   source = "#include \"opencl-c.h\"\nkernel void k(global int *p) { *p = VALUE; }";
   for (int value = 1; value <= 2; value++) {
     write_file("own/include/opencl-c.h", value == 1 ? "#define VALUE 1" : "#define VALUE 2");

@@ -26,5 +26,5 @@ int main(int count, char **arguments) {
   ((uint32_t *)(module + size))[-3] = 999;
   program = MADE(clCreateProgramWithIL(context, module, size, &code));
   EXPECT(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(program, 0, NULL, "", NULL, NULL));
-  assert(strstr(build_log(program), "llvm-spirv"));
+  assert(strstr(build_log(program), "cannot read the SPIR-V module"));
 }

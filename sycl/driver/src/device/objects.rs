@@ -17,7 +17,10 @@ pub(super) fn compile(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>>
     if !build.runner.is_quiet() {
         let compiler = build.compiler.path().display();
         for Module { code, lowering, .. } in modules {
-            eprintln!(" # {compiler} lowers {code} with ncpu<{}>", lowering.plan()?.options);
+            let Plan { options, remarks, missed_remarks, .. } = lowering.plan()?;
+            let [remarks, missed] = [("-Rpass", remarks), ("-Rpass-missed", missed_remarks)]
+                .map(|(option, passes)| passes.map(|passes| format!(" {option}={passes:?}")).unwrap_or_default());
+            eprintln!(" # {compiler} lowers {code} with ncpu<{options}>{remarks}{missed}");
         }
     }
     if build.runner.is_dry() {
