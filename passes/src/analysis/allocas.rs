@@ -14,6 +14,10 @@ pub fn size(alloca: Value) -> Option<u64> {
     constant_size(alloca).filter(|_| alloca.block() == alloca.function().entry())
 }
 
+pub fn has_constant_size(value: Value) -> bool {
+    value.is(Opcode::LLVMAlloca) && constant_size(value).is_some()
+}
+
 /// The bytes that one execution of an alloca takes, if that is a constant. Outside the entry block it may be
 /// executed many times.
 fn constant_size(alloca: Value) -> Option<u64> {

@@ -1,5 +1,6 @@
 //! Emits structured control flow. The [`Builder`] must be at the end of a block that has no terminator yet.
 
+use crate::analysis::allocas;
 use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Type, Value};
 
 /// Branch weights for a fast path, as odds to 1. They guide LLVM's block placement and register allocation.
@@ -30,6 +31,13 @@ impl<'ir> Builder<'ir> {
         let after = instruction.split_block_before();
         before.terminator().erase();
         let builder = Builder::at_end(before);
+        // Outside the entry block, an alloca would no longer be static.
+        if before == before.function().entry() {
+            for alloca in after.instructions().filter(|&value| allocas::has_constant_size(value)) {
+                alloca.detach();
+                builder.insert(alloca);
+            }
+        }
         builder.set_location(instruction.location());
         let result = emit(&builder);
         builder.jump(after);
