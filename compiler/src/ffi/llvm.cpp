@@ -6,6 +6,7 @@
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Target/TargetMachine.h>
+#include <sys/random.h>
 
 using namespace llvm;
 
@@ -27,6 +28,12 @@ extern "C" {
 
 // Stands for the functions that start the parts of LLVM which are left out.
 void ncpuNothing() {}
+
+// LLVM makes up the names of temporary files with this. glibc has it only from 2.36 on, and ncpu needs only 2.35.
+uint32_t arc4random() noexcept {
+  uint32_t number = 0;
+  return getentropy(&number, sizeof number) == 0 ? number : random();
+}
 
 // Either pattern may be null. Returns whether they are valid.
 bool ncpuShowRemarks(LLVMContext *context, const char *passed, const char *missed) {
