@@ -113,6 +113,7 @@ need_python_packages() {
 need_packaging_tools() {
   need_packages python3 binutils dpkg-dev
   need_python_packages "$cache/packaging" hatchling==1.33.0 auditwheel==6.8.2 patchelf
+  # shellcheck disable=SC2034 # The callers read it.
   packaging_tools=$cache/packaging/bin
 }
 

@@ -13,6 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let _ = module.specialize(id, &vec![0x81; size]);
         }
     }
+    let _ = module.required_sub_groups(b"k");
     let written = module.write();
     assert_eq!(written.len(), bytes.len());
     assert_eq!(Spirv::read(&written).unwrap().write(), written);

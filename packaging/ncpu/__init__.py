@@ -11,7 +11,7 @@ OPENCL_DRIVER = PREFIX / "lib/libncpu_opencl.so"
 
 def _become(name: str) -> NoReturn:
     program = PREFIX / "bin" / name
-    os.execv(program, [program, *sys.argv[1:]])
+    os.execv(program, [str(program), *sys.argv[1:]])
 
 
 def clc() -> NoReturn:

@@ -30,8 +30,8 @@ impl InMemory {
     /// The bytes are a shared library that a linker wrote. Its initializers run.
     pub unsafe fn load(bytes: &[u8]) -> Result<(Self, Range<*const ImageEntry>)> {
         let failure = |cause: io::Error| error!(Library, "cannot load the library: {cause}");
-        // SAFETY: the caller's promise.
         if LINKED.load(Ordering::Relaxed) >= MOST_LINKED
+            // SAFETY: the caller's promise.
             && let Some(mapped) = unsafe { Mapped::load(bytes) }.map_err(failure)?
         {
             let section = library::kernel_section_in(io::Cursor::new(bytes))

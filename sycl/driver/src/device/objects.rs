@@ -18,8 +18,10 @@ pub(super) fn compile(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>>
         let compiler = build.compiler.path().display();
         for Module { code, lowering, .. } in modules {
             let Plan { options, remarks, missed_remarks, .. } = lowering.plan()?;
-            let [remarks, missed] = [("-Rpass", remarks), ("-Rpass-missed", missed_remarks)]
-                .map(|(option, passes)| passes.map(|passes| format!(" {option}={passes:?}")).unwrap_or_default());
+            let [remarks, missed] =
+                [("-Rpass", remarks), ("-Rpass-missed", missed_remarks)].map(|(option, passes)| {
+                    passes.map(|passes| format!(" {option}={passes:?}")).unwrap_or_default()
+                });
             eprintln!(" # {compiler} lowers {code} with ncpu<{options}>{remarks}{missed}");
         }
     }

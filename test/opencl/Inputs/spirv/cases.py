@@ -19,6 +19,10 @@ class Case:
     widens: bool
 
 
+def words(text):
+    return text.split()
+
+
 def add(result, assembly, twin, *decorations, widens=True):
     CASES.append(Case(result, assembly.split("; "), twin, decorations, widens))
 
@@ -210,17 +214,17 @@ def extended():
         assembly = f"OpExtInst %T %opencl {name} %" + operands.replace(",", " %")
         add(kind, assembly, twin or f"{name}({operands})", widens=widens)
 
-    approximate = "cos exp exp2 exp10 log log2 log10 recip rsqrt sin sqrt tan".split()
+    approximate = words("cos exp exp2 exp10 log log2 log10 recip rsqrt sin sqrt tan")
     for name in [
-        *"acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erfc erf exp exp2".split(),
-        *"exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt".split(),
-        *"tan tanh tanpi tgamma trunc degrees radians sign".split(),
+        *words("acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erfc erf exp exp2"),
+        *words("exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt"),
+        *words("tan tanh tanpi tgamma trunc degrees radians sign"),
         *(f"{family}_{name}" for family in ["half", "native"] for name in approximate),
     ]:
         call("float", name, "tame", widens=False)
     for name in [
-        *"atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder step".split(),
-        *"half_divide half_powr native_divide native_powr".split(),
+        *words("atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder step"),
+        *words("half_divide half_powr native_divide native_powr"),
     ]:
         call("float", name, "tame,signed_tame", widens=False)
     for name in ["fma", "mad", "mix", "smoothstep", "bitselect"]:
