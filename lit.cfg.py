@@ -87,6 +87,7 @@ if len(os.sched_getaffinity(0)) > 1:
     config.available_features.add("several-cores")
 if "NCPU_TEST_SPIRV_TRANSLATOR" in os.environ:
     config.available_features.add("spirv-writer")
+    config.substitutions.append(("%spirv-translator", command(os.environ["NCPU_TEST_SPIRV_TRANSLATOR"])))
 if "avx2" in flags:
     config.available_features.add("avx2")
 if AVX512_FLAGS <= flags:

@@ -44,6 +44,9 @@ fn compile() -> Result<()> {
         CompileOpenClC { source, headers: Vec::new(), level: plan.options.level, arguments: for_clang };
     let bitcode = run(&compiler, step)?.bitcode;
     let code = run(&compiler, Lower { bitcode, plan })?.code;
+    if object.as_os_str() == "-" {
+        return Ok(io::stdout().write_all(&code)?);
+    }
     fs::write(&object, code)
         // A build system would take part of an object for a whole one.
         .inspect_err(|_| _ = object.is_file().then(|| fs::remove_file(&object)))

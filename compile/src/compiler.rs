@@ -23,6 +23,9 @@ use crate::piece::{Module, Piece};
 use crate::process::Priority;
 use crate::route::{Made, Order, Route, Tick};
 
+/// More than one, so that a short build need not wait behind long ones.
+const MOST_COMPILERS_PER_CORE: usize = 4;
+
 /// Is told of the work, from any thread. `()` takes no notice.
 pub trait Observer: Sync {
     /// A thread has begun to compile the piece, or to wait for another that does.
@@ -216,7 +219,7 @@ impl Threads {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         Self {
             owner: process::id(),
-            awaited: Lanes::new(Priority::Normal, usize::MAX),
+            awaited: Lanes::new(Priority::Normal, MOST_COMPILERS_PER_CORE * cores),
             ahead: (cores > 1).then(|| Lanes::new(Priority::Idle, cores)),
             of_child: OnceBox::new(),
         }

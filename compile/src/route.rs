@@ -18,7 +18,7 @@ use crate::lanes::Lane;
 use crate::process::{Priority, Process};
 
 /// Another process that has made no progress for this long has been stopped, and is waited for no longer.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(3);
 
 /// A step's product.
@@ -78,10 +78,12 @@ impl<S: Step> Order<S> {
             if let Some(found) = self.cached() {
                 return Ok(found);
             }
-            if claim.is_some() || since.elapsed() > PATIENCE {
+            // The holder's clock may be ahead of ours, so the time that we have waited counts too.
+            let latest = cache.last_progress(key);
+            let age = latest.and_then(|time| time.elapsed().ok()).unwrap_or_default();
+            if claim.is_some() || age.max(since.elapsed()) > PATIENCE {
                 return self.make(lane, claim.as_ref(), tick);
             }
-            let latest = cache.last_progress(key);
             let has_moved = latest != progress;
             if lane.priority == Priority::Idle || !tick(has_moved) {
                 return Err(Error::Cancelled);

@@ -3,10 +3,8 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::{OsStr, c_int};
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use elsa::FrozenVec;
@@ -62,7 +60,20 @@ impl Files {
     }
 
     pub fn into_dependencies(self) -> Vec<Dependency> {
-        self.seen.into_inner().into_iter().map(|(path, seen)| Dependency::Path(path, seen.found)).collect()
+        let (mut dependencies, mut by_contents) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        for (path, seen) in self.seen.into_inner() {
+            if let Found::File(hash) = seen.found {
+                let alike = by_contents.entry(hash).or_default();
+                let pair = |(other, identity): &(Vec<u8>, _)| Dependency::Alike {
+                    paths: [other.clone(), path.clone()],
+                    are_one: *identity == seen.identity,
+                };
+                dependencies.extend(alike.iter().map(pair));
+                alike.push((path.clone(), seen.identity));
+            }
+            dependencies.push(Dependency::Path(path, seen.found));
+        }
+        dependencies
     }
 
     fn on_machine(&self, path: &[u8]) -> Result<Entry<'_>, c_int> {
@@ -70,9 +81,7 @@ impl Files {
             *self.seen.borrow_mut().entry(path.to_vec()).or_insert_with(|| {
                 let (found, contents) = Found::at(path);
                 self.contents.push(contents);
-                let identity =
-                    fs::metadata(path_of(path)).map_or([0; 2], |status| [status.dev(), status.ino()]);
-                Seen { found, identity, position: self.contents.len() - 1 }
+                Seen { found, identity: Found::identity_at(path), position: self.contents.len() - 1 }
             });
         match found {
             Found::Nothing(error) => Err(error),

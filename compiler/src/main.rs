@@ -64,7 +64,10 @@ fn serve(mut socket: &UnixStream, watch: &Watch) -> io::Result<()> {
         let step = wire::from_bytes(&wire::read_frame(&mut socket)?)?;
         // If the client's folder cannot be entered, relative paths must find nothing. No file can be made in this one.
         let folder = OsStr::from_bytes(&request.working_folder);
-        env::set_current_dir(folder).or_else(|_| env::set_current_dir("/proc/self/fdinfo"))?;
+        // The folder that was inherited may have no path that this user can follow.
+        if !env::current_dir().is_ok_and(|own| own == folder) {
+            env::set_current_dir(folder).or_else(|_| env::set_current_dir("/proc/self/fdinfo"))?;
+        }
         let reply = match watch.during(request.limits, || steps::run(step, &request)) {
             Ok(product) => [wire::to_bytes(&Signal::Done), wire::frame(&product)].concat(),
             Err(refusal) => {

@@ -23,15 +23,14 @@ pub fn compile<'c>(
     working_folder: &[u8],
 ) -> Option<(Module<'c>, Vec<Dependency>)> {
     let CompileOpenClC { source, mut headers, level, arguments } = step;
-    let name = match source {
-        Source::Path(path) => path,
+    let last = match source {
+        Source::Path(path) => vec!["--".into(), path],
         Source::Text(text) => {
             headers.insert(0, Header { name: SOURCE_NAME.into(), text });
-            SOURCE_NAME.into()
+            // Other drivers look in the working folder too, for either kind of `#include`.
+            vec!["-I.".into(), SOURCE_NAME.into()]
         }
     };
-    // Other drivers look in the working folder too, for either kind of `#include`.
-    let last = ["-I.".into(), "--".into(), name];
     let arguments = [&own_arguments(level, &arguments)[..], &arguments, &last].concat();
     let files = Files::new(headers);
     let (module, reads_clock) = clang::compile(context, &arguments, &prelude(), working_folder, &files)?;
@@ -77,7 +76,8 @@ fn prelude() -> String {
     let [major, minor, _] = OPENCL_VERSION;
     let mut text = format!("#undef __IMAGE_SUPPORT__\n#define __OPENCL_VERSION__ {major}{minor}0\n");
     // Otherwise headers such as `stdint.h` would go on to those of the host's C library.
-    text += "#undef __STDC_HOSTED__\n#define __STDC_HOSTED__ 0\n";
+    text += "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Wbuiltin-macro-redefined\"\n\
+             #undef __STDC_HOSTED__\n#define __STDC_HOSTED__ 0\n#pragma clang diagnostic pop\n";
     // Clang itself defines most of these only from OpenCL C 2.0 on, and declares their functions if they are defined.
     for name in language_extensions().chain(EXTENSION_FEATURES.iter().copied()) {
         writeln!(text, "#ifndef {name}\n#define {name} 1\n#endif").expect("a string can grow");

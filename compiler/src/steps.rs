@@ -43,7 +43,7 @@ pub fn run(step: AnyStep, request: &Request) -> Result<Vec<u8>> {
         AnyStep::Split(step) => reply::<Split>(split(&parse(context, &step.bitcode)?, &step)?),
         AnyStep::Open(Open(step)) => {
             let module = parse(context, &step.bitcode)?;
-            let interface = whole::open(&module, machine_code::is_in_host_library)?;
+            let interface = whole::open(&module, step.optimizes, machine_code::is_in_host_library)?;
             reply::<Open>((split(&module, &step)?, interface))
         }
         AnyStep::Fingerprint(Fingerprint { bitcode, symbols }) => {
@@ -71,7 +71,6 @@ fn lower(context: &Context, bitcode: &[u8], plan: Plan, absent_extensions: &[Str
             .into());
     }
     let (module, level) = (parse(context, bitcode)?, plan.options.level);
-    module.set_triple(&machine_code::host_triple());
     let mut options = plan.options;
     if options.cpu.as_ref().is_none_or(|cpu| cpu == "native") && options.cpus.is_empty() {
         options.extensions =

@@ -31,6 +31,10 @@ pub fn essence(module: &LlvmModule, symbols: &[Vec<u8>]) -> Result<Vec<u8>, Stri
 
 /// Checks that a program defines all that it uses, and describes it. `is_in_host_library` tells the symbols that
 /// its machine code could be linked with.
-pub fn open(module: &LlvmModule, is_in_host_library: fn(&[u8]) -> bool) -> Result<Interface, String> {
-    catch(|| pieces::open(module, is_in_host_library))
+pub fn open(
+    module: &LlvmModule,
+    optimizes: bool,
+    is_in_host_library: fn(&[u8]) -> bool,
+) -> Result<Interface, String> {
+    catch(|| pieces::open(module, optimizes, is_in_host_library))
 }

@@ -3,6 +3,7 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::{env, fs, io};
 
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -12,6 +13,8 @@ use sha2::{Digest, Sha256};
 pub enum Dependency {
     /// A path at which nothing was found counts too, since a new file there would hide one that was included.
     Path(Vec<u8>, Found),
+    /// Two files with the same contents. `#pragma once` depends on whether they are one file.
+    Alike { paths: [Vec<u8>; 2], are_one: bool },
     /// Debug information names it.
     WorkingFolder(Vec<u8>),
     /// The source uses the date or the time.
@@ -33,6 +36,9 @@ impl Dependency {
     pub fn holds(&self) -> bool {
         match self {
             Self::Path(path, found) => Found::at(path).0 == *found,
+            Self::Alike { paths: [one, other], are_one } => {
+                (Found::identity_at(one) == Found::identity_at(other)) == *are_one
+            }
             Self::WorkingFolder(path) => {
                 env::current_dir().is_ok_and(|own| own.as_os_str().as_bytes() == path)
             }
@@ -42,6 +48,11 @@ impl Dependency {
 }
 
 impl Found {
+    /// The device and the inode.
+    pub fn identity_at(path: &[u8]) -> [u64; 2] {
+        fs::metadata(OsStr::from_bytes(path)).map_or([0; 2], |status| [status.dev(), status.ino()])
+    }
+
     /// What is there, and the contents of a file.
     pub fn at(path: &[u8]) -> (Self, Vec<u8>) {
         let path = OsStr::from_bytes(path);

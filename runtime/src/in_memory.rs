@@ -30,9 +30,10 @@ impl InMemory {
     /// The bytes are a shared library that a linker wrote. Its initializers run.
     pub unsafe fn load(bytes: &[u8]) -> Result<(Self, Range<*const ImageEntry>)> {
         let failure = |cause: io::Error| error!(Library, "cannot load the library: {cause}");
-        if LINKED.load(Ordering::Relaxed) >= MOST_LINKED
-            // SAFETY: the caller's promise.
-            && let Some(mapped) = unsafe { Mapped::load(bytes) }.map_err(failure)?
+        let fits_file = bytes.len() as u64 <= most_file_bytes();
+        if (LINKED.load(Ordering::Relaxed) >= MOST_LINKED || !fits_file)
+            // This fails where memory that was writable may not be run. SAFETY: the caller's promise.
+            && let Ok(Some(mapped)) = unsafe { Mapped::load(bytes) }
         {
             let section = library::kernel_section_in(io::Cursor::new(bytes))
                 .map_err(io::Error::other)
@@ -40,6 +41,9 @@ impl InMemory {
             let address = |offset| ptr::with_exposed_provenance(mapped.bias + offset as usize);
             let entries = address(section.start)..address(section.end);
             return Ok((Self::Mapped { _library: mapped }, entries));
+        }
+        if !fits_file {
+            return Err(failure(io::ErrorKind::FileTooLarge.into()));
         }
         let (path, _file) = store(bytes).map_err(failure)?;
         // SAFETY: the caller's promise.
@@ -56,6 +60,14 @@ impl Drop for InMemory {
             LINKED.fetch_sub(1, Ordering::Relaxed);
         }
     }
+}
+
+/// To write more, even to a file in memory, would end the process.
+fn most_file_bytes() -> u64 {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the result outlives the call.
+    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
+    limit.rlim_cur
 }
 
 /// Gives a path that leads to the bytes for as long as the file is open.

@@ -25,15 +25,14 @@ pub struct Mapped {
 }
 
 impl Mapped {
-    /// `None` for a library that needs the dynamic linker: one with variables for each thread or with constructors,
-    /// or one with debug information, which is there for a debugger to find.
+    /// `None` for a library that needs the dynamic linker: one with variables for each thread or with constructors.
     ///
     /// # Safety
     /// The bytes are a shared library that a linker wrote.
     pub unsafe fn load(bytes: &[u8]) -> io::Result<Option<Self>> {
         let file = Elf::minimal_parse(bytes).map_err(io::Error::other)?;
         let has = |name| file.section_header_by_name(name).is_ok_and(|header| header.is_some());
-        if [".tdata", ".tbss", ".init_array", ".fini_array", ".debug_info"].into_iter().any(has) {
+        if [".tdata", ".tbss", ".init_array", ".fini_array"].into_iter().any(has) {
             return Ok(None);
         }
         let segments =

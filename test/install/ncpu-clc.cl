@@ -10,6 +10,10 @@
 // RUN: ./clc -O1 --ncpu=no-vectorize -cl-std=CL1.2 -o scalar.o %s && llvm-nm scalar.o | grep NAME.SYCLNCPU
 // RUN: ./clc -x cl -iquote . -MMD %s -o rule.o && grep '^rule.o:' rule.d
 // RUN: ./clc -MD %s -o rule.o && make -f rule.d rule.o
+// RUN: mkdir system && echo '#error hidden' > both.h && touch system/both.h && sed '1i #include <both.h>' %s > includes.cl
+// RUN: ./clc -isystem system -MD -include stdint.h includes.cl && grep system/both.h includes.d && make -f includes.d includes.o
+// RUN: ./clc %s -ftime-report -o - 2> report | llvm-nm - | grep NAME.SYCLNCPU
+// RUN: touch empty.cl && not ./clc empty.cl 2>&1 | grep 'has no kernel'
 // RUN: ./clc -Rpass=ncpu %s 2>&1 | grep 'remark: .*ncpu-clc.cl:.*vectorised'
 // RUN: env -i TMPDIR=/gone ./clc -O0 %s && llvm-nm --undefined-only ncpu-clc.o | not grep increment
 // RUN: not ./clc -fno-such-option %s 2>&1 | grep 'unknown argument'

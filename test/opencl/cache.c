@@ -11,6 +11,11 @@
 // RUN: echo '#define VALUE 7' > late/value.h && %{run} first | grep -x '7, and some process ran'
 // RUN: echo '#define VALUE 8' > early/value.h && %{run} first | grep -x '8, and some process ran'
 
+// A link to a header, and a copy of it.
+// RUN: printf '#pragma once\n#ifdef SEEN\n#undef VALUE\n#define VALUE 2\n#else\n#define SEEN\n#define VALUE 1\n#endif\n' > late/once.h
+// RUN: printf '#include <once.h>\n#include <again.h>\n' > early/value.h && ln -s once.h late/again.h && %{run} first | grep '^1,'
+// RUN: unlink late/again.h && cp late/once.h late/again.h && %{run} first | grep '^2,'
+
 // Only a real use of the clock keeps a source out of the cache.
 // RUN: echo '#define VALUE 9 // __TIME__' > early/value.h && %{run} first && %{run} first | grep -x '9, and no process ran'
 // RUN: echo '#define VALUE sizeof(__TIME__)' > early/value.h && %{run} first && %{run} first | grep -x '9, and some process ran'

@@ -51,6 +51,22 @@ static void a_free_beside_indirect_access(enum Declared declared) {
 static atomic_int steps, has_seen_enough;
 
 // It goes on until the main thread, which started it, has seen enough.
+static void declared_memory_stays_however_much_is_kept(void) {
+  void *other = clSVMAlloc(context, 0, 300 << 20, 0), *block = clSVMAlloc(context, 0, LARGE, 0);
+  uintptr_t table[] = {(uintptr_t)block, 0};
+  *(int *)block = 4;
+  cl_kernel kernel = kernel_of(program, "through");
+  cl_event gate = new_gate();
+  OK(clSetKernelArgSVMPointer(kernel, 0, table));
+  OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof block, &block));
+  OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){1}, NULL, 1, &gate, NULL));
+  clSVMFree(context, other);
+  clSVMFree(context, block);
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  OK(clFinish(queue));
+  assert(table[1] == 5);
+}
+
 static void CL_CALLBACK step(cl_event done, cl_int status, void *buffer) {
   assert(status == CL_COMPLETE);
   if (done)
@@ -164,6 +180,7 @@ int main(void) {
   for (enum Declared declared = BY_KIND; declared <= OTHER_KIND; declared++)
     a_free_beside_indirect_access(declared);
   each_released_buffer_waits_for_its_own_command();
+  declared_memory_stays_however_much_is_kept();
   chains_of_callbacks();
   OK(clFinish(queue));
   destructors_follow_commands_and_each_other();

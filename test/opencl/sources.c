@@ -47,6 +47,8 @@ static void inline_functions(void) {
                        "kernel void k(global int *p) { *p = one() + sum(-3 * *p); }";
   assert(result(source, "") == 7 && result(source, "-cl-opt-disable") == 7 && result(source, "-O0 -g") == 7);
 
+  assert(result("inline kernel void k(global int *p) { *p = 7; }", "") == 7);
+
   // Each source keeps its own.
   cl_program parts[] = {from_source("inline int f(void) { return 1; } int g(void) { return f(); }"),
                         from_source("inline int f(void) { return 20; } int g(void);"
@@ -57,6 +59,7 @@ static void inline_functions(void) {
 }
 
 static void undefined_functions(void) {
+  assert(result("int f(int); int g(int on) { return on ? f(1) : 7; } kernel void k(global int *p) { *p = g(0); }", "") == 7);
   const char *declarations[] = {"int f(int);", "__attribute__((overloadable)) int f(int);", "int __f(int);\n#define f __f"};
   for (int i = 0; i < 3; i++) {
     char source[200];
@@ -75,6 +78,7 @@ static void warnings(void) {
   assert(result_of(program, "k") == 255 && strstr(build_log(program), "warning: incompatible pointer types"));
   assert(!*build_log(build(from_source(source), "-Wall -Wno-incompatible-pointer-types -Werror")));
   assert(strstr(log_of_failure(source, "-Werror"), "error: incompatible pointer types"));
+  assert(result("kernel void k(global int *p) { *p = 7; }", "-Wsystem-headers -Werror -g -s k.cl") == 7);
   EXPECT(CL_INVALID_BUILD_OPTIONS, clBuildProgram(from_source(source), 0, NULL, "-Wp,-MD,rule", NULL, NULL));
 }
 

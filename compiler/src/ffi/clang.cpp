@@ -6,6 +6,7 @@
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
@@ -101,6 +102,14 @@ struct ClockWatch final : PPCallbacks {
 struct InlineKeeper final : ASTConsumer {
   std::vector<std::string> &names;
   explicit InlineKeeper(std::vector<std::string> &names) : names(names) {}
+  // Nothing in the source need refer to a kernel, so an `inline` one would not be emitted at all.
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group)
+      if (auto *function = dyn_cast<FunctionDecl>(declaration); function && function->hasAttr<DeviceKernelAttr>())
+        for (FunctionDecl *each : function->redecls())
+          each->setInlineSpecified(false);
+    return true;
+  }
   void HandleTranslationUnit(ASTContext &context) override {
     if (context.getDiagnostics().hasErrorOccurred())
       return;
@@ -113,6 +122,17 @@ struct InlineKeeper final : ASTConsumer {
         names.push_back(symbols.getName(function));
       }
     }
+  }
+};
+
+// Clang's own headers are no files, so a rule for make must not name them.
+struct RuleWriter final : DependencyFileGenerator {
+  std::string ownFolder;
+  RuleWriter(const DependencyOutputOptions &options, std::string ownFolder)
+      : DependencyFileGenerator(options), ownFolder(std::move(ownFolder)) {}
+  void maybeAddDependency(StringRef path, bool fromModule, bool isSystem, bool isModuleFile, bool isMissing) override {
+    if (!path.starts_with(ownFolder))
+      DependencyFileGenerator::maybeAddDependency(path, fromModule, isSystem, isModuleFile, isMissing);
   }
 };
 
@@ -175,10 +195,14 @@ extern "C" llvm::Module *ncpuCompileOpenClC(llvm::LLVMContext *context, Job *job
   invocation->getCodeGenOpts().DisableFree = false;
   // Clang's optimizer knows nothing of other work-items.
   invocation->getCodeGenOpts().DisableLLVMPasses = true;
-  // Clang's own headers are no files, so a rule for make must not name them.
-  invocation->getDependencyOutputOpts().IncludeSystemHeaders = false;
 
   CompilerInstance clang(invocation);
+  if (DependencyOutputOptions &rule = invocation->getDependencyOutputOpts(); !rule.OutputFile.empty()) {
+    clang.addDependencyCollector(std::make_shared<RuleWriter>(rule, invocation->getHeaderSearchOpts().ResourceDir));
+    rule.OutputFile.clear();
+  }
+  if (invocation->getCodeGenOpts().TimePasses)
+    clang.createFrontendTimer();
   clang.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<Files>(*job));
   clang.createDiagnostics();
   Action action(context, *job);

@@ -21,6 +21,8 @@ pub fn detach_from_parent() -> UnixStream {
         closefrom(libc::STDERR_FILENO + 1);
         libc::sigemptyset(none.as_mut_ptr());
         libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());
+        // Files in memory count against the limit on size too, and the error then names the cause.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
         UnixStream::from_raw_fd(libc::STDIN_FILENO)
     }
 }

@@ -25,7 +25,7 @@ pub fn clSVMAlloc(
 
 /// The memory stays until the commands that may use it have finished.
 pub fn clSVMFree(context: Handle<Context>, address: Address) {
-    let _ = context.get().map(|context| context.allocations.release(address.pointer()));
+    let _ = context.get().map(|context| context.release_memory(address));
 }
 
 pub fn clEnqueueSVMFree(
@@ -40,7 +40,7 @@ pub fn clEnqueueSVMFree(
     let queue = order.queue.clone();
     let free = move || {
         if callback.is_null() {
-            addresses.iter().for_each(|address| _ = queue.context.allocations.release(address.pointer()));
+            addresses.iter().for_each(|address| _ = queue.context.release_memory(*address));
         } else {
             callback.call(queue.handle(), &mut addresses);
         }

@@ -66,7 +66,7 @@ fn allocate(
 
 pub fn clMemFreeINTEL(context: Handle<Context>, address: Address) -> Result {
     let context = context.get()?;
-    if address.is_null() { Ok(()) } else { context.allocations.release(address.pointer()).map_err(code_of) }
+    if address.is_null() { Ok(()) } else { context.release_memory(address) }
 }
 
 pub fn clMemBlockingFreeINTEL(context: Handle<Context>, address: Address) -> Result {

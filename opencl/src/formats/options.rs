@@ -12,8 +12,9 @@ const MATH_OPTIONS: [&str; 6] = [
     "-cl-mad-enable",
 ];
 /// Options for which Clang has the same name, and that linking does not take.
-const COMPILER_OPTIONS: [&str; 8] = [
+const COMPILER_OPTIONS: [&str; 9] = [
     "-g",
+    "-gline-tables-only",
     "-cl-single-precision-constant",
     "-cl-strict-aliasing",
     "-cl-std=CL1.0",
@@ -23,7 +24,8 @@ const COMPILER_OPTIONS: [&str; 8] = [
     "-cl-std=CL3.0",
 ];
 /// These allow something that ncpu does not do, or ask for what it always does.
-const IGNORED_OPTIONS: [&str; 5] = [
+const IGNORED_OPTIONS: [&str; 6] = [
+    "-profiling",
     "-cl-denorms-are-zero",
     "-cl-no-subgroup-ifp",
     "-cl-uniform-work-group-size",
@@ -64,6 +66,8 @@ impl Options {
                 (name, Step::Compile) if COMPILER_OPTIONS.contains(&name) => {
                     common.for_clang.push(name.into())
                 }
+                // With Intel's drivers it names a file to which the debugger is to refer.
+                ("-s", Step::Compile) => _ = words.next().ok_or("the option -s needs a value")?,
                 ("-create-library", Step::Link) => options.creates_library = true,
                 ("-enable-link-options", Step::Link) => enables_link_options = true,
                 ("-g", Step::Link) => {}

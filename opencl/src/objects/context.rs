@@ -9,7 +9,7 @@ use ncpu_runtime::{Allocations, Span};
 
 use super::{Device, IndirectLaunches};
 use crate::cl::*;
-use crate::error::{Result, require};
+use crate::error::{Result, code_of, require};
 use crate::ffi::{Address, Callback, ErrorCallback, Handle, Kind, Ref};
 
 pub struct Context {
@@ -42,6 +42,13 @@ impl Context {
     #[inline]
     pub fn require_same(&self, other: &Self) -> Result {
         require(ptr::eq(self, other), CL_INVALID_CONTEXT)
+    }
+
+    /// Waits for nothing. The memory stays for the commands that may use it.
+    pub fn release_memory(&self, address: Address) -> Result {
+        let (span, label) = self.allocations.find(address.pointer()).ok_or(CL_INVALID_VALUE)?;
+        let declared_users = || self.indirect_launches.reaching(span, label.kind);
+        self.allocations.release(address.pointer(), declared_users).map_err(code_of)
     }
 
     /// Bytes that start in one of the context's allocations must end in it too.

@@ -1,11 +1,12 @@
 //! Describes a linked program to a host that must know its kernels before any has been lowered.
 
 use inkwell::module::Module as LlvmModule;
-use ncpu_protocol::{Interface, KernelInterface, Parameter, Variable};
+use ncpu_protocol::{Interface, KernelInterface, Options, Parameter, Variable};
 
 use super::sharing;
-use crate::llvm::{Function, Linkage, Module, Operand, Value};
+use crate::llvm::{Function, Linkage, Module, Operand, OwnedModule, Value};
 use crate::model::address_space::GLOBAL_SPACE;
+use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::{kernel, kernel_function};
 use crate::stages::builtins;
@@ -15,8 +16,11 @@ use crate::stages::retarget::isolate;
 /// SPIR-V's decoration `HostAccessINTEL`, by its provisional number and its final one.
 const HOST_ACCESS: [i64; 2] = [6147, 6188];
 
+const DROP_DEAD_CODE: &str =
+    "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce";
+
 /// Checks the program, gives what came from SPIR-V the form that the stages know, and describes it.
-pub fn open(whole: &LlvmModule, is_in_host_library: fn(&[u8]) -> bool) -> Result<Interface> {
+pub fn open(whole: &LlvmModule, optimizes: bool, is_in_host_library: fn(&[u8]) -> bool) -> Result<Interface> {
     let module = Module::of(whole);
     module.globals().for_each(name_device_global);
     drop_fallback_assert(module);
@@ -26,7 +30,18 @@ pub fn open(whole: &LlvmModule, is_in_host_library: fn(&[u8]) -> bool) -> Result
     inline.for_each(|function| function.internalize());
     let is_from_spirv = whole.get_global_metadata_size("spirv.MemoryModel") > 0;
     // OpenCL C cannot refer to the host, but SYCL's device code calls the C library by name.
-    refuse_undefined(module, |name| is_from_spirv && is_in_host_library(name))?;
+    let is_importable = |name: &[u8]| is_from_spirv && is_in_host_library(name);
+    if let Err(errors) = refuse_undefined(module, is_importable) {
+        if !optimizes {
+            return Err(errors);
+        }
+        // Other drivers judge only what their optimizer leaves, and programs count on that.
+        let copy = OwnedModule::copy_of(module);
+        let context = Context::new(copy.module(), Options::default())?;
+        isolate::run(&context)?;
+        context.run_llvm(DROP_DEAD_CODE)?;
+        refuse_undefined(copy.module(), is_importable)?;
+    }
 
     let variable = |global| {
         let name = isolate::device_global_name(global)?.into();

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use super::Block;
 use crate::error::{Result, error};
 use crate::fork::Lock;
-use crate::queue::pending;
+use crate::queue::{Event, pending};
 use crate::transfer::Span;
 
 /// Once this much freed memory is being kept for unfinished commands, a free waits for them instead.
@@ -62,11 +63,14 @@ impl<Label: Send> Allocations<Label> {
         Ok(())
     }
 
-    /// Frees the allocation that starts at the address, and waits for nothing.
-    pub fn release(&self, address: *const c_void) -> Result<()> {
+    /// Frees the allocation that starts at the address, and waits for nothing. However much is being kept, the block stays
+    /// for its users, and for the commands that `declared_users` gives for it.
+    pub fn release(&self, address: *const c_void, declared_users: impl FnOnce() -> Vec<Event>) -> Result<()> {
         let block = self.take(address)?;
         if pending::kept_bytes() < MAX_KEPT_BYTES {
             keep(block);
+        } else {
+            pending::keep_for(&declared_users(), Arc::new(block));
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ const GRACE: Duration = Duration::from_millis(500);
 /// A command that has been ready for this long has found no free worker.
 const STARVED_AFTER: Duration = Duration::from_millis(50);
 const POLL_INTERVAL: Duration = Duration::from_micros(500);
-/// Callbacks that have caused this many more, and have outlasted the patience, are taken to go on for ever.
+/// Callbacks that have caused this many more, and have outlasted the patience, may be waiting for a destructor to stop them.
 const LONG_CHAIN: usize = 100;
 
 thread_local! {
@@ -49,15 +49,31 @@ impl Drop for FirstWait {
     }
 }
 
+/// The thread that ends the process may never submit a command, and callbacks need none.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static ON_LOAD: extern "C" fn() = {
+    extern "C" fn on_load() {
+        install();
+        watch_this_thread();
+    }
+    on_load
+};
+
+fn install() {
+    // SAFETY: the handler's code is never unloaded.
+    unsafe { libc::atexit(second_wait) };
+}
+
+pub fn watch_this_thread() {
+    let _ = FIRST_WAIT.try_with(|_| ());
+}
+
 /// For each command that does not run at once.
 pub fn prepare() {
-    fn install() {
-        // SAFETY: the handler's code is never unloaded.
-        unsafe { libc::atexit(second_wait) };
-    }
     static HANDLER: Lazy<()> = Lazy::new(install);
     let () = *HANDLER;
-    let _ = FIRST_WAIT.try_with(|_| ());
+    watch_this_thread();
     // The command comes from a later destructor.
     if HAS_WAITED.replace(false) {
         install();
@@ -65,6 +81,9 @@ pub fn prepare() {
 }
 
 extern "C" fn second_wait() {
+    if pending::are_left_running() {
+        return;
+    }
     if let Err(dropped) = Wait::new(true).run() {
         pending::leave_running();
         say(&format!("the program is ending without {dropped}"));
@@ -143,8 +162,11 @@ impl Wait {
             self.originals = (originals, Instant::now(), calls.begun);
         }
         let allowed = if self.is_last { self.patience } else { GRACE };
-        if self.originals.1.elapsed() > allowed && calls.begun - self.originals.2 > LONG_CHAIN {
-            return Err(format!("{left}: callbacks have gone on causing others for {allowed:?}"));
+        if self.originals.1.elapsed() > self.patience && calls.begun - self.originals.2 > LONG_CHAIN {
+            if !self.is_last {
+                return Err(left);
+            }
+            self.explain("the program will end when its callbacks stop causing others");
         }
 
         if still > STARVED_AFTER && self.rescue(at(Stage::Ready)) {
@@ -152,8 +174,8 @@ impl Wait {
             return Ok(());
         }
         if calls.is_any_free && (self.is_last || still <= self.patience) {
-            if still > self.patience && !std::mem::replace(&mut self.has_explained, true) {
-                say("the program will end when a callback or a host function has returned");
+            if still > self.patience {
+                self.explain("the program will end when a callback or a host function has returned");
             }
             return Ok(());
         }
@@ -171,6 +193,12 @@ impl Wait {
             Err(format!("{left}: nothing has moved for {limit:?}, since {cause}"))
         } else {
             Ok(())
+        }
+    }
+
+    fn explain(&mut self, text: &str) {
+        if !std::mem::replace(&mut self.has_explained, true) {
+            say(text);
         }
     }
 

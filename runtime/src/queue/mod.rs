@@ -73,6 +73,7 @@ struct Contents {
 
 impl Queue {
     pub fn new(device: &Device, options: QueueOptions) -> Self {
+        exit::watch_this_thread();
         Self {
             device: device.clone(),
             options,

@@ -262,7 +262,7 @@ pub fn access_chain(reader: &mut Reader, instruction: &Instruction) -> Result<Va
         UntypedInBoundsAccessChainKHR,
         UntypedInBoundsPtrAccessChainKHR,
     ]);
-    let (ty, base, path) = if is_typed {
+    let (mut ty, base, path) = if is_typed {
         let ([base], path) = instruction.split()?;
         (reader.pointee_of(base)?, base, path)
     } else {
@@ -270,6 +270,18 @@ pub fn access_chain(reader: &mut Reader, instruction: &Instruction) -> Result<Va
         (reader.ty(ty)?, base, path)
     };
     let mut indices = reader.values(path)?;
+    // For a constant, LLVM's producers give an offset in bytes, and show that only in the result's type. In a valid
+    // module, these indices cannot lead to a byte.
+    let byte = ir.int(8)?;
+    if is_typed && has_element && reader.pointee(instruction.result_type).is_ok_and(|result| result == byte) {
+        match indices.len() {
+            1 => ty = byte,
+            2 if !ty.is_struct() && ty.member(0).is_some_and(|element| element != byte) => {
+                ty = ir.array(byte, ir.size(ty)?)?
+            }
+            _ => {}
+        }
+    }
     if !has_element {
         indices.insert(0, ir.i32(0));
     }

@@ -85,7 +85,8 @@ unsafe fn fill(
         return ur::UR_RESULT_ERROR_INVALID_NULL_POINTER;
     }
     if getter == "urGetAdapterProcAddrTable" {
-        set_tables(table.cast());
+        // SAFETY: this is the first table.
+        unsafe { set_tables(table.cast()) };
     }
     // SAFETY: the caller's promise.
     unsafe { table.copy_from_nonoverlapping(functions.as_ptr(), functions.len()) };

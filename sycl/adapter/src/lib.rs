@@ -6,20 +6,31 @@
 #![deny(unsafe_code)]
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "the API's own names and parameters")]
 
+#[forbid(unsafe_code)]
 mod buffer;
+#[forbid(unsafe_code)]
 mod context;
+#[forbid(unsafe_code)]
 mod device;
+#[forbid(unsafe_code)]
 mod event;
 #[allow(unsafe_code)]
 mod exports;
 #[allow(unsafe_code)]
 mod ffi;
+#[forbid(unsafe_code)]
 mod kernel;
+#[forbid(unsafe_code)]
 mod manifests;
+#[forbid(unsafe_code)]
 mod partition;
+#[forbid(unsafe_code)]
 mod platform;
+#[forbid(unsafe_code)]
 mod program;
+#[forbid(unsafe_code)]
 mod queue;
+#[forbid(unsafe_code)]
 mod usm;
 
 /// The types of the toolchain's `ur_api.h`.

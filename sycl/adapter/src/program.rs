@@ -157,6 +157,9 @@ pub fn urEnqueueDeviceGlobalVariableWrite(
     HostAt { offset, host }: HostAt,
     events: Events,
 ) -> Result {
+    // The SYCL library remembers by a program's address that it has initialized the variable, even once the program has
+    // gone. So no later program may have that address.
+    std::mem::forget(Arc::downgrade(&program));
     program.with_device_global(name, &queue.device, |variable| {
         let copy = Work::copy(variable.part(offset, host.size())?, host.memory()?);
         queue.submit_or_run(blocks, UR_COMMAND_DEVICE_GLOBAL_VARIABLE_WRITE, events, copy)

@@ -16,7 +16,9 @@ use ncpu_boundary::{Alike, Fault, parameters};
 /// The loader's own copy of our tables, laid end to end.
 static TABLES: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
 
-pub fn set_tables(first: *mut c_void) {
+/// # Safety
+/// `first` is the loader's copy of our first table.
+pub unsafe fn set_tables(first: *mut c_void) {
     TABLES.store(first, Ordering::Relaxed);
 }
 

@@ -1,6 +1,6 @@
 //! What the adapter must know of the executable and the shared libraries in this process.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr;
@@ -39,6 +39,23 @@ pub fn describe(address: *const c_void) -> String {
     let name =
         |found: libc::Dl_info| unsafe { CStr::from_ptr(found.dli_fname) }.to_string_lossy().into_owned();
     find(address).map_or("the program".to_owned(), name)
+}
+
+/// The definition of a symbol that the executable or library at an address would bind to.
+pub fn definition_for(user: *const c_void, symbol: &str) -> Option<*const c_void> {
+    let (symbol, user) = (CString::new(symbol).ok()?, find(user)?);
+    // SAFETY: the names are C strings. With `RTLD_NOLOAD` no code runs, and only that reference is given up.
+    unsafe {
+        let mut found = libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr());
+        let own = libc::dlopen(user.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD);
+        if !own.is_null() {
+            if found.is_null() {
+                found = libc::dlsym(own, symbol.as_ptr());
+            }
+            libc::dlclose(own);
+        }
+        (!found.is_null()).then_some(found.cast_const())
+    }
 }
 
 /// Keeps the library that holds an address loaded until the process ends.
