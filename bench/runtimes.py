@@ -24,6 +24,8 @@ TITLES = {
     "pocl": "PoCL",
     "intel-unrounded": "Intel unrounded",
     "ncpu-opencl": "ncpu's OpenCL",
+    "baseline": "Baseline",
+    "baseline-opencl": "Baseline's OpenCL",
 }
 # What holds ncpu, and Intel's runtime and PoCL, to AVX2.
 AVX2_FLAGS = ["-march=haswell"]
@@ -45,6 +47,12 @@ class Program:
 
 def dpcpp() -> Path:
     return Path(os.environ["NCPU_DPCPP"])
+
+
+def baseline() -> Path:
+    if "NCPU_BASELINE" not in os.environ:
+        raise BenchError("set NCPU_BASELINE to the prefix of the installation to compare with")
+    return Path(os.environ["NCPU_BASELINE"]).resolve()
 
 
 def icpx() -> list[str | Path]:
@@ -74,6 +82,9 @@ def build(runtime: str, name: str, source: Path, link_flags: Sequence[str] = ())
         early = [flag for flag in link_flags if flag.startswith(("-Rpass", "-fncpu-check"))]
         fat = make(OUTPUT / f"{name}.o", [NCPU_CXX, *FLAGS, *early, "-c", source], [NCPU_CXX, *sources])
         path = make(OUTPUT / f"{name}-ncpu", [NCPU_CXX, *FLAGS, *link_flags, fat], [NCPU_CXX, PLUGIN, fat])
+    elif runtime == "baseline":
+        compiler, plugin = baseline() / "bin/ncpu-cxx", baseline() / "lib/libncpu.so"
+        path = make(OUTPUT / f"{name}-baseline", [compiler, *FLAGS, *link_flags, source], [plugin, *sources])
     else:
         path = make(OUTPUT / f"{name}-opencl", [*icpx(), *FLAGS, source], sources)
     return Program(runtime, path, environment(runtime))
@@ -82,9 +93,11 @@ def build(runtime: str, name: str, source: Path, link_flags: Sequence[str] = ())
 def environment(runtime: str) -> dict[str, str]:
     selecting = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_ALLOWLIST", "OCL_ICD_")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(selecting)}
-    if runtime == "ncpu":
+    if runtime in ("ncpu", "baseline"):
         return inherited | {"SYCL_NATIVE_CPU_HOST_THREADS": str(THREADS)}
     others = {"pocl": (Path(os.environ["POCL"]), "libpocl.so.*"), "ncpu-opencl": (STAGE, "libncpu_opencl.so")}
+    if runtime == "baseline-opencl":
+        others[runtime] = (baseline(), "libncpu_opencl.so")
     root, pattern = others.get(runtime, (Path(os.environ["INTEL_RUNTIME"]), "libintelocl.so"))
     driver = next((root / "lib").rglob(pattern), None)
     if driver is None:
