@@ -10,7 +10,7 @@ from runtimes import (
     OUTPUT,
     PLUGIN,
     STAGE,
-    BenchError,
+    TITLES,
     Program,
     build,
     environment,
@@ -20,7 +20,6 @@ from table import Table
 
 SOURCES = Path(__file__).resolve().parent / "launch"
 ROUNDS = 3
-ADAPTER = "libur_adapter_native_cpu.so.0"
 
 
 def medians(programs: Sequence[Program]) -> list[dict[str, float]]:
@@ -58,30 +57,27 @@ def c_api() -> Table:
     return table
 
 
-def through_sycl(with_intel: bool) -> Table:
-    runtimes = ["ncpu", "intel"] if with_intel else ["ncpu"]
-    ours, *peers = medians([build(runtime, "launch", SOURCES / "through_sycl.cpp") for runtime in runtimes])
-    peer_headings = ["Intel, ns", "Intel / ncpu"] if with_intel else []
+def through_sycl(others: Sequence[str]) -> Table:
+    ours, *peers = medians([build(runtime, "launch", SOURCES / "through_sycl.cpp") for runtime in ["ncpu", *others]])
+    peer_headings = [heading for peer in others for heading in (f"{TITLES[peer]}, ns", f"{TITLES[peer]} / ncpu")]
     table = Table(["SYCL, 256 items", "ncpu, ns", "Floor, ns", "ncpu / floor", *peer_headings])
     for name, title in [("wait", "Launch and wait"), ("stream", "Back to back")]:
         floor = ours[f"{name}-floor"]
         cells = [title, f"{ours[name]:.0f}", f"{floor:.0f}", f"{ours[name] / floor:.2f}"]
         for peer in peers:
-            cells += [f"{peer[name]:.0f}", f"{peer[name] / ours[name]:.1f}"]
+            cells += [f"{peer[name]:.0f}", f"{peer[name] / ours[name]:.2f}"]
         table.add(cells)
     return table
 
 
-def deferred(baseline: Path | None) -> Table:
-    """Compares with running each command inside `submit`, or with the adapter of another installation."""
+def deferred(with_baseline: bool) -> Table:
+    """Compares with running each command inside `submit`, or with another installation."""
     ours = build("ncpu", "deferred", SOURCES / "deferred.cpp")
-    if baseline is None:
-        title, setting = "Synchronous", {"NCPU_SYNCHRONOUS": "1"}
-    elif (baseline / "lib" / ADAPTER).exists():
-        title, setting = "Baseline", {"LD_LIBRARY_PATH": str((baseline / "lib").resolve())}
+    if with_baseline:
+        title, rival = "Baseline", build("baseline", "deferred", SOURCES / "deferred.cpp")
     else:
-        raise BenchError(f"there is no lib/{ADAPTER} in {baseline}")
-    own, other = medians([ours, Program("ncpu", ours.path, ours.environment | setting)])
+        title, rival = "Synchronous", Program("ncpu", ours.path, ours.environment | {"NCPU_SYNCHRONOUS": "1"})
+    own, other = medians([ours, rival])
     table = Table(["SYCL, kernels with a loop", "ncpu", title, "Ratio"], first_width=44)
     for name, row in [
         ("submit", "Submit of a long kernel, µs"),
@@ -97,9 +93,9 @@ def deferred(baseline: Path | None) -> Table:
     return table
 
 
-def run(peers: Sequence[str], baseline: Path | None) -> list[Table]:
+def run(peers: Sequence[str]) -> list[Table]:
     first = c_api()
     print()
-    second = through_sycl("intel" in peers)
+    second = through_sycl(peers)
     print()
-    return [first, second, deferred(baseline)]
+    return [first, second, deferred("baseline" in peers)]

@@ -57,8 +57,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     for command, peers in [(kernels, "intel,pocl"), (start, "intel"), (driver, "intel,pocl")]:
         choices = f"some of {','.join(PEERS)}, or none (default: {peers})"
         command.add_argument("--peers", type=list_of(PEERS), default=peers, help=choices)
-    launch.add_argument("--peers", type=list_of(["intel"]), default="intel", help="intel (the default) or none")
-    launch.add_argument("--baseline", type=Path, metavar="PREFIX", help="another installation of ncpu to compare with")
+    launch.add_argument("--peers", type=list_of(["intel", "baseline"]), default="intel", help="some of intel,baseline, or none (default: intel)")
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
     for command in (kernels, launch, start, driver, compiling, races):
@@ -103,7 +102,7 @@ def main() -> None:
         if options.command == "kernels":
             run_kernels(options)
         elif options.command == "launch":
-            save(launch_cost.run(options.peers, options.baseline), options.markdown)
+            save(launch_cost.run(options.peers), options.markdown)
         elif options.command == "startup":
             save([startup.run(options.peers)], options.markdown)
         elif options.command == "opencl":

@@ -139,7 +139,7 @@ impl Compiler {
     /// left for [`compile`](Self::compile) to meet again.
     pub fn compile_ahead(&self, pieces: &[Arc<Piece>]) {
         let Some(lanes) = &self.threads.own().ahead else { return };
-        for piece in pieces {
+        for piece in pieces.iter().filter(|piece| !piece.is_expected.swap(true, Ordering::Relaxed)) {
             let (route, piece) = (Arc::clone(&self.route), Arc::downgrade(piece));
             // Without a thread, the piece is compiled when it is needed.
             let _ = lanes.submit(move |lane| compile_if_untouched(&route, &piece, lane), drop);
@@ -199,16 +199,18 @@ impl Compiler {
     }
 }
 
-/// Gives up once the piece's module has gone, or another thread has overtaken this one.
+/// Gives up once the piece is no longer expected, its module has gone, or another thread has overtaken this one.
 fn compile_if_untouched(route: &Arc<Route>, piece: &Weak<Piece>, lane: &mut Lane) -> Option<()> {
-    let piece = piece.upgrade().filter(|piece| piece.lowered().is_none())?;
+    let is_wanted =
+        |piece: &Arc<Piece>| piece.is_expected.load(Ordering::Relaxed) && piece.lowered().is_none();
+    let piece = piece.upgrade().filter(is_wanted)?;
     let turn = piece.try_turn()?;
     let tick = |has_moved| {
         if has_moved {
             turn.note_progress();
         }
         // This function and its turn hold two.
-        Arc::strong_count(&piece) > 2 && piece.lowered().is_none()
+        Arc::strong_count(&piece) > 2 && is_wanted(&piece)
     };
     piece.keep(Order::new(route, piece.step()).fulfil(lane, &tick).ok()?);
     Some(())

@@ -1,7 +1,7 @@
 //! Device code once it is cut into pieces.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -32,6 +32,8 @@ pub struct Piece {
     plan: Arc<Plan>,
     /// 0 while no thread compiles it. The one that does raises this as it makes progress.
     progress: AtomicU64,
+    /// Whether it is still to be compiled ahead.
+    pub(crate) is_expected: AtomicBool,
     lowered: OnceBox<Made<Lowered>>,
 }
 
@@ -45,6 +47,7 @@ impl Module {
             code,
             plan: Arc::clone(&plan),
             progress: AtomicU64::new(0),
+            is_expected: AtomicBool::new(false),
             lowered: OnceBox::new(),
         };
         let pieces = split.product.into_iter().map(piece).map(Arc::new).collect();
@@ -65,6 +68,11 @@ impl Piece {
     /// The result, once any thread has made it. This neither waits nor allocates.
     pub fn lowered(&self) -> Option<&Made<Lowered>> {
         self.lowered.get()
+    }
+
+    /// Undoes [`Compiler::compile_ahead`](crate::Compiler::compile_ahead), even if the work has begun.
+    pub fn stop_expecting(&self) {
+        self.is_expected.store(false, Ordering::Relaxed);
     }
 
     pub(crate) fn step(&self) -> Lower {

@@ -26,4 +26,11 @@ int main(void) {
     usleep(10000);
   assert(result_of(program, "a") == 1 && result_of(program, "b") == 2 && result_of(program, "c") == 3);
   assert(!child_of(getpid()));
+
+  // So is a kernel that the program has created, though that puts the others off.
+  program = build(from_source("kernel void a(global int *p) { *p = 4; } kernel void b(global int *p) { *p = 5; }"), "");
+  kernel_of(program, "a");
+  kernel_of(program, "b");
+  while (entries() < 9)
+    usleep(10000);
 }

@@ -15,7 +15,9 @@ counted!(Kernel: clRetainKernel, clReleaseKernel);
 pub fn clCreateKernel(program: Handle<Program>, name: Text) -> Result<Handle<Kernel>> {
     let program = program.get()?;
     let (executables, name) = (program.executables()?, name.bytes().ok_or(CL_INVALID_VALUE)?);
-    Kernel::new(&program, &executables, name).map(Object::create)
+    let kernel = Kernel::new(&program, &executables, name)?;
+    executables.by_device.iter().for_each(|(_, executable)| executable.expect_kernel(name));
+    Ok(Object::create(kernel))
 }
 
 pub fn clCreateKernelsInProgram(

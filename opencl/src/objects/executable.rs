@@ -1,9 +1,10 @@
 //! A program that has been built. Each of its pieces is compiled and loaded when a kernel of it is first needed.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use ncpu_compile::Module;
+use ncpu_compile::{Module, Piece};
 use ncpu_protocol::steps::{Output, Plan};
 use ncpu_protocol::{Interface, Options};
 use ncpu_runtime::HeldKernel;
@@ -23,6 +24,7 @@ pub struct Executable {
     /// By a kernel's name, its position in the interface and that of its piece.
     numbers: HashMap<Vec<u8>, usize>,
     pieces: HashMap<Vec<u8>, usize>,
+    has_named_kernel: AtomicBool,
 }
 
 impl Executable {
@@ -43,17 +45,34 @@ impl Executable {
                 .collect(),
             interface,
             module,
+            has_named_kernel: AtomicBool::new(false),
         };
         // A program's only kernel is sure to be needed, and now its errors can still fail the build.
         if executable.code.len() == 1 {
             executable.load(0, log)?;
-        } else if executable.module.is_new {
-            toolchain::with_compiler(|compiler| {
-                compiler.compile_ahead(&executable.module.pieces);
-                Ok(())
-            })?;
+        } else {
+            executable.compile_ahead(&executable.module.pieces);
         }
         Ok(executable)
+    }
+
+    /// A program that asks for kernels by name seldom wants all, so from then on only those are compiled ahead.
+    pub fn expect_kernel(&self, name: &[u8]) {
+        let (pieces, position) = (&self.module.pieces, self.pieces[name]);
+        if !self.has_named_kernel.swap(true, Ordering::Relaxed) {
+            pieces[..position].iter().chain(&pieces[position + 1..]).for_each(|other| other.stop_expecting());
+        }
+        self.compile_ahead(&pieces[position..=position]);
+    }
+
+    fn compile_ahead(&self, pieces: &[Arc<Piece>]) {
+        if self.module.is_new && self.code.len() > 1 {
+            // The first launch meets any failure again.
+            let _ = toolchain::with_compiler(|compiler| {
+                compiler.compile_ahead(pieces);
+                Ok(())
+            });
+        }
     }
 
     /// A kernel's position in the interface.
