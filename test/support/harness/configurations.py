@@ -15,8 +15,9 @@ INPUT_FLAGS = {
     "lines": [*SHIPPED, "-gline-tables-only"],
     "optimised": ["-O2"],
     "debug": ["-O0", "-g"],
-    # By an older Clang, and then to SPIR-V and back.
-    "spirv": ["-O2"],
+    # By an older Clang, and then to SPIR-V and back. With type-based aliasing, that Clang drops
+    # stores to an array which it has merged with a copy of another type.
+    "spirv": ["-O2", "-fno-strict-aliasing"],
 }
 # LLVM's name, the machine, and the flags that a host needs to run the code.
 PROCESSORS = {
