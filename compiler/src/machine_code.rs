@@ -19,9 +19,8 @@ const DYNAMIC_LINKER: &CStr =
     if cfg!(target_arch = "x86_64") { c"ld-linux-x86-64.so.2" } else { c"ld-linux-aarch64.so.1" };
 
 /// Kernels are linked with the libraries themselves, so that they bind to the newest version of each function.
-/// On AArch64, glibc has libmvec only from 2.38 on.
 static HOST_LIBRARIES: LazyLock<Vec<SystemLibrary>> = LazyLock::new(|| {
-    let names = [c"libmvec.so.1", c"libm.so.6", c"libgcc_s.so.1", c"libc.so.6", DYNAMIC_LINKER];
+    let names = [c"libm.so.6", c"libgcc_s.so.1", c"libc.so.6", DYNAMIC_LINKER];
     names.into_iter().filter_map(SystemLibrary::open).collect()
 });
 

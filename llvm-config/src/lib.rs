@@ -53,7 +53,7 @@ pub fn search_for_shared_library() {
     println!("cargo::rustc-link-search=native={}", ask(&["--libdir"]));
 }
 
-pub fn is_cross_build() -> bool {
+fn is_cross_build() -> bool {
     env::var_os("HOST") != env::var_os("TARGET")
 }
 

@@ -1,9 +1,8 @@
 //! Compiles the library of built-ins, and the checker, to bitcode for no target in particular.
 
 use std::fs;
-use std::process::Command;
 
-use ncpu_llvm_config::{is_cross_build, out_folder, run, tool};
+use ncpu_llvm_config::{out_folder, run, tool};
 
 const LIBRARY: &[&str] = &[
     "library/library.cl",
@@ -35,8 +34,6 @@ const CLANG_OPTIONS: &[&str] = &[
 ];
 
 pub fn build() {
-    let glibc = glibc_minor_version().filter(|_| !is_cross_build());
-    println!("cargo:rustc-env=NCPU_GLIBC_MINOR={}", glibc.map(|minor| minor.to_string()).unwrap_or_default());
     for (name, arguments) in [("library", LIBRARY), ("checker", CHECKER)] {
         println!("cargo:rerun-if-changed={name}");
         let [text, bitcode] = ["ll", "bc"].map(|extension| out_folder().join(name).with_extension(extension));
@@ -52,10 +49,4 @@ fn without_target(ir: &str) -> String {
         |line: &&str| !["target ", "!llvm.", "!opencl."].iter().any(|start| line.starts_with(start));
     let lines: Vec<&str> = ir.lines().filter(is_kept).collect();
     lines.join("\n").replace(" spir_func ", " ").replace(" dso_local ", " ")
-}
-
-/// Decides which functions the vector math library has.
-fn glibc_minor_version() -> Option<u32> {
-    let output = Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?;
-    String::from_utf8_lossy(&output.stdout).trim().split('.').nth(1)?.parse().ok()
 }

@@ -56,22 +56,8 @@ VECTORS_OF(double)
 #define LIBM_BINARY(name)                                                                          \
   QUERY float libm_##name(float, float) __asm__(#name "f32");                                      \
   QUERY double libm_##name(double, double) __asm__(#name "f64");
-LIBM_UNARY(acos)
-LIBM_UNARY(asin)
-LIBM_UNARY(atan)
-LIBM_UNARY(cbrt)
-LIBM_UNARY(cos)
-LIBM_UNARY(exp10)
 LIBM_UNARY(lgamma)
-LIBM_UNARY(log)
-LIBM_UNARY(log10)
-LIBM_UNARY(log1p)
-LIBM_UNARY(log2)
-LIBM_UNARY(sin)
-LIBM_UNARY(tan)
-LIBM_BINARY(atan2)
 LIBM_BINARY(fmod)
-LIBM_BINARY(pow)
 LIBM_BINARY(remainder)
 
 enum { LOCAL_MEMORY_FENCE = 1, GLOBAL_MEMORY_FENCE = 2 };

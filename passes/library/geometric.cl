@@ -13,14 +13,12 @@ EACH_WIDE_FLOAT(DEFINE)
 // A power of two that brings a vector with this sum of squares to where the sum is exact enough, or
 // with a `direction` of -1 brings it back.
 HELPER float safe_scale(float squares, int direction) {
-  return squares == INFINITY  ? power_of_two(squares, -70 * direction)
-         : squares < 0x1p-100f ? power_of_two(squares, 100 * direction)
-                               : 1;
+  float unless_huge = squares < 0x1p-100f ? power_of_two(squares, 100 * direction) : 1;
+  return squares == INFINITY ? power_of_two(squares, -70 * direction) : unless_huge;
 }
 HELPER double safe_scale(double squares, int direction) {
-  return squares == INFINITY ? power_of_two(squares, -600 * direction)
-         : squares < 0x1p-900 ? power_of_two(squares, 600 * direction)
-                              : 1;
+  double unless_huge = squares < 0x1p-900 ? power_of_two(squares, 600 * direction) : 1;
+  return squares == INFINITY ? power_of_two(squares, -600 * direction) : unless_huge;
 }
 
 #define DEFINE(T, V)                                                                               \

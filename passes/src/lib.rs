@@ -29,7 +29,7 @@ pub mod whole;
 
 /// The names of built-in functions.
 pub mod builtins {
-    pub use crate::model::{mangling, vector_math};
+    pub use crate::model::mangling;
 }
 
 pub use passes::{ClangProcessor, Pass, run};

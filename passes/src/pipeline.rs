@@ -6,7 +6,7 @@ use crate::model::body::{self, Draft};
 use crate::model::context::Context;
 use crate::model::error::Result;
 use crate::stages::{
-    builtins, canonicalize, checks, entries, optimize, regions, scalar, state, variables, vectorize,
+    arithmetic, builtins, canonicalize, checks, entries, optimize, regions, scalar, state, variables, vectorize,
 };
 
 /// A place at which a run of the pipeline can begin or end.
@@ -39,6 +39,7 @@ pub fn run(context: &Context, steps: RangeInclusive<Step>) -> Result {
         context.stage("checks", |context| checks.instrument(context))?;
         context.stage("canonicalize", canonicalize::simplify)?;
         checks.follow_allocations(context);
+        context.stage("arithmetic", arithmetic::run)?;
     }
     if runs(Step::Variables) {
         context.stage("variables", variables::run)?;

@@ -13,6 +13,7 @@
 // LOG-NEXT: stage inline:
 // LOG-NEXT: stage checks:
 // LOG-NEXT: stage canonicalize:
+// LOG-NEXT: stage arithmetic:
 // LOG-NEXT: stage variables:
 // LOG-NEXT: stage state:
 // LOG-NEXT: stage regions:

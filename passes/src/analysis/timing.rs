@@ -11,13 +11,14 @@ use super::order::{Node, Order};
 use super::shapes::strides;
 use crate::llvm::{Block, Function, Opcode, Value};
 use crate::model::primitive::Primitives;
+use crate::model::routine::Routine;
 
 pub const ISSUE_WIDTH: f64 = 3.0;
 pub const TRIPS: f64 = 32.0;
 /// The cost per work-item of the loop that runs scalar code.
 pub const ITEM_OVERHEAD: f64 = 2.0;
-const MATH_CALL: f64 = 40.0;
-/// A helper is priced as a call of the math library, which is near enough within these limits.
+const OPAQUE_CALL: f64 = 40.0;
+/// A helper is priced as any other call, which is near enough within these limits.
 const MAX_HELPER_INSTRUCTIONS: usize = 256;
 const HELPER_DEPTH: u32 = 1;
 /// A copy is priced as one instruction, which is near enough up to this size.
@@ -42,8 +43,16 @@ pub fn scalar_cost(instruction: Value) -> f64 {
         Some(LLVMAtomicRMW | LLVMAtomicCmpXchg) => 20.0,
         _ if strides::is_division(instruction) && !instruction.is_speculatable() => 15.0,
         _ if instruction.intrinsic() == Some("llvm.sqrt") => 12.0,
-        _ if is_opaque_call(instruction) => MATH_CALL,
+        Some(LLVMCall) if Routine::called_by(instruction).is_some() => routine_cost(instruction),
+        _ if is_opaque_call(instruction) => OPAQUE_CALL,
         _ => 1.0,
+    }
+}
+
+fn routine_cost(call: Value) -> f64 {
+    match (Routine::called_by(call), call.callee()) {
+        (Some(Routine::Math), Some(routine)) => routine.instructions().map(scalar_cost).sum(),
+        _ => 2.0,
     }
 }
 
@@ -131,6 +140,7 @@ fn is_bounded(function: Function, depth: u32, primitives: &Primitives) -> bool {
             instruction.operand(2).as_int().is_some_and(|bytes| (0..=MAX_COPIED_BYTES).contains(&bytes))
         }
         _ if !is_opaque_call(instruction) || primitives.called_by(instruction).is_some() => true,
+        _ if Routine::called_by(instruction).is_some() => true,
         (_, Some(callee)) if !instruction.may_write() => {
             callee.is_declaration()
                 || (depth > 0

@@ -8,6 +8,7 @@ pub mod annotations;
 pub mod atomics;
 pub mod busy;
 pub mod control;
+pub mod estimate;
 pub mod heap;
 pub mod lanes;
 pub mod normalize;

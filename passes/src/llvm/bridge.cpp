@@ -222,6 +222,9 @@ void ncpuCopyFlags(Value *to, Instruction *from) {
 
 void ncpuDropUndefinedBehavior(Instruction *instruction) { instruction->dropUBImplyingAttrsAndMetadata(); }
 
+// LLVMSetFastMathFlags can only add flags.
+void ncpuClearFastMath(Instruction *instruction) { instruction->copyFastMathFlags(FastMathFlags()); }
+
 void ncpuDropPoisonFlags(Instruction *instruction) {
   instruction->dropPoisonGeneratingAnnotations();
   instruction->dropUBImplyingAttrsAndMetadata();

@@ -94,6 +94,7 @@ impl<'ir> Builder<'ir> {
         fn lshr(left: Value<'ir>, right: Value<'ir>) -> Value<'ir> = LLVMBuildLShr(left, right, c"") if left.ty() == right.ty();
         fn and(left: Value<'ir>, right: Value<'ir>) -> Value<'ir> = LLVMBuildAnd(left, right, c"") if left.ty() == right.ty();
         fn or(left: Value<'ir>, right: Value<'ir>) -> Value<'ir> = LLVMBuildOr(left, right, c"") if left.ty() == right.ty();
+        fn negate_float(value: Value<'ir>) -> Value<'ir> = LLVMBuildFNeg(value, c"");
         fn not(value: Value<'ir>) -> Value<'ir> = LLVMBuildNot(value, c"");
         fn freeze(value: Value<'ir>) -> Value<'ir> = LLVMBuildFreeze(value, c"");
         fn compare(predicate: Predicate, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> = LLVMBuildICmp(predicate, left, right, c"") if left.ty() == right.ty();

@@ -31,6 +31,9 @@ handle!(
 
 /// The bits of [`Value::fast_math`].
 pub mod fast_math {
+    pub const ALLOW_REASSOCIATION: u32 = 1;
+    pub const NO_NANS: u32 = 1 << 1;
+    pub const NO_INFINITIES: u32 = 1 << 2;
     pub const ALLOW_RECIPROCAL: u32 = 1 << 4;
     pub const ALLOW_CONTRACTION: u32 = 1 << 5;
     pub const APPROXIMATE: u32 = 1 << 6;
@@ -97,6 +100,7 @@ impl<'ir> Value<'ir> {
         pub fn is_non_negative(self) -> bool = LLVMGetNNeg(self) if self.is(Opcode::LLVMZExt);
         fn takes_fast_math(self) -> bool = LLVMCanValueUseFastMathFlags(self) if self.is_instruction();
         fn fast_math_flags(self) -> u32 = LLVMGetFastMathFlags(self) if self.takes_fast_math();
+        fn clear_fast_math(self) = ncpuClearFastMath(self) if self.takes_fast_math();
         fn set_fast_math_flags(self, flags: u32) = LLVMSetFastMathFlags(self, flags) if self.takes_fast_math();
 
         pub fn is_speculatable(self) -> bool = ncpuIsSpeculatable(self) if self.is_instruction();
@@ -228,6 +232,14 @@ impl<'ir> Value<'ir> {
     pub fn set_fast_math(self, flags: u32) {
         if self.is_instruction() && self.takes_fast_math() {
             self.set_fast_math_flags(flags);
+        }
+    }
+
+    pub fn keep_fast_math(self, kept: u32) {
+        let flags = self.fast_math();
+        if flags & !kept != 0 {
+            self.clear_fast_math();
+            self.set_fast_math_flags(flags & kept);
         }
     }
 

@@ -17,6 +17,6 @@ pub mod kernel_function;
 pub mod mangling;
 pub mod primitive;
 pub mod region;
+pub mod routine;
 pub mod subnormals;
 pub mod target;
-pub mod vector_math;

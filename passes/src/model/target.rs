@@ -124,6 +124,10 @@ impl Target {
         attributes.remove_string("tune-cpu");
     }
 
+    pub fn has_fma(&self) -> bool {
+        self.isa == VectorIsa::Neon || self.machine.enabled_features().iter().any(|feature| feature == "fma")
+    }
+
     /// The sub-group size of a kernel that requires none: one register of 32-bit lanes.
     pub fn default_sub_group_size(&self) -> u32 {
         self.isa.register_bits() / 32

@@ -8,6 +8,8 @@ pub mod canonicalize;
 
 pub mod checks;
 
+pub mod arithmetic;
+
 pub mod variables;
 
 pub mod state;

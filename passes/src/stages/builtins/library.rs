@@ -7,11 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::llvm::{Function, Linkage, Module, OwnedModule, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::mangling;
+use crate::model::routine::Routine;
+use crate::model::target::Target;
 
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bc"));
 
 /// Keeps a routine's name from clashing with a function of the module.
 const PREFIX: &str = "__ncpu.";
+const HAS_FMA: &str = "ncpu.has_fma";
 
 pub struct Library<'ir> {
     destination: Module<'ir>,
@@ -57,7 +60,7 @@ impl<'ir> Library<'ir> {
         Some(declaration)
     }
 
-    pub fn link(self) -> Result {
+    pub fn link(self, target: &Target) -> Result {
         let called: FxHashSet<String> = self.called.borrow().values().map(|routine| routine.name()).collect();
         let Some(Contents { source, .. }) = self.contents.into_inner().filter(|_| !called.is_empty()) else {
             return Ok(());
@@ -65,6 +68,13 @@ impl<'ir> Library<'ir> {
         // Make the other routines internal, so that the linker copies only those that the called ones use.
         for routine in source.module().definitions().filter(|routine| !called.contains(&routine.name())) {
             routine.set_linkage(Linkage::LLVMInternalLinkage);
+        }
+        let is_math = |routine: &Function| {
+            let attributes = routine.function_attributes();
+            attributes.has("noinline") && attributes.number("memory") == Some(0)
+        };
+        for routine in source.module().definitions().filter(is_math) {
+            if routine.name().contains("__ncpu_rare_") { Routine::Rare } else { Routine::Math }.mark(routine);
         }
         if !source.link_into(self.destination) {
             return Err(Error::new(ErrorKind::Internal, "the library of built-ins did not link").into());
@@ -76,6 +86,10 @@ impl<'ir> Library<'ir> {
             if routine.instructions().filter_map(Value::callee).any(is_convergent) {
                 routine.function_attributes().add("convergent");
             }
+        }
+        if let Some(query) = self.destination.function(HAS_FMA) {
+            let answer = self.destination.int(1).int(target.has_fma().into());
+            Vec::from_iter(query.calls()).into_iter().for_each(|call| call.replace_and_erase(answer));
         }
         log::debug!("linked {} library routines", called.len());
         Ok(())

@@ -6,7 +6,7 @@
 //!
 //! 1. `decode` reads the name of each declaration in use, once, and gives a dialect-free `Builtin`.
 //! 2. `lower` replaces each call with straight-line code: instructions, intrinsics, `ncpu.*`
-//!    primitives, and calls to glibc's math functions and to the routines of `library`.
+//!    primitives, and calls to the routines of `library` and to a few of glibc's math functions.
 //! 3. `library` links the routines that were called.
 //! 4. `ids` rewrites the queries of ids and sizes.
 //! 5. `imports` checks what is left for the linker.
@@ -21,6 +21,7 @@ mod intrinsics;
 mod library;
 mod lower;
 mod mask_variables;
+mod math_functions;
 mod one_group;
 mod opaque_types;
 mod subnormals;
@@ -140,7 +141,7 @@ fn replace_calls(context: &Context) -> Result {
     }
     all_of(errors)?;
     opaque_types::replace_with_pointers(module);
-    library.link()
+    library.link(&context.target)
 }
 
 fn check_uses(

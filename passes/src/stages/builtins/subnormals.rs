@@ -17,9 +17,6 @@ pub fn run(context: &Context) {
             function.instructions().filter(|&call| reaches_library(call)).for_each(flush_operands);
         } else {
             attributes.remove_string("denormal-fp-math");
-            // With fast math, LLVM would compute divisions and square roots from estimate instructions, which
-            // treat a subnormal as 0.
-            attributes.set_string("reciprocal-estimates", "none");
         }
     }
 }

@@ -16,6 +16,7 @@ use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel_function::{self, KERNEL_ATTRIBUTE};
 use crate::model::primitive::{Primitive, Primitives};
+use crate::model::routine::Routine;
 
 /// The most instructions that inlining may add to one kernel.
 const MAX_GROWTH: u64 = 1_000_000;
@@ -58,7 +59,7 @@ pub fn run(context: &Context, is_forced: bool) -> Result {
         let has = |attribute| function.function_attributes().has(attribute);
         let overrides =
             is_forced || (context.options.vectorizes() && size <= MAX_NOINLINE_SIZE && !has("cold"));
-        let is_allowed = (!has("noinline") || overrides) && !graph.recursive.contains(&function);
+        let is_allowed = (!has("noinline") || overrides) && !graph.recursive.contains(&function) && Routine::of(function).is_none();
         required.contains(&function) || ((context.options.optimizes() || is_forced) && is_cheap && is_allowed)
     };
     let least = Selection::new(&graph.order, is_required);

@@ -20,6 +20,7 @@ mod frame;
 mod group;
 mod one_group;
 mod range;
+mod routines;
 mod sweep;
 mod thread_state;
 
@@ -66,6 +67,7 @@ pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
         }
     }
     descriptors.finish();
+    routines::finish(context);
     checker::link_hooks(context)?;
     context.run_llvm("globaldce")
 }

@@ -20,7 +20,7 @@ use crate::model::subnormals;
 use crate::model::target::VectorIsa;
 
 /// The function attributes that a range entry copies from its kernel.
-const INHERITED: [&str; 3] = ["frame-pointer", "no-trapping-math", "no-signed-zeros-fp-math"];
+const INHERITED: [&str; 2] = ["frame-pointer", "no-trapping-math"];
 const PARAMETERS: [&str; 4] = ["args", "launch", "groups", "scratch"];
 /// LLVM's compile time grows faster than linearly with a function's size. In a kernel with more regions or
 /// more instructions than this, each region's loops are outlined into a function of their own.

@@ -14,7 +14,7 @@ use crate::{elf, link_command};
 /// The part of DPC++ that finds the adapters.
 const LOADER: &str = "libur_loader.so.0";
 /// What lowered code calls.
-const KERNEL_LIBRARIES: [&str; 2] = ["-lmvec", "-lm"];
+const KERNEL_LIBRARIES: [&str; 1] = ["-lm"];
 /// Libraries of DPC++ that others, such as oneMKL, need without having a run path to them.
 #[rustfmt::skip]
 const SUPPORT_LIBRARIES: &[&str] = &[

@@ -3,11 +3,11 @@
 
 use super::{Decoding, opencl};
 use crate::llvm::{Function, TypeKind};
-use crate::model::vector_math::math_function;
 use crate::stages::builtins::Refusal;
 use crate::stages::builtins::builtin::Builtin;
+use crate::stages::builtins::math_functions;
 
-/// The functions of `<math.h>` that OpenCL C has under the same name, apart from those that [`math_function`]
+/// The functions of `<math.h>` that OpenCL C has under the same name, apart from those that [`math_functions`]
 /// knows.
 #[rustfmt::skip]
 const MATH: &[&str] = &[
@@ -56,7 +56,7 @@ fn math_intrinsic(intrinsic: &str, function: Function) -> Option<Builtin> {
     let ty = function.value_type();
     let is_ours = match name {
         "ldexp" => ty.parameters()[1].scalar() == function.module().int(32),
-        _ => math_function(name).is_some(),
+        _ => math_functions::arity(name).is_some(),
     };
     let kind = ty.return_type().scalar().kind();
     (is_ours && matches!(kind, LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind))
@@ -72,7 +72,7 @@ fn libc(name: &str, function: Function) -> Option<Builtin> {
         "scalbn" => Some(Builtin::function("ldexp")),
         "scalbln" => Some(Builtin::function("__ncpu_scalbln")),
         "nearbyint" => Some(Builtin::function("rint")),
-        _ if MATH.contains(&name) || math_function(name).is_some() => Some(Builtin::function(name)),
+        _ if MATH.contains(&name) || math_functions::arity(name).is_some() => Some(Builtin::function(name)),
         _ => complex(COMPLEX.iter().find(|known| **known == name)?, is_float),
     };
     match name {

@@ -32,7 +32,7 @@ pub fn lower<'ir>(site: &mut Site<'_, 'ir>, name: &str, is_float: bool) -> Lower
     }
     let is_helper = name.starts_with("__");
     require(parts.len() == if is_helper || name == "cpow" { 4 } else { 2 })?;
-    // Call the `f64` alias, which only glibc defines, for the reason given in `model::vector_math`.
+    // Call the `f64` alias, which only glibc defines, since a link with `icpx` binds the plain name to another library.
     let symbol = if is_helper { name.to_owned() } else { format!("{name}f64") };
     let real =
         |name, parts: [Value<'ir>; 2]| function::apply(site, name, &parts.map(narrow).map(Operand::signed));

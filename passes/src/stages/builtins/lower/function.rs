@@ -1,12 +1,11 @@
-//! Lowers math and other numeric built-ins, mostly one element at a time, to an intrinsic, a call to glibc or
-//! a routine of our library.
+//! Lowers math and other numeric built-ins, mostly one element at a time, to an intrinsic, a routine of our
+//! library or a call to glibc.
 
 use super::site::{Lowered, Operand, Site, require, scalar_of, shaped_like};
 use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
-use crate::llvm::{FloatPredicate, Opcode, Type, Value};
+use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
-use crate::model::vector_math::math_function;
-use crate::stages::builtins::Refusal;
+use crate::stages::builtins::{Refusal, math_functions};
 
 /// The OpenCL name, the intrinsic and its number of arguments.
 const INTRINSICS: &[(&str, &str, usize)] = &[
@@ -28,14 +27,14 @@ const INTRINSICS: &[(&str, &str, usize)] = &[
 const GEOMETRIC: &[&str] =
     &["cross", "dot", "distance", "length", "normalize", "fast_distance", "fast_length", "fast_normalize"];
 
-/// The highest constant power that fast math turns into products.
-const MAX_EXPANDED_POWER: f64 = 16.0;
-/// The highest other constant power for which fast math uses a routine of ours. Only doubles have one.
-const MAX_FRACTIONAL_POWER: f64 = 4.0;
+/// The highest constant power that becomes products, without fast math and with it. Each product may add an ULP to
+/// the error, whose bound is 16.
+const MAX_EXPANDED_POWER: f64 = 8.0;
+const MAX_FAST_EXPANDED_POWER: f64 = 16.0;
 
 /// Whether this is a math function that can be lowered even if the library has no routine of its name.
 pub fn is_math(name: &str) -> bool {
-    name == "rsqrt" || math_function(name).is_some() || INTRINSICS.iter().any(|(known, ..)| *known == name)
+    name == "rsqrt" || math_functions::arity(name).is_some() || INTRINSICS.iter().any(|(known, ..)| *known == name)
 }
 
 pub fn plain<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
@@ -59,16 +58,16 @@ pub fn approximate<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
 
 /// Lowers `llvm.fpbuiltin.*`, whose `fpbuiltin-max-error` attribute bounds the error in ULP.
 pub fn with_max_error<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
-    /// The worst error of libmvec, in ULP.
-    const VECTOR_ERROR: f64 = 4.0;
+    /// In ULP, what our routines promise for most functions.
+    const ROUTINE_ERROR: f64 = 4.0;
     let bound =
         site.call.function_attributes().string("fpbuiltin-max-error").and_then(|text| text.parse().ok());
     let tighter_than = |error: f64| bound.is_some_and(|bound: f64| bound < error);
     if tighter_than(2.0) {
         site.fast_math &= !(APPROXIMATE | ALLOW_RECIPROCAL);
     }
-    let evaluate = |name: &str, operands: &[Operand<'ir>]| match math_function(name) {
-        Some(_) if tighter_than(VECTOR_ERROR) => {
+    let evaluate = |name: &str, operands: &[Operand<'ir>]| match math_functions::arity(name) {
+        Some(_) if tighter_than(ROUTINE_ERROR) => {
             site.each_lane(operands, |lane, _| accurate(site, name, lane))
         }
         None if name == "rsqrt" && tighter_than(2.0) => site.each_lane(operands, |lane, _| {
@@ -90,12 +89,12 @@ pub fn with_max_error<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir>
     }
 }
 
-/// Computes a function in double precision, for a bound that libmvec cannot meet. A `double` operand uses
-/// glibc's `f32x` alias, which the vectorizer never replaces with libmvec's less accurate form.
+/// Computes a float with the routine for doubles, and a double with glibc.
 fn accurate<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
-    let (ty, _) = uniform_floats(operands)?;
-    let suffix = if ty == site.module.double() { "f32x" } else { "f64" };
-    through(site, operands, site.module.double(), |wide| libm(site, name, suffix, wide))
+    match uniform_floats(operands)?.0 == site.module.double() {
+        true => libm(site, name, operands),
+        false => through(site, operands, site.module.double(), |wide| scalar(site, name, wide)),
+    }
 }
 
 pub fn apply<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
@@ -168,12 +167,10 @@ fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> L
     if let Some(value) = power(site, name, operands)? {
         return Ok(value);
     }
-    // If glibc has the function too, our routine of that name exists only to meet OpenCL's error bound. Fast
-    // math does not need that, and uses a `__ncpu_fast_` routine or else glibc's.
-    let is_fast = is_approximate(site) && math_function(name).is_some();
-    let routine = if is_fast { &format!("__ncpu_fast_{name}") } else { name };
     let pointee = second_result(site, name, operands).and_then(|ty| scalar_of(ty, false));
-    if let Some(value) = site.try_routine(routine, operands, pointee.unwrap_or(Scalar::Void)) {
+    let routine = |name: &str| site.try_routine(name, operands, pointee.unwrap_or(Scalar::Void));
+    let fast = is_approximate(site).then(|| routine(&format!("__ncpu_fast_{name}"))).flatten();
+    if let Some(value) = fast.or_else(|| routine(name)) {
         return Ok(value);
     }
     if let Some(&(_, intrinsic, arity)) = INTRINSICS.iter().find(|(known, ..)| *known == name) {
@@ -192,8 +189,8 @@ fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> L
         ("fmul", &[x, y]) => binary(Opcode::LLVMFMul, x, y),
         ("divide", &[x, y]) => binary(Opcode::LLVMFDiv, x, y),
         ("recip", &[x]) => binary(Opcode::LLVMFDiv, ty.float(1.0), x),
-        ("rsqrt", &[x]) => Ok(reciprocal_root(site, x)),
-        _ => libm(site, name, if ty == site.module.float() { "f32" } else { "f64" }, operands),
+        ("rsqrt", [_]) => binary(Opcode::LLVMFDiv, ty.float(1.0), scalar(site, "sqrt", operands)?),
+        _ => libm(site, name, operands),
     }
 }
 
@@ -206,9 +203,11 @@ fn uniform_floats<'ir>(operands: &[Operand<'ir>]) -> Lowered<'ir, (Type<'ir>, Ve
     Ok((ty, operands.iter().map(|operand| operand.value).collect()))
 }
 
-fn libm<'ir>(site: &Site<'_, 'ir>, name: &str, suffix: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
+/// Calls an alias such as `tgammaf32`, since a link with `icpx` binds the plain name to another library.
+fn libm<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {
     let (ty, values) = uniform_floats(operands)?;
-    require(math_function(name).is_some_and(|function| function.arity == values.len()))?;
+    require(math_functions::arity(name) == Some(values.len()))?;
+    let suffix = if ty == site.module.float() { "f32" } else { "f64" };
     let call = site.builder.call_named(&format!("{name}{suffix}"), ty, &values);
     // These functions may set `errno`, but no kernel can read it, so they count as pure.
     let attributes = call.called_value().function_attributes();
@@ -216,20 +215,6 @@ fn libm<'ir>(site: &Site<'_, 'ir>, name: &str, suffix: &str, operands: &[Operand
     attributes.add("nosync");
     attributes.add("speculatable");
     Ok(site.with_flags(call))
-}
-
-fn reciprocal_root<'ir>(site: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
-    let (builder, ty) = (&site.builder, x.ty());
-    let root = site.with_flags(builder.intrinsic("llvm.sqrt", ty, &[x]));
-    let value = site.with_flags(builder.binary(Opcode::LLVMFDiv, ty.float(1.0), root));
-    if site.fast_math & ALLOW_RECIPROCAL == 0 || ty != site.module.float() {
-        return value;
-    }
-    // The flag lets the quotient be computed with an estimate and a Newton step, which yield NaN for 0 and
-    // infinity. So those two results are selected explicitly.
-    let is = |end: f64| builder.compare_floats(FloatPredicate::LLVMRealOEQ, x, ty.float(end));
-    let value = builder.select(is(0.0), ty.float(f64::INFINITY), value);
-    builder.select(is(f64::INFINITY), ty.zero(), value)
 }
 
 /// Expands the cases of `pow`, `pown` and `powr` that have a cheaper form than the call. `None` for any
@@ -246,10 +231,15 @@ fn power<'ir>(
     let binary = |opcode, left, right| site.with_flags(site.builder.binary(opcode, left, right));
     let is_fast = is_approximate(site) && ty != site.module.half();
     let constant = exponent.value.as_float().or_else(|| exponent.value.as_int().map(|n| n as f64));
+    // The reciprocal of a negative power could overflow or underflow where the result does not.
+    let may_expand = |n: f64| match is_fast {
+        true => (1.0..=MAX_FAST_EXPANDED_POWER).contains(&n.abs()),
+        false => name != "powr" && ty != site.module.half() && (1.0..=MAX_EXPANDED_POWER).contains(&n),
+    };
     Ok(match constant {
         Some(2.0) if name != "powr" => Some(binary(Opcode::LLVMFMul, base.value, base.value)),
         Some(0.5) if is_fast => Some(scalar(site, "sqrt", &[base])?),
-        Some(n) if is_fast && n.fract() == 0.0 && (1.0..=MAX_EXPANDED_POWER).contains(&n.abs()) => {
+        Some(n) if n.fract() == 0.0 && may_expand(n) => {
             let factor =
                 if n < 0.0 { binary(Opcode::LLVMFDiv, ty.float(1.0), base.value) } else { base.value };
             let count = n.abs() as u32;
@@ -257,9 +247,6 @@ fn power<'ir>(
                 let square = binary(Opcode::LLVMFMul, value, value);
                 if count >> bit & 1 == 0 { square } else { binary(Opcode::LLVMFMul, square, factor) }
             }))
-        }
-        Some(y) if is_fast && name == "pow" && y.fract() != 0.0 && y.abs() <= MAX_FRACTIONAL_POWER => {
-            site.try_routine("__ncpu_fractional_pow", operands, Scalar::Void)
         }
         // With fast math, OpenCL defines `powr` as `exp2(y * log2(x))`, which also gives all its special
         // cases.

@@ -16,6 +16,7 @@ use crate::analysis::timing::{ITEM_OVERHEAD, latency, scalar_cost, total, vector
 use crate::llvm::{Block, Function, Layout, Opcode, Type, Value};
 use crate::model::body::Tile;
 use crate::model::primitive::Operator;
+use crate::model::routine::Routine;
 use crate::model::target::Target;
 
 /// The fixed cost of a tile: computing its ids, testing its assumptions, and the loop around it.
@@ -77,7 +78,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
                 let spills = own * 3.0 * (live - available).max(0.0) / live.max(1.0);
                 // However long a routine takes, a call only has to save what is live.
                 let is_call =
-                    matches!(self.plan.treatment(instruction), Treatment::Wide(Operation::Library(..)));
+                    matches!(self.plan.treatment(instruction), Treatment::Wide(Operation::Routine(Routine::Math)));
                 own + if is_call { spills.min(live) } else { spills }
             };
             masks + block.instructions().map(cost).sum::<f64>()

@@ -2,7 +2,7 @@
 //!
 //! `obstacles` finds anything that forces the region to stay scalar. If there is nothing, `tiles` tries
 //! several tile sizes. For each, `treatment` makes a *plan*, which says what every instruction becomes, with
-//! the help of `access`, `partner`, `operation`, `fixed_lanes`, `reciprocal_root` and `pitch`. `cost` estimates each plan's time, and
+//! the help of `access`, `partner`, `operation`, `fixed_lanes` and `pitch`. `cost` estimates each plan's time, and
 //! `size` its code. `budget` chooses among the plans of all of a kernel's regions. In the plans that are chosen,
 //! `streaming` picks the non-temporal stores and `prefetching` the loads that look ahead, and `remarks` reports the best plan.
 
@@ -15,7 +15,6 @@ pub mod operation;
 pub mod partner;
 pub mod pitch;
 mod prefetching;
-mod reciprocal_root;
 pub mod remarks;
 mod size;
 mod streaming;

@@ -1,13 +1,11 @@
 //! Chooses the vector form of an instruction that does not touch memory.
 
-use super::reciprocal_root::{self, ReciprocalRoot};
 use crate::analysis::shapes::strides;
-use crate::llvm::{Layout, Opcode, Type, Value, fast_math};
-use crate::model::target::VectorIsa;
-use crate::model::vector_math::vector_variant;
+use crate::llvm::{Layout, Opcode, Type, Value};
+use crate::model::routine::Routine;
 
 /// How an instruction that does not touch memory is done for a vector of work-items.
-pub enum Operation<'ir> {
+pub enum Operation {
     /// The same instruction on vectors.
     Plain,
     /// An integer division of up to 32 bits, which is computed in double precision.
@@ -16,9 +14,8 @@ pub enum Operation<'ir> {
     LongDivision,
     /// The vector overload of this intrinsic.
     Intrinsic(&'static str),
-    /// A call to the vector math library: the function's name and its number of lanes.
-    Library(String, u32),
-    ReciprocalRoot(ReciprocalRoot<'ir>),
+    /// The vector form of a call to one of our routines.
+    Routine(Routine),
     /// An extract, insert, shuffle or select on an aggregate or a vector type, which only rearranges the
     /// widened members.
     Regroup,
@@ -34,14 +31,9 @@ pub fn fits_word(ty: Type, layout: Layout) -> bool {
 /// `None` for an instruction that has no vector form.
 pub fn choose<'ir>(
     instruction: Value<'ir>,
-    isa: VectorIsa,
-    lanes: u32,
     is_uniform: impl Fn(Value<'ir>) -> bool,
-) -> Option<Operation<'ir>> {
+) -> Option<Operation> {
     use Opcode::*;
-    if let Some(root) = reciprocal_root::find(instruction, isa, lanes) {
-        return Some(Operation::ReciprocalRoot(root));
-    }
     let ty = instruction.ty();
     let is_scalar = ty.is_scalar() && instruction.operands().all(|operand| operand.ty().is_scalar());
     let is_member = |index: usize, of: Type| {
@@ -54,7 +46,7 @@ pub fn choose<'ir>(
         Some(LLVMInsertElement) if is_member(2, ty) => Operation::Regroup,
         Some(LLVMSelect) if !is_scalar && !instruction.operand(0).ty().is_vector() => Operation::Regroup,
         Some(LLVMBitCast) if !is_scalar => Operation::Repack,
-        Some(LLVMCall) => return choose_for_call(instruction, isa, lanes, is_uniform),
+        Some(LLVMCall) => return choose_for_call(instruction, is_uniform),
         _ if !is_scalar => return None,
         _ if strides::is_division(instruction) && !instruction.is_speculatable() => {
             if ty.int_bits() > 32 {
@@ -69,21 +61,14 @@ pub fn choose<'ir>(
 
 fn choose_for_call<'ir>(
     call: Value<'ir>,
-    isa: VectorIsa,
-    lanes: u32,
     is_uniform: impl Fn(Value<'ir>) -> bool,
-) -> Option<Operation<'ir>> {
-    let (callee, ty, arguments) = (call.callee()?, call.ty(), call.arguments());
+) -> Option<Operation> {
+    let (callee, arguments) = (call.callee()?, call.arguments());
     if call.may_read() || !arguments.iter().all(|argument| argument.ty().is_scalar()) {
         return None;
     }
-    if ty.is_float() && arguments.iter().all(|argument| argument.ty() == ty) {
-        let bits = callee.module().layout().bits(ty) as u32;
-        let own_lanes = lanes.clamp(128 / bits, isa.register_bits() / bits);
-        let approximate = call.fast_math() & fast_math::APPROXIMATE != 0;
-        if let Some(name) = vector_variant(&callee.name(), isa, own_lanes, approximate) {
-            return Some(Operation::Library(name, own_lanes));
-        }
+    if let Some(routine) = Routine::of(callee) {
+        return Some(Operation::Routine(routine));
     }
     let fits = |(index, &argument): (usize, &Value<'ir>)| !callee.keeps_scalar(index) || is_uniform(argument);
     let name = callee.intrinsic_name()?;

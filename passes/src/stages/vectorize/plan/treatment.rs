@@ -25,11 +25,11 @@ pub enum Treatment<'ir> {
     Strided,
     /// Like `Strided`, with a run-time test that the stride holds. If the test fails, the operation computes
     /// the full vector.
-    Guessed(Operation<'ir>),
+    Guessed(Operation),
     /// An address that is computed only for the first row. Each further row adds the pitch.
     Pitched(Pitch<'ir>),
     /// Widened to an operation on vectors.
-    Wide(Operation<'ir>),
+    Wide(Operation),
     /// A vector load or store.
     Access(Access),
     /// A load or store of contiguous memory, in which the lanes have exchanged places.
@@ -85,7 +85,7 @@ impl<'ir> Plan<'ir> {
     fn choose(&self, instruction: Value<'ir>, primitives: &Primitives<'ir>) -> Treatment<'ir> {
         let (shapes, tile) = (&self.shapes, self.form.tile);
         let operation = || {
-            operation::choose(instruction, self.isa, tile.lanes, |operand| shapes.of(operand).x == UNIFORM)
+            operation::choose(instruction, |operand| shapes.of(operand).x == UNIFORM)
         };
         if instruction.is(Opcode::LLVMPHI) || instruction == instruction.block().terminator() {
             return Treatment::Control;

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `linearize` | control flow, block by block |
 //! | `instruction` | each instruction, through one of the files below |
-//! | `operations`, `reciprocal_root`, `each_lane`, `atomics`, `memory`, `partner`, `transpose`, `pitch` | one kind of treatment each |
+//! | `operations`, `routines`, `each_lane`, `atomics`, `memory`, `partner`, `transpose`, `pitch` | one kind of treatment each |
 //! | `widener`, `values`, `wide` | the vector or scalar form of a value, where it is needed |
 //! | `guess` | the tests of guessed strides |
 
@@ -20,7 +20,7 @@ mod memory;
 mod operations;
 mod partner;
 mod pitch;
-mod reciprocal_root;
+mod routines;
 mod transpose;
 mod values;
 mod wide;

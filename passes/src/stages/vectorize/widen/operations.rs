@@ -1,6 +1,6 @@
 //! The vector forms of instructions that do not touch memory.
 
-use super::{guess, reciprocal_root, wide};
+use super::{guess, routines, wide};
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation::{self, Operation};
@@ -19,14 +19,14 @@ pub struct Lanes<'a, 'ir> {
 }
 
 impl<'ir> Lanes<'_, 'ir> {
-    fn lanes(&self) -> u32 {
+    pub fn lanes(&self) -> u32 {
         self.mask.ty().lanes()
     }
 
     pub fn operate(
         &self,
         instruction: Value<'ir>,
-        operation: &Operation<'ir>,
+        operation: &Operation,
         vector: Operands<'_, 'ir>,
     ) -> Value<'ir> {
         let builder = self.builder;
@@ -70,11 +70,9 @@ impl<'ir> Lanes<'_, 'ir> {
                 call.copy_flags_from(instruction);
                 call
             }
-            Operation::Library(ref name, lanes) => {
-                self.call_library(name, lanes, &operands(&|_| false, all - 1))
-            }
-            Operation::ReciprocalRoot(root) => {
-                reciprocal_root::emit(builder, vector(root.factor), vector(root.radicand), self.isa)
+            Operation::Routine(_) => {
+                let callee = instruction.callee().expect("a routine is called directly");
+                routines::call(self, callee, operands(&|_| false, all - 1))
             }
             Operation::Regroup => self.regroup(instruction, vector),
             Operation::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
@@ -102,30 +100,6 @@ impl<'ir> Lanes<'_, 'ir> {
         } else {
             builder.sub(dividend, builder.mul(quotient, divisor))
         }
-    }
-
-    fn call_library(&self, name: &str, lanes: u32, arguments: &[Value<'ir>]) -> Value<'ir> {
-        let builder = self.builder;
-        // The library is slow on special values, so inactive and padding lanes are given 1.0.
-        let prepare = |&argument: &Value<'ir>| {
-            let ordinary = argument.ty().float(1.0);
-            let argument = builder.select(self.mask, argument, ordinary);
-            match lanes > self.lanes() {
-                true => {
-                    vec![builder.shuffle(argument, ordinary, (0..lanes).map(|lane| lane.min(self.lanes())))]
-                }
-                false => wide::pieces(builder, argument, lanes),
-            }
-        };
-        let arguments: Vec<Vec<Value>> = arguments.iter().map(prepare).collect();
-        let call = |piece: usize| {
-            let arguments: Vec<Value> = arguments.iter().map(|pieces| pieces[piece]).collect();
-            let call = builder.call_named(name, arguments[0].ty(), &arguments);
-            call.function_attributes().add_pure();
-            call
-        };
-        let results: Vec<Value> = (0..arguments[0].len()).map(call).collect();
-        wide::slice(builder, wide::concatenate(builder, &results), 0, self.lanes())
     }
 
     fn regroup(&self, instruction: Value<'ir>, vector: Operands<'_, 'ir>) -> Value<'ir> {

@@ -3,7 +3,7 @@
 //! A scalar becomes a vector. A vector, an array or a struct becomes an aggregate of its widened
 //! members, so `<4 x float>` is four vectors, one for each component.
 
-pub use crate::emit::vectors::{concatenate, pieces, slice};
+pub use crate::emit::vectors::{concatenate, pieces};
 use crate::llvm::{Builder, Module, Type, Value};
 
 pub fn type_of<'ir>(module: Module<'ir>, ty: Type<'ir>, lanes: u32) -> Type<'ir> {

@@ -125,7 +125,7 @@ impl<'ir> Widener<'_, 'ir> {
     pub fn operate(
         &self,
         instruction: Value<'ir>,
-        operation: &Operation<'ir>,
+        operation: &Operation,
         (row, column): Part,
         vector: Operands<'_, 'ir>,
     ) -> Value<'ir> {

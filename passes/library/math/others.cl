@@ -1,0 +1,22 @@
+// The functions that belong to no family.
+
+MATH T hypot(T x, T y) {
+  T squares = x * x + y * y, scale = safe_scale(squares, 1);
+  T result = SQRT(x * scale * (x * scale) + y * scale * (y * scale)) * safe_scale(squares, -1);
+  return (IS_INFINITE(x) | IS_INFINITE(y)) ? INFINITY : result;
+}
+
+MATH T __ncpu_rare_fmod(bool is_long, T otherwise, T x, T y) { return is_long ? libm_fmod(x, y) : otherwise; }
+
+// While the quotient is a small integer, the remainder is exact. Rounding may make that integer one too large.
+MATH T fmod(T x, T y) {
+  T size = FABS(x), divisor = FABS(y), quotient = TRUNC(size / divisor);
+  T rest = fused(-quotient, divisor, size), mended = rest + divisor;
+  bool is_short = has_fma() & (quotient < (U)1 << FRACTION_BITS) & (divisor < INFINITY);
+  return __ncpu_rare_fmod(!is_short, COPYSIGN(rest < 0 ? mended : rest, x), x, y);
+}
+
+ROUTINE T lgamma_r(T x, int *sign) {
+  *sign = x > 0 || x != x ? 1 : x == FLOOR(x) ? 0 : is_odd(FLOOR(x)) ? -1 : 1;
+  return libm_lgamma(x);
+}

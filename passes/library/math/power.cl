@@ -1,0 +1,71 @@
+// Powers and roots.
+
+// 2^((y + y_low) * log2(size)). The exponent multiplies the logarithm's error, so that is kept as a sum of two numbers.
+// It is n + 2 * atanh(s) / ln(2), whose terms in s and s^3 are added without loss. With `is_rough` only the first is.
+HELPER T power_of_size(T size, T y, T y_low, bool is_rough) {
+  const T linear = 2 / LN2, linear_low = PICK(0x1.4ae0cp-25f, 0x1.777d0ffda0d24p-55);
+  const T cubic = 0x1.ec709dc3a03fdp-1, cubic_low = PICK(-0x1.e2fe02p-28f, 0x1.d27f05548af0cp-55);
+  T n, f = split_exponent(size, &n), s = f / (2 + f), z = s * s, cube = s * z;
+  T s_low = fused(-s, f, f - 2 * s) * (linear / 2 - linear / 2 * s);
+  T high = linear * s + n, low = s * linear_low + fused(linear, s, n - high);
+  low += s_low * z + s_low;
+  if (is_rough) {
+    low = cube * (z * power_tail(z) + cubic) + low;
+  } else {
+    T cube_low = s * fused(s, s, -z) + fused(s, z, -cube), sum = cubic * cube + high;
+    low = cube * (z * power_tail(z) + cubic_low) + (cubic * cube_low + (fused(cubic, cube, high - sum) + low));
+    high = sum;
+  }
+
+  T logarithm = high + low, irregular = size == 0 ? -INFINITY : size;
+  T exponent = y * (((size > 0) & (size < INFINITY)) ? logarithm : irregular), limited = limit_exponent(exponent, (T)1);
+  T rounded = limited + EXPONENT_ROUNDER, r = y * low + fused(y, high, EXPONENT_ROUNDER - rounded);
+  if (!__builtin_constant_p(y_low))
+    r += y_low * logarithm;
+  return scaled_exp2(rounded, __builtin_islessgreater(limited, exponent) ? 0 : r);
+}
+
+HELPER T any_power(T x, T y, bool is_rough) {
+  T size = FABS(x), power = power_of_size(size, y, (T)0, is_rough);
+  bool is_integer = FLOOR(y) == y;
+  power = ((y == 0) | (x == 1) | ((size == 1) & is_integer)) ? 1 : power;
+  power = flip_sign(power, AS(U, x) & ((is_integer & is_odd(y)) ? SIGN_BIT : 0));
+  return (!is_integer & (x < 0) & (x > -INFINITY)) ? NAN : power;
+}
+
+MATH T pow(T x, T y) { return any_power(x, y, false); }
+MATH T __ncpu_fast_pow(T x, T y) { return any_power(x, y, true); }
+
+MATH T powr(T x, T y) {
+  T power = power_of_size(FABS(x), y, (T)0, false);
+  power = ((x == 1) & (FABS(y) < INFINITY)) ? 1 : power;
+  return x >= 0 ? power : NAN;
+}
+
+// What n loses as a T.
+HELPER T lost_of(int n, T type) { return ((T)(n & ~0xff) - (T)n) + (T)(n & 0xff); }
+
+MATH T pown(T x, int n) {
+  T power = flip_sign(power_of_size(FABS(x), (T)n, lost_of(n, x), false), AS(U, x) & (U)n << (BITS(T) - 1));
+  return n == 0 ? 1 : power;
+}
+
+MATH T rootn(T x, int n) {
+  T inverse = 1 / (T)n, lost = (fused(-inverse, (T)n, (T)1) - inverse * lost_of(n, x)) * inverse;
+  T root = power_of_size(FABS(x), inverse, lost, false), of_even = ((n == 0) | (x < 0)) ? NAN : root;
+  return n & 1 ? COPYSIGN(root, x) : of_even;
+}
+
+// |x| is 8^k * a, where a is 2^j * (1 + f) and j is -1, 0 or 1. Newton's method then needs no division.
+MATH T cbrt(T x) {
+  T n, f = split_exponent(FABS(x), &n), rounded = n * (T)(1.0 / 3) + ROUNDER, j = n - 3 * (rounded - ROUNDER);
+  T a = (1 + f) * (j * (j * (T)0.25 + (T)0.75) + 1);
+  T inverse = inverse_cube_root(f) * (j * (j * (T)0.026810787939486502 - (T)0.23311026195538673) + 1);
+#if PICK(0, 1)
+  inverse += inverse * (1.0 / 3) * (1 - a * inverse * (inverse * inverse));
+#endif
+  T root = a * (inverse * inverse);
+  root += (a - root * root * root) * (inverse * inverse * (T)(1.0 / 3));
+  root = COPYSIGN(AS(T, AS(U, root) + (AS(U, rounded) << FRACTION_BITS)), x);
+  return ((FABS(x) > 0) & (FABS(x) < INFINITY)) ? root : x;
+}

@@ -1,0 +1,97 @@
+// An angle is split into a number of right angles, the `quadrant`, and a rest r of at most half of one. All the
+// functions do that alike, so those of one angle share the work once they are inlined.
+
+// Up to here, three parts of pi / 2 are enough.
+#define LARGE_ANGLE PICK(0x1p17f, 0x1p38)
+
+HELPER T reduce_angle(T size, U *quadrant) {
+  T rounded = size * (T)(2 / PI) + ROUNDER, n = rounded - ROUNDER;
+  *quadrant = AS(U, rounded);
+  T rest = fused(n, -PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54), fused(n, -(T)(PI / 2), size));
+  return n * -PICK(-0x1.ee59dap-50f, -0x1.f1976b7ed8fbcp-110) + rest;
+}
+
+HELPER T reduced_sin(T r) { return r * (r * r) * sin_tail(r * r) + r; }
+HELPER T reduced_cos(T r) { return r * r * cos_tail(r * r) + 1; }
+
+HELPER T sine(T r, U quadrant) {
+  T of_even = reduced_sin(r), of_odd = reduced_cos(r);
+  return flip_sign(quadrant & 1 ? of_odd : of_even, quadrant << (BITS(T) - 2));
+}
+
+HELPER T cosine(T r, U quadrant) {
+  T of_even = reduced_cos(r), of_odd = reduced_sin(r);
+  return flip_sign(quadrant & 1 ? of_odd : of_even, (quadrant + 1) << (BITS(T) - 2));
+}
+
+HELPER T tangent(T r, U quadrant) {
+  T opposite = reduced_sin(r), adjacent = reduced_cos(r);
+  return (quadrant & 1 ? -adjacent : opposite) / (quadrant & 1 ? opposite : adjacent);
+}
+
+// The sine of `size` and so many more right angles.
+MATH T __ncpu_rare_sin(bool is_large, T otherwise, T size, uint more) {
+  if (!is_large)
+    return otherwise;
+  Reduction angle = reduce_large_angle(size);
+  return sine((T)angle.rest, (U)angle.quadrant + more);
+}
+
+MATH T __ncpu_rare_tan(bool is_large, T otherwise, T size) {
+  if (!is_large)
+    return otherwise;
+  Reduction angle = reduce_large_angle(size);
+  return tangent((T)angle.rest, (U)angle.quadrant);
+}
+
+MATH T sin(T x) {
+  U quadrant;
+  T size = FABS(x), r = reduce_angle(size, &quadrant);
+  return flip_sign(__ncpu_rare_sin(size > LARGE_ANGLE, sine(r, quadrant), size, 0), AS(U, x));
+}
+
+MATH T cos(T x) {
+  U quadrant;
+  T size = FABS(x), r = reduce_angle(size, &quadrant);
+  return __ncpu_rare_sin(size > LARGE_ANGLE, cosine(r, quadrant), size, 1);
+}
+
+MATH T tan(T x) {
+  U quadrant;
+  T size = FABS(x), r = reduce_angle(size, &quadrant);
+  return flip_sign(__ncpu_rare_tan(size > LARGE_ANGLE, tangent(r, quadrant), size), AS(U, x));
+}
+
+ROUTINE T sincos(T x, T *cosine) {
+  *cosine = cos(x);
+  return sin(x);
+}
+
+// As `reduce_angle`, for pi * size. Only the last product rounds.
+HELPER T reduce_half_turns(T size, U *quadrant) {
+  T within_turn = size - 2 * RINT(size * (T)0.5), rounded = 2 * within_turn + ROUNDER;
+  *quadrant = AS(U, rounded);
+  T rest = within_turn - (T)0.5 * (rounded - ROUNDER);
+  return rest * (T)PI + rest * PICK(-0x1.777a5cp-24f, 0x1.1a62633145c07p-53);
+}
+
+// Adding 0 makes a zero positive.
+MATH T sinpi(T x) {
+  U quadrant;
+  T r = reduce_half_turns(FABS(x), &quadrant);
+  return flip_sign(sine(r, quadrant) + 0, AS(U, x));
+}
+
+MATH T cospi(T x) {
+  U quadrant;
+  T r = reduce_half_turns(FABS(x), &quadrant);
+  return cosine(r, quadrant) + 0;
+}
+
+// At a multiple of a right angle, OpenCL wants the sign of the sine, or for a zero that of the cosine.
+MATH T tanpi(T x) {
+  U quadrant;
+  T r = reduce_half_turns(FABS(x), &quadrant), value = tangent(r, quadrant);
+  T at_multiple = flip_sign(FABS(value), quadrant << (BITS(T) - 2));
+  return flip_sign(r == 0 ? at_multiple : value, AS(U, x));
+}

@@ -1,0 +1,41 @@
+//! The pure functions of numbers that stages know more of than LLVM's attributes can say. Most come from
+//! `passes/library/math`.
+
+use crate::llvm::{Function, Value};
+
+const ATTRIBUTE: &str = "ncpu-routine";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Routine {
+    /// A math function without branches. It is inlined late if at all, and is otherwise given a vector form.
+    Math,
+    /// Gives its second argument back unless its first is true, so it need be called only then.
+    Rare,
+    /// The processor's estimate of `1 / sqrt(x)` for a float. It has no body: see [`crate::emit::estimate`].
+    Estimate,
+}
+
+impl Routine {
+    const NAMES: [(Routine, &str); 3] = [(Self::Math, "math"), (Self::Rare, "rare"), (Self::Estimate, "estimate")];
+
+    pub fn mark(self, function: Function) {
+        let attributes = function.function_attributes();
+        attributes.set_string(ATTRIBUTE, Self::NAMES[self as usize].1);
+        attributes.add_pure();
+        attributes.add("nosync");
+        attributes.add("speculatable");
+    }
+
+    pub fn unmark(function: Function) {
+        function.function_attributes().remove_string(ATTRIBUTE);
+    }
+
+    pub fn of(function: Function) -> Option<Routine> {
+        let name = function.function_attributes().string(ATTRIBUTE)?;
+        Self::NAMES.into_iter().find_map(|(routine, known)| (known == name).then_some(routine))
+    }
+
+    pub fn called_by(instruction: Value) -> Option<Routine> {
+        Self::of(instruction.callee()?)
+    }
+}

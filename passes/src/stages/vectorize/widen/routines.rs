@@ -1,0 +1,81 @@
+//! The vector forms of calls to [routines](Routine).
+
+use rustc_hash::FxHashMap;
+
+use super::operations::Lanes;
+use crate::emit::control::SURE;
+use crate::emit::{estimate, lanes};
+use crate::llvm::{Builder, Function, Opcode, Value};
+use crate::model::effort::Effort;
+use crate::model::routine::Routine;
+use crate::model::target::VectorIsa;
+use crate::stages::vectorize::plan::operation;
+
+/// `arguments` are vectors.
+pub fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: Vec<Value<'ir>>) -> Value<'ir> {
+    let builder = lanes.builder;
+    let call = |arguments: &[Value<'ir>]| builder.call(vector_form(callee, lanes.lanes(), lanes.isa), arguments);
+    match Routine::of(callee) {
+        Some(Routine::Estimate) => estimate::reciprocal_root(builder, arguments[0], lanes.isa),
+        Some(Routine::Rare) => {
+            arguments[0] = builder.both(lanes.mask, builder.freeze(arguments[0]));
+            let is_common = builder.not(lanes::any(builder, arguments[0]));
+            builder.choose(is_common, SURE, || vec![arguments[1]], || vec![call(&arguments)])[0]
+        }
+        _ => call(&arguments),
+    }
+}
+
+/// A function that applies the routine to each lane. The module gets one for each number of lanes.
+fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
+    let (module, name, scalar) = (routine.module(), format!("{}.x{lanes}", routine.name()), routine.value_type());
+    if let Some(known) = module.function(&name) {
+        return known;
+    }
+    let parameters = Vec::from_iter(scalar.parameters().into_iter().map(|ty| ty.vector(lanes)));
+    let function = module.add_function(&name, scalar.return_type().vector(lanes).function(&parameters, false));
+    function.copy_attributes_from(*routine);
+    (0..parameters.len()).for_each(|index| function.parameter_attributes(index).keep_only(&[]));
+    function.result_attributes().keep_only(&[]);
+    function.function_attributes().remove("speculatable");
+    function.internalize();
+    Routine::unmark(function);
+    Effort::Cleanup.mark(function);
+
+    let builder = Builder::at_end(function.append_block("entry"));
+    let mask = module.int(1).vector(lanes).all_ones();
+    let is_uniform = &Value::is_constant;
+    let all = Lanes { builder: &builder, isa, mask, is_uniform, scalar: &|constant| constant };
+    builder.ret(widen_body(&all, routine).unwrap_or_else(|| lane_by_lane(&all, routine)));
+    function
+}
+
+/// `None`, with nothing emitted, unless the routine is only arithmetic.
+fn widen_body<'ir>(all: &Lanes<'_, 'ir>, routine: Function<'ir>) -> Option<Value<'ir>> {
+    let (builder, end) = (all.builder, routine.entry().terminator());
+    let choose = |instruction: Value<'ir>| {
+        let is_arithmetic = instruction.ty().is_scalar() && !instruction.ty().is_pointer() && !instruction.may_read();
+        Some((instruction, operation::choose(instruction, Value::is_constant).filter(|_| is_arithmetic)?))
+    };
+    let steps: Vec<_> = routine.entry().instructions().filter(|&value| value != end).map(choose).collect::<Option<_>>()?;
+    let result = end.is(Opcode::LLVMRet).then(|| end.operand(0))?;
+    let mut vectors = FxHashMap::from_iter(routine.parameters().zip(builder.function().parameters()));
+    let vector = |vectors: &FxHashMap<_, _>, value| vectors.get(&value).copied().unwrap_or_else(|| builder.splat(value, all.lanes()));
+    for (instruction, operation) in steps {
+        let wide = all.operate(instruction, &operation, &mut |operand| vector(&vectors, operand));
+        vectors.insert(instruction, wide);
+    }
+    Some(vector(&vectors, result))
+}
+
+fn lane_by_lane<'ir>(all: &Lanes<'_, 'ir>, routine: Function<'ir>) -> Value<'ir> {
+    let (builder, function) = (all.builder, all.builder.function());
+    let (wanted, others) = match Routine::of(routine) {
+        Some(Routine::Rare) => (function.parameter(0), function.parameter(1)),
+        _ => (all.mask, function.value_type().return_type().poison()),
+    };
+    lanes::fold_active(builder, wanted, others, |results, lane| {
+        let arguments = Vec::from_iter(function.parameters().map(|vector| builder.extract(vector, lane)));
+        builder.insert_lane(results, builder.call(routine, &arguments), lane)
+    })
+}
