@@ -10,6 +10,7 @@ from pathlib import Path
 import chart
 import compile_time
 import launch_cost
+import math_speed
 import opencl_cost
 import race_cost
 import startup
@@ -44,6 +45,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     launch = commands.add_parser("launch", help="the cost of a launch")
     start = commands.add_parser("startup", help="a whole small process")
     driver = commands.add_parser("opencl", help="a launch and a whole small process through the OpenCL driver")
+    math = commands.add_parser("math", help="the speed of each math function")
     compiling = commands.add_parser("compile", help="the time and memory of compiling")
     races = commands.add_parser("races", help="the time and memory of checking for data races")
 
@@ -58,9 +60,10 @@ def parse(words: list[str]) -> argparse.Namespace:
         choices = f"some of {','.join(PEERS)}, or none (default: {peers})"
         command.add_argument("--peers", type=list_of(PEERS), default=peers, help=choices)
     launch.add_argument("--peers", type=list_of(["intel", "baseline"]), default="intel", help="some of intel,baseline, or none (default: intel)")
+    math.add_argument("--peer", choices=PEERS, default="intel", help="default: intel")
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
-    for command in (kernels, launch, start, driver, compiling, races):
+    for command in (kernels, launch, start, driver, math, compiling, races):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table there")
 
     named = bool(words) and words[0] in [*commands.choices, "-h", "--help"]
@@ -107,6 +110,8 @@ def main() -> None:
             save([startup.run(options.peers)], options.markdown)
         elif options.command == "opencl":
             save([opencl_cost.run(options.peers)], options.markdown)
+        elif options.command == "math":
+            save([math_speed.run(options.peer)], options.markdown)
         elif options.command == "races":
             save([race_cost.run(options.suite)], options.markdown)
         else:

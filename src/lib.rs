@@ -14,6 +14,7 @@ use ncpu_passes::Pass;
 const PASSES: &[(&str, Pass)] = &[
     ("ncpu", Pass::Pipeline),
     ("ncpu-prepare", Pass::Prepare),
+    ("ncpu-print", Pass::Print),
     ("ncpu-retarget", Pass::Retarget),
     ("ncpu-builtins", Pass::Builtins),
     ("ncpu-canonicalize", Pass::Canonicalize),

@@ -2,7 +2,7 @@
 
 use ncpu_protocol::Options;
 
-use crate::llvm::Module;
+use crate::llvm::{Module, OwnedModule};
 use crate::model::context::{Context, Version};
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::{kernel_function, target};
@@ -14,6 +14,8 @@ use crate::{processors, refusals};
 pub enum Pass {
     Pipeline,
     Prepare,
+    /// Prints the plans that `Pipeline` would choose, and changes nothing.
+    Print,
     Retarget,
     Builtins,
     Canonicalize,
@@ -72,13 +74,16 @@ pub(crate) fn run_with(pass: Pass, options: Options, module: Module) -> Result {
         return Err(Error::new(ErrorKind::Invalid, "only the pass `ncpu` takes cpus=").into());
     }
     let version = Version { rank: 0, count: versions.len().max(1) };
-    let context = Context::for_version(
-        module,
+    let copy = (pass == Pass::Print).then(|| OwnedModule::copy_of(module));
+    let mut context = Context::for_version(
+        copy.as_ref().map_or(module, OwnedModule::module),
         if versions.is_empty() { options } else { versions.remove(0) },
         version,
     )?;
     let steps = match pass {
-        Pass::Pipeline | Pass::Prepare | Pass::Retarget if !kernel_function::has_device_code(module) => {
+        Pass::Pipeline | Pass::Prepare | Pass::Print | Pass::Retarget
+            if !kernel_function::has_device_code(module) =>
+        {
             return Ok(());
         }
         Pass::Prepare => return context.stage("prepare", prepare::run),
@@ -86,6 +91,11 @@ pub(crate) fn run_with(pass: Pass, options: Options, module: Module) -> Result {
         Pass::Pipeline => {
             context.stage("retarget", retarget::run)?;
             return processors::lower_for_each(&context, &versions, lower);
+        }
+        Pass::Print => {
+            context.prints = true;
+            context.stage("retarget", retarget::run)?;
+            Step::Builtins..=Step::Vectorize
         }
         Pass::Builtins => Step::Builtins..=Step::Builtins,
         Pass::Canonicalize => Step::Canonicalize..=Step::Canonicalize,

@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use ncpu_protocol::Facts;
+
 use crate::model::body::{self, Draft};
 use crate::model::context::Context;
 use crate::model::error::Result;
 use crate::stages::{
-    arithmetic, builtins, canonicalize, checks, entries, optimize, regions, scalar, state, variables, vectorize,
+    arithmetic, builtins, canonicalize, checks, entries, optimize, regions, scalar, state, variables,
+    vectorize,
 };
 
 /// A place at which a run of the pipeline can begin or end.
@@ -40,6 +43,9 @@ pub fn run(context: &Context, steps: RangeInclusive<Step>) -> Result {
         context.stage("canonicalize", canonicalize::simplify)?;
         checks.follow_allocations(context);
         context.stage("arithmetic", arithmetic::run)?;
+        if context.options.facts != Facts::default() {
+            context.stage("facts", canonicalize::use_facts)?;
+        }
     }
     if runs(Step::Variables) {
         context.stage("variables", variables::run)?;
@@ -58,7 +64,7 @@ pub fn run(context: &Context, steps: RangeInclusive<Step>) -> Result {
         }
         let drafts = match context.options.vectorizes() {
             true => context.stage("vectorize", |context| vectorize::run(context, kernels))?,
-            false => body::map_regions(kernels, |_, function| Ok(Draft::new(function)))?,
+            false => body::map_regions(kernels, |_, function| Ok(Draft::Scalar(function)))?,
         };
         let bodies = context.stage("scalar", |context| scalar::run(context, drafts))?;
         if runs(Step::Entries) {

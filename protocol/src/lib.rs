@@ -15,5 +15,5 @@ pub mod wire;
 pub use check::Check;
 pub use dependency::{Dependency, Found};
 pub use interface::{Interface, KernelInterface, Parameter, Variable};
-pub use options::Options;
+pub use options::{Facts, Options};
 pub use wire::{Limits, Request};

@@ -24,6 +24,22 @@ pub struct Options {
     pub flush_subnormals: bool,
     /// Whether a kernel that cannot be lowered fails at its launch, and not in the pass.
     pub defer_refusals: bool,
+    pub facts: Facts,
+}
+
+/// What the caller promises of every launch of the module's kernels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+pub struct Facts {
+    pub local_size: Option<[u32; 3]>,
+    /// Whether no two pointer arguments of a kernel lead to the same memory.
+    pub has_distinct_buffers: bool,
+}
+
+/// Reads `X`, `XxY` or `XxYxZ`.
+fn parse_local_size(text: &str) -> Option<[u32; 3]> {
+    let sizes: Vec<u32> =
+        text.split('x').map(|size| size.parse().ok().filter(|&size| size > 0)).collect::<Option<_>>()?;
+    (sizes.len() <= 3).then(|| [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1)))
 }
 
 impl Default for Options {
@@ -38,6 +54,7 @@ impl Default for Options {
             sanitize_address: false,
             flush_subnormals: false,
             defer_refusals: false,
+            facts: Facts::default(),
         }
     }
 }
@@ -74,6 +91,8 @@ impl fmt::Display for Options {
             self.check.map(|check| check.parameter().to_owned()),
             flag(self.sanitize_address, "sanitize-address"),
             flag(self.flush_subnormals, "flush-subnormals"),
+            self.facts.local_size.map(|[x, y, z]| format!("local-size={x}x{y}x{z}")),
+            flag(self.facts.has_distinct_buffers, "distinct-buffers"),
         ];
         formatter.write_str(&Vec::from_iter(parameters.into_iter().flatten()).join(";"))
     }
@@ -111,6 +130,11 @@ impl Options {
                 (_, Some(("cpus", cpus))) if !cpus.split('+').any(str::is_empty) && !cpus.contains('\0') => {
                     options.cpus = cpus.split('+').map(str::to_owned).collect()
                 }
+                ("distinct-buffers", _) => options.facts.has_distinct_buffers = true,
+                (_, Some(("local-size", sizes))) => {
+                    let wrong = || format!("local-size must be like 64, 16x16 or 8x8x4, not '{sizes}'");
+                    options.facts.local_size = Some(parse_local_size(sizes).ok_or_else(wrong)?);
+                }
                 (_, Some(("width", width))) => {
                     options.width = Some(width.parse().map_err(|_| wrong_width(width))?);
                     options = options.validated()?;
@@ -118,8 +142,8 @@ impl Options {
                 _ => {
                     return Err(format!(
                         "unknown pass parameter '{parameter}': expected O0, O1, O2, O3, cpu=NAME, cpus=A+B, \
-                         width=N, no-vectorize, flush-subnormals, defer-refusals, check, check-races, \
-                         check-all-races or sanitize-address, separated by ';'"
+                         width=N, no-vectorize, local-size=XxYxZ, distinct-buffers, flush-subnormals, \
+                         defer-refusals, check, check-races, check-all-races or sanitize-address, separated by ';'"
                     ));
                 }
             }
@@ -164,11 +188,12 @@ mod tests {
             sanitize_address: true,
             flush_subnormals: true,
             defer_refusals: true,
+            facts: Facts { local_size: Some([16, 4, 1]), has_distinct_buffers: true },
             ..Options::default()
         };
         assert_eq!(expected.to_string().parse(), Ok(expected.clone()));
         assert_eq!(
-            "O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;defer-refusals;".parse(),
+            "O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;defer-refusals;local-size=16x4;distinct-buffers".parse(),
             Ok(expected)
         );
     }
@@ -190,6 +215,8 @@ mod tests {
             ("O4", "'O4'"),
             ("width=3", "'3'"),
             ("width=0", "'0'"),
+            ("local-size=4x0", "'4x0'"),
+            ("local-size=1x1x1x1", "'1x1x1x1'"),
             ("cpu=", "'cpu='"),
             ("cpus=a+", "'cpus=a+'"),
             ("cpu=a;cpus=b", "not both"),

@@ -2,7 +2,7 @@
 ; RUN: %ncpu-opt -passes=ncpu-builtins -S %s | FileCheck %s
 
 ; CHECK-LABEL: @flags_are_kept(
-; CHECK: call afn float @log10f32(
+; CHECK: call float @__ncpu._Z5log10f(
 ; CHECK: call nnan float @llvm.maxnum.f32(
 define float @flags_are_kept(float %x) {
   %log = call afn float @_Z5log10f(float %x)
@@ -10,17 +10,17 @@ define float @flags_are_kept(float %x) {
   ret float %max
 }
 
-; CHECK-LABEL: @strict_log_is_corrected(
-; CHECK: call float @__ncpu._Z3logf(
-define float @strict_log_is_corrected(float %x) {
-  %log = call float @_Z3logf(float %x)
+; CHECK-LABEL: @glibc_is_called_by_its_aliases(
+; CHECK: call float @tgammaf32(
+define float @glibc_is_called_by_its_aliases(float %x) {
+  %log = call float @_Z6tgammaf(float %x)
   ret float %log
 }
 
 ; CHECK-LABEL: @plain_names_do_not_reach_the_linker(
-; CHECK: call double @sinf64(
-; CHECK: call double @erff64(
-; CHECK: call double @tanhf64(
+; CHECK: call double @__ncpu._Z3sind(
+; CHECK: call double @__ncpu._Z3erfd(
+; CHECK: call double @__ncpu._Z4tanhd(
 define double @plain_names_do_not_reach_the_linker(double %x) {
   %sin = call double @llvm.sin.f64(double %x)
   %erf = call double @erf(double %sin)
@@ -30,7 +30,7 @@ define double @plain_names_do_not_reach_the_linker(double %x) {
 
 ; CHECK-LABEL: @constant_powers(
 ; CHECK-NEXT: %[[SQUARE:.*]] = fmul float %x, %x
-; CHECK-NEXT: %[[STRICT:.*]] = call float @powf32(float %[[SQUARE]], float 5.0
+; CHECK-NEXT: %[[STRICT:.*]] = call float @__ncpu._Z3powff(float %[[SQUARE]], float 9.0
 ; CHECK-NEXT: %[[INVERSE:.*]] = fdiv afn float 1.0{{.*}}, %[[STRICT]]
 ; CHECK-NEXT: %[[SECOND:.*]] = fmul afn float %[[INVERSE]], %[[INVERSE]]
 ; CHECK-NEXT: %[[FOURTH:.*]] = fmul afn float %[[SECOND]], %[[SECOND]]
@@ -38,15 +38,15 @@ define double @plain_names_do_not_reach_the_linker(double %x) {
 ; CHECK-NEXT: ret float %[[FIFTH]]
 define float @constant_powers(float %x) {
   %square = call float @_Z3powff(float %x, float 2.0)
-  %strict = call float @_Z3powff(float %square, float 5.0)
+  %strict = call float @_Z3powff(float %square, float 9.0)
   %fast = call afn float @_Z3powff(float %strict, float -5.0)
   ret float %fast
 }
 
 ; CHECK-LABEL: @max_error_is_honoured(
-; CHECK: call float @sinf32(
+; CHECK: call float @__ncpu._Z3sinf(
+; CHECK: call double @__ncpu._Z3sind(
 ; CHECK: call double @sinf64(
-; CHECK: call double @sinf32x(
 ; CHECK: fdiv arcp double
 ; CHECK: fdiv double
 define double @max_error_is_honoured(float %x) {
@@ -68,7 +68,7 @@ define float @other_functions_are_left(ptr %p) {
   ret float %sine
 }
 
-declare float @_Z3logf(float)
+declare float @_Z6tgammaf(float)
 declare float @_Z5log10f(float)
 declare float @_Z16__spirv_ocl_fmaxff(float, float)
 declare double @erf(double)

@@ -45,7 +45,7 @@ def prepare_trial(options):
     trial = Trial(options.sources, twins, launches, folder, flags, tuple(options.device_flag))
 
     for launch, expected in zip(launches, trial.expected, strict=True):
-        if not describe_differences(launch, [each.initial for each in launch.buffers], expected):
+        if not describe_differences(launch, [each.initial for each in launch.buffers], expected, 0):
             raise InvalidTest(f"LAUNCH: {launch.line}\nit changes no buffer, so it checks nothing")
     return trial
 

@@ -62,10 +62,13 @@ MATH T cbrt(T x) {
   T a = (1 + f) * (j * (j * (T)0.25 + (T)0.75) + 1);
   T inverse = inverse_cube_root(f) * (j * (j * (T)0.026810787939486502 - (T)0.23311026195538673) + 1);
 #if PICK(0, 1)
-  inverse += inverse * (1.0 / 3) * (1 - a * inverse * (inverse * inverse));
+  T error = 1 - a * inverse * (inverse * inverse);
+  inverse += inverse * error * (error * (2.0 / 9) + 1.0 / 3);
 #endif
   T root = a * (inverse * inverse);
-  root += (a - root * root * root) * (inverse * inverse * (T)(1.0 / 3));
+  // The last step rounds only once, so the root of a perfect cube is exact.
+  T square = root * root, missing = fused(-square, root, a) - fused(root, root, -square) * root;
+  root += missing * (inverse * inverse * (T)(1.0 / 3));
   root = COPYSIGN(AS(T, AS(U, root) + (AS(U, rounded) << FRACTION_BITS)), x);
-  return ((FABS(x) > 0) & (FABS(x) < INFINITY)) ? root : x;
+  return ((FABS(x) > 0) & (FABS(x) < INFINITY)) ? root : x + x;
 }

@@ -65,6 +65,11 @@ pub fn accessed_pointer(instruction: Value) -> Option<Value> {
     }
 }
 
+/// Whether this is a load or a store that is neither atomic nor volatile.
+pub fn is_plain_access(instruction: Value) -> bool {
+    instruction.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) && !instruction.is_atomic_or_volatile()
+}
+
 /// Whether this copies memory, to its first operand from its second.
 pub fn is_copy(instruction: Value) -> bool {
     matches!(instruction.intrinsic(), Some("llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memmove"))

@@ -12,6 +12,7 @@ use super::shapes::strides;
 use crate::llvm::{Block, Function, Opcode, Value};
 use crate::model::primitive::Primitives;
 use crate::model::routine::Routine;
+use crate::model::target::VectorIsa;
 
 pub const ISSUE_WIDTH: f64 = 3.0;
 pub const TRIPS: f64 = 32.0;
@@ -59,7 +60,7 @@ fn routine_cost(call: Value) -> f64 {
 pub fn latency(instruction: Value) -> f64 {
     match scalar_cost(instruction) {
         _ if instruction.is(Opcode::LLVMLoad) => 5.0,
-        1.0 if instruction.ty().is_float() || instruction.is(Opcode::LLVMFCmp) => 4.0,
+        1.0 if instruction.ty().scalar().is_float() || instruction.is(Opcode::LLVMFCmp) => 4.0,
         cost => cost,
     }
 }
@@ -124,6 +125,24 @@ fn longest_chain<'ir>(
 
 pub fn of_scalar(order: &Order) -> f64 {
     total(order, |block| block.instructions().map(scalar_cost).sum(), latency, |_| 1.0) + ITEM_OVERHEAD
+}
+
+/// As [`of_scalar`], where an operation on a vector takes an instruction for each register, and moving a lane takes one.
+pub fn with_vectors(order: &Order, isa: VectorIsa) -> f64 {
+    let cost = |instruction: Value| {
+        let (layout, values) =
+            (instruction.function().module().layout(), instruction.operands().chain([instruction]));
+        let bits = values
+            .filter(|value| value.ty().is_vector() && !value.ty().is_scalable())
+            .map(|value| layout.bits(value.ty()))
+            .max();
+        match bits {
+            Some(_) if instruction.is_any(&[Opcode::LLVMExtractElement, Opcode::LLVMInsertElement]) => 1.0,
+            Some(bits) => scalar_cost(instruction) * bits.div_ceil(isa.register_bits().into()) as f64,
+            None => scalar_cost(instruction),
+        }
+    };
+    total(order, |block| block.instructions().map(cost).sum(), latency, |_| 1.0) + ITEM_OVERHEAD
 }
 
 /// Converts a function's `cost` to a rough number of cycles. `None` if nothing bounds its time. The runtime

@@ -23,7 +23,9 @@ pub fn reciprocal_root<'ir>(builder: &Builder<'ir>, x: Value<'ir>, isa: VectorIs
     // because the input is usually a sum of squares, which is seldom subnormal or 0.
     let is_tiny = builder.compare_floats(FloatPredicate::LLVMRealOLT, x, ty.float(f32::MIN_POSITIVE.into()));
     let scaled = || {
-        let scale = |value, by: f64| builder.select(is_tiny, builder.binary(Opcode::LLVMFMul, value, ty.float(by)), value);
+        let scale = |value, by: f64| {
+            builder.select(is_tiny, builder.binary(Opcode::LLVMFMul, value, ty.float(by)), value)
+        };
         vec![scale(by_instruction(builder, scale(x, 4096.0 * 4096.0), isa), 4096.0)]
     };
     let is_plain = builder.not(lanes::any(builder, builder.freeze(is_tiny)));
@@ -36,7 +38,10 @@ fn by_instruction<'ir>(builder: &Builder<'ir>, x: Value<'ir>, isa: VectorIsa) ->
     let padded = if lanes < own { builder.permute(x, (0..own).map(|lane| lane % lanes)) } else { x };
     let estimate = |part: Value<'ir>| match (isa, own) {
         (VectorIsa::Avx512, _) => {
-            let (name, all) = (format!("llvm.x86.avx512.rsqrt14.ps.{}", 32 * own), builder.module.int(own.max(8)).all_ones());
+            let (name, all) = (
+                format!("llvm.x86.avx512.rsqrt14.ps.{}", 32 * own),
+                builder.module.int(own.max(8)).all_ones(),
+            );
             builder.intrinsic(&name, part.ty(), &[part, part.ty().zero(), all])
         }
         (_, 4) => builder.intrinsic("llvm.x86.sse.rsqrt.ps", part.ty(), &[part]),

@@ -46,13 +46,13 @@ impl<'ir> Storage<'ir> {
         }
     }
 
-    /// Storage that lives while one tile or sub-group runs one region. `bytes_per_item` are already reserved.
-    pub fn of_tile(bytes_per_item: u64) -> Storage<'ir> {
+    /// Storage that lives while one tile or sub-group runs one region.
+    pub fn of_tile() -> Storage<'ir> {
         Storage {
             memory: Input::TileStorage,
             capacity: Input::TileCapacity,
             slot: Input::TileSlot,
-            bytes_per_item,
+            bytes_per_item: 0,
             described: Vec::new(),
         }
     }

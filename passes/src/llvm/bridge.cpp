@@ -11,6 +11,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -221,6 +222,25 @@ void ncpuCopyFlags(Value *to, Instruction *from) {
 }
 
 void ncpuDropUndefinedBehavior(Instruction *instruction) { instruction->dropUBImplyingAttrsAndMetadata(); }
+
+// Gives each class of accesses an alias scope, and says that it overlaps none of the others.
+void ncpuSeparateAccesses(Instruction **accesses, unsigned *classes, size_t count, unsigned classCount) {
+  LLVMContext &context = accesses[0]->getContext();
+  MDBuilder builder(context);
+  MDNode *domain = builder.createAnonymousAliasScopeDomain();
+  SmallVector<Metadata *> scopes;
+  for (unsigned index = 0; index < classCount; index++)
+    scopes.push_back(builder.createAnonymousAliasScope(domain));
+  for (size_t index = 0; index < count; index++) {
+    auto add = [&](unsigned kind, ArrayRef<Metadata *> list) {
+      accesses[index]->setMetadata(kind, MDNode::concatenate(accesses[index]->getMetadata(kind), MDNode::get(context, list)));
+    };
+    SmallVector<Metadata *> others(scopes);
+    others.erase(others.begin() + classes[index]);
+    add(LLVMContext::MD_alias_scope, scopes[classes[index]]);
+    add(LLVMContext::MD_noalias, others);
+  }
+}
 
 // LLVMSetFastMathFlags can only add flags.
 void ncpuClearFastMath(Instruction *instruction) { instruction->copyFastMathFlags(FastMathFlags()); }

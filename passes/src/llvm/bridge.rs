@@ -51,6 +51,7 @@ unsafe extern "C" {
     pub fn ncpuKeepOnlyMetadata(instruction: Value, kinds: *const u32, count: usize);
     pub fn ncpuCopyFlags(to: Value, from: Value);
     pub fn ncpuDropUndefinedBehavior(instruction: Value);
+    pub fn ncpuSeparateAccesses(accesses: *mut Value, classes: *mut u32, count: usize, class_count: u32);
     pub fn ncpuClearFastMath(instruction: Value);
     pub fn ncpuDropPoisonFlags(instruction: Value);
     pub fn ncpuIsScalable(ty: Type) -> bool;

@@ -54,6 +54,7 @@ impl<'ir> Function<'ir> {
             = ncpuAddArtificialSubprogram(self, model);
         /// Takes the blocks, attributes and metadata of `other`, whose parameters are a prefix of ours.
         pub fn take_body(self, other: Function<'ir>) = ncpuMoveBody(self, other) if self.is_declaration() && other.parameter_count() <= self.parameter_count();
+        pub fn attach(self, kind: &str, node: Value<'ir>) = LLVMGlobalSetMetadata(self, self.ty().metadata_kind(kind), node.as_metadata());
         pub fn copy_attachments_from(self, other: Function<'ir>) = ncpuCopyAttachments(self, other);
         /// Says that an `i64` result lies in `first..end`.
         pub fn set_result_range(self, first: u64, end: u64) = ncpuSetRange(self, 0u32, first, end);

@@ -235,6 +235,26 @@ impl<'ir> Value<'ir> {
         }
     }
 
+    /// Tells LLVM that no access of one class ever overlaps an access of another.
+    pub fn separate_accesses(classes: &[Vec<Value<'ir>>]) {
+        let members = (0..)
+            .zip(classes)
+            .flat_map(|(class, members)| members.iter().map(move |&access| (access, class)));
+        let (accesses, mut numbers): (Vec<Value>, Vec<u32>) = members.unzip();
+        assert!(accesses.iter().all(|access| access.is_instruction()));
+        if classes.len() > 1 && !accesses.is_empty() {
+            // SAFETY: both lists have that length, and each number is below the count of classes.
+            unsafe {
+                ncpuSeparateAccesses(
+                    pointers(&accesses).as_mut_ptr(),
+                    numbers.as_mut_ptr(),
+                    accesses.len(),
+                    classes.len() as u32,
+                )
+            }
+        }
+    }
+
     pub fn keep_fast_math(self, kept: u32) {
         let flags = self.fast_math();
         if flags & !kept != 0 {

@@ -33,6 +33,7 @@ mod attachment;
 mod attributes;
 mod bridge;
 mod builder;
+mod evolution;
 mod function;
 mod instruction;
 mod link;
@@ -49,6 +50,7 @@ mod value;
 
 pub use attachment::Operand;
 pub use builder::Builder;
+pub use evolution::{Evolution, Term};
 pub use function::{Block, Function};
 pub use inkwell::llvm_sys::{
     LLVMAtomicOrdering as Ordering, LLVMAtomicRMWBinOp as AtomicOp, LLVMIntPredicate as Predicate,

@@ -5,7 +5,7 @@
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -50,6 +50,37 @@ public:
     return true;
   }
 };
+
+// The order is that of `Term` in evolution.rs.
+enum class Term : uint8_t { Unknown, Value, Sum, Product, Quotient, Truncation, SignExtension, ZeroExtension, Least, Greatest, Recurrence };
+using PushTerm = void (*)(void *list, Term, Value *, unsigned bits, unsigned operands, const void *identity);
+
+// Reports an expression's operands and then itself. Past `budget` terms, the rest is unknown.
+void describe(ScalarEvolution &evolution, const SCEV *expression, int &budget, void *list, PushTerm push) {
+  if (isa<SCEVCouldNotCompute>(expression) || --budget < 0)
+    return push(list, Term::Unknown, nullptr, 0, 0, expression);
+  auto report = [&](Term term, Value *value, ArrayRef<const SCEV *> operands) {
+    for (const SCEV *operand : operands)
+      describe(evolution, operand, budget, list, push);
+    push(list, term, value, evolution.getTypeSizeInBits(expression->getType()), operands.size(), expression);
+  };
+  if (auto *constant = dyn_cast<SCEVConstant>(expression))
+    return report(Term::Value, constant->getValue(), {});
+  if (auto *unknown = dyn_cast<SCEVUnknown>(expression)) {
+    auto *cast = dyn_cast<AddrSpaceCastInst>(unknown->getValue());
+    return cast ? report(Term::Sum, nullptr, evolution.getSCEV(cast->getOperand(0))) : report(Term::Value, unknown->getValue(), {});
+  }
+  if (auto *loop = dyn_cast<SCEVAddRecExpr>(expression); loop && loop->isAffine())
+    return report(Term::Recurrence, nullptr,
+                  {loop->getStart(), loop->getOperand(1), evolution.getSymbolicMaxBackedgeTakenCount(loop->getLoop())});
+  for (auto [kind, term] : {std::pair(scAddExpr, Term::Sum), {scMulExpr, Term::Product}, {scUDivExpr, Term::Quotient},
+                            {scTruncate, Term::Truncation}, {scSignExtend, Term::SignExtension},
+                            {scZeroExtend, Term::ZeroExtension}, {scSMinExpr, Term::Least}, {scUMinExpr, Term::Least},
+                            {scSMaxExpr, Term::Greatest}, {scUMaxExpr, Term::Greatest}})
+    if (expression->getSCEVType() == kind)
+      return report(term, nullptr, expression->operands());
+  report(Term::Unknown, nullptr, {});
+}
 } // namespace
 
 extern "C" {
@@ -91,6 +122,20 @@ void ncpuFindUnrollRequests(Function *function, void *list, void (*push)(void *,
     else if (getBooleanLoopAttribute(loop, "llvm.loop.unroll.enable") ||
              getBooleanLoopAttribute(loop, "llvm.loop.unroll.full"))
       push(list, loop->getHeader(), evolution.getSmallConstantTripCount(loop));
+  }
+}
+
+// Reports ScalarEvolution's expression for each of some integers or pointers, in postfix order.
+void ncpuDescribeEvolutions(Function *function, Value **values, size_t count, int maxTerms, void *list, PushTerm push) {
+  DominatorTree tree(*function);
+  LoopInfo loops(tree);
+  TargetLibraryInfoImpl names(function->getParent()->getTargetTriple());
+  TargetLibraryInfo library(names);
+  AssumptionCache assumptions(*function);
+  ScalarEvolution evolution(*function, library, assumptions, tree, loops);
+  for (Value *value : ArrayRef(values, count)) {
+    int budget = maxTerms;
+    describe(evolution, evolution.getSCEV(value), budget, list, push);
   }
 }
 

@@ -42,22 +42,39 @@ pub struct Form {
     /// Whether a row may have fewer work-items than the tile's width, so that it runs under a mask. Such a
     /// tile has one column.
     pub is_partial: bool,
-    /// The size in x of the groups that it is for, if it suits no others.
-    pub group_width: Option<u32>,
+    pub axis: Axis,
+    /// The least and the greatest size in x of the groups that it is for, if it suits no others.
+    pub group_widths: Option<(u32, u32)>,
+}
+
+/// The direction in which the lanes of a vector lie.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Axis {
+    X,
+    Y,
+    /// By linear id, from each row of the group into the next.
+    All,
 }
 
 impl Form {
     pub fn whole(tile: Tile) -> Form {
-        Form { tile, is_partial: false, group_width: None }
+        Form { tile, is_partial: false, axis: Axis::X, group_widths: None }
     }
 
     pub fn partial(tile: Tile) -> Form {
-        Form { tile, is_partial: true, group_width: None }
+        Form { is_partial: true, ..Form::whole(tile) }
     }
+}
 
-    /// Whether the lanes lie along y.
-    pub fn is_upright(self) -> bool {
-        self.group_width == Some(1)
+impl fmt::Display for Form {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let kind = match self.axis {
+            Axis::X if self.is_partial => "partial",
+            Axis::X => "tile",
+            Axis::Y => "upright",
+            Axis::All => "spanning",
+        };
+        write!(formatter, "{kind}{}", self.tile)
     }
 }
 
@@ -72,9 +89,18 @@ pub struct Variant<'ir> {
 pub enum Code<'ir> {
     /// Scalar code, which is split again if it has sub-group collectives.
     Scalar(Split<'ir, Function<'ir>>),
-    /// Vector code, fastest variant first. Those for one width of group come last, and the one before them
-    /// accepts any work-items.
-    Vector(Vec<Variant<'ir>>),
+    Vector {
+        /// Fastest first. Those for some widths of group come last, and the one before them accepts any work-items.
+        variants: Vec<Variant<'ir>>,
+        for_few: Option<ForFew<'ir>>,
+    },
+}
+
+/// Scalar code for a row with so few work-items that a masked vector would take longer.
+#[derive(Clone, Copy)]
+pub struct ForFew<'ir> {
+    pub function: Function<'ir>,
+    pub most_items: u32,
 }
 
 /// The finished code of a region, which the entries stage wraps in loops.
@@ -93,9 +119,10 @@ impl<'ir> Body<'ir> {
     pub fn functions(&self) -> Vec<Function<'ir>> {
         match &self.code {
             Code::Scalar(split) => split.regions.iter().map(|region| region.body).collect(),
-            Code::Vector(variants) => variants
+            Code::Vector { variants, for_few } => variants
                 .iter()
                 .flat_map(|variant| [variant.function].into_iter().chain(variant.test))
+                .chain(for_few.map(|few| few.function))
                 .chain(self.busy_counts.into_iter().flatten())
                 .collect(),
         }
@@ -110,18 +137,9 @@ impl<'ir> Body<'ir> {
 
 /// A region after the vectorizer, and before the scalar stage has finished those that were not vectorized.
 pub enum Draft<'ir> {
-    /// A function that runs one work-item, and the bytes of tile storage that it has reserved so far.
-    Scalar {
-        function: Function<'ir>,
-        tile_bytes_per_item: u64,
-    },
+    /// A function that runs one work-item.
+    Scalar(Function<'ir>),
     Vectorized(Body<'ir>),
-}
-
-impl<'ir> Draft<'ir> {
-    pub fn new(function: Function<'ir>) -> Draft<'ir> {
-        Draft::Scalar { function, tile_bytes_per_item: 0 }
-    }
 }
 
 /// Each kernel of a module, with its regions in some stage of lowering.

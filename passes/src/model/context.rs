@@ -31,6 +31,8 @@ pub struct Context<'ir> {
     pub options: Options,
     pub target: Target,
     pub version: Version,
+    /// Whether this is a run of the pass `ncpu-print`.
+    pub prints: bool,
     time_in_llvm: Cell<Duration>,
 }
 
@@ -41,7 +43,7 @@ impl<'ir> Context<'ir> {
 
     pub fn for_version(module: Module<'ir>, options: Options, version: Version) -> Result<Context<'ir>> {
         let target = Target::new(module, options.cpu.as_deref(), &options.extensions)?;
-        Ok(Context { module, options, target, version, time_in_llvm: Cell::default() })
+        Ok(Context { module, options, target, version, prints: false, time_in_llvm: Cell::default() })
     }
 
     /// Runs a pipeline of LLVM's passes with our own target machine. That of `opt` knows only the input's
@@ -80,6 +82,13 @@ impl<'ir> Context<'ir> {
         let [whole, llvm] = [start.elapsed(), self.time_in_llvm.take()].map(|time| time.as_secs_f64() * 1e3);
         log::info!("stage {name}: {whole:.3} ms, of which LLVM's passes {llvm:.3} ms");
         Ok(result)
+    }
+
+    /// Writes to standard error, as LLVM's own printing passes do.
+    pub fn print(&self, text: impl FnOnce() -> String) {
+        if self.prints {
+            eprint!("{}", text());
+        }
     }
 
     /// Runs LLVM's verifier, to catch broken IR before LLVM's passes crash on it or miscompile it.

@@ -102,12 +102,29 @@ pub struct Requirements {
     pub needs_one_group: bool,
 }
 
+const LOCAL_SIZE: &str = "reqd_work_group_size";
+
+fn required_local_size(kernel: Function) -> Option<[u64; 3]> {
+    let sizes = kernel.metadata_integers(LOCAL_SIZE)?;
+    Some([0, 1, 2].map(|dimension| sizes.get(dimension).map_or(1, |&size| size as u64)))
+}
+
 impl Requirements {
+    /// Makes a kernel require a size of group, as if its source did.
+    pub fn add_local_size(kernel: Function, sizes: [u32; 3]) -> Result {
+        if let Some([x, y, z]) = required_local_size(kernel).filter(|&own| own != sizes.map(u64::from)) {
+            let cause =
+                format!("the kernel requires groups of {x} x {y} x {z}, which local-size= contradicts");
+            return Err(Error::new(ErrorKind::Invalid, cause).at(*kernel).into());
+        }
+        let module = kernel.module();
+        kernel.attach(LOCAL_SIZE, module.node(&sizes.map(|size| module.i32(size))));
+        Ok(())
+    }
+
     pub fn of(kernel: Function, target: &Target) -> Result<Requirements> {
         let refuse = |kind, cause: String| Err(Error::new(kind, cause).at(*kernel).into());
-        let local_size = kernel
-            .metadata_integers("reqd_work_group_size")
-            .map(|sizes| [0, 1, 2].map(|dimension| sizes.get(dimension).map_or(1, |&size| size as u64)));
+        let local_size = required_local_size(kernel);
         if let Some([x, y, z]) = local_size
             && !(1..=MAX_GROUP_SIZE).contains(&x.saturating_mul(y).saturating_mul(z))
         {

@@ -16,7 +16,8 @@ pub enum Routine {
 }
 
 impl Routine {
-    const NAMES: [(Routine, &str); 3] = [(Self::Math, "math"), (Self::Rare, "rare"), (Self::Estimate, "estimate")];
+    const NAMES: [(Routine, &str); 3] =
+        [(Self::Math, "math"), (Self::Rare, "rare"), (Self::Estimate, "estimate")];
 
     pub fn mark(self, function: Function) {
         let attributes = function.function_attributes();

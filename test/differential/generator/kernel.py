@@ -33,6 +33,7 @@ SHARES = {
     "by_value": 0.25,
     "volatile_copies": 0.06,
     "swizzles": 0.12,
+    "math": 0.1,
 }
 
 

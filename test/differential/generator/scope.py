@@ -46,6 +46,7 @@ class Features:
     # More barriers in a row than ncpu puts in one function.
     many_regions: bool = False
     swizzles: bool = False
+    math: bool = False
 
 
 @dataclass

@@ -21,6 +21,7 @@ from .expressions import (
 from .gotos import goto_graph
 from .groups import cooperation_weights, target
 from .owners import owner_weights
+from .registers import register_weights
 from .scope import Loop, Scope, Variable
 from .structs import struct_weights
 from .swizzles import swizzle_weights
@@ -65,7 +66,7 @@ def any_statement(scope):
         * (features.undefined_divisions and program.has_room and not scope.in_helper),
     }
     families = [cooperation_weights, aliasing_weights, atomic_weights, chain_weights]
-    for more in [*families, owner_weights, struct_weights, swizzle_weights]:
+    for more in [*families, owner_weights, register_weights, struct_weights, swizzle_weights]:
         weights |= more(scope)
     return scope.pick(weights)(scope)
 

@@ -23,3 +23,16 @@ kernel void products(global uint *out, global const uint *in) {
   if (x < get_group_id(0) + 1)
     out[get_global_linear_id()] = sum + own;
 }
+
+// Lanes span the rows of these groups, and a group of one runs scalar code.
+// LAUNCH: rounds global=4x16x16 local=2x8x8 offset=5x9x1 uint[1024] int=40
+// LAUNCH: rounds global=14x6 local=7x3 uint[84] int=40
+// LAUNCH: rounds global=8x16 local=8x8 uint[128] int=40
+// LAUNCH: rounds global=3x2 local=1x1 uint[6] int=40
+// LAUNCH: rounds global=34x2 local=17x1 uint[68] int=40
+kernel void rounds(global uint *out, int count) {
+  uint state = get_global_id(0) + 64 * get_global_id(1) + 4096 * get_global_id(2);
+  for (int i = 0; i < count; i++)
+    state = (state ^ state >> 7) * 2654435761u + get_local_id(0) + 8 * get_local_id(1) + 64 * get_local_id(2);
+  out[get_global_linear_id()] = state;
+}

@@ -1,6 +1,7 @@
 """The ways in which a test's kernels are lowered and called."""
 
 import argparse
+import re
 from dataclasses import dataclass, replace
 
 from .machine import TARGET
@@ -40,6 +41,11 @@ class Configuration:
     routes: tuple[str, ...] = ROUTES
     llc_level: str = "-O2"
 
+    @property
+    def arithmetic(self):
+        """What may change a floating-point result: the input, the level and the processor."""
+        return self.input, *re.findall(r"\b(?:O\d|cpus?=[\w+-]+|check[\w-]*|prepare)", self.passes)
+
 
 def foreign(name, width=None):
     """Code for another processor, which runs only if this one has all that it needs."""
@@ -77,6 +83,7 @@ OPTIONAL = [
     replace(LEAN[0], name="lean-optimised", input="optimised"),
     replace(LEAN[0], name="lean-spirv", input="spirv"),
     Configuration("several", f"ncpu<cpus={SEVERAL[TARGET.name]}>"),
+    Configuration("facts", "ncpu<local-size=4x2;distinct-buffers>"),
     Configuration("check", "ncpu<check>"),
     Configuration("races", "ncpu<check-races>", input="lines"),
     Configuration("races-optimised", "ncpu<check-races>", input="optimised"),

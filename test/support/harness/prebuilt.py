@@ -41,9 +41,6 @@ def folder(machine):
 
 def build_runner(machine, output):
     flags = [*C_FLAGS, "-pthread", "-rdynamic", f"-I{STAGE / 'include'}", *KERNEL_LIBRARIES]
-    # On AArch64, glibc has it only from 2.38 on.
-    vector_math = Path(run(*machine.compiler, "-print-file-name=libmvec.so").strip())
-    flags += [vector_math] if vector_math.is_absolute() else []
     sources = SUPPORT.glob("runner/*.c")
     run(*machine.compiler, *sources, *flags, *machine.runtime_flags, "-o", output / "runner")
 

@@ -52,6 +52,8 @@ class Trial:
         seconds = self.hang_seconds * (EMULATION_SLOWDOWN if TARGET.is_emulated else 1)
         (self.folder / "plan").write_bytes(encode_plan(self.launches, seconds))
         self.inputs = {}
+        # For a kind of arithmetic and a launch, the first configuration that ran it, and its buffers.
+        self.first_results = {}
 
     def check(self, configuration):
         """Returns the configuration's faults, at most one for each launch."""
@@ -65,18 +67,26 @@ class Trial:
 
         results, error = self.execute(library, configuration.routes)
         faults = []
-        for launch, wanted in zip(self.launches, expected, strict=True):
+        for index, (launch, wanted) in enumerate(zip(self.launches, expected, strict=True)):
             messages = []
             for route in configuration.routes:
                 buffers = read_buffers(results, launch)
                 if buffers is None:
                     return [*faults, Fault("run", f"by route {route}: {error}", launch)]
-                if difference := describe_differences(launch, buffers, wanted):
+                difference = describe_differences(launch, buffers, wanted, launch.tolerance)
+                if difference := difference or self.compare_bits(configuration, index, buffers):
                     messages.append((route, difference))
             if messages:
                 routes = ", ".join(route for route, _ in messages)
                 faults.append(Fault("values", f"by route {routes}: {messages[0][1]}", launch))
         return [*faults, Fault("run", str(error))] if error else faults
+
+    def compare_bits(self, configuration, index, buffers):
+        """A tolerance is for the reference alone: the width of the code may change no bit."""
+        key = configuration.arithmetic, index
+        name, first = self.first_results.setdefault(key, (configuration.name, buffers))
+        difference = describe_differences(self.launches[index], buffers, first, 0)
+        return difference and f"not the same bits as in {name}: {difference}"
 
     @functools.cached_property
     def expected(self):
@@ -149,7 +159,7 @@ def checked_reference(launch, results, error):
     if buffers is None:
         raise InvalidTest(f"LAUNCH: {launch.line}\nthe reference {error}")
     stated = [buffer.expected or got for buffer, got in zip(launch.buffers, buffers, strict=True)]
-    if difference := describe_differences(launch, buffers, stated):
+    if difference := describe_differences(launch, buffers, stated, launch.tolerance):
         raise InvalidTest(f"LAUNCH: {launch.line}\nthe reference contradicts EXPECT: {difference}")
     return buffers
 
@@ -166,9 +176,9 @@ def read_buffers(results, launch):
     return buffers
 
 
-def describe_differences(launch, actual, expected):
+def describe_differences(launch, actual, expected, tolerance):
     for index, buffer in enumerate(launch.buffers):
-        text = describe_difference(actual[index], expected[index], buffer.initial, launch.tolerance)
+        text = describe_difference(actual[index], expected[index], buffer.initial, tolerance)
         if text:
             return f"buffer @{index}: {text}"
     return None

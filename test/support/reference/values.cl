@@ -39,6 +39,7 @@ MATH(cos)
 BUILTIN float fmin(float a, float b) { return __builtin_fminf(a, b); }
 BUILTIN float fmax(float a, float b) { return __builtin_fmaxf(a, b); }
 BUILTIN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+BUILTIN float pow(float x, float y) { return __builtin_powf(x, y); }
 BUILTIN double pow(double x, double y) { return __builtin_pow(x, y); }
 
 BUILTIN half fmin(half a, half b) { return __builtin_fminf(a, b); }

@@ -12,7 +12,9 @@ pub fn settle(function: Function, has_fma: bool) {
             let (builder, [left, right, addend]) = (Builder::before(instruction), operands(instruction));
             let settled = match can_fuse(instruction) {
                 true => fuse(&builder, [left, right, addend], instruction),
-                false => builder.binary(Opcode::LLVMFAdd, builder.binary(Opcode::LLVMFMul, left, right), addend),
+                false => {
+                    builder.binary(Opcode::LLVMFAdd, builder.binary(Opcode::LLVMFMul, left, right), addend)
+                }
             };
             instruction.replace_and_erase(settled);
         } else if instruction.is_any(&[Opcode::LLVMFAdd, Opcode::LLVMFSub]) && can_fuse(instruction) {
@@ -33,7 +35,9 @@ fn fuse<'ir>(builder: &Builder<'ir>, operands: [Value<'ir>; 3], model: Value<'ir
 
 /// Whether `part` exists only for `sum`, and may lose its rounding.
 fn is_absorbable<'ir>(part: Value<'ir>, sum: Value<'ir>) -> bool {
-    part.fast_math() & sum.fast_math() & ALLOW_CONTRACTION != 0 && part.block() == sum.block() && part.users().count() == 1
+    part.fast_math() & sum.fast_math() & ALLOW_CONTRACTION != 0
+        && part.block() == sum.block()
+        && part.users().count() == 1
 }
 
 fn contract<'ir>(sum: Value<'ir>) {
@@ -46,7 +50,9 @@ fn contract<'ir>(sum: Value<'ir>) {
         let addend = negated_if(is_difference && side == 0, sum.operand(1 - side));
         sum.replace_and_erase(fuse(&builder, [left, product.operand(1), addend], sum));
         product.erase();
-    } else if !is_difference && let Some((side, chain)) = (0..2).find_map(|side| Some((side, chain_from(sum.operand(side), sum)?))) {
+    } else if !is_difference
+        && let Some((side, chain)) = (0..2).find_map(|side| Some((side, chain_from(sum.operand(side), sum)?)))
+    {
         // `(a * b + c * d) + e` becomes `a * b + (c * d + e)`.
         let add = |addend, term: &Value<'ir>| fuse(&builder, [term.operand(0), term.operand(1), addend], sum);
         sum.replace_and_erase(chain.iter().rev().fold(sum.operand(1 - side), add));
@@ -60,6 +66,8 @@ fn chain_from<'ir>(outer: Value<'ir>, sum: Value<'ir>) -> Option<Vec<Value<'ir>>
     const MAX_TERMS: usize = 4;
     let next = |term: &Value<'ir>| (term.intrinsic() == Some("llvm.fma")).then(|| term.operand(2));
     let chain = Vec::from_iter(std::iter::successors(Some(outer), next).take(MAX_TERMS));
-    let may_regroup = |&term: &Value<'ir>| term.fast_math() & sum.fast_math() & ALLOW_REASSOCIATION != 0 && is_absorbable(term, sum);
+    let may_regroup = |&term: &Value<'ir>| {
+        term.fast_math() & sum.fast_math() & ALLOW_REASSOCIATION != 0 && is_absorbable(term, sum)
+    };
     (chain.last()?.is(Opcode::LLVMFMul) && chain.iter().all(may_regroup)).then_some(chain)
 }

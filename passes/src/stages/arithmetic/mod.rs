@@ -8,9 +8,11 @@
 //! |---|---|
 //! | `quotients` | which divisions become products with a reciprocal, or with an estimate of one |
 //! | `contraction` | which products and sums are fused |
+//! | `extremes` | the sign of a zero from `fmin` and `fmax` |
 //! | `math` | which calls of math routines are inlined. That changes no value |
 
 mod contraction;
+mod extremes;
 mod math;
 mod quotients;
 
@@ -18,6 +20,7 @@ use crate::llvm::Function;
 use crate::llvm::fast_math::{NO_INFINITIES, NO_NANS};
 use crate::model::context::Context;
 use crate::model::error::Result;
+use crate::model::target::VectorIsa;
 
 /// The licences that a function can give for all its instructions, among which may now be those of math routines.
 const LICENCES: [&str; 6] = [
@@ -36,6 +39,9 @@ pub fn run(context: &Context) -> Result {
             quotients::replace(function, target.isa);
         }
         contraction::settle(function, has_fma);
+        if target.isa != VectorIsa::Neon {
+            extremes::settle(function);
+        }
         drop_licences(function);
     }
     if context.options.optimizes() {

@@ -15,7 +15,9 @@ const ESTIMATE: &str = "ncpu.estimate_reciprocal_root";
 
 pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     let module = function.module();
-    let may_change = |value: &Value| value.is(Opcode::LLVMFDiv) && value.fast_math() & (ALLOW_RECIPROCAL | APPROXIMATE) != 0;
+    let may_change = |value: &Value| {
+        value.is(Opcode::LLVMFDiv) && value.fast_math() & (ALLOW_RECIPROCAL | APPROXIMATE) != 0
+    };
     let quotients = Vec::from_iter(function.instructions().filter(may_change));
     if quotients.is_empty() {
         return;
@@ -32,11 +34,14 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     // One reciprocal then serves several divisions, or all the work-items of a vector.
     let is_shared = |quotient: Value<'ir>| {
         let divisor = quotient.operand(1);
-        let is_beside = |user: &Value<'ir>| may_change(user) && user.operand(1) == divisor && user.block() == quotient.block();
+        let is_beside = |user: &Value<'ir>| {
+            may_change(user) && user.operand(1) == divisor && user.block() == quotient.block()
+        };
         quotient.fast_math() & ALLOW_RECIPROCAL != 0
             && !divisor.is_constant()
             && quotient.operand(0) != quotient.ty().float(1.0)
-            && ((varying.contains(&quotient) && !varying.contains(&divisor)) || divisor.users().filter(is_beside).nth(1).is_some())
+            && ((varying.contains(&quotient) && !varying.contains(&divisor))
+                || divisor.users().filter(is_beside).nth(1).is_some())
     };
     let chosen = Vec::from_iter(quotients.into_iter().filter_map(|quotient| {
         let estimates = is_estimated(quotient);
@@ -59,7 +64,10 @@ fn values_that_vary(function: Function) -> FxHashSet<Value> {
     let primitives = Primitives::of(function.module());
     let is_source = |&value: &Value| {
         effects::runs_for_each_item(value)
-            || matches!(primitives.id(value), Some(Id::GlobalId(_) | Id::LocalId(_) | Id::LocalLinearId | Id::SubGroupLocalId))
+            || matches!(
+                primitives.id(value),
+                Some(Id::GlobalId(_) | Id::LocalId(_) | Id::LocalLinearId | Id::SubGroupLocalId)
+            )
     };
     let mut pending = Vec::from_iter(function.instructions().filter(is_source));
     pending.extend(function.parameters().filter(|_| !kernel_function::is_kernel(function)));
@@ -79,11 +87,18 @@ fn reciprocal_root<'ir>(builder: &Builder<'ir>, x: Value<'ir>) -> Value<'ir> {
         let lane = module.i32(lane);
         builder.insert_lane(vector, builder.call(routine, &[builder.extract(x, lane)]), lane)
     };
-    let estimate = if ty.is_vector() { (0..ty.lanes()).fold(ty.poison(), for_lane) } else { builder.call(routine, &[x]) };
+    let estimate = if ty.is_vector() {
+        (0..ty.lanes()).fold(ty.poison(), for_lane)
+    } else {
+        builder.call(routine, &[x])
+    };
     let times = |left, right| builder.binary(Opcode::LLVMFMul, left, right);
     // The step is close to -2, except that it is NaN for 0 and infinity. Clamping turns the NaN into -1, which leaves
     // the estimate of infinity or 0 as it is.
-    let (step, limit) = (builder.intrinsic("llvm.fmuladd", ty, &[times(x, estimate), estimate, ty.float(-3.0)]), ty.float(-1.0));
+    let (step, limit) = (
+        builder.intrinsic("llvm.fmuladd", ty, &[times(x, estimate), estimate, ty.float(-3.0)]),
+        ty.float(-1.0),
+    );
     let step = builder.select(builder.compare_floats(FloatPredicate::LLVMRealOLT, step, limit), step, limit);
     times(times(estimate, ty.float(-0.5)), step)
 }

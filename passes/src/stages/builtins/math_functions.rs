@@ -9,5 +9,7 @@ const OF_TWO_ARGUMENTS: &[&str] = &["atan2", "fmod", "hypot", "pow", "remainder"
 
 /// `None` for any other name.
 pub fn arity(name: &str) -> Option<usize> {
-    [(OF_ONE_ARGUMENT, 1), (OF_TWO_ARGUMENTS, 2)].into_iter().find_map(|(names, arity)| names.contains(&name).then_some(arity))
+    [(OF_ONE_ARGUMENT, 1), (OF_TWO_ARGUMENTS, 2)]
+        .into_iter()
+        .find_map(|(names, arity)| names.contains(&name).then_some(arity))
 }

@@ -51,15 +51,19 @@ pub fn run(context: &Context, is_forced: bool) -> Result {
     }
     error::all_of(errors)?;
 
+    // The width must not count, since inlining can change the results of fast math.
+    let is_for_speed =
+        context.options.optimizes() && !context.options.checks() && !context.options.sanitize_address;
     let is_required = |function: Function, _| required.contains(&function);
     let is_worthwhile = |function: Function, size: u64| {
         // Each inlined copy of a helper brings its own allocas, so one with a large frame is not small.
         let is_small = size <= MAX_OPTIONAL_SIZE && !large_frames::is_large(function);
         let is_cheap = is_small || function.users().count() == 1;
         let has = |attribute| function.function_attributes().has(attribute);
-        let overrides =
-            is_forced || (context.options.vectorizes() && size <= MAX_NOINLINE_SIZE && !has("cold"));
-        let is_allowed = (!has("noinline") || overrides) && !graph.recursive.contains(&function) && Routine::of(function).is_none();
+        let overrides = is_forced || (is_for_speed && size <= MAX_NOINLINE_SIZE && !has("cold"));
+        let is_allowed = (!has("noinline") || overrides)
+            && !graph.recursive.contains(&function)
+            && Routine::of(function).is_none();
         required.contains(&function) || ((context.options.optimizes() || is_forced) && is_cheap && is_allowed)
     };
     let least = Selection::new(&graph.order, is_required);

@@ -13,6 +13,7 @@ mod by_value;
 mod elements;
 mod inline;
 mod large_frames;
+mod memories;
 mod unrolling;
 
 use ncpu_abi::MAX_GROUP_SIZE;
@@ -29,11 +30,11 @@ use crate::model::kernel_function;
 use crate::model::primitive::{Id, Primitive, Primitives, Scope};
 
 const SHRINK: &str = "function(sroa,early-cse,simplifycfg)";
-const SIMPLIFY: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
-    loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>)";
+const SIMPLIFY: &str = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
+    loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>";
 /// Only small loops are unrolled, and only fully, so that SROA can turn private arrays into SSA values.
-const UNROLL: &str = "function(loop(indvars,loop-deletion,loop-unroll-full),\
-    sroa,gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+const UNROLL: &str = "loop(indvars,loop-deletion,loop-unroll-full),\
+    sroa,gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
 /// How [`inline`] differs from what gives the fastest code.
 #[derive(Clone, Copy)]
@@ -80,21 +81,40 @@ pub fn simplify(context: &Context) -> Result {
         if optimizes {
             by_value::drop_unchanged_copies(kernel);
             order_atomics_of_waits(kernel, &primitives);
+            memories::separate(kernel, false);
         }
     }
     if optimizes {
-        context.run_llvm(SIMPLIFY)?;
+        context.run_llvm(&format!("function({SIMPLIFY})"))?;
         for (&kernel, requirements) in kernels.iter().zip(&requirements) {
             unrolling::limit(
                 kernel,
                 requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
             );
         }
-        context.run_llvm(UNROLL)?;
+        context.run_llvm(&format!("function({UNROLL})"))?;
     }
     module.definitions().for_each(alignment::lower_in_accesses);
     assembly::check(context)?;
     large_frames::move_to_heap(module.definitions().filter(|&function| !kernel_function::is_kernel(function)))
+}
+
+/// Simplifies the kernels again, with what the options promise of every launch. This follows the `arithmetic` stage,
+/// so that a fact changes no result.
+pub fn use_facts(context: &Context) -> Result {
+    let (facts, primitives) = (context.options.facts, Primitives::of(context.module));
+    for kernel in kernel_function::kernels(context.module) {
+        if let Some(sizes) = facts.local_size {
+            Requirements::add_local_size(kernel, sizes)?;
+            fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
+        }
+        if context.options.optimizes() {
+            memories::separate(kernel, facts.has_distinct_buffers);
+            context.run_llvm_on(kernel, &[SIMPLIFY, UNROLL].join(","))?;
+            alignment::lower_in_accesses(kernel);
+        }
+    }
+    Ok(())
 }
 
 fn describe_primitives(module: Module) {

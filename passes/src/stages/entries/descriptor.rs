@@ -96,7 +96,7 @@ impl<'ir> Descriptors<'ir> {
         let arguments =
             table(module, "ncpu.arguments", &kernel.parameters.iter().map(argument).collect::<Vec<_>>());
         let tile = match &split.regions[0].body.code {
-            Code::Vector(variants) => [variants[0].form.tile.width(), variants[0].form.tile.rows],
+            Code::Vector { variants, .. } => [variants[0].form.tile.width(), variants[0].form.tile.rows],
             Code::Scalar(_) => [1, 1],
         };
         let repeats =

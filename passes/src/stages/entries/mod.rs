@@ -39,7 +39,7 @@ pub fn run(context: &Context, kernels: Kernels<Body>) -> Result {
         let tile_bytes = |body: &Body| {
             body.tile_bytes_per_item
                 * u64::from(match &body.code {
-                    Code::Vector(variants) => variants[0].form.tile.items(),
+                    Code::Vector { variants, .. } => variants[0].form.tile.items(),
                     Code::Scalar(split) if split.progress.is_some() => kernel.requirements.sub_group_size,
                     Code::Scalar(_) => 1,
                 })

@@ -37,7 +37,7 @@ pub struct RangeEntry<'a, 'ir> {
 
 fn effort_for(body: &Body) -> Effort {
     match &body.code {
-        Code::Vector(_) => Effort::Cleanup,
+        Code::Vector { .. } => Effort::Cleanup,
         Code::Scalar(_) if body.functions().into_iter().any(|function| Order::of(function).has_loops()) => {
             Effort::Full
         }
@@ -69,18 +69,25 @@ impl<'ir> RangeEntry<'_, 'ir> {
         if self.kernel.deferred_sums.is_some() {
             sums::clear(&builder, frame.pending_sums);
         }
-        if self.kernel.traversal == Traversal::Rows {
-            let sweep = |version: usize| {
-                Sweep { frame: &frame, turn: None, isa: self.context.target.isa }
-                    .run(&self.split.regions[version].body)
-            };
-            match self.split.choice {
-                Some(choice) => {
-                    let anywhere = Place::at(&frame, [builder.module.i64(0); 3], 1);
-                    builder.either(frame.call(choice, anywhere, None), None, || sweep(0), || sweep(1));
-                }
-                None => sweep(0),
+        let choice = self
+            .split
+            .choice
+            .map(|test| frame.call(test, Place::at(&frame, [builder.module.i64(0); 3], 1), None));
+        let mut run_group = |frame: &Frame<'_, 'ir>| {
+            let isa = self.context.target.isa;
+            if let Some(choice) = choice {
+                let sweep =
+                    |version: usize| Sweep { frame, turn: None, isa }.run(&self.split.regions[version].body);
+                return builder.either(choice, None, || sweep(0), || sweep(1));
             }
+            let sweep = &mut |body: &Body<'ir>, turn| match is_outlined {
+                true => calls.extend(self.sweep_apart(frame, body, turn, streamed_bytes)),
+                false => Sweep { frame, turn, isa }.run(body),
+            };
+            Group { frame, split: self.split, sweep }.run();
+        };
+        if self.kernel.traversal == Traversal::Rows {
+            run_group(&frame);
         } else {
             let mut groups = [0, 1, 2].map(|axis| Span::new(frame.first_group[axis], frame.end_group[axis]));
             let reads_planes = |body: &Body| body.reads_beyond_x(&[Id::GlobalId, Id::GroupId]);
@@ -90,11 +97,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
             sweep::walk(&builder, groups.map(|span| (span, 1)), |group_id| {
                 frame.group_id = Some(group_id);
                 self.checker.start_group(&builder);
-                let sweep = &mut |body: &Body<'ir>, turn| match is_outlined {
-                    true => calls.extend(self.sweep_apart(&frame, body, turn, streamed_bytes)),
-                    false => Sweep { frame: &frame, turn, isa: self.context.target.isa }.run(body),
-                };
-                Group { frame: &frame, split: self.split, sweep }.run();
+                run_group(&frame);
             });
         }
         if let Some(ty) = self.kernel.deferred_sums {

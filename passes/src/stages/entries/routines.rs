@@ -17,7 +17,12 @@ pub fn finish(context: &Context) {
                     return estimate::reciprocal_root(builder, first, context.target.isa);
                 }
                 let is_common = builder.not(builder.freeze(first));
-                builder.choose(is_common, SURE, || vec![call.operand(1)], || vec![builder.call(function, &call.arguments())])[0]
+                builder.choose(
+                    is_common,
+                    SURE,
+                    || vec![call.operand(1)],
+                    || vec![builder.call(function, &call.arguments())],
+                )[0]
             });
             call.replace_and_erase(value);
         }

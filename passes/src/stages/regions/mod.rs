@@ -12,7 +12,7 @@
 //! | `work_item`, `bind` | ids and local-memory globals become parameters |
 //! | `spaces` | address-space queries, which need the kernel in one piece |
 //! | `checked` | the checked modes guard local memory, and take it from their checker |
-//! | `grid_stride` | a kernel with no cuts may get a version without its outer loop |
+//! | `versions` | a kernel with no cuts may get a second version, for the launches that pass a test |
 //! | `aborts` | paths that end the process are hidden from the analysis |
 //! | `contested` | loads that LLVM may have speculated are kept from counting as uniform |
 //! | `cuts` | the cuts are chosen |
@@ -34,11 +34,11 @@ mod bind;
 mod checked;
 mod contested;
 mod cuts;
-mod grid_stride;
 mod lasting;
 mod live;
 mod spaces;
 mod split;
+mod versions;
 mod work_item;
 
 pub use bind::describe_parameters;
@@ -57,7 +57,7 @@ use crate::model::body::Kernels;
 use crate::model::context::Context;
 use crate::model::error::{self, Result};
 use crate::model::inputs::{self, INPUTS};
-use crate::model::kernel::{Export, Kernel, Traversal};
+use crate::model::kernel::{Export, Kernel};
 use crate::model::primitive::{Primitives, Scope};
 use crate::model::region::Split;
 use crate::model::{address_space, kernel_function};
@@ -83,7 +83,7 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
     // This step may add barriers, so everything that depends on the set of cuts must come after it.
     if uses_shapes(context) && with_barriers().next().is_some() {
         with_barriers().for_each(|((_, function), _)| aborts::rejoin(*function));
-        normalize::run(context)?;
+        with_barriers().try_for_each(|((_, function), _)| normalize::run(context, *function))?;
         // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
         // the others from reaching it.
         for ((_, function), _) in with_barriers().filter(|((kernel, _), _)| !kernel.may_wait) {
@@ -103,19 +103,11 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
         }
         storages.push((count > 0).then_some(storage));
     }
-    if uses_shapes(context) && storages.iter().any(Option::is_some) {
-        normalize::run(context)?;
-    }
 
     let split_kernel =
         |((mut kernel, function), storage): ((Kernel<'ir>, Function<'ir>), Option<Storage<'ir>>)| {
             let Some(mut storage) = storage else {
-                let may_gain = kernel.traversal == Traversal::Rows && context.options.vectorizes();
-                let once = if may_gain { grid_stride::single_pass(context, function)? } else { None };
-                let split = match once {
-                    Some(once) => Split::versions([once.function, function], Some(once.test)),
-                    None => Split::whole(function),
-                };
+                let split = versions::of(context, &kernel, function)?;
                 return Ok((kernel, split));
             };
             let split = split_at_barriers(context, function, &mut storage, &primitives)
@@ -192,6 +184,7 @@ fn split_at_barriers<'ir>(
         return Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }
             .split(&cuts);
     }
+    normalize::run(context, function)?;
     let shapes = group_shapes(function, primitives);
     let flow = &shapes.flow;
     let cuts = cuts::of_group(&flow.order, primitives);

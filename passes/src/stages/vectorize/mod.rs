@@ -15,10 +15,10 @@
 //! This is legal because work-items are independent between barriers, and each one's own operations keep
 //! their order. Nothing here reorders floating-point arithmetic.
 //!
-//! Limits: lanes lie along x, or along y in a group that is one work-item wide, so a group that is a few wide
-//! fills only some of them, or a shorter vector. A kernel's own loops are never vectorized.
+//! Lanes lie along x. For narrow groups a region may have forms whose lanes lie along y or span its rows, and scalar
+//! code for a row of very few work-items. A kernel's own loops are never vectorized.
 //!
-//! `expose` prepares the scalar code, `plan` makes every decision, and `widen` emits what was decided.
+//! `expose` prepares a copy of the scalar code, `plan` makes every decision, and `widen` emits what was decided.
 
 mod expose;
 mod plan;
@@ -26,15 +26,15 @@ mod widen;
 
 use self::plan::budget::{self, Menu, Offer};
 use self::plan::tiles::{Choices, Planner};
-use self::plan::{obstacles, remarks};
+use self::plan::{obstacles, print, remarks};
 use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
 use crate::emit::atomics::mark_unshared;
-use crate::emit::busy;
 use crate::emit::remarks::stays_scalar;
 use crate::emit::storage::Storage;
+use crate::emit::{busy, work_item_function};
 use crate::llvm::Function;
-use crate::model::body::{Body, Code, Draft, Kernels};
+use crate::model::body::{Body, Code, Draft, ForFew, Kernels};
 use crate::model::context::Context;
 use crate::model::error::Result;
 use crate::model::kernel::{Kernel, Traversal};
@@ -45,19 +45,16 @@ pub fn run<'ir>(
     context: &Context<'ir>,
     kernels: Kernels<'ir, Function<'ir>>,
 ) -> Result<Kernels<'ir, Draft<'ir>>> {
-    let regions = kernels
-        .iter()
-        .flat_map(|(kernel, split)| split.regions.iter().map(move |region| (kernel, region.body)));
-    expose::run(context, &regions.collect::<Vec<_>>())?;
     let primitives = Primitives::of(context.module);
     let vectorize_kernel = |(kernel, split): (Kernel<'ir>, Split<'ir, Function<'ir>>)| {
-        let planned = split.try_map(|function| Ok(plan(context, &kernel, function, &primitives)))?;
+        let planned = split.try_map(|function| plan(context, &kernel, function, &primitives))?;
         // A launch runs only one of a kernel's versions, so each has a budget of its own.
         let menus = menus(&planned);
         let sharing = if planned.choice.is_some() { 1 } else { menus.len() };
+        let has_barriers = planned.progress.is_some();
         let mut chosen = menus.chunks(sharing).flat_map(budget::choose);
         let drafts = planned.try_map(|region| {
-            Ok(emit(context, &kernel, region, chosen.next().expect("each region has a menu")))
+            Ok(emit(context, &kernel, region, chosen.next().expect("each region has a menu"), has_barriers))
         })?;
         Ok((kernel, drafts))
     };
@@ -66,6 +63,9 @@ pub fn run<'ir>(
 
 /// A region that has been planned, and awaits its share of the budget.
 struct Planned<'ir> {
+    /// The region as it came, for scalar code.
+    original: Function<'ir>,
+    /// The copy that has been prepared for vector code.
     function: Function<'ir>,
     /// `None` if there is an obstacle.
     choices: Option<Choices<'ir>>,
@@ -78,17 +78,27 @@ fn plan<'ir>(
     kernel: &Kernel<'ir>,
     function: Function<'ir>,
     primitives: &Primitives<'ir>,
-) -> Planned<'ir> {
+) -> Result<Planned<'ir>> {
+    function.remove_unreachable_blocks();
+    let original = work_item_function::copy(function, "scalar");
+    let planner = Planner { context, kernel, function, primitives };
+    let packing = expose::run(&planner)?;
     if let Some((at, reason)) = obstacles::find(function, primitives) {
         stays_scalar(kernel, function, Some(at), reason);
-        return Planned { function, choices: None, tile_bytes_per_item: 0, cycles_per_cost: None };
+        return Ok(Planned {
+            original,
+            function,
+            choices: None,
+            tile_bytes_per_item: 0,
+            cycles_per_cost: None,
+        });
     }
     mark_unshared(function);
-    let mut storage = Storage::of_tile(0);
+    let mut storage = Storage::of_tile();
     let cycles_per_cost = timing::cycles(function, 1.0, primitives);
     allocas::of(function).into_iter().for_each(|alloca| storage.adopt(alloca, true));
-    let choices = Some(Planner { context, kernel, function, primitives }.plan());
-    Planned { function, choices, tile_bytes_per_item: storage.bytes_per_item, cycles_per_cost }
+    let choices = Some(planner.plan(packing));
+    Ok(Planned { original, function, choices, tile_bytes_per_item: storage.bytes_per_item, cycles_per_cost })
 }
 
 fn menus(split: &Split<Planned>) -> Vec<Menu> {
@@ -114,9 +124,29 @@ fn menus(split: &Split<Planned>) -> Vec<Menu> {
     split.regions.iter().zip(split.repeated_regions()).map(menu).collect()
 }
 
-fn emit<'ir>(context: &Context<'ir>, kernel: &Kernel<'ir>, region: Planned<'ir>, offer: usize) -> Draft<'ir> {
-    let Planned { function, choices, tile_bytes_per_item, cycles_per_cost } = region;
-    let Some(choices) = choices else { return Draft::new(function) };
+fn emit<'ir>(
+    context: &Context<'ir>,
+    kernel: &Kernel<'ir>,
+    region: Planned<'ir>,
+    offer: usize,
+    has_barriers: bool,
+) -> Draft<'ir> {
+    let Planned { original, function, choices, tile_bytes_per_item, cycles_per_cost } = region;
+    let stay_scalar = || {
+        context.print(|| print::region(function, &[], None));
+        original.take_name(*function);
+        function.erase_function();
+        Draft::Scalar(original)
+    };
+    let Some(choices) = choices else { return stay_scalar() };
+    // Only a loop makes a few work-items take long, and a kernel with barriers is meant for groups of many.
+    let least_gain = match kernel.traversal {
+        Traversal::Groups => 1,
+        Traversal::Rows => 4,
+        Traversal::SubGroups => u32::MAX,
+    };
+    let is_for_few = choices.few_items >= least_gain && !has_barriers && Order::of(original).has_loops();
+    let for_few = is_for_few.then_some(ForFew { function: original, most_items: choices.few_items });
     let has_faster = choices.offers().len() > 1;
     let hindrance =
         function.module().remarks_enabled().then(|| remarks::hindrance(choices.masked())).flatten();
@@ -133,15 +163,19 @@ fn emit<'ir>(context: &Context<'ir>, kernel: &Kernel<'ir>, region: Planned<'ir>,
             }
             (false, None) => stays_scalar(kernel, function, None, "vector code would be slower"),
         }
-        return Draft::Scalar { function, tile_bytes_per_item };
+        return stay_scalar();
     };
+    context.print(|| print::region(function, &forms, for_few.map(|few| few.most_items)));
     remarks::vectorized(kernel, function, &best.plan);
     let streamed = function
         .instructions()
         .filter(|&store| best.plan.access(store).is_some_and(|access| access.is_streamed));
     let layout = context.module.layout();
     let body = Body {
-        code: Code::Vector(forms.iter().map(|form| widen::emit(kernel, function, &form.plan)).collect()),
+        code: Code::Vector {
+            variants: forms.iter().map(|form| widen::emit(kernel, function, &form.plan)).collect(),
+            for_few,
+        },
         busy_counts: [0, 1]
             .map(|axis| (kernel.traversal == Traversal::Groups).then(|| busy::counter(function, axis))?),
         tile_bytes_per_item,
@@ -149,5 +183,8 @@ fn emit<'ir>(context: &Context<'ir>, kernel: &Kernel<'ir>, region: Planned<'ir>,
         cycles: cycles_per_cost.map(|cycles| cycles * best.cost),
     };
     function.erase_function();
+    if for_few.is_none() {
+        original.erase_function();
+    }
     Draft::Vectorized(body)
 }

@@ -1,8 +1,9 @@
 // Prints the worst error in ULP of each math function, and fails if one is past its bound.
 //
-//   measure SAMPLES LIBRARY...
+//   measure SAMPLES ALIKE LIBRARY...
 //
 // Each library holds kernels.cl, lowered in its own way, and has a number in each cell of the table.
+// The first ALIKE are for one processor, and must give the same bits.
 // The columns are half, float and double, and the bound is in brackets.
 
 #define _GNU_SOURCE
@@ -10,6 +11,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "reference.h"
 
@@ -75,7 +77,8 @@ static double sample(const Format *format) {
   return rounded(format, ldexpl(2 * (drand48() + drand48() * 0x1p-48L) - 1, exponent));
 }
 
-static _Alignas(16) double xs[BATCH], ys[BATCH], results[BATCH];
+static _Alignas(16) double xs[BATCH], ys[BATCH], results[BATCH], first_results[BATCH];
+static int alike;
 static real exact[BATCH];
 
 static void choose_inputs(const Function *function, const Format *format, bool with_edges) {
@@ -133,6 +136,8 @@ static int measure(const Function *function, size_t type, long samples, ncpu_pro
       launch(programs[library], function, format, 1 + run / count);
       for (size_t i = 0; i < BATCH; i++) {
         double error = error_of(function, format, i);
+        if (run == 0) first_results[i] = results[i];
+        if (library < alike && !isnan(results[i]) && memcmp(&results[i], &first_results[i], sizeof *results)) error = INFINITY;
         if (error > worst[library].error) worst[library] = (typeof(*worst)){error, xs[i], ys[i], results[i]};
       }
     }
@@ -152,10 +157,11 @@ static int measure(const Function *function, size_t type, long samples, ncpu_pro
 
 int main(int argc, char **argv) {
   ncpu_program *programs[MAX_LIBRARIES];
-  int count = argc - 2, failures = 0;
+  int count = argc - 3, failures = 0;
   if (count < 1 || count > MAX_LIBRARIES) return 2;
+  alike = atoi(argv[2]);
   for (int library = 0; library < count; library++) {
-    if (ncpu_program_load(argv[2 + library], &programs[library])) {
+    if (ncpu_program_load(argv[3 + library], &programs[library])) {
       fprintf(stderr, "%s\n", ncpu_error_message());
       return 2;
     }

@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 from harness.configurations import BY_NAME
@@ -25,12 +26,14 @@ def main():
     options.folder.mkdir(parents=True, exist_ok=True)
 
     source = [f'#include "{HERE / "kernels.cl"}"']
+    chosen = [BY_NAME[name] for name in options.configurations.split(",")]
+    alike = list(takewhile(lambda each: each.arithmetic == chosen[0].arithmetic, chosen))
     libraries = [
-        build_library(options.folder / name, source, "CL3.0", BY_NAME[name].passes, "-O1")
-        for name in options.configurations.split(",")
+        build_library(options.folder / each.name, source, "CL3.0", each.passes, "-O1")
+        for each in chosen
     ]
     program = build_program(HERE / "measure.c", options.folder / "measure")
-    command = [*program, str(options.samples), *libraries]
+    command = [*program, str(options.samples), str(len(alike)), *libraries]
     sys.exit(subprocess.run(command, env=ENVIRONMENT, check=False).returncode)
 
 

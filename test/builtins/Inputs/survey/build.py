@@ -1,4 +1,4 @@
-"""From OpenCL C to a shared library that needs only the C library, libm and libmvec."""
+"""From OpenCL C to a shared library that needs only the C library and libm."""
 
 from harness.machine import TARGET
 from harness.tools import PLUGIN, STAGE, run

@@ -34,7 +34,9 @@ const MAX_FAST_EXPANDED_POWER: f64 = 16.0;
 
 /// Whether this is a math function that can be lowered even if the library has no routine of its name.
 pub fn is_math(name: &str) -> bool {
-    name == "rsqrt" || math_functions::arity(name).is_some() || INTRINSICS.iter().any(|(known, ..)| *known == name)
+    name == "rsqrt"
+        || math_functions::arity(name).is_some()
+        || INTRINSICS.iter().any(|(known, ..)| *known == name)
 }
 
 pub fn plain<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {

@@ -1,63 +1,76 @@
-//! Rewrites the scalar regions before planning, to expose access patterns that vectorize well. `indices`
-//! makes strides easier to prove, `choices` removes small branches, `bundles` merges adjacent accesses that would otherwise be gathers or
-//! scatters, and `words` turns short vectors into integers.
+//! Rewrites a region before planning, to expose access patterns that vectorize well. Scalar code is made from a copy
+//! that has none of this.
+//!
+//! | File | Does |
+//! |---|---|
+//! | `indices` | makes strides easier to prove |
+//! | `choices` | removes small branches |
+//! | `private` | takes apart the vectors in private arrays |
+//! | `copies` | turns copies of small structs into loads and stores |
+//! | `bundles` | merges adjacent accesses that would otherwise be gathers or scatters |
+//! | `words` | turns short vectors into integers |
 
 mod bundles;
 mod choices;
+mod copies;
 mod indices;
+mod private;
 mod words;
 
 use super::plan::obstacles;
-use super::plan::tiles::Planner;
+use super::plan::tiles::{Packing, Planner};
+use crate::analysis::order::Order;
+use crate::analysis::{allocas, timing};
 use crate::emit::{annotations, control, normalize};
-use crate::llvm::Function;
-use crate::model::context::Context;
 use crate::model::error::Result;
-use crate::model::kernel::Kernel;
-use crate::model::primitive::Primitives;
 
 /// Operations on the kernel's own vector types are scalarized, since each component is then vectorized across
 /// work-items.
 const SCALARIZE: &str = "scalarizer,early-cse";
-const TIDY_CHOICES: &str = "function(instsimplify,early-cse,simplifycfg)";
+const TIDY_CHOICES: &str = "instsimplify,early-cse,simplifycfg";
 const UNROLL_AS_REQUESTED: &str =
-    "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>)";
+    "loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>";
 
-pub fn run(context: &Context, regions: &[(&Kernel, Function)]) -> Result {
-    for &(_, function) in regions {
-        if obstacles::excess_of_vector_indexing(function).is_none() {
-            context.run_llvm_on(function, SCALARIZE)?;
-        }
-        function.remove_unreachable_blocks();
+pub fn run(planner: &Planner) -> Result<Packing> {
+    let Planner { context, function, primitives, .. } = *planner;
+    let packing = scalarize(planner)?;
+    function.remove_unreachable_blocks();
+    control::merge_returns(function);
+    indices::extend_early(function);
+    context.run_llvm_on(function, "early-cse,loop-mssa(licm)")?;
+    normalize::run(context, function)?;
+    if obstacles::find(function, primitives).is_some() {
+        return Ok(packing);
+    }
+    if choices::flatten(&planner.certain_shapes()) {
+        context.run_llvm_on(function, TIDY_CHOICES)?;
         control::merge_returns(function);
-        indices::extend_early(function);
+        normalize::run(context, function)?;
     }
-    context.run_llvm("function(early-cse,loop-mssa(licm))")?;
-    normalize::run(context)?;
+    if !allocas::of(function).is_empty() {
+        private::take_vectors_apart(function, &planner.plain_shapes());
+    }
+    if bundles::unroll_row_walks(&planner.plain_shapes()) {
+        context.run_llvm_on(function, UNROLL_AS_REQUESTED)?;
+        normalize::run(context, function)?;
+        annotations::remove_hints(function);
+    }
+    bundles::bundle(&planner.plain_shapes());
+    if function.instructions().any(|copy| copies::words_in(copy).is_some()) {
+        copies::expand(&planner.plain_shapes());
+    }
+    words::pack(function);
+    Ok(packing)
+}
 
-    let for_each_region = |rewrite: &mut dyn FnMut(&Planner)| {
-        let primitives = &Primitives::of(context.module);
-        for &(kernel, function) in
-            regions.iter().filter(|(_, function)| obstacles::find(*function, primitives).is_none())
-        {
-            rewrite(&Planner { context, kernel, function, primitives });
-        }
-    };
-    let mut flattens = false;
-    for_each_region(&mut |planner| flattens |= choices::flatten(&planner.certain_shapes()));
-    if flattens {
-        context.run_llvm(TIDY_CHOICES)?;
-        regions.iter().for_each(|&(_, function)| control::merge_returns(function));
-        normalize::run(context)?;
+fn scalarize(&Planner { context, function, .. }: &Planner) -> Result<Packing> {
+    let has_vectors = function.instructions().any(|instruction| instruction.ty().is_vector());
+    if !has_vectors || obstacles::excess_of_vector_indexing(function).is_some() {
+        return Ok(Packing { time: 1.0, size: 1.0 });
     }
-    let mut unrolls = false;
-    for_each_region(&mut |planner| unrolls |= bundles::unroll_row_walks(&planner.plain_shapes()));
-    if unrolls {
-        context.run_llvm(UNROLL_AS_REQUESTED)?;
-        normalize::run(context)?;
-        regions.iter().for_each(|&(_, function)| annotations::remove_hints(function));
-    }
-    for_each_region(&mut |planner| bundles::bundle(&planner.plain_shapes()));
-    regions.iter().for_each(|&(_, function)| words::pack(function));
-    Ok(())
+    let size = || function.instructions().len() as f64;
+    let before = (timing::with_vectors(&Order::of(function), context.target.isa), size());
+    context.run_llvm_on(function, SCALARIZE)?;
+    let after = (timing::of_scalar(&Order::of(function)), size());
+    Ok(Packing { time: (before.0 / after.0).min(1.0), size: (before.1 / after.1).min(1.0) })
 }

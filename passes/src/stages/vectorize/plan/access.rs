@@ -84,8 +84,7 @@ pub struct Access {
     /// each element separately. If a guessed stride proves wrong at run time, a gather or a scatter is used
     /// instead.
     pub pattern: Pattern,
-    /// If set, each lane accesses one short vector, and those are transposed in registers. A masked store
-    /// cannot be done this way, and follows `pattern` instead.
+    /// If set, each lane accesses one short vector, and those are transposed in registers.
     pub transposed: Option<Run>,
     /// Whether a store is non-temporal in launches that write more than the caches hold.
     pub is_streamed: bool,

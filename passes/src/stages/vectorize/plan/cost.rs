@@ -40,6 +40,8 @@ pub struct Estimator<'a, 'ir> {
     pub(super) function: Function<'ir>,
     pub(super) layout: Layout<'ir>,
     target: &'a Target,
+    /// What an instruction costs in addition, as a multiple of itself, if all its values are spilled.
+    spill_factor: f64,
 }
 
 impl<'a, 'ir> Estimator<'a, 'ir> {
@@ -50,9 +52,14 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             shapes: &plan.shapes,
             tile: plan.form.tile,
             target,
+            spill_factor: 3.0,
             function,
             layout: function.module().layout(),
         }
+    }
+
+    pub fn with_cheap_spills(self) -> Self {
+        Estimator { spill_factor: 0.5, ..self }
     }
 
     /// The time per work-item of scalar code. A contiguous access in a loop costs extra, because neighboring
@@ -75,10 +82,12 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             let masks = if self.is_unpredictable(block) { 3.0 * f64::from(self.tile.columns) } else { 0.0 };
             let cost = |instruction: Value| {
                 let (own, live) = (self.instruction(instruction), pressure[&instruction]);
-                let spills = own * 3.0 * (live - available).max(0.0) / live.max(1.0);
+                let spills = own * self.spill_factor * (live - available).max(0.0) / live.max(1.0);
                 // However long a routine takes, a call only has to save what is live.
-                let is_call =
-                    matches!(self.plan.treatment(instruction), Treatment::Wide(Operation::Routine(Routine::Math)));
+                let is_call = matches!(
+                    self.plan.treatment(instruction),
+                    Treatment::Wide(Operation::Routine(Routine::Math))
+                );
                 own + if is_call { spills.min(live) } else { spills }
             };
             masks + block.instructions().map(cost).sum::<f64>()

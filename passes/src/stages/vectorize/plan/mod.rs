@@ -15,6 +15,7 @@ pub mod operation;
 pub mod partner;
 pub mod pitch;
 mod prefetching;
+pub mod print;
 pub mod remarks;
 mod size;
 mod streaming;

@@ -29,10 +29,7 @@ pub fn fits_word(ty: Type, layout: Layout) -> bool {
 }
 
 /// `None` for an instruction that has no vector form.
-pub fn choose<'ir>(
-    instruction: Value<'ir>,
-    is_uniform: impl Fn(Value<'ir>) -> bool,
-) -> Option<Operation> {
+pub fn choose<'ir>(instruction: Value<'ir>, is_uniform: impl Fn(Value<'ir>) -> bool) -> Option<Operation> {
     use Opcode::*;
     let ty = instruction.ty();
     let is_scalar = ty.is_scalar() && instruction.operands().all(|operand| operand.ty().is_scalar());
@@ -59,10 +56,7 @@ pub fn choose<'ir>(
     })
 }
 
-fn choose_for_call<'ir>(
-    call: Value<'ir>,
-    is_uniform: impl Fn(Value<'ir>) -> bool,
-) -> Option<Operation> {
+fn choose_for_call<'ir>(call: Value<'ir>, is_uniform: impl Fn(Value<'ir>) -> bool) -> Option<Operation> {
     let (callee, arguments) = (call.callee()?, call.arguments());
     if call.may_read() || !arguments.iter().all(|argument| argument.ty().is_scalar()) {
         return None;

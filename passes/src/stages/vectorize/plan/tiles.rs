@@ -6,9 +6,9 @@ use super::cost::Estimator;
 use super::treatment::Plan;
 use super::{prefetching, streaming};
 use crate::analysis::shapes::{Axes, Guards, Question, Shape, Shapes, Step, UNIFORM, strides};
-use crate::analysis::{address, effects};
+use crate::analysis::{address, effects, timing};
 use crate::llvm::Function;
-use crate::model::body::{Form, Tile};
+use crate::model::body::{Axis, Form, Tile};
 use crate::model::context::Context;
 use crate::model::inputs::{self, INPUTS, Input};
 use crate::model::kernel::{Kernel, Traversal};
@@ -35,6 +35,15 @@ const MAX_WIDTH: u32 = 128;
 const NARROW: u32 = 4;
 /// The most machine instructions in the masked form of a region that gets one.
 const MAX_NARROW_SIZE: f64 = 400.0;
+/// The time per work-item to find the ids from the linear id.
+const SPANNING_IDS: f64 = 1.5;
+
+/// The time and the size of a region as it was written, as fractions of those after its vector types were taken apart.
+#[derive(Clone, Copy)]
+pub struct Packing {
+    pub time: f64,
+    pub size: f64,
+}
 
 pub struct Planner<'a, 'ir> {
     pub context: &'a Context<'ir>,
@@ -56,6 +65,8 @@ pub struct Choices<'ir> {
     candidates: Vec<Candidate<'ir>>,
     /// Each offer, with the indices of its forms, fastest first. Scalar code has none.
     offers: Vec<(Offer, Vec<usize>)>,
+    /// The most work-items that scalar code runs in less time than one masked vector takes.
+    pub few_items: u32,
 }
 
 impl<'ir> Choices<'ir> {
@@ -66,7 +77,7 @@ impl<'ir> Choices<'ir> {
     /// The plan of the form that accepts any work-items.
     pub fn masked(&self) -> &Plan<'ir> {
         let mut plans = self.candidates.iter().map(|candidate| &candidate.plan);
-        plans.find(|plan| plan.form.group_width.is_none()).expect("it is the first for any group")
+        plans.find(|plan| plan.form.group_widths.is_none()).expect("it is the first for any group")
     }
 
     fn add(&mut self, candidate: Candidate<'ir>) -> usize {
@@ -78,7 +89,7 @@ impl<'ir> Choices<'ir> {
         let candidates = || forms.iter().map(|&form| &self.candidates[form]);
         let masked = candidates()
             .map(|candidate| (candidate.plan.form, candidate.size))
-            .rfind(|(form, _)| form.group_width.is_none());
+            .rfind(|(form, _)| form.group_widths.is_none());
         // The masked vector is charged half its size. Without it the region stays scalar, which loses far more
         // than going without any other form.
         let size =
@@ -95,7 +106,7 @@ impl<'ir> Choices<'ir> {
         // other forms use them only if the first does.
         let streamable = |form: &Candidate<'ir>| streaming::stores(function, &form.plan);
         if kernel.may_stream && forms.first().is_some_and(|first| !streamable(first).is_empty()) {
-            let is_whole = |form: Form| !form.is_partial && form.group_width.is_none();
+            let is_whole = |form: Form| !form.is_partial && form.group_widths.is_none();
             for form in forms.iter_mut().filter(|form| is_whole(form.plan.form)) {
                 streamable(form)
                     .into_iter()
@@ -112,7 +123,7 @@ impl<'ir> Choices<'ir> {
 }
 
 impl<'ir> Planner<'_, 'ir> {
-    pub fn plan(&self) -> Choices<'ir> {
+    pub fn plan(&self, packing: Packing) -> Choices<'ir> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
         let one_vector = |is_partial| {
@@ -120,13 +131,17 @@ impl<'ir> Planner<'_, 'ir> {
                 .expect("a single row agrees with itself")
         };
         let last = one_vector(true);
-        let mut choices = Choices { candidates: Vec::new(), offers: Vec::new() };
-        let scalar = self.scalar(&last);
+        let scalar = self.scalar(&last, packing);
+        let alone = timing::of_scalar(&last.plan.shapes.flow.order) * packing.time;
+        let few_items = scalar.map_or(0, |_| (last.cost * MASKED * f64::from(lanes) / alone) as u32);
+        let mut choices =
+            Choices { candidates: Vec::new(), offers: Vec::new(), few_items: few_items.min(lanes - 1) };
         choices.offers.extend(scalar.map(|offer| (offer, Vec::new())));
         let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
         let masked_cost = last.cost * MASKED;
         let for_narrow_groups = [self.upright(&last), self.narrow(&last)];
         let for_narrow_groups = for_narrow_groups.map(|candidate| Some(choices.add(candidate?)));
+        let spanning = self.spanning(&last).map(|(candidate, gain)| (choices.add(candidate), gain));
         let last = choices.add(last);
         if scalar.is_none() || masked_cost <= limit {
             choices.offer(masked_cost, vec![last]);
@@ -157,8 +172,13 @@ impl<'ir> Planner<'_, 'ir> {
             );
             forms.extend(may_be_all.then(|| *plain.get_or_insert_with(|| choices.add(one_vector(false)))));
             forms.push(last);
-            forms.extend(for_narrow_groups.into_iter().flatten());
-            choices.offer(best, forms);
+            let with = |spanning| {
+                forms.iter().copied().chain(spanning).chain(for_narrow_groups.into_iter().flatten()).collect()
+            };
+            choices.offer(best, with(None));
+            if let Some((spanning, gain)) = spanning {
+                choices.offer(best / gain, with(Some(spanning)));
+            }
         }
         choices
     }
@@ -168,7 +188,9 @@ impl<'ir> Planner<'_, 'ir> {
         let may_be_narrow = self.kernel.traversal == Traversal::Groups
             && self.kernel.requirements.local_size.is_none_or(|[x, y, _]| x == 1 && y > 1);
         let is_wanted = may_be_narrow && self.has_rows() && masked.plan.shapes.flow.order.has_loops();
-        is_wanted.then(|| self.try_form(Form { group_width: Some(1), ..masked.plan.form }, false))?
+        is_wanted.then(|| {
+            self.try_form(Form { axis: Axis::Y, group_widths: Some((1, 1)), ..masked.plan.form }, false)
+        })?
     }
 
     /// One short vector with no mask, for a small region that may run in groups of its width. A load cannot take
@@ -178,7 +200,27 @@ impl<'ir> Planner<'_, 'ir> {
             && self.kernel.requirements.local_size.map_or(self.kernel.has_rows, |[x, ..]| x == NARROW.into());
         let is_wanted = may_be_narrow && self.lanes() > NARROW && masked.size <= MAX_NARROW_SIZE;
         let tile = Tile { lanes: NARROW, columns: 1, rows: 1 };
-        is_wanted.then(|| self.try_form(Form { group_width: Some(NARROW), ..Form::whole(tile) }, false))?
+        is_wanted.then(|| {
+            self.try_form(Form { group_widths: Some((NARROW, NARROW)), ..Form::whole(tile) }, false)
+        })?
+    }
+
+    /// The form whose lanes span the rows of a narrow group, and the factor by which it is expected to speed the region up.
+    /// Its ids have no strides, so it suits a region that computes much and accesses little.
+    fn spanning(&self, masked: &Candidate<'ir>) -> Option<(Candidate<'ir>, f64)> {
+        let (lanes, local_size) = (self.lanes(), self.kernel.requirements.local_size);
+        let may_be_narrow = self.kernel.traversal == Traversal::Groups
+            && local_size.is_none_or(|[x, y, _]| x < lanes.into() && y > 1);
+        let form = Form { axis: Axis::All, ..masked.plan.form };
+        let mut candidate = (may_be_narrow && self.has_rows()).then(|| self.try_form(form, false))??;
+        // A group of width w fills w lanes of the masked form.
+        let break_even = masked.cost * f64::from(lanes) / (candidate.cost + SPANNING_IDS);
+        let widest = ((break_even / MASKED) as u32).min(lanes - 1);
+        let width = local_size.map_or(f64::from(lanes / 2), |[x, ..]| x as f64);
+        let gain =
+            if local_size.is_some() { break_even / width } else { (break_even / width).min(2.0).sqrt() };
+        candidate.plan.form.group_widths = Some((1, widest));
+        (width <= widest.into()).then_some((candidate, gain))
     }
 
     fn has_rows(&self) -> bool {
@@ -186,8 +228,11 @@ impl<'ir> Planner<'_, 'ir> {
     }
 
     /// The offer of scalar code, unless vector code is required. `masked` is the smallest form.
-    fn scalar(&self, masked: &Candidate<'ir>) -> Option<Offer> {
-        let offer = self.estimator(&masked.plan).scalar();
+    fn scalar(&self, masked: &Candidate<'ir>, packing: Packing) -> Option<Offer> {
+        let Offer { cost, size } = self.estimator(&masked.plan).scalar();
+        // The high price of spills is for choosing between tiles. Scalar code has as many values to hold.
+        let overstated = masked.cost / self.estimator(&masked.plan).with_cheap_spills().per_item();
+        let offer = Offer { cost: cost * packing.time * overstated, size: size * packing.size };
         // Scalar code is a poor way to run a sub-group, and its estimate is rough.
         let is_last_resort = masked.size > MAX_SUB_GROUP_GROWTH * offer.size;
         let is_allowed = self.kernel.traversal != Traversal::SubGroups || is_last_resort;
@@ -302,8 +347,11 @@ impl<'ir> Planner<'_, 'ir> {
 fn input_shape(input: Input, form: Form) -> Shape {
     let tile = form.tile;
     let (x, y) = match input {
-        Input::Id(Id::GlobalId(axis) | Id::LocalId(axis)) if form.is_upright() => {
+        Input::Id(Id::GlobalId(axis) | Id::LocalId(axis)) if form.axis == Axis::Y => {
             ((axis == 1).into(), UNIFORM)
+        }
+        Input::Id(Id::GlobalId(_) | Id::LocalId(_)) if form.axis == Axis::All => {
+            return Shape { x: Step::Varying, y: UNIFORM };
         }
         Input::Id(Id::GlobalId(0) | Id::LocalId(0) | Id::SubGroupLocalId) => (1, UNIFORM),
         Input::Id(Id::GlobalId(1) | Id::LocalId(1)) => (0, Step::Fixed(1)),

@@ -84,9 +84,7 @@ impl<'ir> Plan<'ir> {
 
     fn choose(&self, instruction: Value<'ir>, primitives: &Primitives<'ir>) -> Treatment<'ir> {
         let (shapes, tile) = (&self.shapes, self.form.tile);
-        let operation = || {
-            operation::choose(instruction, |operand| shapes.of(operand).x == UNIFORM)
-        };
+        let operation = || operation::choose(instruction, |operand| shapes.of(operand).x == UNIFORM);
         if instruction.is(Opcode::LLVMPHI) || instruction == instruction.block().terminator() {
             return Treatment::Control;
         }

@@ -12,9 +12,14 @@ use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation;
 
 /// `arguments` are vectors.
-pub fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: Vec<Value<'ir>>) -> Value<'ir> {
+pub fn call<'ir>(
+    lanes: &Lanes<'_, 'ir>,
+    callee: Function<'ir>,
+    mut arguments: Vec<Value<'ir>>,
+) -> Value<'ir> {
     let builder = lanes.builder;
-    let call = |arguments: &[Value<'ir>]| builder.call(vector_form(callee, lanes.lanes(), lanes.isa), arguments);
+    let call =
+        |arguments: &[Value<'ir>]| builder.call(vector_form(callee, lanes.lanes(), lanes.isa), arguments);
     match Routine::of(callee) {
         Some(Routine::Estimate) => estimate::reciprocal_root(builder, arguments[0], lanes.isa),
         Some(Routine::Rare) => {
@@ -28,12 +33,14 @@ pub fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: V
 
 /// A function that applies the routine to each lane. The module gets one for each number of lanes.
 fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
-    let (module, name, scalar) = (routine.module(), format!("{}.x{lanes}", routine.name()), routine.value_type());
+    let (module, name, scalar) =
+        (routine.module(), format!("{}.x{lanes}", routine.name()), routine.value_type());
     if let Some(known) = module.function(&name) {
         return known;
     }
     let parameters = Vec::from_iter(scalar.parameters().into_iter().map(|ty| ty.vector(lanes)));
-    let function = module.add_function(&name, scalar.return_type().vector(lanes).function(&parameters, false));
+    let function =
+        module.add_function(&name, scalar.return_type().vector(lanes).function(&parameters, false));
     function.copy_attributes_from(*routine);
     (0..parameters.len()).for_each(|index| function.parameter_attributes(index).keep_only(&[]));
     function.result_attributes().keep_only(&[]);
@@ -54,13 +61,17 @@ fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
 fn widen_body<'ir>(all: &Lanes<'_, 'ir>, routine: Function<'ir>) -> Option<Value<'ir>> {
     let (builder, end) = (all.builder, routine.entry().terminator());
     let choose = |instruction: Value<'ir>| {
-        let is_arithmetic = instruction.ty().is_scalar() && !instruction.ty().is_pointer() && !instruction.may_read();
+        let is_arithmetic =
+            instruction.ty().is_scalar() && !instruction.ty().is_pointer() && !instruction.may_read();
         Some((instruction, operation::choose(instruction, Value::is_constant).filter(|_| is_arithmetic)?))
     };
-    let steps: Vec<_> = routine.entry().instructions().filter(|&value| value != end).map(choose).collect::<Option<_>>()?;
+    let steps: Vec<_> =
+        routine.entry().instructions().filter(|&value| value != end).map(choose).collect::<Option<_>>()?;
     let result = end.is(Opcode::LLVMRet).then(|| end.operand(0))?;
     let mut vectors = FxHashMap::from_iter(routine.parameters().zip(builder.function().parameters()));
-    let vector = |vectors: &FxHashMap<_, _>, value| vectors.get(&value).copied().unwrap_or_else(|| builder.splat(value, all.lanes()));
+    let vector = |vectors: &FxHashMap<_, _>, value| {
+        vectors.get(&value).copied().unwrap_or_else(|| builder.splat(value, all.lanes()))
+    };
     for (instruction, operation) in steps {
         let wide = all.operate(instruction, &operation, &mut |operand| vector(&vectors, operand));
         vectors.insert(instruction, wide);

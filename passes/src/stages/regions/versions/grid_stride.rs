@@ -1,4 +1,4 @@
-//! Gives a kernel with a *grid-stride loop* a second version, for launches in which the loop runs only once.
+//! The fact that a *grid-stride loop* runs only once.
 //!
 //! ```text
 //! for (i = get_global_id(0); i < n; i += get_global_size(0))
@@ -13,28 +13,18 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::effects::is_constant_load;
+use super::test::{Test, is_known_at_launch};
 use crate::analysis::order::Order;
-use crate::emit::work_item_function;
 use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Value};
 use crate::model::context::Context;
 use crate::model::error::Result;
-use crate::model::inputs::{self, Input};
+use crate::model::inputs::Input;
+use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::Id;
 
-/// A larger kernel is not worth compiling twice.
-const MAX_INSTRUCTIONS: usize = 2_000;
-/// The most instructions through which a sum or a bound is followed.
-const MAX_DEPTH: u32 = 8;
 /// Ids and sizes below this are the same in all types of 32 bits or more, and so are their sums.
 const SMALL: u64 = 1 << 29;
 const MARKER: &str = "ncpu.repeats";
-
-pub struct SinglePass<'ir> {
-    pub function: Function<'ir>,
-    /// A work-item function that says whether `function` may stand for the kernel. It is the same for a whole launch.
-    pub test: Function<'ir>,
-}
 
 /// A comparison that in the loop's first iteration is `global id + global size < bound`.
 struct LoopTest<'ir> {
@@ -45,13 +35,13 @@ struct LoopTest<'ir> {
     is_signed: bool,
 }
 
-pub fn single_pass<'ir>(context: &Context<'ir>, kernel: Function<'ir>) -> Result<Option<SinglePass<'ir>>> {
-    if kernel.instructions().len() > MAX_INSTRUCTIONS || loop_tests(kernel).is_empty() {
-        return Ok(None);
-    }
-    let function = work_item_function::copy(kernel, "once");
+pub fn may_apply(kernel: &Kernel, function: Function) -> bool {
+    kernel.traversal == Traversal::Rows && !loop_tests(function).is_empty()
+}
+
+pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Test<'ir>) -> Result<bool> {
     let tests = loop_tests(function);
-    let test = emit_test(function, &tests);
+    tests.iter().for_each(|own| require_single_pass(own, test));
     let (order, truth) = (Order::of(function), context.module.int(1));
     let mut markers = FxHashMap::default();
     for &LoopTest { header, .. } in &tests {
@@ -70,15 +60,12 @@ pub fn single_pass<'ir>(context: &Context<'ir>, kernel: Function<'ir>) -> Result
     let runs_once = marker.calls().all(|call| call.operand(0).is_zero());
     marker.calls().for_each(Value::erase);
     marker.erase_function();
-    if !runs_once {
-        [function, test].into_iter().for_each(Function::erase_function);
-    }
-    Ok(runs_once.then_some(SinglePass { function, test }))
+    Ok(runs_once)
 }
 
 fn loop_tests(function: Function) -> Vec<LoopTest> {
     let order = Order::of(function);
-    if !order.has_loops() || !order.is_reducible() {
+    if !order.has_loops() {
         return Vec::new();
     }
     let find = |comparison| {
@@ -98,7 +85,7 @@ fn loop_tests(function: Function) -> Vec<LoopTest> {
         let position = Some(order.position(header)).filter(|&position| order.loop_end(position).is_some())?;
         let mut starts = counter.incoming().filter(|&(_, from)| !order.is_in_loop(from, position));
         let id = Input::Id(Id::GlobalId(dimension)).of(function);
-        (starts.all(|(start, _)| without_resizing(start) == id) && is_known_at_launch(bound, MAX_DEPTH))
+        (starts.all(|(start, _)| without_resizing(start) == id) && is_known_at_launch(bound))
             .then_some(LoopTest { comparison, header, dimension, bound, is_signed })
     };
     let instructions = order.blocks().flat_map(|(_, block)| block.instructions());
@@ -125,36 +112,12 @@ fn without_resizing(mut value: Value) -> Value {
     }
 }
 
-/// Whether a value follows from the kernel's arguments alone, and can be computed anywhere.
-fn is_known_at_launch(value: Value, depth: u32) -> bool {
-    if value.as_parameter().is_some() {
-        return inputs::argument_index(value).is_some();
-    }
-    if !value.is_instruction() {
-        return true;
-    }
-    let is_harmless = (value.is_speculatable() && !value.may_read()) || is_constant_load(value);
-    depth > 0
-        && is_harmless
-        && !value.is(Opcode::LLVMFreeze)
-        && value.operands().all(|operand| is_known_at_launch(operand, depth - 1))
-}
-
-fn emit_test<'ir>(kernel: Function<'ir>, tests: &[LoopTest<'ir>]) -> Function<'ir> {
-    let module = kernel.module();
-    let function = work_item_function::sibling(kernel, "suffices", module.int(1));
-    let builder = Builder::at_end(function.append_block("entry"));
-    let mut copies = kernel.parameters().zip(function.parameters()).collect();
-    let holds = |test: &LoopTest<'ir>| {
-        let [size, offset] =
-            [Id::GlobalSize, Id::GlobalOffset].map(|id| Input::Id(id(test.dimension)).of(function));
-        let is_small = builder.compare(Predicate::LLVMIntULT, builder.or(size, offset), module.i64(SMALL));
-        let at_most = if test.is_signed { Predicate::LLVMIntSLE } else { Predicate::LLVMIntULE };
-        let bound =
-            work_item_function::recompute(&builder, test.bound, &mut copies, Value::drop_poison_flags);
-        let bound = builder.freeze(bound);
-        builder.and(is_small, builder.compare(at_most, bound, builder.resize(size, bound.ty())))
-    };
-    builder.ret(tests.iter().map(holds).fold(module.int(1).all_ones(), |all, next| builder.and(next, all)));
-    function
+fn require_single_pass<'ir>(own: &LoopTest<'ir>, test: &mut Test<'ir>) {
+    let [size, offset] = [Id::GlobalSize, Id::GlobalOffset].map(|id| test.id(id(own.dimension)));
+    let bound = test.recompute(own.bound);
+    let builder = &test.builder;
+    let is_small =
+        builder.compare(Predicate::LLVMIntULT, builder.or(size, offset), builder.module.i64(SMALL));
+    let at_most = if own.is_signed { Predicate::LLVMIntSLE } else { Predicate::LLVMIntULE };
+    test.require(builder.and(is_small, builder.compare(at_most, bound, builder.resize(size, bound.ty()))));
 }

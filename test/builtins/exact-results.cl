@@ -1,0 +1,26 @@
+// Programs truncate these results to integers, so they must be exact, though OpenCL does not ask for that.
+// RUN: %run-kernels %s --twin %s --device-flag=-DDEVICE --only default,scalar,sse2
+
+#ifdef DEVICE
+#define EXACT(computed, value) (computed)
+#else
+#define EXACT(computed, value) (value)
+#endif
+
+#define KERNEL(name, T, MOST_DIGITS)                                                               \
+  kernel void name(global T *out) {                                                                \
+    int i = get_global_id(0), digits = i % MOST_DIGITS;                                            \
+    T x = i + 1, power = 1;                                                                        \
+    for (int k = 0; k < digits; k++) power *= 10;                                                  \
+    out += 5 * i;                                                                                  \
+    out[0] = EXACT(cbrt(x * x * x), x);                                                            \
+    out[1] = EXACT(pow((T)10, (T)digits), power);                                                  \
+    out[2] = EXACT(log10(power), digits);                                                          \
+    out[3] = EXACT(log2((T)(1 << digits)), digits);                                                \
+    out[4] = EXACT(pow(x, (T)(i % 4)), i % 4 == 0 ? 1 : i % 4 == 1 ? x : i % 4 == 2 ? x * x : x * x * x); \
+  }
+
+// LAUNCH: floats global=250 float[1250]
+KERNEL(floats, float, 11)
+// LAUNCH: doubles global=5000 double[25000]
+KERNEL(doubles, double, 23)

@@ -1,0 +1,85 @@
+"""Values that a compiler would keep in registers, or lay out for vectors, though the source has them in memory."""
+
+from . import indices, memory
+from .code import Code, Level, statement
+from .expressions import condition, convert, expression, scalar_types
+from .groups import target
+from .runs import absorb, run_length
+
+
+def updated_in_loop(scope):
+    """A loop adds to cells of the work-item's own, in global memory."""
+    rng, program = scope.rng, scope.program
+    element, length = rng.choice(["uint", "uint", "uchar", "ulong"]), run_length(scope, [1, 3, 8, 19])
+    (width, height, _), items = program.geometry.extent, program.geometry.items
+    fields, k = rng.choice([1, 1, 2, 4]), program.fresh("k")
+    sums = memory.add_buffer(program, "records", element, items * fields)
+    size = indices.uniform_number(scope, length)
+    subscript, count = rng.choice(
+        [
+            (f"i * {size} + {k}", items * length),
+            (f"{k} * w + x", width * length),
+            (f"y * {size} + {size} - 1 - {k}", height * length),
+            (f"({k} + i) / 2", items + length),
+        ]
+    )
+    term = f"{memory.add_buffer(program, 'in', element, count, 'const ')}[{subscript}]"
+    terms = [term] * 4 + [f"{sums}[i * {fields} + {k} % {fields}]"]
+    terms += [f"tile[(lid + {k}) % size]"] * 3 * scope.reads_tile
+    cells = [f"{sums}[i * {fields} + {field}]" for field in range(fields)]
+    body = "\n".join(f"{cell} = {cell} * 3 + {rng.choice(terms)};" for cell in cells)
+    loop = f"for ({program.index_type} {k} = 0; {k} < {size}; {k}++) {{\n{body}\n}}"
+    if rng.random() < 0.3:
+        return statement(f"if $ {{\n{loop}\n}}", condition(scope, Level.ITEM, 0))
+    return statement(loop)
+
+
+def private_vectors(scope):
+    """A private array of vectors, written whole and by components."""
+    rng = scope.rng
+    kind, length = rng.choice(["uint", "uchar", "ulong"]), rng.choice([2, 3, 3, 4, 8])
+    variable, end = target(scope, Level.ITEM), indices.uniform_number(scope, 3)
+    places = [Code(expression(scope, "uint", rng.choice(list(Level)), 0), " % 3") for _ in range(2)]
+    lines = ["{", "uint seed = $;", f"{kind}{length} points[3];"]
+    lines += [f"for (int t = 0; t < {end}; t++) {{", f"points[t] = ({kind}{length})(seed + t);"]
+    lines += [f"points[t].s{rng.randrange(length)} = i;", "}", "points[$] += points[a % 3] >> 1;"]
+    lines += [f"{kind}{length} point = points[$];", f"{variable} += point.s0 * 3 + point.s{length - 1};", "}"]
+    return statement("\n".join(lines), expression(scope, "uint", Level.ITEM, 0), *places)
+
+
+def struct_copy(scope):
+    rng, program = scope.rng, scope.program
+    element, length = rng.choice(scalar_types(scope)), run_length(scope, [2, 3, 4, 6, 8])
+    kind = f"struct {program.fresh(f'{program.name}_copied')}_"
+    program.structs[kind] = f"{{ {element} parts[{length}]; }}"
+    source, sink = (
+        memory.add_buffer(program, name, element, program.geometry.items * length)
+        for name in ("in", "out")
+    )
+    read, written = rng.choice(["i", "i", "a % n", "i * 7 % n"]), rng.choice(["i", "i", "n - 1 - i"])
+    copy = f"((global {kind} *){sink})[{written}] = ((global {kind} *){source})[{read}];"
+    check = absorb(scope, target(scope, Level.ITEM), f"{sink}[({written}) * {length} + 1]", element)
+    return statement(f"if $ {{\n{copy}\n{check}\n}}", condition(scope, Level.ITEM, 0))
+
+
+def inexact_math(scope):
+    """The results go to memory alone. They need only be near the reference's, but must agree between widths."""
+    rng, program = scope.rng, scope.program
+    element = rng.choice(["float", "double"])
+    results = memory.add_buffer(program, "records", element, program.geometry.items)
+    if "tolerance=1e-5" not in program.settings:
+        program.settings.append("tolerance=1e-5")
+    formula = rng.choice(["sin(v) * cos(v)", "cos(v * v * v)", "exp(-v / 4000)", "log(v + 1)", "pow(v + 1, ({0})0.3)"])
+    value = convert(scope, "(seed % 40000)", "uint", element)
+    lines = ["{", "uint seed = $;", f"{element} v = {value};", f"{results}[i] = {formula.format(element)};", "}"]
+    return statement("\n".join(lines), expression(scope, "uint", rng.choice(list(Level)), 0))
+
+
+def register_weights(scope):
+    has_room = scope.program.has_room
+    return {
+        updated_in_loop: 2.5 * has_room,
+        private_vectors: 2 * (scope.features.extras and has_room),
+        struct_copy: 1 * has_room,
+        inexact_math: 10 * (scope.features.math and has_room),
+    }

@@ -1,0 +1,69 @@
+// What the planner decides for kernels that need more than lanes along x.
+// RUN: clang --target=spir64 -O2 -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
+// RUN: %ncpu-opt -mtriple=x86_64-linux-gnu -passes='ncpu-print<cpu=x86-64-v3>' -S %t.bc -o %t.after.ll 2> %t.plans
+// RUN: FileCheck %s < %t.plans
+
+// The pass changes nothing.
+// RUN: opt -mtriple=x86_64-linux-gnu -S %t.bc | diff - %t.after.ll
+
+// The version for buffers that lie apart stores only after its loop.
+// CHECK-LABEL: region sums.item.apart
+// CHECK: form tile
+// CHECK: x uniform y uniform scalar{{.*}} load float
+// CHECK-NOT: store
+// CHECK: control{{.*}} br i1
+// CHECK: contiguous{{.*}} store float
+// CHECK-LABEL: region sums.item{{$}}
+kernel void sums(global float *out, global const float *in, int count) {
+  size_t i = get_global_id(0);
+  for (int j = 0; j < count; j++)
+    out[i] += in[j];
+}
+
+typedef struct {
+  float x, y, z, w;
+} Point;
+
+// Local memory is not global memory, so this needs no second version.
+// CHECK-NOT: region fields.item.apart
+// CHECK-LABEL: region fields.item{{$}}
+// CHECK: scalar{{.*}} load float, ptr addrspace(3)
+// CHECK-NOT: store
+// CHECK: control{{.*}} br i1
+kernel void fields(global float *out, local const float *in, int count) {
+  for (int j = 0; j < count; j++)
+    out[get_global_id(0)] += in[j];
+}
+
+// CHECK-LABEL: region narrow.item
+// CHECK-NEXT: scalar code for rows of up to
+// CHECK: form spanning8x1, for groups 1 to
+kernel void narrow(global uint *out, int count) {
+  uint state = get_local_id(0) + 8 * get_local_id(1);
+  for (int i = 0; i < count; i++)
+    state = (state ^ state >> 7) * 2654435761u;
+  out[get_group_id(0)] = state;
+}
+
+// The kernel's own vectors fill the registers, and stay.
+// CHECK-LABEL: region wide.item stays scalar
+kernel void wide(global uint16 *data) {
+  uint16 a = data[get_global_id(0)], b = a >> 3, c = a << 5;
+  data[get_global_id(0)] = (a * b ^ c) + (b * c ^ a);
+}
+
+// CHECK-LABEL: region layout.item
+// CHECK-NOT: {{scattered|lane by lane}}
+// CHECK: interleaved{{.*}} store <4 x i32>
+// CHECK-NOT: {{scattered|lane by lane}}
+kernel void layout(global Point *out, global const Point *in, global float *sums, int count) {
+  size_t i = get_global_id(0);
+  float3 points[8];
+  for (int j = 0; j < count; j++)
+    points[j].x = sums[i] * j, points[j].y = sums[i] + j, points[j].z = j;
+  float sum = 0;
+  for (int j = 0; j < count; j++)
+    sum += points[j].x * points[count - 1 - j].y + points[j].z;
+  out[i] = in[i];
+  sums[i] = sum;
+}
