@@ -9,6 +9,10 @@ use crate::model::routine::Routine;
 /// A function may grow by this many instructions, or to three times its size if that is more. Past that, the routines
 /// that would add most stay calls, since the time to compile follows the size.
 const GROWTH: usize = 1_000;
+/// A routine of up to this size, such as `exp`, takes little longer than saving the registers around its call would.
+/// Such routines may add `SHORT_GROWTH` instructions more.
+const SHORT: usize = 32;
+const SHORT_GROWTH: usize = 20_000;
 
 pub fn inline(function: Function) {
     let mut calls = IndexMap::<Function, Vec<Value>>::new();
@@ -18,10 +22,11 @@ pub fn inline(function: Function) {
     // A routine that is not inlined needs one copy too.
     let growth = |routine: &Function, calls: &Vec<Value>| routine.instructions().len() * (calls.len() - 1);
     calls.sort_by_cached_key(growth);
-    let mut allowed = GROWTH.max(2 * function.instructions().len());
+    let mut allowances = [GROWTH.max(2 * function.instructions().len()), SHORT_GROWTH];
     for (routine, calls) in calls {
-        let Some(left) = allowed.checked_sub(growth(&routine, &calls)) else { break };
-        allowed = left;
+        let allowed = &mut allowances[usize::from(routine.instructions().len() <= SHORT)];
+        let Some(left) = allowed.checked_sub(growth(&routine, &calls)) else { continue };
+        *allowed = left;
         calls.into_iter().rev().filter_map(Value::inline).flatten().for_each(drop_if_never_needed);
     }
 }

@@ -1,6 +1,6 @@
 //! The vector forms of instructions that do not touch memory.
 
-use super::{guess, routines, wide};
+use super::{guess, wide};
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation::{self, Operation};
@@ -70,10 +70,7 @@ impl<'ir> Lanes<'_, 'ir> {
                 call.copy_flags_from(instruction);
                 call
             }
-            Operation::Routine(_) => {
-                let callee = instruction.callee().expect("a routine is called directly");
-                routines::call(self, callee, operands(&|_| false, all - 1))
-            }
+            Operation::Routine(_) => unreachable!("`routines` emits these"),
             Operation::Regroup => self.regroup(instruction, vector),
             Operation::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
         }

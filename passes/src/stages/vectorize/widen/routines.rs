@@ -2,21 +2,32 @@
 
 use rustc_hash::FxHashMap;
 
-use super::operations::Lanes;
+use super::operations::{Lanes, Operands};
 use crate::emit::control::SURE;
 use crate::emit::{estimate, lanes};
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::effort::Effort;
 use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
-use crate::stages::vectorize::plan::operation;
+use crate::stages::vectorize::plan::operation::{self, Operation};
+
+/// As [`Lanes::operate`], for a call to a routine too.
+pub fn operate<'ir>(
+    lanes: &Lanes<'_, 'ir>,
+    instruction: Value<'ir>,
+    operation: &Operation,
+    vector: Operands<'_, 'ir>,
+) -> Value<'ir> {
+    match (operation, instruction.callee()) {
+        (Operation::Routine(_), Some(callee)) => {
+            call(lanes, callee, instruction.arguments().into_iter().map(vector).collect())
+        }
+        _ => lanes.operate(instruction, operation, vector),
+    }
+}
 
 /// `arguments` are vectors.
-pub fn call<'ir>(
-    lanes: &Lanes<'_, 'ir>,
-    callee: Function<'ir>,
-    mut arguments: Vec<Value<'ir>>,
-) -> Value<'ir> {
+fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: Vec<Value<'ir>>) -> Value<'ir> {
     let builder = lanes.builder;
     let call =
         |arguments: &[Value<'ir>]| builder.call(vector_form(callee, lanes.lanes(), lanes.isa), arguments);
@@ -73,7 +84,7 @@ fn widen_body<'ir>(all: &Lanes<'_, 'ir>, routine: Function<'ir>) -> Option<Value
         vectors.get(&value).copied().unwrap_or_else(|| builder.splat(value, all.lanes()))
     };
     for (instruction, operation) in steps {
-        let wide = all.operate(instruction, &operation, &mut |operand| vector(&vectors, operand));
+        let wide = operate(all, instruction, &operation, &mut |operand| vector(&vectors, operand));
         vectors.insert(instruction, wide);
     }
     Some(vector(&vectors, result))

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::operations::{Lanes, Operands};
 use super::values::{self, Field, Row, Values};
-use super::{guess, wide};
+use super::{guess, routines, wide};
 use crate::analysis::shapes::{Shapes, Step, UNIFORM};
 use crate::emit::lanes;
 use crate::llvm::{Builder, Opcode, Type, Value};
@@ -131,8 +131,14 @@ impl<'ir> Widener<'_, 'ir> {
     ) -> Value<'ir> {
         let is_uniform = &|operand| self.shapes.of(operand).x == UNIFORM;
         let scalar = &|operand| self.first(operand, row);
-        Lanes { builder: &self.builder, isa: self.plan.isa, mask: self.masks[column], is_uniform, scalar }
-            .operate(instruction, operation, vector)
+        let lanes = Lanes {
+            builder: &self.builder,
+            isa: self.plan.isa,
+            mask: self.masks[column],
+            is_uniform,
+            scalar,
+        };
+        routines::operate(&lanes, instruction, operation, vector)
     }
 
     pub fn each_row(&self, instruction: Value<'ir>, emit: impl Fn(Part) -> Value<'ir>) -> Vec<Row<'ir>> {
