@@ -1,10 +1,7 @@
 // Times the common math functions through OpenCL. Each line is a name and the nanoseconds for one value.
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "launch/opencl.h"
 
 enum { ITEMS = 1 << 14, STEPS = 128, LAUNCHES = 5 };
 
@@ -24,19 +21,6 @@ static const char KERNEL[] = "kernel void of_%s(global T *out, int steps) {\n"
                              "  for (int step = 0; step < steps; step++, x += (T)0x1p-9) sum += %s;\n"
                              "  out[get_global_id(0)] = sum;\n"
                              "}\n";
-
-static void check(cl_int code) {
-  if (code != CL_SUCCESS) {
-    fprintf(stderr, "OpenCL error %d\n", code);
-    exit(1);
-  }
-}
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * 1e9 + time.tv_nsec;
-}
 
 static double least_time(cl_command_queue queue, cl_kernel kernel) {
   double least = 1e18;

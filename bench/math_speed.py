@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from launch_cost import medians
+from launch_cost import SOURCES, medians
 from runtimes import OUTPUT, TITLES, Program, environment, make
 from table import Table
 
@@ -11,7 +11,7 @@ VARIANTS = ["float", "float-fast", "double", "double-fast"]
 
 
 def run(peer: str) -> Table:
-    path = make(OUTPUT / "math-functions", ["clang", "-O2", SOURCE, "-lOpenCL"], [SOURCE])
+    path = make(OUTPUT / "math-functions", ["clang", "-O2", SOURCE, "-lOpenCL"], [SOURCE, SOURCES / "opencl.h"])
     ours, theirs = medians([Program(each, path, environment(each)) for each in ["ncpu-opencl", peer]])
     table = Table([f"{TITLES[peer]} / ncpu", *(variant.replace("-", ", ") for variant in VARIANTS)])
     for function in dict.fromkeys(name.split(":")[0] for name in ours):

@@ -22,7 +22,7 @@ def process_seconds(program: Program) -> tuple[float, float]:
 
 def run(peers: Sequence[str]) -> Table:
     source = SOURCES / "opencl.c"
-    path = make(OUTPUT / "launch-opencl-api", ["clang", "-O2", source, "-lOpenCL"], [source])
+    path = make(OUTPUT / "launch-opencl-api", ["clang", "-O2", source, "-lOpenCL"], [source, SOURCES / "opencl.h"])
     programs = [Program(each, path, environment(each)) for each in ["ncpu-opencl", *peers]]
     launches = medians(programs)
     rounds = [[process_seconds(program) for program in programs] for _ in range(ROUNDS)]

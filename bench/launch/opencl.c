@@ -1,28 +1,11 @@
 // A small OpenCL program, which builds a kernel, launches it and checks the result. Unless it is given an argument,
 // it then times launches: each line is a name and nanoseconds.
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+#include "opencl.h"
 
 enum { ITEMS = 256, ROUNDS = 21, LAUNCHES = 500 };
 
 static cl_command_queue queue;
 static cl_kernel kernel;
-
-static void check(cl_int code) {
-  if (code != CL_SUCCESS) {
-    fprintf(stderr, "OpenCL error %d\n", code);
-    exit(1);
-  }
-}
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * 1e9 + time.tv_nsec;
-}
 
 static void launch(void) { check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL)); }
 

@@ -51,6 +51,18 @@ public:
   }
 };
 
+// ScalarEvolution, and all that it refers to.
+struct Analyses {
+  Function &function;
+  DominatorTree tree{function};
+  LoopInfo loops{tree};
+  TargetLibraryInfoImpl names{function.getParent()->getTargetTriple()};
+  TargetLibraryInfo library{names};
+  AssumptionCache assumptions{function};
+  ScalarEvolution evolution{function, library, assumptions, tree, loops};
+  explicit Analyses(Function &function) : function(function) {}
+};
+
 // The order is that of `Term` in evolution.rs.
 enum class Term : uint8_t { Unknown, Value, Sum, Product, Quotient, Truncation, SignExtension, ZeroExtension, Least, Greatest, Recurrence };
 using PushTerm = void (*)(void *list, Term, Value *, unsigned bits, unsigned operands, const void *identity);
@@ -110,32 +122,22 @@ bool ncpuHaveSameCode(Function *one, Function *other) {
 // Reports each loop that asks to be unrolled, with the most copies of its body that this would make, or 0
 // if that is unknown.
 void ncpuFindUnrollRequests(Function *function, void *list, void (*push)(void *, BasicBlock *, unsigned)) {
-  DominatorTree tree(*function);
-  LoopInfo loops(tree);
-  TargetLibraryInfoImpl names(function->getParent()->getTargetTriple());
-  TargetLibraryInfo library(names);
-  AssumptionCache assumptions(*function);
-  ScalarEvolution evolution(*function, library, assumptions, tree, loops);
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  Analyses analyses(*function);
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (std::optional<int> count = getOptionalIntLoopAttribute(loop, "llvm.loop.unroll.count"))
       push(list, loop->getHeader(), *count);
     else if (getBooleanLoopAttribute(loop, "llvm.loop.unroll.enable") ||
              getBooleanLoopAttribute(loop, "llvm.loop.unroll.full"))
-      push(list, loop->getHeader(), evolution.getSmallConstantTripCount(loop));
+      push(list, loop->getHeader(), analyses.evolution.getSmallConstantTripCount(loop));
   }
 }
 
 // Reports ScalarEvolution's expression for each of some integers or pointers, in postfix order.
 void ncpuDescribeEvolutions(Function *function, Value **values, size_t count, int maxTerms, void *list, PushTerm push) {
-  DominatorTree tree(*function);
-  LoopInfo loops(tree);
-  TargetLibraryInfoImpl names(function->getParent()->getTargetTriple());
-  TargetLibraryInfo library(names);
-  AssumptionCache assumptions(*function);
-  ScalarEvolution evolution(*function, library, assumptions, tree, loops);
+  Analyses analyses(*function);
   for (Value *value : ArrayRef(values, count)) {
     int budget = maxTerms;
-    describe(evolution, evolution.getSCEV(value), budget, list, push);
+    describe(analyses.evolution, analyses.evolution.getSCEV(value), budget, list, push);
   }
 }
 
