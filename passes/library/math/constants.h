@@ -46,10 +46,11 @@ POLYNOMIAL(float, asin_tail,
   0x1.5555c8p-3f, 0x1.330206p-4f, 0x1.747b72p-5f, 0x1.8c415ap-6f,
   0x1.5959aap-5f)
 
-// atan(x) = x + x^3 * p(x^2); 2^-25.8
+// atan(x) = x + x^3 * p(x^2); 2^-28.5
 POLYNOMIAL(float, atan_tail,
-  -0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a98p-3f, 0x1.b4defep-4f,
-  -0x1.3551f4p-4f, 0x1.61f27p-5f, -0x1.0c1de8p-6f, 0x1.7eb5b4p-9f)
+  -0x1.55553ep-2f, 0x1.9991eap-3f, -0x1.2420fap-3f, 0x1.c092dcp-4f,
+  -0x1.5820e8p-4f, 0x1.da89d2p-5f, -0x1.fe56fap-6f, 0x1.6527a6p-7f,
+  -0x1.d5546ap-10f)
 
 // sinh(x) = x + x^3 * p(x^2); 2^-26.2
 POLYNOMIAL(float, sinh_tail,

@@ -107,7 +107,7 @@ def fits(kind: str) -> list[Fit]:
         odd_tail("sin", mp.sin, ANGLE[kind], (3, 6)),
         even_tail("cos", mp.cos, ANGLE[kind], (4, 7)),
         odd_tail("asin", mp.asin, 0.5, (5, 12)),
-        odd_tail("atan", mp.atan, 1, (8, 19)),
+        odd_tail("atan", mp.atan, 1, (9, 19)),
         odd_tail("sinh", mp.sinh, HALF_LN2, (2, 5)),
         even_tail("cosh", mp.cosh, HALF_LN2, (3, 5)),
         Fit(

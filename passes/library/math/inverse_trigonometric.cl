@@ -25,7 +25,9 @@ HELPER T reduced_atan(T slope) { return slope * (slope * slope) * atan_tail(slop
 
 MATH T atan(T x) {
   T size = FABS(x), inverse = 1 / size;
-  T angle = reduced_atan(size > 1 ? inverse : size), steep = RIGHT_ANGLE - angle;
+  // What the right angle loses as a T is taken off the small terms.
+  T slope = size > 1 ? inverse : size, lost = size > 1 ? PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54) : 0;
+  T angle = (slope * (slope * slope) * atan_tail(slope * slope) - lost) + slope, steep = RIGHT_ANGLE - angle;
   return COPYSIGN(size > 1 ? steep : angle, x);
 }
 
