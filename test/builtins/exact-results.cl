@@ -24,3 +24,22 @@
 KERNEL(floats, float, 11)
 // LAUNCH: doubles global=5000 double[25000]
 KERNEL(doubles, double, 23)
+
+// OpenCL does ask for these.
+#define TURNS(name, T)                                                                             \
+  kernel void name(global T *out) {                                                                \
+    int i = get_global_id(0);                                                                      \
+    T one = i & 1 ? -1 : 1, far = one * INFINITY, x = i & 2 ? -INFINITY : INFINITY;                \
+    out += 6 * i;                                                                                  \
+    out[0] = EXACT(atan2pi(far, x), one * (i & 2 ? 0.75f : 0.25f));                                \
+    out[1] = EXACT(atan2pi(one, x), one * (i & 2 ? 1 : 0));                                        \
+    out[2] = EXACT(atan2pi(far, one), one / 2);                                                    \
+    out[3] = EXACT(atanpi(far), one / 2);                                                          \
+    out[4] = EXACT(asinpi(one), one / 2);                                                          \
+    out[5] = EXACT(acospi(one), (1 - one) / 2);                                                    \
+  }
+
+// LAUNCH: float_turns global=4 float[24]
+TURNS(float_turns, float)
+// LAUNCH: double_turns global=4 double[24]
+TURNS(double_turns, double)

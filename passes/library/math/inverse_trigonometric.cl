@@ -36,8 +36,8 @@ MATH T atan2(T y, T x) {
   bool is_steep = height > width;
   T slope = (is_steep ? width : height) / (is_steep ? height : width);
   // That is NaN for two zeros and for two infinities.
-  T of_equals = width == 0 ? (T)0 : (T)1, angle = reduced_atan(height == width ? of_equals : slope);
-  angle = flip_sign(angle, AS(U, x));
+  T of_equals = width == 0 ? 0 : RIGHT_ANGLE / 2, of_others = reduced_atan(slope);
+  T angle = flip_sign(height == width ? of_equals : of_others, AS(U, x));
   T steep = RIGHT_ANGLE - angle, flat = angle + (AS(U, x) & SIGN_BIT ? (T)PI : 0);
   return COPYSIGN(is_steep ? steep : flat, y);
 }
