@@ -38,6 +38,8 @@ pub struct Kernel<'ir> {
     pub traversal: Traversal,
     /// Whether a work-item may wait for an earlier one, through atomics or volatile memory.
     pub may_wait: bool,
+    /// Whether it reads an id that differs along x.
+    pub has_columns: bool,
     /// Whether it reads an id in y.
     pub has_rows: bool,
     /// Whether it reads the launch's table of variables.

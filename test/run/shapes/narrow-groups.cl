@@ -36,3 +36,15 @@ kernel void rounds(global uint *out, int count) {
     state = (state ^ state >> 7) * 2654435761u + get_local_id(0) + 8 * get_local_id(1) + 64 * get_local_id(2);
   out[get_global_linear_id()] = state;
 }
+
+// A kernel that reads no id in x has its lanes along y. In a wider group, a row's work-items all do the same.
+// LAUNCH: columns global=3x42 local=1x21 uint2[126] uint2[126]
+// LAUNCH: columns global=6x42 local=2x21 uint2[126] uint2[126]
+// LAUNCH: columns global=3x42 local=1x1 uint2[126] uint2[126]
+kernel void columns(global uint2 *out, global const uint2 *in) {
+  local uint2 tile[21];
+  size_t place = get_global_id(1) * 3 + get_group_id(0);
+  uint2 own = tile[get_local_id(1)] = in[place];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[place] = own.yx * 3 + tile[get_local_size(1) - 1 - get_local_id(1)];
+}

@@ -46,6 +46,9 @@ pub fn take_apart<'ir>(
         requirements: Requirements::of(original, &context.target)?,
         traversal: traversal(original, &parameters, may_wait, primitives),
         parameters,
+        has_columns: original.instructions().any(|call| {
+            matches!(primitives.id(call), Some(Id::GlobalId(0) | Id::LocalId(0) | Id::LocalLinearId))
+        }),
         has_rows: original
             .instructions()
             .any(|call| matches!(primitives.id(call), Some(Id::GlobalId(1) | Id::LocalId(1)))),

@@ -138,8 +138,17 @@ impl<'ir> Planner<'_, 'ir> {
             Choices { candidates: Vec::new(), offers: Vec::new(), few_items: few_items.min(lanes - 1) };
         choices.offers.extend(scalar.map(|offer| (offer, Vec::new())));
         let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
+        // Work-items that differ only in x would all do the same, so such a kernel is meant for groups of one column.
+        let is_for_columns =
+            self.kernel.traversal == Traversal::Groups && self.kernel.has_rows && !self.kernel.has_columns;
+        if is_for_columns {
+            let upright = self.upright();
+            let (cost, forms) = (upright.cost * MASKED, vec![choices.add(last), choices.add(upright)]);
+            choices.offer(cost, forms);
+            return choices;
+        }
         let masked_cost = last.cost * MASKED;
-        let for_narrow_groups = [self.upright(&last), self.narrow(&last)];
+        let for_narrow_groups = [self.upright_for_loops(&last), self.narrow(&last)];
         let for_narrow_groups = for_narrow_groups.map(|candidate| Some(choices.add(candidate?)));
         let spanning = self.spanning(&last).map(|(candidate, gain)| (choices.add(candidate), gain));
         let last = choices.add(last);
@@ -183,14 +192,18 @@ impl<'ir> Planner<'_, 'ir> {
         choices
     }
 
+    fn upright(&self) -> Candidate<'ir> {
+        let single = Form::partial(Tile { lanes: self.lanes(), columns: 1, rows: 1 });
+        self.try_form(Form { axis: Axis::Y, group_widths: Some((1, 1)), ..single }, false)
+            .expect("a single row agrees with itself")
+    }
+
     /// The upright form, for a region whose loops may run in groups that are one work-item wide.
-    fn upright(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
+    fn upright_for_loops(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
         let may_be_narrow = self.kernel.traversal == Traversal::Groups
             && self.kernel.requirements.local_size.is_none_or(|[x, y, _]| x == 1 && y > 1);
-        let is_wanted = may_be_narrow && self.has_rows() && masked.plan.shapes.flow.order.has_loops();
-        is_wanted.then(|| {
-            self.try_form(Form { axis: Axis::Y, group_widths: Some((1, 1)), ..masked.plan.form }, false)
-        })?
+        (may_be_narrow && self.has_rows() && masked.plan.shapes.flow.order.has_loops())
+            .then(|| self.upright())
     }
 
     /// One short vector with no mask, for a small region that may run in groups of its width. A load cannot take

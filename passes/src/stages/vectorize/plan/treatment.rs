@@ -107,7 +107,7 @@ impl<'ir> Plan<'ir> {
                 if let Some(partner) = Partner::of(instruction, shapes, tile.lanes).filter(|_| can_permute) {
                     return Treatment::Partner(partner);
                 }
-                Access::choose(instruction, shapes, tile, self.isa)
+                Access::choose(instruction, shapes, self.form, self.isa)
                     .map_or(Treatment::LaneByLane, Treatment::Access)
             }
             Step::Varying => operation().map_or(Treatment::LaneByLane, Treatment::Wide),

@@ -9,29 +9,26 @@ use super::{each_lane, wide};
 use crate::llvm::Value;
 use crate::stages::vectorize::plan::access::Run;
 
-/// Inactive lanes are sent to `elsewhere`, so that the accesses need no mask.
-fn lane_addresses<'ir>(
-    widener: &Widener<'_, 'ir>,
-    pointer: Value<'ir>,
-    part: Part,
-    elsewhere: impl FnOnce() -> Value<'ir>,
-) -> Vec<Value<'ir>> {
-    let builder = &widener.builder;
-    let lanes = (0..widener.lanes()).map(|lane| builder.module.i32(lane));
-    if widener.is_unmasked() {
-        let source = each_lane::source(widener, pointer, part);
-        return lanes.map(|lane| each_lane::pick(widener, &source, lane)).collect();
-    }
-    let elsewhere = builder.splat(builder.pointer_cast(elsewhere(), pointer.ty()), widener.lanes());
-    let pointers = builder.select(widener.masks[part.1], widener.vector(pointer, part), elsewhere);
-    lanes.map(|lane| builder.extract(pointers, lane)).collect()
+fn lane_addresses<'ir>(widener: &Widener<'_, 'ir>, pointer: Value<'ir>, part: Part) -> Vec<Value<'ir>> {
+    let source = each_lane::source(widener, pointer, part);
+    (0..widener.lanes())
+        .map(|lane| each_lane::pick(widener, &source, widener.builder.module.i32(lane)))
+        .collect()
 }
 
 /// Loads `count` consecutive elements at each lane's address. Returns them transposed, as `count` vectors.
 fn load_runs<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, part: Part, count: u32) -> Vec<Value<'ir>> {
     let (builder, module) = (&widener.builder, widener.builder.module);
-    let zeros = || module.add_constant("ncpu.nothing", load.ty().scalar().vector(count).zero());
-    let addresses = lane_addresses(widener, load.operand(0), part, zeros);
+    let pointer = load.operand(0);
+    let addresses = if widener.is_unmasked() {
+        lane_addresses(widener, pointer, part)
+    } else {
+        // Inactive lanes are redirected to a constant of zeros, so that the loads need no mask.
+        let zeros = module.add_constant("ncpu.nothing", load.ty().scalar().vector(count).zero());
+        let zeros = builder.splat(zeros.const_pointer_cast(pointer.ty()), widener.lanes());
+        let pointers = builder.select(widener.masks[part.1], widener.vector(pointer, part), zeros);
+        (0..widener.lanes()).map(|lane| builder.extract(pointers, module.i32(lane))).collect()
+    };
     let element = load.ty().scalar();
     let alignment = load.alignment().min(module.layout().alignment(element));
     let runs: Vec<Value> = addresses
@@ -58,6 +55,7 @@ pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, run: Run) -> Vec<
     }
 }
 
+/// Emits a transposed store. All work-items must be active.
 pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, run: Run) {
     let builder = &widener.builder;
     let (value, pointer) = (store.operand(0), store.operand(1));
@@ -66,11 +64,8 @@ pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, run: Run) {
         let runs = wide::interleave(builder, &vectors)
             .into_iter()
             .flat_map(|vector| wide::pieces(builder, vector, count));
-        let element = value.ty().scalar();
-        let unread = || builder.stack_slot(element.array(count.into()));
-        let alignment = store.alignment().min(builder.module.layout().alignment(element));
-        for (run, address) in runs.zip(lane_addresses(widener, pointer, part, unread)) {
-            builder.store_aligned(run, address, alignment);
+        for (run, address) in runs.zip(lane_addresses(widener, pointer, part)) {
+            builder.store_aligned(run, address, store.alignment());
         }
     };
     for column in widener.columns() {
