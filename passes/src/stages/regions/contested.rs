@@ -67,10 +67,9 @@ pub fn loads<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> Vec<
         let writes = writers.iter().filter(|(other, _)| memory.overlaps(**other)).flat_map(|(_, at)| at);
         let earlier = spread(writes.copied(), &graph.predecessors);
         let in_same_region = spread(earlier.into_iter(), &graph.successors);
-        // A local object is seldom contested by mistake, so its loads need not be cleared.
-        let is_cleared = |load| !matches!(memory, Memory::LocalObject(_)) && is_needed_by_all(load, &order);
-        let is_contested =
-            |&(stretch, load): &(usize, _)| in_same_region.contains(&stretch) && !is_cleared(load);
+        let is_contested = |&(stretch, load): &(usize, _)| {
+            in_same_region.contains(&stretch) && !is_needed_by_all(load, &order)
+        };
         contested.extend(loads.into_iter().filter(is_contested).map(|(_, load)| load));
     }
     contested
