@@ -34,9 +34,7 @@ fn scattered_accesses<'ir>(shapes: &Shapes<'ir>) -> FxHashSet<Value<'ir>> {
         access::packs(ty, layout) && stride.is_none_or(|stride| stride.unsigned_abs() > layout.size(ty))
     };
     instructions()
-        .filter(|access| {
-            access.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) && !access.is_atomic_or_volatile()
-        })
+        .filter(|&access| address::is_plain_access(access))
         .filter(|access| !private.contains(access) && is_scattered(access))
         .collect()
 }

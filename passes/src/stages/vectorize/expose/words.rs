@@ -13,10 +13,7 @@ const MAX_BITS: u64 = 32;
 
 pub fn pack(function: Function) {
     let (module, layout) = (function.module(), function.module().layout());
-    for access in function.instructions() {
-        if !access.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) || access.is_atomic_or_volatile() {
-            continue;
-        }
+    for access in function.instructions().filter(|&access| address::is_plain_access(access)) {
         let ty = address::accessed_value(access).ty();
         if !ty.is_vector()
             || layout.bits(ty) > MAX_BITS
