@@ -12,7 +12,7 @@
 //
 // RUN: %ncpu-cxx -O0 -g -fncpu-check %s -o %t.debug
 // RUN: %t.debug race
-// RUN: not --crash %t.debug local 2>&1 | FileCheck %s --check-prefixes=LOCAL,BOUNDS
+// RUN: env SYCL_NATIVE_CPU_HOST_THREADS=1 not --crash %t.debug local 2>&1 | FileCheck %s --check-prefixes=LOCAL,BOUNDS
 //
 // RUN: %ncpu-cxx -O2 -fncpu-check=races %s -o %t.races
 // RUN: %t.races none | FileCheck %s --check-prefix=NONE
