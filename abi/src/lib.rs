@@ -3,8 +3,10 @@
 //! Lowered objects outlive the release that made them, so these layouts only grow: a new field goes
 //! at the end, in a struct that starts with the old one, and raises [`DESCRIPTOR_VERSION`]. In every array of three, index 0 is x.
 
+pub mod fact;
 pub mod manifest;
 pub mod processor;
+pub mod tuning;
 
 use core::ffi::{c_char, c_void};
 
@@ -18,7 +20,7 @@ pub const PREFIX_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0kd");
 /// Marks the stub of a kernel that could not be lowered. Its [`Prefix`] leads to the cause, a C string.
 pub const REFUSAL_MAGIC: u64 = u64::from_le_bytes(*b"\x7fncpu\0no");
 /// The layout of a descriptor, and of all that its entry takes, that this release writes.
-pub const DESCRIPTOR_VERSION: u32 = 3;
+pub const DESCRIPTOR_VERSION: u32 = 4;
 /// The alignment of scratch memory and of local arguments: that of `double16`.
 pub const SCRATCH_ALIGN: u64 = 128;
 /// Scratch memory is sized for a multiple of this many work-items, which aligns each array in it.
@@ -86,6 +88,8 @@ pub struct Launch {
     pub work_dim: u64,
     /// The address of each of [`DescriptorV3::variables`]. Only a kernel with [`kernel_flag::USES_VARIABLES`] needs it.
     pub variables: *const *mut u8,
+    /// 0 lets the entry choose. Any other number asks for one of [`DescriptorV4::versions`], counted from 1.
+    pub version: u64,
 }
 
 /// The groups `first[d]..end[d]` in each dimension. Never empty.
@@ -197,6 +201,8 @@ pub mod kernel_flag {
     pub const ONE_THREAD: u32 = 32;
     /// The descriptor is the start of a [`DescriptorV3`](super::DescriptorV3), and the kernel may use its variables.
     pub const USES_VARIABLES: u32 = 64;
+    /// The descriptor is the start of a [`DescriptorV4`](super::DescriptorV4), which has versions or may get some.
+    pub const TUNABLE: u32 = 128;
 }
 
 /// All that a runtime needs to know of a kernel.
@@ -247,6 +253,24 @@ pub struct DescriptorV3 {
     pub variable_count: u64,
     /// The [`Launch::variables`] of the default instance.
     pub addresses: *const *mut u8,
+}
+
+/// Version 4 of the descriptor.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct DescriptorV4 {
+    pub earlier: DescriptorV3,
+    /// The choices of each version that a launch can ask for, as parameters of the pass. Each line has one.
+    pub versions: *const c_char,
+    /// Other choices that may be faster, in the same form, with the likeliest first.
+    pub suggestions: *const c_char,
+    /// Null if the kernel must not be compiled again.
+    pub probes: *const tuning::Probe,
+    pub probe_count: u64,
+    /// Null if the object does not carry it.
+    pub source: *const tuning::Source,
+    /// Null without [`kernel_flag::TUNABLE`].
+    pub slot: *const tuning::Slot,
 }
 
 impl Descriptor {

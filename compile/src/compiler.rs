@@ -8,6 +8,7 @@ use std::sync::{Arc, Weak};
 use std::{env, io, process, thread};
 
 use ncpu_abi::processor;
+use ncpu_abi::tuning::Work;
 use ncpu_protocol::Interface;
 use ncpu_protocol::steps::{Bitcode, Lower, Lowered, Open, Plan, Split, Step};
 use ncpu_protocol::wire::PULSE;
@@ -22,9 +23,12 @@ use crate::limits;
 use crate::piece::{Module, Piece};
 use crate::process::Priority;
 use crate::route::{Made, Order, Route, Tick};
+use crate::workshop::LaneBench;
 
 /// More than one, so that a short build need not wait behind long ones.
 const MOST_COMPILERS_PER_CORE: usize = 4;
+
+const CORES_PER_TUNING_COMPILER: usize = 8;
 
 /// Is told of the work, from any thread. `()` takes no notice.
 pub trait Observer: Sync {
@@ -50,6 +54,7 @@ struct Threads {
     owner: u32,
     awaited: Arc<Lanes>,
     ahead: Option<Arc<Lanes>>,
+    tuning: Arc<Lanes>,
     of_child: OnceBox<Threads>,
 }
 
@@ -59,7 +64,7 @@ impl Compiler {
         let (executable, limits) =
             (Executable::under(prefix)?, limits::from_environment().map_err(Error::Setting)?);
         // The log tells of work that is done now.
-        let cache = cache.filter(|_| env::var_os("NCPU_LOG").is_none());
+        let cache = cache.filter(|_| env::var_os("NCPU_LOG").is_none_or(|filter| filter == "tuning"));
         let absent_extensions = Vec::from_iter(processor::absent_features().map(str::to_owned));
         let cache =
             cache.and_then(|cache| Some((cache, executable.key().ok()?.with(absent_extensions.join(",")))));
@@ -71,6 +76,29 @@ impl Compiler {
 
     pub fn path(&self) -> &Path {
         &self.route.executable.path
+    }
+
+    /// With this as [`Options::carrier`](ncpu_protocol::Options::carrier), kernels can be tuned at run time.
+    pub fn build(&self) -> String {
+        self.route.executable.build()
+    }
+
+    pub(crate) fn tune_in_background(&self, is_urgent: bool, work: Work) -> Result<(), Error> {
+        let (threads, route) = (self.threads.own(), Arc::clone(&self.route));
+        // The program goes on meanwhile, and may close any descriptor that it shares with the lane.
+        let work = move |lane: &mut Lane| {
+            lane.has_own_descriptors.then(|| work(&mut LaneBench { route: &route, lane }))
+        };
+        let lanes = if is_urgent { &threads.awaited } else { &threads.tuning };
+        lanes.submit(work, drop).map_err(lost)
+    }
+
+    pub(crate) fn tune_at_once(&self, work: Work) -> Result<(), Error> {
+        let route = Arc::clone(&self.route);
+        self.on_lane(&(), move |lane, _| {
+            work(&mut LaneBench { route: &route, lane });
+            Ok(())
+        })
     }
 
     pub fn run<S: Step>(&self, step: S, observer: &dyn Observer) -> Result<Made<S::Product>, Error> {
@@ -185,7 +213,6 @@ impl Compiler {
         let is_wanted = Arc::new(AtomicBool::new(!observer.is_cancelled()));
         let is_still_wanted = Arc::clone(&is_wanted);
         let work = move |lane: &mut Lane| work(lane, &|_| is_still_wanted.load(Ordering::Relaxed));
-        let lost = |error| Error::Io("cannot run a thread for the compiler".to_owned(), error);
         self.threads.own().awaited.submit(work, move |result| _ = sender.send(result)).map_err(lost)?;
         loop {
             match receiver.recv_timeout(PULSE) {
@@ -197,6 +224,10 @@ impl Compiler {
             }
         }
     }
+}
+
+fn lost(error: io::Error) -> Error {
+    Error::Io("cannot run a thread for the compiler".to_owned(), error)
 }
 
 /// Gives up once the piece is no longer expected, its module has gone, or another thread has overtaken this one.
@@ -223,6 +254,7 @@ impl Threads {
             owner: process::id(),
             awaited: Lanes::new(Priority::Normal, MOST_COMPILERS_PER_CORE * cores),
             ahead: (cores > 1).then(|| Lanes::new(Priority::Idle, cores)),
+            tuning: Lanes::new(Priority::Low, cores.div_ceil(CORES_PER_TUNING_COMPILER)),
             of_child: OnceBox::new(),
         }
     }
@@ -240,6 +272,6 @@ impl Drop for Compiler {
     /// Leaves no process behind.
     fn drop(&mut self) {
         let threads = self.threads.own();
-        threads.ahead.iter().chain([&threads.awaited]).for_each(|lanes| lanes.close());
+        threads.ahead.iter().chain([&threads.awaited, &threads.tuning]).for_each(|lanes| lanes.close());
     }
 }

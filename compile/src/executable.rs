@@ -42,6 +42,11 @@ impl Executable {
         Err(Error::Io(format!("{} has been replaced while this program ran", self.path.display()), remedy))
     }
 
+    /// A word that stands for this build.
+    pub fn build(&self) -> String {
+        Key::default().with(&self.head).to_hex()
+    }
+
     /// Stands for this build, the processor, and the C library that kernels are linked with.
     pub fn key(&self) -> io::Result<Key> {
         let mut key = Key::default().with(&self.head).with(sys::glibc_version());

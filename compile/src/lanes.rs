@@ -13,13 +13,14 @@ use std::{io, mem};
 use crate::process::{Priority, Process};
 use crate::sys;
 
+const LOW_NICENESS: i32 = 5;
 const LINGER: Duration = Duration::from_millis(500);
 
 pub struct Lane {
     pub priority: Priority,
     pub process: Option<Process>,
     /// Otherwise it may hold a descriptor only while the program waits for it.
-    has_own_descriptors: bool,
+    pub has_own_descriptors: bool,
 }
 
 type Task = Box<dyn FnOnce(&mut Lane) + Send>;
@@ -85,6 +86,10 @@ impl Lanes {
 
     fn serve(&self) {
         let has_own_descriptors = sys::leave_shared_descriptors();
+        if self.priority == Priority::Low {
+            // On Linux this holds for one thread, and for the process that it starts.
+            let _ = rustix::process::nice(LOW_NICENESS);
+        }
         let mut lane = Lane { priority: self.priority, process: None, has_own_descriptors };
         let mut state = self.lock();
         loop {

@@ -23,6 +23,7 @@ mod cache;
 mod compiler;
 mod error;
 mod executable;
+mod installation;
 mod jobs;
 mod key;
 mod lanes;
@@ -33,13 +34,16 @@ mod process;
 mod route;
 #[allow(unsafe_code)]
 mod sys;
+mod workshop;
 
 pub use cache::{Cache, Claim, Entry};
 pub use compiler::{Compiler, Observer};
 pub use error::Error;
 pub use executable::own_prefix;
+pub use installation::{Installation, hold_standard_descriptors};
 pub use jobs::Jobs;
 pub use key::Key;
 pub use opencl_options::OpenClOptions;
 pub use piece::{Module, Piece};
 pub use route::Made;
+pub use workshop::step_for;

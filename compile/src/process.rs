@@ -7,6 +7,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use ncpu_protocol::wire::{self, IDLE_ARGUMENT, PULSE, Signal};
 use rustix::fs::{MemfdFlags, OFlags};
@@ -16,6 +17,7 @@ use rustix::net::{RecvFlags, SendFlags};
 use crate::cache::Entry;
 use crate::error::Error;
 use crate::executable::Executable;
+use crate::sys;
 
 /// All that the compiler gets of the program's environment.
 const PASSED_VARIABLES: [&str; 3] = ["NCPU_LOG", "LD_LIBRARY_PATH", "SOURCE_DATE_EPOCH"];
@@ -27,6 +29,8 @@ const MOST_MESSAGE_BYTES: u64 = 16 << 20;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Priority {
     Normal,
+    /// With about a quarter of a core that another thread wants too.
+    Low,
     /// Only on cores that nothing else wants.
     Idle,
 }
@@ -60,6 +64,10 @@ impl Process {
             Ok(Self { child, socket, log })
         };
         start().map_err(|error| Error::Io(format!("cannot run {}", executable.path.display()), error))
+    }
+
+    pub fn processor_time(&self) -> Option<Duration> {
+        sys::processor_time_of(self.child.id())
     }
 
     /// The socket of a process that has gone reads as ended.

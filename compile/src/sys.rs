@@ -1,9 +1,12 @@
 //! The calls to the C library that Rust's own lacks, and all of this crate's `unsafe`.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsStr};
 use std::fs::File;
 use std::mem::{self, MaybeUninit};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::ptr;
+use std::time::Duration;
 
 /// Gives this thread a table of descriptors of its own, in which only the standard three are open, on `/dev/null`.
 /// Returns whether it could: Linux before 5.9 cannot.
@@ -37,4 +40,24 @@ pub fn without_signals<T>(start: impl FnOnce() -> T) -> T {
 pub fn glibc_version() -> &'static [u8] {
     // SAFETY: the result is a constant C string.
     unsafe { CStr::from_ptr(libc::gnu_get_libc_version()) }.to_bytes()
+}
+
+pub fn processor_time_of(process: u32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: each call writes only its result.
+    let is_known = unsafe {
+        libc::clock_getcpuclockid(process as libc::pid_t, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// The file that holds this code, by the name with which it was loaded.
+pub fn own_library() -> Option<PathBuf> {
+    let mut found = MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: `dladdr` fills in `found`, with a C string, if it succeeds.
+    unsafe {
+        let is_found = libc::dladdr(own_library as *const libc::c_void, found.as_mut_ptr()) != 0;
+        is_found.then(|| OsStr::from_bytes(CStr::from_ptr(found.assume_init().dli_fname).to_bytes()).into())
+    }
 }

@@ -76,7 +76,7 @@ fn lower(context: &Context, bitcode: &[u8], plan: Plan, absent_extensions: &[Str
         options.extensions =
             Vec::from_iter(absent_extensions.iter().map(|name| format!("-{name}"))).join(",");
     }
-    whole::lower(&module, options)?;
+    whole::lower(&module, bitcode, options)?;
     let ir = plan.keeps_ir.then(|| module.print_to_string().to_bytes().to_vec());
     let object = machine_code::object(&module, level)?;
     let code = match plan.output {

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let Ok(options) = parsed else { return };
     assert!(options.level <= 3);
-    assert!(options.width.is_none_or(|width| [1, 2, 4, 8, 16, 32, 64].contains(&width)));
+    assert!(options.choices.width.is_none_or(|width| [1, 2, 4, 8, 16, 32, 64].contains(&width)));
     assert!(options.cpu.as_ref().is_none_or(|cpu| !cpu.is_empty() && !cpu.contains('\0')));
     assert!(!format!("no-vectorize;{text}").parse::<Options>().unwrap().vectorizes());
     assert_eq!(options.to_string().parse().as_ref(), Ok(&options));

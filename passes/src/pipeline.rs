@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use ncpu_protocol::Facts;
-
 use crate::model::body::{self, Draft};
 use crate::model::context::Context;
 use crate::model::error::Result;
@@ -43,7 +41,7 @@ pub fn run(context: &Context, steps: RangeInclusive<Step>) -> Result {
         context.stage("canonicalize", canonicalize::simplify)?;
         checks.follow_allocations(context);
         context.stage("arithmetic", arithmetic::run)?;
-        if context.options.facts != Facts::default() {
+        if !context.options.facts.is_empty() {
             context.stage("facts", canonicalize::use_facts)?;
         }
     }

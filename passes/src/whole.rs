@@ -9,11 +9,15 @@ use crate::llvm::Module;
 use crate::model::error::catch;
 use crate::passes::{self, Pass};
 use crate::pieces;
+use crate::stages::entries;
 
-/// Runs the pass `ncpu`.
-pub fn lower(module: &LlvmModule, options: Options) -> Result<(), String> {
-    Module::of(module).discard_local_names();
-    catch(|| passes::run_with(Pass::Pipeline, options, Module::of(module)))
+/// Runs the pass `ncpu` on a module, which was read from `bitcode`.
+pub fn lower(module: &LlvmModule, bitcode: &[u8], options: Options) -> Result<(), String> {
+    let module = Module::of(module);
+    module.discard_local_names();
+    catch(|| {
+        passes::run_with(Pass::Pipeline, options, module).map(|()| entries::carry_bitcode(module, bitcode))
+    })
 }
 
 pub fn link<'c>(context: &'c LlvmContext, parts: Vec<LlvmModule<'c>>) -> Result<LlvmModule<'c>, String> {

@@ -6,6 +6,7 @@
 
 pub mod capabilities;
 mod check;
+mod choices;
 mod dependency;
 mod interface;
 mod options;
@@ -13,7 +14,8 @@ pub mod steps;
 pub mod wire;
 
 pub use check::Check;
+pub use choices::{Choices, Lanes};
 pub use dependency::{Dependency, Found};
 pub use interface::{Interface, KernelInterface, Parameter, Variable};
-pub use options::{Facts, Options};
+pub use options::Options;
 pub use wire::{Limits, Request};

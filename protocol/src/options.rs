@@ -4,8 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use ncpu_abi::fact::Fact;
 
 use crate::check::Check;
+use crate::choices::Choices;
 
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Options {
@@ -17,29 +19,18 @@ pub struct Options {
     pub cpus: Vec<String>,
     /// Changes to the extensions of `cpu`, such as `+avx2,-fma`. No parameter sets this.
     pub extensions: String,
-    /// The work-items in one vector. `None` leaves it to the cost model; 1 is scalar code.
-    pub width: Option<u32>,
+    pub choices: Choices,
     pub check: Option<Check>,
     pub sanitize_address: bool,
     pub flush_subnormals: bool,
     /// Whether a kernel that cannot be lowered fails at its launch, and not in the pass.
     pub defer_refusals: bool,
-    pub facts: Facts,
-}
-
-/// What the caller promises of every launch of the module's kernels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
-pub struct Facts {
-    pub local_size: Option<[u32; 3]>,
-    /// Whether no two pointer arguments of a kernel lead to the same memory.
-    pub has_distinct_buffers: bool,
-}
-
-/// Reads `X`, `XxY` or `XxYxZ`.
-fn parse_local_size(text: &str) -> Option<[u32; 3]> {
-    let sizes: Vec<u32> =
-        text.split('x').map(|size| size.parse().ok().filter(|&size| size > 0)).collect::<Option<_>>()?;
-    (sizes.len() <= 3).then(|| [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1)))
+    /// What the caller promises of every launch of the module's kernels.
+    pub facts: Vec<Fact>,
+    /// The only kernel that is wanted. Its descriptor then suggests other choices. No parameter sets this.
+    pub kernel: Option<Vec<u8>>,
+    /// With this name for the compiler's build, descriptors lead to the module's bitcode. No parameter sets this.
+    pub carrier: Option<String>,
 }
 
 impl Default for Options {
@@ -49,12 +40,14 @@ impl Default for Options {
             cpu: None,
             cpus: Vec::new(),
             extensions: String::new(),
-            width: None,
+            choices: Choices::default(),
             check: None,
             sanitize_address: false,
             flush_subnormals: false,
             defer_refusals: false,
-            facts: Facts::default(),
+            facts: Vec::new(),
+            kernel: None,
+            carrier: None,
         }
     }
 }
@@ -74,7 +67,7 @@ impl Options {
 
     /// The checking modes see each access of each work-item alone.
     pub fn vectorizes(&self) -> bool {
-        self.optimizes() && self.width != Some(1) && !self.checks() && !self.sanitize_address
+        self.optimizes() && self.choices.width != Some(1) && !self.checks() && !self.sanitize_address
     }
 }
 
@@ -87,14 +80,13 @@ impl fmt::Display for Options {
             flag(self.defer_refusals, "defer-refusals"),
             self.cpu.as_ref().map(|cpu| format!("cpu={cpu}")),
             flag(!self.cpus.is_empty(), &format!("cpus={}", self.cpus.join("+"))),
-            self.width.map(|width| format!("width={width}")),
             self.check.map(|check| check.parameter().to_owned()),
             flag(self.sanitize_address, "sanitize-address"),
             flag(self.flush_subnormals, "flush-subnormals"),
-            self.facts.local_size.map(|[x, y, z]| format!("local-size={x}x{y}x{z}")),
-            flag(self.facts.has_distinct_buffers, "distinct-buffers"),
         ];
-        formatter.write_str(&Vec::from_iter(parameters.into_iter().flatten()).join(";"))
+        let facts = self.facts.iter().map(Fact::to_string);
+        let all = parameters.into_iter().flatten().chain(self.choices.parameters()).chain(facts);
+        formatter.write_str(&Vec::from_iter(all).join(";"))
     }
 }
 
@@ -130,35 +122,31 @@ impl Options {
                 (_, Some(("cpus", cpus))) if !cpus.split('+').any(str::is_empty) && !cpus.contains('\0') => {
                     options.cpus = cpus.split('+').map(str::to_owned).collect()
                 }
-                ("distinct-buffers", _) => options.facts.has_distinct_buffers = true,
-                (_, Some(("local-size", sizes))) => {
-                    let wrong = || format!("local-size must be like 64, 16x16 or 8x8x4, not '{sizes}'");
-                    options.facts.local_size = Some(parse_local_size(sizes).ok_or_else(wrong)?);
-                }
-                (_, Some(("width", width))) => {
-                    options.width = Some(width.parse().map_err(|_| wrong_width(width))?);
-                    options = options.validated()?;
-                }
+                _ if options.choices.take(parameter)? => {}
                 _ => {
-                    return Err(format!(
-                        "unknown pass parameter '{parameter}': expected O0, O1, O2, O3, cpu=NAME, cpus=A+B, \
-                         width=N, no-vectorize, local-size=XxYxZ, distinct-buffers, flush-subnormals, \
-                         defer-refusals, check, check-races, check-all-races or sanitize-address, separated by ';'"
-                    ));
+                    let unknown = || {
+                        format!(
+                            "unknown pass parameter '{parameter}': expected O0, O1, O2, O3, cpu=NAME, cpus=A+B, \
+                             width=N, no-vectorize, flush-subnormals, defer-refusals, check, check-races, \
+                             check-all-races, sanitize-address, a choice such as tile=4x2 or a fact such as \
+                             local-size=16x16, separated by ';'"
+                        )
+                    };
+                    let (name, text) = parameter.split_once('=').unwrap_or_default();
+                    let wrong = |example| format!("{name} must be like {example}, not '{text}'");
+                    options.facts.push(Fact::parse(parameter).ok_or_else(unknown)?.map_err(wrong)?);
                 }
             }
         }
         if no_vectorize {
-            options.width = Some(1);
+            options.choices.width = Some(1);
         }
         options.validated()
     }
 
     /// Fails if the pipeline could not obey them.
     pub fn validated(self) -> Result<Options, String> {
-        if let Some(width) = self.width.filter(|&width| !width.is_power_of_two() || width > 64) {
-            return Err(wrong_width(width));
-        }
+        self.choices.validate()?;
         if self.cpu.is_some() && !self.cpus.is_empty() {
             return Err("give either cpu= or cpus=, not both".into());
         }
@@ -170,12 +158,10 @@ impl Options {
     }
 }
 
-fn wrong_width(width: impl fmt::Display) -> String {
-    format!("width must be 1, 2, 4, 8, 16, 32 or 64, not '{width}'")
-}
-
 #[cfg(test)]
 mod tests {
+    use ncpu_abi::fact::Place;
+
     use super::*;
 
     #[test]
@@ -183,17 +169,26 @@ mod tests {
         let expected = Options {
             level: 3,
             cpu: Some("znver4".into()),
-            width: Some(8),
+            choices: Choices { width: Some(8), tile: Some([4, 2]), ..Choices::default() },
             check: Some(Check::Plain),
             sanitize_address: true,
             flush_subnormals: true,
             defer_refusals: true,
-            facts: Facts { local_size: Some([16, 4, 1]), has_distinct_buffers: true },
+            facts: vec![
+                Fact::LocalSize([16, 4, 1]),
+                Fact::DistinctBuffers,
+                Fact::Value {
+                    place: Place { argument: 0, offset: 8 },
+                    within: Some(4),
+                    bits: 16,
+                    value: 0xffff,
+                },
+            ],
             ..Options::default()
         };
         assert_eq!(expected.to_string().parse(), Ok(expected.clone()));
         assert_eq!(
-            "O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;defer-refusals;local-size=16x4;distinct-buffers".parse(),
+            "O3;cpu=znver4; width=8;check;sanitize-address;flush-subnormals;defer-refusals;local-size=16x4;distinct-buffers;tile=4x2;value=0+8/4:i16:-1".parse(),
             Ok(expected)
         );
     }
@@ -217,6 +212,11 @@ mod tests {
             ("width=0", "'0'"),
             ("local-size=4x0", "'4x0'"),
             ("local-size=1x1x1x1", "'1x1x1x1'"),
+            ("value=1:i8:256", "'1:i8:256'"),
+            ("aligned=0:3", "'0:3'"),
+            ("global-size=w:3", "'w:3'"),
+            ("tile=0x1", "'0x1'"),
+            ("lanes=w", "'w'"),
             ("cpu=", "'cpu='"),
             ("cpus=a+", "'cpus=a+'"),
             ("cpu=a;cpus=b", "not both"),

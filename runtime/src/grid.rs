@@ -20,12 +20,14 @@ pub struct Grid {
     /// The groups in one cell. The last cell of a row or column may have fewer.
     cell: [u64; 3],
     cells: [u64; 3],
+    /// Whether a group is one work-item.
+    is_of_items: bool,
 }
 
 impl Grid {
     /// One cell for each group.
     pub fn of_groups(groups: [u64; 3]) -> Self {
-        Self { groups, cell: [1; 3], cells: groups }
+        Self { groups, cell: [1; 3], cells: groups, is_of_items: false }
     }
 
     /// Cells that consist of whole tiles, for a kernel whose groups each have one work-item.
@@ -40,11 +42,22 @@ impl Grid {
         } else {
             tile_x
         };
-        Self { groups: items, cell: [width, tile_y, 1], cells: [items[0].div_ceil(width), rows, items[2]] }
+        Self {
+            groups: items,
+            cell: [width, tile_y, 1],
+            cells: [items[0].div_ceil(width), rows, items[2]],
+            is_of_items: true,
+        }
     }
 
     pub fn cell_count(&self) -> u64 {
         self.cells.iter().product()
+    }
+
+    /// The fewest consecutive cells that hold whole tiles of another size, if the cells allow that.
+    pub fn cells_for(&self, tile: [u32; 2]) -> u64 {
+        let axis = usize::from(self.cells[0] == 1);
+        if self.is_of_items { u64::from(tile[axis]).div_ceil(self.cell[axis]).max(1) } else { 1 }
     }
 
     /// Visits, in order, the boxes that make up a run of cells.

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
-use crate::abi::kernel_flag::{HAS_BETTER, USES_VARIABLES};
+use crate::abi::kernel_flag::{HAS_BETTER, TUNABLE, USES_VARIABLES};
+use crate::abi::tuning::{Probe, Recipe, Slot, Source};
 use crate::abi::{
-    self, DESCRIPTOR_VERSION, Descriptor, DescriptorV2, DescriptorV3, PREFIX_MAGIC, Prefix, REFUSAL_MAGIC,
-    Subhandler,
+    self, DESCRIPTOR_VERSION, Descriptor, DescriptorV2, DescriptorV3, DescriptorV4, PREFIX_MAGIC, Prefix,
+    REFUSAL_MAGIC, Subhandler,
 };
 use crate::error::{Result, error};
 use crate::features;
@@ -88,7 +89,7 @@ impl<'code> Kernel<'code> {
     /// # Safety
     /// [`from_descriptor`](Self::from_descriptor) would accept the descriptor.
     #[inline]
-    pub(crate) unsafe fn from_checked(descriptor: &'code DescriptorV3) -> Self {
+    pub(crate) unsafe fn from_checked(descriptor: &'code DescriptorV4) -> Self {
         Self(NonNull::from(descriptor).cast(), std::marker::PhantomData)
     }
 
@@ -144,6 +145,75 @@ impl<'code> Kernel<'code> {
             true => unsafe { self.0.cast::<DescriptorV3>().as_ref().addresses },
             false => std::ptr::null(),
         }
+    }
+
+    /// The name and the size of each variable. A fixed one, which no other code can share, makes the list empty.
+    pub(crate) fn variable_shapes(self) -> Vec<(String, u64)> {
+        let shape = |own: &abi::Variable| {
+            // SAFETY: as in `name`.
+            (own.is_fixed == 0).then(|| (unsafe { text(own.name) }.into_owned(), own.size))
+        };
+        self.variables().iter().map(shape).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// The fields that version 4 has added.
+    #[inline(always)]
+    pub(crate) fn fourth_part(self) -> Option<&'code DescriptorV4> {
+        // SAFETY: the version says that the descriptor has them.
+        (self.descriptor().version >= 4).then(|| unsafe { self.0.cast::<DescriptorV4>().as_ref() })
+    }
+
+    #[inline(always)]
+    pub(crate) fn tuning_slot(self) -> Option<&'code Slot> {
+        // SAFETY: as in `name`.
+        self.has_flag(TUNABLE).then(|| unsafe { self.fourth_part()?.slot.as_ref() })?
+    }
+
+    /// `None` if it must not be compiled again.
+    pub(crate) fn probes(self) -> Option<&'code [Probe]> {
+        // SAFETY: as in `name`.
+        self.fourth_part()
+            .filter(|own| !own.probes.is_null())
+            .map(|own| unsafe { array(own.probes, own.probe_count) })
+    }
+
+    pub(crate) fn versions(self) -> Vec<String> {
+        self.lines(|own| own.versions)
+    }
+
+    pub(crate) fn suggestions(self) -> Vec<String> {
+        self.lines(|own| own.suggestions)
+    }
+
+    fn lines(self, field: impl Fn(&DescriptorV4) -> *const c_char) -> Vec<String> {
+        // SAFETY: as in `name`.
+        unsafe { text(self.fourth_part().map_or(std::ptr::null(), field)) }
+            .lines()
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn source(self) -> Option<&'code Source> {
+        // SAFETY: as in `name`.
+        unsafe { self.fourth_part()?.source.as_ref() }
+    }
+
+    pub(crate) fn source_bytes(self) -> usize {
+        self.source().map_or(0, |source| source.bitcode_end.addr() - source.bitcode.addr())
+    }
+
+    /// What the kernel was compiled from, if its object carries that.
+    pub fn recipe(self) -> Option<Recipe> {
+        // SAFETY: as in `name`.
+        self.source().map(|source| unsafe {
+            Recipe {
+                kernel: CStr::from_ptr(self.descriptor().name).to_bytes().to_vec(),
+                compiler: text(source.compiler).into_owned(),
+                parameters: text(source.parameters).into_owned(),
+                extensions: text(source.extensions).into_owned(),
+                bitcode: array(source.bitcode, self.source_bytes() as u64).to_vec(),
+            }
+        })
     }
 
     #[inline]

@@ -3,8 +3,11 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ops;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
-use crate::abi::kernel_flag::{FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP, ONE_THREAD};
+use crate::abi::kernel_flag::{FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP, ONE_THREAD, TUNABLE};
 use crate::abi::{self, ArgumentKind, GroupRange, SCRATCH_ALIGN};
 use crate::argument::{self, Argument};
 use crate::errno::KeptErrno;
@@ -14,9 +17,24 @@ use crate::grid::Grid;
 use crate::job::{self, Job};
 use crate::pool::{Division, Outcome, Task};
 use crate::range::{Groups, Range};
+use crate::settings::Tuning;
+use crate::tuning::{self, Code, Pick, Sample, Situation, Slices, Tuner};
 use crate::{Kernel, schedule, settings, workspace};
 
+/// A launch this long is cut into slices, so that it can change to a version that arrives meanwhile.
+const SLICED_NANOS: u64 = 20_000_000;
+/// Two versions share a launch that is this long, if each thread gets this many of the smallest slices.
+const PAIRED_NANOS: u64 = 400_000;
+const PAIRED_UNITS: u64 = 8;
+/// A sliced launch has this much more scratch memory, for versions that are still to come. Only the pages that are touched use memory.
+const SPARE_SCRATCH_BYTES: usize = 1 << 20;
+
 impl Kernel<'_> {
+    /// The version that its latest launch ran, in words.
+    pub fn chosen_version(self) -> String {
+        Tuner::of(self).map_or_else(|| "general".to_owned(), |tuner| tuner.describe())
+    }
+
     /// Runs the kernel over the range and returns when it is done. After an error nothing has run.
     ///
     /// # Safety
@@ -55,14 +73,16 @@ impl<'launch> Tiny<'launch> {
     #[inline(always)]
     pub fn new(kernel: Kernel<'launch>, arguments: &'launch [Argument], range: &Range) -> Option<Self> {
         let launch = Launch::new(kernel, arguments, range, 1).ok()??;
-        (launch.is_small() && launch.scratch_bytes() <= size_of::<TinyScratch>()).then_some(Self(launch))
+        (launch.is_small()
+            && launch.scratch_bytes_for(&Code::of(kernel.descriptor())) <= size_of::<TinyScratch>())
+        .then_some(Self(launch))
     }
 
     /// A kernel whose time has a bound makes no deep calls, so it can use the caller's stack.
     #[inline(always)]
     pub fn run(self) {
         let (_errno, mut scratch) = (KeptErrno::new(), TinyScratch(MaybeUninit::uninit()));
-        self.0.run_all(scratch.0.as_mut_ptr().cast());
+        self.0.run_all(&Code::of(self.0.kernel.descriptor()), scratch.0.as_mut_ptr().cast());
     }
 }
 
@@ -75,7 +95,6 @@ fn launch_error(kernel: Kernel, cause: &Error) -> Error {
 ///
 /// Each thread lays out its own scratch memory: the argument slots, the sizes of the local arguments,
 /// their memory, and then the kernel's part.
-#[derive(Clone, Copy)]
 pub struct Launch<'launch> {
     pub kernel: Kernel<'launch>,
     pub arguments: &'launch [Argument],
@@ -85,21 +104,45 @@ pub struct Launch<'launch> {
     threads: usize,
     /// The compiler's upper bound on the time that one thread would need.
     pub bound_nanos: u64,
+    ride: OnceLock<Ride>,
+    /// The threads' times, if the tuner wants them, and the number of threads.
+    nanos: AtomicU64,
+    team: AtomicU64,
+}
+
+/// How a launch of a kernel that is being tuned runs. It is settled when the launch begins.
+#[derive(Clone, Copy)]
+struct Ride {
+    pick: Pick,
+    /// Otherwise one version runs all of it.
+    is_sliced: bool,
+    /// The time that one thread is expected to need.
+    expected_nanos: u64,
+    threads: u64,
 }
 
 impl Job for Launch<'_> {
     fn begin(&self) -> Result<Option<Division>> {
+        let ride = self
+            .tuner()
+            .filter(|tuner| !tuner.skips_launch())
+            .map(|tuner| self.ride.get_or_init(|| self.plan_ride(tuner)));
         let count = self.groups.count;
         let is_for_one_thread = count[0] | count[1] | count[2] == 1 || self.threads == 1 || self.is_small();
         let begun = workspace::enter(self.scratch_bytes(), |scratch| {
-            if is_for_one_thread {
-                self.run_all(scratch);
+            if is_for_one_thread && ride.is_none_or(|ride| !ride.is_sliced) {
+                self.timed(|| self.run_all(&self.code(), scratch));
                 None
             } else {
                 self.begin_in_cells(scratch)
             }
         });
-        begun.map_err(|cause| launch_error(self.kernel, &cause))
+        let division = begun.map_err(|cause| launch_error(self.kernel, &cause))?;
+        match &division {
+            Some(division) => self.team.store(division.threads as u64, Relaxed),
+            None => self.book(is_for_one_thread),
+        }
+        Ok(division)
     }
 
     fn end(&self, outcome: Outcome) -> Result<()> {
@@ -111,6 +154,7 @@ impl Job for Launch<'_> {
         }
         let nanos = outcome.nanos.saturating_mul(self.grid().cell_count()) / outcome.cells;
         schedule::record(self.kernel, self.groups.items, nanos);
+        self.book(false);
         Ok(())
     }
 }
@@ -119,9 +163,89 @@ impl Task for Launch<'_> {
     fn take_part(&self, claims: &mut dyn Iterator<Item = ops::Range<u64>>) {
         let grid = self.grid();
         // A thread that cannot get the memory leaves the cells to the others.
-        let _ = workspace::enter(self.scratch_bytes(), |scratch| {
-            self.enter(scratch, |run| (&mut *claims).for_each(|cells| grid.for_each_box(cells, run)));
-        });
+        let _ = workspace::enter(self.scratch_bytes(), |scratch| self.run_cells(&grid, claims, scratch));
+    }
+}
+
+/// The part that concerns tuning.
+impl Launch<'_> {
+    #[inline(always)]
+    fn tuner(&self) -> Option<&Arc<Tuner>> {
+        if self.is_small() { None } else { Tuner::of(self.kernel) }
+    }
+
+    fn situation(&self, tuner: &Tuner) -> Situation {
+        // SAFETY: the launch has been checked and has begun, and the probes are its kernel's.
+        unsafe { Situation::of(self.kernel, &tuner.probes, self.arguments, &self.groups) }
+    }
+
+    fn plan_ride(&self, tuner: &Arc<Tuner>) -> Ride {
+        let expected = schedule::expect(self.kernel, self.groups.items);
+        let pick = tuner.pick(self.kernel, &self.situation(tuner), expected);
+        let (expected_nanos, threads) = (expected.unwrap_or(self.bound_nanos), self.threads as u64);
+        let is_sliced = pick.is_timed && {
+            let grid = self.grid_for(pick.common_tile());
+            match pick.challenger {
+                _ if expected.is_none() && self.bound_nanos == u64::MAX => grid.cell_count() > 1,
+                Some(_) => {
+                    expected_nanos >= PAIRED_NANOS
+                        && grid.cell_count() >= PAIRED_UNITS * threads * pick.cells_for_tiles(&grid)
+                }
+                None => expected_nanos >= SLICED_NANOS && grid.cell_count() > 1,
+            }
+        };
+        Ride { pick, is_sliced, expected_nanos, threads }
+    }
+
+    /// The version that runs a launch which is not sliced.
+    #[inline(always)]
+    fn code(&self) -> Code {
+        match self.ride.get() {
+            Some(Ride { pick, is_sliced: false, .. }) => {
+                pick.challenger.filter(|_| pick.is_challengers_turn).unwrap_or(pick.best)
+            }
+            _ => Code::of(self.kernel.descriptor()),
+        }
+    }
+
+    fn timed(&self, body: impl FnOnce()) {
+        match self.ride.get() {
+            Some(ride) if ride.pick.is_timed => _ = self.nanos.fetch_add(tuning::time(body), Relaxed),
+            _ => body(),
+        }
+    }
+
+    /// Tells the tuner of a launch that has ended, unless its slices have.
+    fn book(&self, lacks_forecast: bool) {
+        let Some((ride, tuner)) =
+            self.ride.get().filter(|ride| ride.pick.is_timed && !ride.is_sliced).zip(self.tuner())
+        else {
+            return;
+        };
+        let nanos = self.nanos.load(Relaxed);
+        if lacks_forecast {
+            schedule::record(self.kernel, self.groups.items, nanos);
+        }
+        let sample = Sample::Whole { nanos, was_challenger: ride.pick.is_challengers_turn };
+        tuner.book(self.kernel, &self.situation(tuner), &ride.pick, sample, self.team.load(Relaxed));
+    }
+
+    fn run_cells(&self, grid: &Grid, claims: &mut dyn Iterator<Item = ops::Range<u64>>, scratch: *mut u8) {
+        let Some((ride, tuner)) = self.ride.get().filter(|ride| ride.is_sliced).zip(self.tuner()) else {
+            let run = |run: &dyn Fn(&GroupRange)| claims.for_each(|cells| grid.for_each_box(cells, run));
+            return self.timed(|| self.enter(&self.code(), scratch, run));
+        };
+        let room = self.scratch_bytes();
+        let slices = Slices {
+            tuner,
+            kernel: self.kernel,
+            situation: self.situation(tuner),
+            grid,
+            threads: ride.threads,
+            has_room_for: &|code| self.scratch_bytes_for(code) <= room,
+            run: &|code, cells| self.enter(code, scratch, |run| grid.for_each_box(cells, run)),
+        };
+        slices.run_all(ride.pick, ride.expected_nanos / grid.cell_count(), claims);
     }
 }
 
@@ -140,8 +264,22 @@ impl<'launch> Launch<'launch> {
         let Some(groups) = Groups::new(kernel, range).map_err(refuse)? else { return Ok(None) };
         let threads = if kernel.has_flag(ONE_THREAD) { 1 } else { threads };
         let (cache_bytes, threads) = (settings.cache_bytes, threads.min(settings.threads));
-        let bound_nanos = schedule::bound_nanos(kernel, groups.items);
-        Ok(Some(Self { kernel, arguments, groups, local_span, cache_bytes, threads, bound_nanos }))
+        // A launch that may wait for the compiler has no bound.
+        let may_compile = settings.tuning == Tuning::Eager && kernel.has_flag(TUNABLE);
+        let bound_nanos = if may_compile { u64::MAX } else { schedule::bound_nanos(kernel, groups.items) };
+        let (ride, nanos, team) = (OnceLock::new(), AtomicU64::new(0), AtomicU64::new(1));
+        Ok(Some(Self {
+            kernel,
+            arguments,
+            groups,
+            local_span,
+            cache_bytes,
+            threads,
+            bound_nanos,
+            ride,
+            nanos,
+            team,
+        }))
     }
 
     /// The same launch with a copy of its arguments.
@@ -160,16 +298,25 @@ impl<'launch> Launch<'launch> {
     }
 
     #[inline(always)]
-    fn run_all(&self, scratch: *mut u8) {
+    fn run_all(&self, code: &Code, scratch: *mut u8) {
         let all = GroupRange { first: [0; 3], end: self.groups.count };
-        self.enter(scratch, |run| run(&all));
+        self.enter(code, scratch, |run| run(&all));
     }
 
     fn grid(&self) -> Grid {
+        self.grid_for(
+            self.ride
+                .get()
+                .filter(|ride| ride.is_sliced)
+                .map_or_else(|| self.code().tile, |ride| ride.pick.common_tile()),
+        )
+    }
+
+    fn grid_for(&self, tile: [u32; 2]) -> Grid {
         if self.kernel.has_flag(OBSERVES_GROUP) {
             Grid::of_groups(self.groups.count)
         } else {
-            Grid::of_tiles(self.groups.count, self.kernel.descriptor().tile, self.threads)
+            Grid::of_tiles(self.groups.count, tile, self.threads)
         }
     }
 
@@ -179,7 +326,7 @@ impl<'launch> Launch<'launch> {
         if self.kernel.has_flag(MAY_WAIT) && grid.cell_count() > 1 {
             return Some(schedule::in_order(grid.cell_count(), items, self.threads));
         }
-        let run = |cells| self.enter(scratch, |run| grid.for_each_box(cells, run));
+        let run = |cells| self.run_cells(&grid, &mut std::iter::once(cells), scratch);
         let expected = schedule::expect(self.kernel, items).unwrap_or(self.bound_nanos);
         let alone = schedule::run_alone(run, grid.cell_count(), expected, self.threads);
         alone.map(|nanos| schedule::record(self.kernel, items, nanos)).err()
@@ -195,14 +342,24 @@ impl<'launch> Launch<'launch> {
     /// allocation.
     #[inline(always)]
     fn scratch_bytes(&self) -> usize {
-        let kernel_part = self.kernel.descriptor().scratch_bytes(self.groups.local_size.iter().product());
-        (kernel_part.unwrap_or(u64::MAX) as usize).saturating_add(self.table_span() + self.local_span)
+        let Some(Ride { pick, .. }) = self.ride.get().filter(|ride| ride.is_sliced) else {
+            return self.scratch_bytes_for(&self.code());
+        };
+        let [best, challenger] =
+            [pick.best, pick.challenger.unwrap_or(pick.best)].map(|code| self.scratch_bytes_for(&code));
+        best.max(challenger).saturating_add(SPARE_SCRATCH_BYTES)
+    }
+
+    #[inline(always)]
+    fn scratch_bytes_for(&self, code: &Code) -> usize {
+        (code.scratch_bytes(self.groups.local_size.iter().product()) as usize)
+            .saturating_add(self.table_span() + self.local_span)
     }
 
     /// Sets up this thread's floating-point mode and scratch memory, and passes `body` a function that runs
     /// one box of groups.
     #[inline(always)]
-    fn enter(&self, scratch: *mut u8, body: impl FnOnce(&dyn Fn(&GroupRange))) {
+    fn enter(&self, code: &Code, scratch: *mut u8, body: impl FnOnce(&dyn Fn(&GroupRange))) {
         let slots = scratch.cast::<*mut c_void>();
         let local_sizes = slots.wrapping_add(self.arguments.len()).cast::<u64>();
         let mut free = scratch.wrapping_add(self.table_span());
@@ -224,8 +381,9 @@ impl<'launch> Launch<'launch> {
             streaming_threshold: self.cache_bytes,
             work_dim: self.groups.dimensions.into(),
             variables: self.kernel.variable_addresses(),
+            version: code.version,
         };
-        let entry = self.kernel.descriptor().entry;
+        let entry = code.entry;
         let _mode = FloatMode::enter(self.kernel.has_flag(FLUSHES_DENORMALS));
         // SAFETY: the arguments match the descriptor, the box lies in the range, `free` is the kernel's
         // part of the scratch memory, and the caller of `launch` answers for the rest.

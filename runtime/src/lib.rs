@@ -5,10 +5,13 @@
 //! threads the work is worth (`schedule`) and distributes the cells among them (`pool`). It returns when the
 //! kernel is done, and in the steady state allocates nothing.
 //!
+//! [`tuning`] chooses by the clock among the versions of a kernel's code.
+//!
 //! A [`Queue`] runs launches, copies and other [`Command`]s on a [`Device`] while the program goes on, and
 //! gives an [`Event`] for each. [`Block`] and [`Allocations`] provide memory for them.
 
 mod argument;
+mod blocks;
 mod c_api;
 mod device;
 mod errno;
@@ -39,6 +42,7 @@ mod settings;
 mod sync;
 mod topology;
 mod transfer;
+pub mod tuning;
 mod variables;
 mod workspace;
 

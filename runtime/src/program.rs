@@ -12,6 +12,7 @@ use crate::fork;
 use crate::in_memory::InMemory;
 use crate::library::Library;
 use crate::queue::pending;
+use crate::tuning::Tuner;
 use crate::{Kernel, Span};
 
 /// The kernels of an image or a shared library. A look-up takes constant time.
@@ -24,6 +25,8 @@ pub struct Program {
     positions: HashMap<&'static CStr, usize>,
     /// What keeps the code loaded.
     library: Option<Box<dyn Send + Sync>>,
+    /// Whether no other program has the same code.
+    is_only_copy: bool,
 }
 
 struct Entry {
@@ -40,7 +43,8 @@ impl Program {
     /// # Safety
     /// Those entries are readable, and their names and code outlive the program.
     pub unsafe fn from_image(first: *const ImageEntry, end: *const ImageEntry) -> Self {
-        let mut program = Self { entries: Vec::new(), positions: HashMap::new(), library: None };
+        let mut program =
+            Self { entries: Vec::new(), positions: HashMap::new(), library: None, is_only_copy: false };
         let mut next = first;
         while next != end {
             // SAFETY: no terminator has been passed.
@@ -77,7 +81,9 @@ impl Program {
         // SAFETY: the caller's promise.
         let (library, entries) = unsafe { InMemory::load(bytes) }?;
         // SAFETY: the section holds entries, and is the library's.
-        Ok(unsafe { Self::owning(Box::new(library), entries) })
+        let mut program = unsafe { Self::owning(Box::new(library), entries) };
+        program.is_only_copy = true;
+        Ok(program)
     }
 
     /// # Safety
@@ -146,11 +152,17 @@ impl HeldKernel {
 
 impl Drop for Program {
     fn drop(&mut self) {
+        let kernels = self.entries.iter().filter_map(|entry| entry.kernel.get()?.as_ref().ok());
+        if self.is_only_copy {
+            // SAFETY: they go with the library, which outlasts the launches.
+            let tuners =
+                Vec::from_iter(kernels.clone().filter_map(|&kernel| unsafe { Tuner::adopt(kernel) }));
+            self.library = Some(Box::new((tuners, self.library.take())));
+        }
         // Without commands no descriptor is read, so an idle program may be dropped after its code has gone.
         if pending::is_empty() {
             return;
         }
-        let kernels = self.entries.iter().filter_map(|entry| entry.kernel.get()?.as_ref().ok());
         let mut commands = pending::launches_of(&kernels.clone().copied().collect());
         let variables = kernels
             .flat_map(|kernel| kernel.device_globals())

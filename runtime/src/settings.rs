@@ -22,9 +22,19 @@ pub struct Settings {
     pub cache_bytes: u64,
     /// Whether every command has finished when `submit` returns.
     pub is_synchronous: bool,
+    pub(crate) tuning: Tuning,
+    pub(crate) logs_tuning: bool,
     pub(crate) pinning: Pinning,
     /// How long `exit` waits for a kernel that may wait, while nothing moves.
     pub(crate) exit_patience: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tuning {
+    Auto,
+    /// With no budget, and launches wait for each version.
+    Eager,
+    Off,
 }
 
 /// The settings of this process, which are fixed at the first call.
@@ -47,6 +57,11 @@ fn read() -> Result<Settings> {
         threads: thread_count()?,
         cache_bytes: cache_bytes(),
         is_synchronous: choice("NCPU_SYNCHRONOUS", &[("0", false), ("1", true)])?,
+        tuning: choice(
+            "NCPU_TUNE",
+            &[("auto", Tuning::Auto), ("eager", Tuning::Eager), ("off", Tuning::Off)],
+        )?,
+        logs_tuning: std::env::var_os("NCPU_LOG").is_some_and(|filter| filter == "tuning"),
         pinning: choice("NCPU_PIN", &pinnings)?,
         exit_patience: exit_patience()?,
     })

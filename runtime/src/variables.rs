@@ -10,7 +10,7 @@ use std::ptr;
 use std::sync::{Arc, Weak};
 
 use crate::abi::kernel_flag::{MAY_WAIT, USES_VARIABLES};
-use crate::abi::{DescriptorV2, DescriptorV3, DeviceGlobal, Variable};
+use crate::abi::{DescriptorV2, DescriptorV3, DescriptorV4, DeviceGlobal, Variable};
 use crate::error::{Result, error};
 use crate::fork::{Lazy, Lock};
 use crate::kernel::{Kernel, array};
@@ -52,7 +52,7 @@ pub struct BoundKernel(Arc<Binding>);
 
 struct Binding {
     /// A copy of the kernel's own, which leads to `_addresses`.
-    descriptor: DescriptorV3,
+    descriptor: DescriptorV4,
     _addresses: Box<[*mut u8]>,
     /// In the order of `_addresses`, each with its variable's name.
     places: Vec<(Box<CStr>, Arc<Place>)>,
@@ -176,12 +176,16 @@ fn second_instance(kernel: Kernel, variable: &Variable) -> crate::Error {
 impl BoundKernel {
     fn new(program: &Arc<Program>, kernel: Kernel, places: Vec<(Box<CStr>, Arc<Place>)>) -> Self {
         let addresses = Box::from_iter(places.iter().map(|(_, place)| place.span.address().cast()));
-        let descriptor = DescriptorV3 {
+        let earlier = DescriptorV3 {
             earlier: DescriptorV2 { common: *kernel.descriptor(), better: ptr::null() },
             variables: kernel.variables().as_ptr(),
             variable_count: kernel.variables().len() as u64,
             addresses: addresses.as_ptr(),
         };
+        let (versions, suggestions, probes, source, slot) =
+            (ptr::null(), ptr::null(), ptr::null(), ptr::null(), ptr::null());
+        let plain = DescriptorV4 { earlier, versions, suggestions, probes, probe_count: 0, source, slot };
+        let descriptor = DescriptorV4 { earlier, ..*kernel.fourth_part().unwrap_or(&plain) };
         Self(Arc::new(Binding { descriptor, _addresses: addresses, places, program: Arc::clone(program) }))
     }
 

@@ -2,6 +2,7 @@
 """Compares ncpu with the reference on generated kernels. A seed always gives the same kernel."""
 
 import argparse
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -58,12 +59,20 @@ def configurations_of_batch(options, number):
     return [options.only[(number * count + k) % len(options.only)] for k in range(count)]
 
 
+def with_other_numbers(text):
+    """Adds a launch for which the values that the first one had are no facts."""
+    launch = re.search(r"// LAUNCH: .*\n", text)[0]
+    other = re.sub(r"(?<= uint=)\d+", lambda number: str(int(number[0]) ^ 1), launch)
+    return text.replace(launch, launch + other) if other != launch else text
+
+
 def sources(seeds, configurations):
     """The checked mode rightly refuses an early return, so such kernels are left out of it."""
     kernels = {seed: generate(seed) for seed in seeds}
     is_checked = any("check" in configuration.passes for configuration in configurations)
+    is_tuned = any(configuration.tuning for configuration in configurations)
     return {
-        seed: str(kernel)
+        seed: with_other_numbers(str(kernel)) if is_tuned else str(kernel)
         for seed, kernel in kernels.items()
         if not (is_checked and kernel.program.features.early_returns)
     }

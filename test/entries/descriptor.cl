@@ -5,12 +5,12 @@
 
 // CHECK-DAG: c"sse3,{{.*}}avx2,fma,
 // Version 3, with no flag: it cannot observe its group. A pointer, and a value of 2 bytes.
-// CHECK-DAG: @whole_rows.descriptor = {{.*}} { i32 3, i32 0, ptr {{[^,]+}}, ptr @whole_rows.range,
+// CHECK-DAG: @whole_rows.descriptor = {{.*}} { i32 4, i32 0, ptr {{[^,]+}}, ptr @whole_rows.range,
 // CHECK-DAG: [{ i32, i32 } { i32 1, i32 8 }, { i32, i32 } { i32 0, i32 2 }]
 kernel void whole_rows(global int *data, short value) { data[get_global_id(0)] = value; }
 
 // 256 bytes of local memory, 4 for each work-item's `own`, and the required size.
-// CHECK-DAG: @in_groups.descriptor = {{.*}} { i32 3, i32 1, {{.*}} i64 256, i64 4, i64 256, [3 x i64] [i64 64, i64 1, i64 1]
+// CHECK-DAG: @in_groups.descriptor = {{.*}} { i32 4, i32 1, {{.*}} i64 256, i64 4, i64 256, [3 x i64] [i64 64, i64 1, i64 1]
 __attribute__((reqd_work_group_size(64, 1, 1))) kernel void in_groups(global int *data) {
   local int tile[64];
   int own = tile[get_local_id(0)] = data[get_global_id(0)];

@@ -5,9 +5,10 @@
 // CHECK-LABEL: define internal void @uniform_condition.item.region1(
 // CHECK-NOT:   icmp {{.*}}Turn(Group)
 kernel void uniform_condition(global int *data, int n) {
+  int next = data[get_global_id(0) + 1];
   if (n > 0)
     barrier(CLK_GLOBAL_MEM_FENCE);
-  data[get_global_id(0)]++;
+  data[get_global_id(0)] = next;
 }
 
 // CHECK-LABEL: define internal void @returns_early.item.region1(
@@ -22,7 +23,7 @@ kernel void returns_early(global int *data, int n) {
 // CHECK-LABEL: define internal void @asserts.item.region1(
 // CHECK-NOT:   icmp {{.*}}Turn(Group)
 kernel void asserts(global int *data) {
-  if (data[get_global_id(0)] < 0)
+  if (data[get_global_id(0) + 1] < 0)
     __builtin_trap();
   barrier(CLK_GLOBAL_MEM_FENCE);
   data[get_global_id(0)]++;

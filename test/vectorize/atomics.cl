@@ -5,14 +5,14 @@
 // RUN: FileCheck %s --check-prefix=FLAGS < %t.ll
 
 // CHECK: kernel 'histogram' is vectorised
-// FLAGS: @histogram.descriptor = {{.*}} { i32 3, i32 0,
+// FLAGS: @histogram.descriptor = {{.*}} { i32 4, i32 0,
 kernel void histogram(global const uchar *in, global int *bins, int count) {
   for (size_t i = get_global_id(0); i < count; i += get_global_size(0))
     atomic_inc(&bins[in[i]]);
 }
 
 // CHECK: kernel 'compacts' is vectorised
-// FLAGS: @compacts.descriptor = {{.*}} { i32 3, i32 0,
+// FLAGS: @compacts.descriptor = {{.*}} { i32 4, i32 0,
 kernel void compacts(global const int *in, global int *kept, global int *length, int count) {
   for (int k = 0; k < count; k++) {
     int value = in[get_global_id(0) * count + k];
@@ -25,7 +25,7 @@ kernel void compacts(global const int *in, global int *kept, global int *length,
 
 // Each cell is tried once.
 // CHECK: kernel 'visits' is vectorised
-// FLAGS: @visits.descriptor = {{.*}} { i32 3, i32 0,
+// FLAGS: @visits.descriptor = {{.*}} { i32 4, i32 0,
 kernel void visits(global const int *neighbours, global int *visited, global int *found, int count) {
   for (int k = 0; k < count; k++) {
     int vertex = neighbours[get_global_id(0) * count + k];
@@ -35,7 +35,7 @@ kernel void visits(global const int *neighbours, global int *visited, global int
 }
 
 // CHECK: kernel 'tries' stays scalar: it may wait
-// FLAGS: @tries.descriptor = {{.*}} { i32 3, i32 5,
+// FLAGS: @tries.descriptor = {{.*}} { i32 4, i32 5,
 kernel void tries(global int *permits, int count) {
   for (int k = 0; k < count && atomic_dec(permits) <= 0; k++)
     atomic_inc(permits);

@@ -35,9 +35,11 @@ kernel void fields(global float *out, local const float *in, int count) {
     out[get_global_id(0)] += in[j];
 }
 
-// CHECK-LABEL: region narrow.item
-// CHECK-NEXT: scalar code for rows of up to
-// CHECK: form spanning8x1, for groups 1 to
+// A kernel that computes much gets versions for groups that would leave lanes along x idle.
+// CHECK-LABEL: region narrow.item{{$}}
+// CHECK: region narrow.item.lanes=linear.tile=1x1
+// CHECK-NEXT: form tile8x1
+// CHECK: region narrow.item.lanes=loop stays scalar
 kernel void narrow(global uint *out, int count) {
   uint state = get_local_id(0) + 8 * get_local_id(1);
   for (int i = 0; i < count; i++)
@@ -66,4 +68,21 @@ kernel void layout(global Point *out, global const Point *in, global float *sums
     sum += points[j].x * points[count - 1 - j].y + points[j].z;
   out[i] = in[i];
   sums[i] = sum;
+}
+
+// Neighbours in y are neighbours in memory, so the version with lanes along y has no gathers.
+// CHECK-LABEL: region columns.item{{$}}
+// CHECK-LABEL: region columns.item.lanes=y
+// CHECK-NOT: {{scattered|transposed}}
+// CHECK: contiguous{{.*}} store float
+kernel void columns(global float *out, global const float *in, int pitch) {
+  size_t i = get_global_id(0) * pitch + get_global_id(1);
+  out[i] = in[i] + in[i + pitch];
+}
+
+// CHECK-LABEL: region rows.item
+// CHECK-NOT: region rows.item.
+kernel void rows(global float *out, global const float *in, int pitch) {
+  size_t i = get_global_id(1) * pitch + get_global_id(0);
+  out[i] = in[i] + in[i + pitch];
 }

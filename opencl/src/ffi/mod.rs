@@ -19,5 +19,5 @@ pub use parameters::{
     Binaries, Headers, HostRectangle, HostSet, Migrated, NewBuffer, Partition, ProgramQuery, Properties,
     Region, Sources, Triple,
 };
-pub use process::{flush_stdout, own_folder};
+pub use process::flush_stdout;
 pub use result::{OpenCl, Outcome, Reply, UpToCode};

@@ -1,30 +1,28 @@
 //! The one platform, its one device, and the parts of that.
 
 use std::io::Write;
-use std::path::PathBuf;
 
+use ncpu_compile::Installation;
 use ncpu_runtime::fork::Lazy;
 
 use crate::cl::*;
 use crate::error::{Result, require};
-use crate::ffi::{Handle, Kind, Object, Ref, own_folder};
+use crate::ffi::{Handle, Kind, Object, Ref};
 
 pub struct Platform {
     /// `None` if the runtime's settings are invalid.
     pub device: Option<Ref<Device>>,
-    /// It lies beside the driver.
-    pub prefix: PathBuf,
 }
 
 pub static PLATFORM: Lazy<Ref<Platform>> = Lazy::new(|| {
     let threads = ncpu_runtime::Device::whole().inspect_err(|error| {
         let _ = writeln!(std::io::stderr(), "ncpu: {error}");
     });
+    ncpu_runtime::tuning::use_workshop(Installation::locate());
     Object::new(Platform {
         device: threads
             .ok()
             .map(|threads| Object::new(Device { threads, parent: None, partition: Vec::new() })),
-        prefix: own_folder().and_then(|folder| Some(folder.parent()?.to_owned())).unwrap_or("/".into()),
     })
 });
 

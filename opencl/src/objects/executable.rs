@@ -29,7 +29,8 @@ pub struct Executable {
 
 impl Executable {
     pub fn new(binary: &Binary, log: &mut String) -> Built<Self> {
-        let options = Options { level: binary.level, check: binary.check, ..Options::default() };
+        let carrier = Some(toolchain::with_compiler(|compiler| Ok(compiler.build()))?);
+        let options = Options { level: binary.level, check: binary.check, carrier, ..Options::default() };
         let plan = Plan { options, output: Output::SharedLibrary, ..Plan::default() };
         let (module, interface) =
             toolchain::with_compiler(|compiler| compiler.open(binary.bitcode.clone(), plan))?;
@@ -97,7 +98,7 @@ impl Executable {
             Some(library) => library,
             empty => {
                 log.push_str(&String::from_utf8_lossy(&made.messages));
-                let _held = toolchain::hold_standard_descriptors();
+                let _held = ncpu_compile::hold_standard_descriptors();
                 empty.insert(Library::load(&made.product.code).map_err(describe)?)
             }
         };

@@ -2,8 +2,10 @@
 //! over the work-items can then end there.
 
 use indexmap::IndexSet;
+use ncpu_abi::MAX_GROUP_SIZE;
 use rustc_hash::FxHashMap;
 
+use super::index::Index;
 use super::{address, effects};
 use crate::llvm::{Function, Opcode, Predicate, Value};
 use crate::model::inputs::{INPUTS, Input};
@@ -96,12 +98,11 @@ impl<'ir> Search<'ir> {
         Some(outcome)
     }
 
-    /// Whether this is the local id, or the linear one, which is never less. Both fit 16 bits with a sign.
+    /// Whether this is the local id, or the linear one, which is never less.
     fn is_id(&self, value: Value<'ir>) -> bool {
-        if value.is_any(&[Opcode::LLVMTrunc, Opcode::LLVMZExt, Opcode::LLVMSExt]) {
-            return value.ty().is_int() && value.ty().int_bits() >= 16 && self.is_id(value.operand(0));
-        }
-        [Id::LocalId(self.axis), Id::LocalLinearId].iter().any(|&id| Input::Id(id).of(self.region) == value)
+        let ids = [Id::LocalId(self.axis), Id::LocalLinearId].map(|id| Input::Id(id).of(self.region));
+        let index = Index::within(value, &|factor| ids.contains(&factor).then_some(MAX_GROUP_SIZE));
+        index.is_some_and(|index| index.constant == 0 && index.base().is_some())
     }
 
     fn is_shared(&self, value: Value<'ir>, depth: u32) -> bool {

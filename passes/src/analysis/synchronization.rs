@@ -220,8 +220,7 @@ fn is_poll(observer: Value, pointer: Value) -> bool {
 
 /// Whether this may be a fixed place in a program's variable, whose address the stage `variables` loads from a table.
 fn may_be_variable(pointer: Value) -> bool {
-    let layout = pointer.function().module().layout();
-    let [(base, 1)] = address::Linear::of(pointer, layout).terms[..] else { return false };
+    let Some(base) = super::index::Index::exact(pointer).base() else { return false };
     base.is(Opcode::LLVMLoad) && {
         let table = address::base(base.operand(0));
         table.is(Opcode::LLVMIntToPtr) && !table.operand(0).is(Opcode::LLVMLoad)

@@ -2,6 +2,7 @@
 
 use crate::llvm::{Function, Value};
 use crate::model::kernel::Kernel;
+use crate::model::version::Role;
 
 /// The instruction itself, or failing a line of the user's, the region's first that has one.
 pub fn located<'ir>(function: Function<'ir>, instruction: Option<Value<'ir>>) -> Value<'ir> {
@@ -14,8 +15,13 @@ pub fn subject(kernel: &Kernel) -> String {
     format!("kernel '{}'{}", ncpu_names::readable(&kernel.name), processor.unwrap_or_default())
 }
 
+/// Remarks tell only of a kernel's main version.
+pub fn are_wanted(kernel: &Kernel, function: Function) -> bool {
+    function.module().remarks_enabled() && kernel.version.role == Role::Main
+}
+
 pub fn stays_scalar(kernel: &Kernel, function: Function, at: Option<Value>, reason: &str) {
-    if function.module().remarks_enabled() {
+    if are_wanted(kernel, function) {
         located(function, at).remark(true, c"Scalar", &format!("{} stays scalar: {reason}", subject(kernel)));
     }
 }

@@ -40,6 +40,12 @@ pub struct Evolution<'ir> {
     pub identity: usize,
 }
 
+impl Evolution<'_> {
+    pub fn has(&self, term: Term) -> bool {
+        self.term == term || self.operands.iter().any(|operand| operand.has(term))
+    }
+}
+
 type Push = unsafe extern "C" fn(*mut c_void, Term, LLVMValueRef, u32, u32, usize);
 
 unsafe extern "C" {

@@ -35,30 +35,18 @@ impl fmt::Display for Tile {
     }
 }
 
-/// The kind of tile that one version of a region's vector code runs.
+/// The kind of tile that one form of a region's vector code runs.
 #[derive(Clone, Copy)]
 pub struct Form {
     pub tile: Tile,
     /// Whether a row may have fewer work-items than the tile's width, so that it runs under a mask. Such a
     /// tile has one column.
     pub is_partial: bool,
-    pub axis: Axis,
-    /// The least and the greatest size in x of the groups that it is for, if it suits no others.
-    pub group_widths: Option<(u32, u32)>,
-}
-
-/// The direction in which the lanes of a vector lie.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Axis {
-    X,
-    Y,
-    /// By linear id, from each row of the group into the next.
-    All,
 }
 
 impl Form {
     pub fn whole(tile: Tile) -> Form {
-        Form { tile, is_partial: false, axis: Axis::X, group_widths: None }
+        Form { tile, is_partial: false }
     }
 
     pub fn partial(tile: Tile) -> Form {
@@ -68,12 +56,7 @@ impl Form {
 
 impl fmt::Display for Form {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let kind = match self.axis {
-            Axis::X if self.is_partial => "partial",
-            Axis::X => "tile",
-            Axis::Y => "upright",
-            Axis::All => "spanning",
-        };
+        let kind = if self.is_partial { "partial" } else { "tile" };
         write!(formatter, "{kind}{}", self.tile)
     }
 }
@@ -89,18 +72,8 @@ pub struct Variant<'ir> {
 pub enum Code<'ir> {
     /// Scalar code, which is split again if it has sub-group collectives.
     Scalar(Split<'ir, Function<'ir>>),
-    Vector {
-        /// Fastest first. Those for some widths of group come last, and the one before them accepts any work-items.
-        variants: Vec<Variant<'ir>>,
-        for_few: Option<ForFew<'ir>>,
-    },
-}
-
-/// Scalar code for a row with so few work-items that a masked vector would take longer.
-#[derive(Clone, Copy)]
-pub struct ForFew<'ir> {
-    pub function: Function<'ir>,
-    pub most_items: u32,
+    /// Fastest first. The last accepts any work-items that the kernel can have.
+    Vector(Vec<Variant<'ir>>),
 }
 
 /// The finished code of a region, which the entries stage wraps in loops.
@@ -119,10 +92,9 @@ impl<'ir> Body<'ir> {
     pub fn functions(&self) -> Vec<Function<'ir>> {
         match &self.code {
             Code::Scalar(split) => split.regions.iter().map(|region| region.body).collect(),
-            Code::Vector { variants, for_few } => variants
+            Code::Vector(variants) => variants
                 .iter()
                 .flat_map(|variant| [variant.function].into_iter().chain(variant.test))
-                .chain(for_few.map(|few| few.function))
                 .chain(self.busy_counts.into_iter().flatten())
                 .collect(),
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ncpu_protocol::Options;
 
 use super::error::{Error, ErrorKind, Result};
-use super::target::Target;
+use super::target::{Target, VectorIsa};
 use crate::llvm::{Function, Module};
 
 /// Which of a module's versions for several processors is being lowered. Rank 0 has the fewest extensions.
@@ -42,7 +42,15 @@ impl<'ir> Context<'ir> {
     }
 
     pub fn for_version(module: Module<'ir>, options: Options, version: Version) -> Result<Context<'ir>> {
-        let target = Target::new(module, options.cpu.as_deref(), &options.extensions)?;
+        let target_with = |extensions: &str| Target::new(module, options.cpu.as_deref(), extensions);
+        let mut target = target_with(&options.extensions)?;
+        if options.choices.avoids_gathers && target.isa != VectorIsa::Neon {
+            target = target_with(
+                [&options.extensions, ",+prefer-no-gather,+prefer-no-scatter"]
+                    .concat()
+                    .trim_start_matches(','),
+            )?;
+        }
         Ok(Context { module, options, target, version, prints: false, time_in_llvm: Cell::default() })
     }
 

@@ -1,11 +1,15 @@
 //! What the later stages know of a kernel, once its function has been cut into regions.
 
+use ncpu_abi::fact::Fact;
+use ncpu_abi::tuning::Probe;
 use ncpu_abi::{Argument, MAX_GROUP_SIZE, SUB_GROUP_SIZES};
+use ncpu_protocol::Lanes;
 
 use super::error::{Error, ErrorKind, Result};
 use super::kernel_function::ONE_GROUP_ATTRIBUTE;
 use super::subnormals;
 use super::target::Target;
+use super::version::Version;
 use crate::llvm::{Function, Linkage, Subprogram, Type};
 
 /// How a kernel's work-items are gone through.
@@ -13,13 +17,18 @@ use crate::llvm::{Function, Linkage, Subprogram, Type};
 pub enum Traversal {
     /// The kernel cannot tell how they are grouped, so whole rows of the range are run.
     Rows,
+    /// As `Rows`, but in pieces of a row that each act as a group, since ncpu has added a barrier.
+    Strips,
     /// Row by row within each group.
     Groups,
+    /// By linear id within each group.
+    Linear,
     /// By linear id within each group, a sub-group at a time.
     SubGroups,
 }
 
 /// A name under which a kernel is exported.
+#[derive(Clone)]
 pub struct Export {
     pub name: Vec<u8>,
     pub linkage: Linkage,
@@ -28,6 +37,7 @@ pub struct Export {
 }
 
 /// All that later stages need to know of a kernel, whose function is gone.
+#[derive(Clone)]
 pub struct Kernel<'ir> {
     pub name: Vec<u8>,
     /// Its own name, and those of its [twins](crate::analysis::twins), which share its code.
@@ -38,10 +48,15 @@ pub struct Kernel<'ir> {
     pub traversal: Traversal,
     /// Whether a work-item may wait for an earlier one, through atomics or volatile memory.
     pub may_wait: bool,
-    /// Whether it reads an id that differs along x.
-    pub has_columns: bool,
-    /// Whether it reads an id in y.
-    pub has_rows: bool,
+    /// Whether it can tell how its work-items are grouped.
+    pub observes_group: bool,
+    /// For x, y and z, whether it reads an id that differs along that axis.
+    pub reads_axis: [bool; 3],
+    /// As far as the facts give it.
+    pub global_size: [Option<u64>; 3],
+    pub version: Version<'ir>,
+    /// `None` if it must not be compiled again at run time.
+    pub probes: Option<Vec<Probe>>,
     /// Whether it reads the launch's table of variables.
     pub reads_variables: bool,
     /// Whether nothing in it orders memory for other threads, which streaming stores would upset.
@@ -59,7 +74,46 @@ pub struct Kernel<'ir> {
     pub processor: Option<String>,
 }
 
+pub fn global_size(facts: &[Fact]) -> [Option<u64>; 3] {
+    let along = |wanted| {
+        facts.iter().find_map(|fact| match *fact {
+            Fact::GlobalSize { axis, size } if axis == wanted => Some(size),
+            _ => None,
+        })
+    };
+    [0, 1, 2].map(along)
+}
+
 impl Kernel<'_> {
+    /// The axes of the launch that this version's code takes for its x, y and z. Each is also the other's place.
+    pub fn axes(&self) -> [usize; 3] {
+        match self.version.choices.lanes {
+            Some(Lanes::Y) => [1, 0, 2],
+            Some(Lanes::Z) => [2, 1, 0],
+            _ => [0, 1, 2],
+        }
+    }
+
+    /// The sizes of a group, or of the range if it cannot observe groups, by the launch's axes.
+    pub fn extents(&self) -> [Option<u64>; 3] {
+        match self.observes_group {
+            true => [0, 1, 2].map(|axis| self.requirements.local_size.map(|sizes| sizes[axis])),
+            false => self.global_size,
+        }
+    }
+
+    /// The most work-items that a sweep has in a row, and its most rows, as far as they are known.
+    pub fn sweep_size(&self) -> [Option<u64>; 2] {
+        let ([x, y, _], cut) =
+            (self.axes().map(|axis| self.extents()[axis]), self.version.choices.cut.map(u64::from));
+        match self.traversal {
+            Traversal::Rows => [x.into_iter().chain(cut).min(), y],
+            Traversal::Strips => [x.into_iter().chain(cut).min(), Some(1)],
+            Traversal::Groups => [x, y],
+            Traversal::Linear | Traversal::SubGroups => [self.extents().into_iter().product(), Some(1)],
+        }
+    }
+
     pub fn finds_races(&self) -> bool {
         self.checks.as_ref().is_some_and(|checks| checks.finds_races)
     }
@@ -67,6 +121,7 @@ impl Kernel<'_> {
 
 /// The checker gives each local argument and variable a block of its own. In the place of the group's local memory
 /// is then a table: the checker's address, and a *slot* for each of `memories`, as in a subhandler's arguments.
+#[derive(Clone)]
 pub struct Checks {
     /// The arguments, and then the local variables.
     pub memories: Vec<Memory>,
@@ -79,6 +134,7 @@ impl Checks {
     }
 }
 
+#[derive(Clone)]
 pub struct Memory {
     /// As reports give it.
     pub name: String,

@@ -20,3 +20,4 @@ pub mod region;
 pub mod routine;
 pub mod subnormals;
 pub mod target;
+pub mod version;

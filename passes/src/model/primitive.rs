@@ -31,9 +31,18 @@ pub enum Id {
 }
 
 impl Id {
+    pub const BY_AXIS: [fn(usize) -> Id; 7] = [
+        Id::GlobalId,
+        Id::GlobalSize,
+        Id::LocalSize,
+        Id::GroupId,
+        Id::LocalId,
+        Id::GroupCount,
+        Id::GlobalOffset,
+    ];
+
     pub fn all() -> impl Iterator<Item = Id> {
         use Id::*;
-        let by_dimension = [GlobalId, GlobalSize, LocalSize, GroupId, LocalId, GroupCount, GlobalOffset];
         let single = [
             LocalLinearId,
             WorkDim,
@@ -44,7 +53,7 @@ impl Id {
             MaxSubGroupSize,
             Variables,
         ];
-        by_dimension.into_iter().flat_map(|id| (0..3).map(id)).chain(single)
+        Id::BY_AXIS.into_iter().flat_map(|id| (0..3).map(id)).chain(single)
     }
 
     pub fn name(self) -> String {
@@ -160,6 +169,11 @@ pub enum Collective {
 }
 
 impl Collective {
+    /// So that [`Primitives`] knows it before the first call is made.
+    pub fn declare_group_barrier(module: Module) {
+        module.declare("ncpu.group.barrier", module.void().function(&[], false));
+    }
+
     /// Emits a call to the collective. `ty` is the result type, which is void or a scalar number.
     pub fn call<'ir>(
         self,

@@ -62,21 +62,11 @@ pub struct Split<'ir, Body> {
     /// `None` where there is no cut.
     pub progress: Option<Progress<'ir>>,
     pub kept_bytes: u64,
-    /// If there is one, the function was not cut, and its two regions are versions of all of it. This work-item function
-    /// says whether a launch may run the first.
-    pub choice: Option<Function<'ir>>,
 }
 
 impl<'ir, Body> Split<'ir, Body> {
     pub fn whole(body: Body) -> Split<'ir, Body> {
-        Split::versions([body], None)
-    }
-
-    pub fn versions(
-        bodies: impl IntoIterator<Item = Body>,
-        choice: Option<Function<'ir>>,
-    ) -> Split<'ir, Body> {
-        let region = |body| Region {
+        let region = Region {
             body,
             exchange: None,
             kept: Vec::new(),
@@ -85,7 +75,7 @@ impl<'ir, Body> Split<'ir, Body> {
             follows_collective: false,
             position: None,
         };
-        Split { regions: bodies.into_iter().map(region).collect(), progress: None, kept_bytes: 0, choice }
+        Split { regions: vec![region], progress: None, kept_bytes: 0 }
     }
 
     /// For each region, whether it lies in a loop of the kernel. Cuts are numbered in the order of the code, so
@@ -115,7 +105,7 @@ impl<'ir, Body> Split<'ir, Body> {
                 })
             };
         let regions = self.regions.into_iter().map(region).collect::<Result<_>>()?;
-        Ok(Split { regions, progress: self.progress, kept_bytes: self.kept_bytes, choice: self.choice })
+        Ok(Split { regions, progress: self.progress, kept_bytes: self.kept_bytes })
     }
 }
 

@@ -50,8 +50,9 @@ pub struct Target {
     /// The extensions that the code may use, separated by commas.
     pub required_features: String,
     pub machine: Machine,
-    cpu: String,
-    features: String,
+    pub cpu: String,
+    /// The changes to the extensions of `cpu`.
+    pub features: String,
 }
 
 impl Target {

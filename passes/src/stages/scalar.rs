@@ -26,13 +26,7 @@ pub fn run<'ir>(
 ) -> Result<Kernels<'ir, Body<'ir>>> {
     let primitives = Primitives::of(context.module);
     body::map_regions(kernels, |kernel, draft| match draft {
-        Draft::Vectorized(mut body) => {
-            if let Code::Vector { for_few: Some(few), .. } = body.code {
-                body.tile_bytes_per_item =
-                    body.tile_bytes_per_item.max(prepare(kernel, few.function).bytes_per_item);
-            }
-            Ok(body)
-        }
+        Draft::Vectorized(body) => Ok(body),
         Draft::Scalar(function) => {
             if !context.options.vectorizes() {
                 stays_scalar(kernel, function, None, "vectorisation is off");
@@ -42,23 +36,17 @@ pub fn run<'ir>(
     })
 }
 
-/// Returns the storage that the function's large variables have moved to.
-fn prepare<'ir>(kernel: &Kernel<'ir>, function: Function<'ir>) -> Storage<'ir> {
+fn finish<'ir>(
+    kernel: &Kernel<'ir>,
+    function: Function<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result<Body<'ir>> {
     mark_unshared(function);
     finish_atomics(function, kernel);
     let mut storage = Storage::of_tile();
     for alloca in allocas::larger_than(MAX_STACK_ALLOCA, function) {
         storage.adopt(alloca, false);
     }
-    storage
-}
-
-fn finish<'ir>(
-    kernel: &Kernel<'ir>,
-    function: Function<'ir>,
-    primitives: &Primitives<'ir>,
-) -> Result<Body<'ir>> {
-    let mut storage = prepare(kernel, function);
     let cycles = timing::cycles(function, timing::of_scalar(&Order::of(function)), primitives);
     let code = Code::Scalar(regions::split_at_sub_group_collectives(
         function,

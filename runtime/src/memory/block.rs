@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::abi::SCRATCH_ALIGN;
+use crate::blocks::Listing;
 use crate::error::{Result, error};
 use crate::queue::pending;
 use crate::transfer::Span;
@@ -24,6 +25,7 @@ const STAGGER_STEPS: usize = 32;
 pub struct Block {
     span: Span,
     allocation: Arc<Allocation>,
+    _listing: Listing,
 }
 
 struct Allocation(NonNull<u8>, Layout);
@@ -57,7 +59,8 @@ impl Block {
             unsafe { libc::madvise(start.as_ptr().cast(), layout.size(), libc::MADV_HUGEPAGE) };
         }
         let allocation = Arc::new(Allocation(start, layout));
-        Ok(Self { span: Span::new(start.as_ptr().wrapping_add(skipped), size)?, allocation })
+        let span = Span::new(start.as_ptr().wrapping_add(skipped), size)?;
+        Ok(Self { span, allocation, _listing: Listing::new(span.addresses()) })
     }
 
     #[inline]

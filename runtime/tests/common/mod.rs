@@ -65,7 +65,7 @@ pub fn descriptor(flags: u32, parameters: &[abi::Argument]) -> Descriptor {
     let closure = abi::Argument { kind: ArgumentKind::Pointer, size: 8 };
     let parameters = [&[closure], parameters].concat().leak();
     Descriptor {
-        version: abi::DESCRIPTOR_VERSION,
+        version: 1,
         flags,
         name: c"sample".as_ptr(),
         entry,

@@ -15,6 +15,7 @@ pub fn list_singleton<Opaque>(handles: Room<*mut Opaque>, count: Out<u32>) -> Re
 }
 
 pub fn urAdapterGet(adapters: Room<ur_adapter_handle_t>, count: Out<u32>) -> Result {
+    ncpu_runtime::tuning::use_workshop(ncpu_compile::Installation::locate());
     list_singleton(adapters, count)
 }
 

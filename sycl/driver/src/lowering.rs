@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use ncpu_protocol::steps::Plan;
-use ncpu_protocol::{Check, Options};
+use ncpu_protocol::{Check, Choices, Options};
 
 /// Followed by a record, these have DPC++ store it in the object.
 pub const RECORD_OPTIONS: [&str; 3] = ["-Xclang", "-record-command-line", "-Xclang"];
@@ -150,7 +150,10 @@ impl Lowering {
             level: self.level(),
             cpu: self.cpu.clone().filter(|cpu| cpu != "native" && self.cpus.is_empty()),
             cpus: self.cpus.clone(),
-            width: if self.no_vectorize { Some(1) } else { self.width },
+            choices: Choices {
+                width: if self.no_vectorize { Some(1) } else { self.width },
+                ..Choices::default()
+            },
             check: self.check,
             sanitize_address: self.sanitize_address,
             flush_subnormals: self.flush_subnormals == Some(true),

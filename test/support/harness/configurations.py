@@ -40,6 +40,8 @@ class Configuration:
     # With no routes the code is only compiled.
     routes: tuple[str, ...] = ROUTES
     llc_level: str = "-O2"
+    # With this as NCPU_TUNE, the OpenCL driver runs the source, and the routes are placements of the buffers.
+    tuning: str | None = None
 
     @property
     def arithmetic(self):
@@ -74,6 +76,19 @@ LEAN = [
     Configuration(f"lean{width}", f"{FRONT_STAGES},ncpu-entries{parameters}", llc_level="-O0")
     for width, parameters in [("", ""), *((n, f"<width={n}>") for n in (1, *WIDTHS))]
 ]
+# Each applies where a kernel allows it.
+CHOICES = {
+    "lanes-y": "lanes=y",
+    "lanes-z": "lanes=z;tile=1x3",
+    "linear": "lanes=linear",
+    "linear4": "lanes=linear;width=4;tile=3x1",
+    "loop": "lanes=loop",
+    "tile3x2": "tile=3x2;width=4;no-gathers",
+    "tile8x1": "tile=8x1;width=8;no-streaming;no-prefetching",
+    "tile1x5": "tile=1x5;cut=40",
+    "breadth": "breadth-first",
+    "breadth-y": "breadth-first;lanes=y;cut=37;width=8",
+}
 # These suit only some kernels, so a test must ask for them.
 OPTIONAL = [
     *(foreign(name, width) for name in PROCESSORS for width in WIDTHS),
@@ -84,6 +99,11 @@ OPTIONAL = [
     replace(LEAN[0], name="lean-spirv", input="spirv"),
     Configuration("several", f"ncpu<cpus={SEVERAL[TARGET.name]}>"),
     Configuration("facts", "ncpu<local-size=4x2;distinct-buffers>"),
+    *(Configuration(name, f"ncpu<{choices}>") for name, choices in CHOICES.items()),
+    *(replace(LEAN[0], name=f"lean-{name}", passes=f"{LEAN[0].passes}<{choices}>") for name, choices in CHOICES.items()),
+    Configuration("untuned", "ncpu", routes=("apart",), tuning="off"),
+    # The first launch mixes two versions, and the last two are where the facts about allocations have stopped holding.
+    Configuration("tuned", "ncpu", routes=("apart", "apart", "apart", "together", "foreign"), tuning="eager"),
     Configuration("check", "ncpu<check>"),
     Configuration("races", "ncpu<check-races>", input="lines"),
     Configuration("races-optimised", "ncpu<check-races>", input="optimised"),

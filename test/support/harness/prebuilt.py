@@ -18,13 +18,17 @@ def runner(machine):
     return [*machine.launcher, folder(machine) / "runner"]
 
 
+def on_driver():
+    return folder(HOST) / "on-driver"
+
+
 def reference_library():
     return folder(HOST) / "libreference.so"
 
 
 @functools.cache
 def folder(machine):
-    inputs = [*SUPPORT.glob("runner/*"), *SUPPORT.glob("reference/*")]
+    inputs = [*SUPPORT.glob("runner/*"), *SUPPORT.glob("reference/*"), *SUPPORT.glob("on_driver/*")]
     inputs += [Path(__file__), STAGE / "include/ncpu.h"]
     contents = bytes(STAGE) + b"".join(path.read_bytes() for path in sorted(inputs))
     result = ROOT / "target/harness" / f"{machine.name}-{hashlib.sha256(contents).hexdigest()[:16]}"
@@ -35,6 +39,7 @@ def folder(machine):
             build_runner(machine, result)
             if machine == HOST:
                 build_reference_library(result)
+                build_on_driver(result)
             (result / "done").touch()
     return result
 
@@ -43,6 +48,11 @@ def build_runner(machine, output):
     flags = [*C_FLAGS, "-pthread", "-rdynamic", f"-I{STAGE / 'include'}", *KERNEL_LIBRARIES]
     sources = SUPPORT.glob("runner/*.c")
     run(*machine.compiler, *sources, *flags, *machine.runtime_flags, "-o", output / "runner")
+
+
+def build_on_driver(output):
+    sources = [SUPPORT / "on_driver/main.c", SUPPORT / "runner/plan.c"]
+    run("clang", *C_FLAGS, f"-I{STAGE / 'include'}", *sources, "-lOpenCL", "-o", output / "on-driver")
 
 
 def build_reference_library(output):

@@ -36,11 +36,12 @@ def describe_status(status):
     return f"died of {signal.Signals(-status).name}" if status < 0 else f"exited with {status}"
 
 
-def run(*words, caps=CAPS):
+def run(*words, caps=CAPS, variables=None):
     """Returns the command's standard output."""
     command = [str(word) for word in words]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, env=ENVIRONMENT, text=True, errors="replace", **pipes) as child:
+    environment = ENVIRONMENT | (variables or {})
+    with subprocess.Popen(command, env=environment, text=True, errors="replace", **pipes) as child:
         for kind, cap in caps.items():
             resource.prlimit(child.pid, kind, (cap, resource.getrlimit(kind)[1]))
         output, errors = child.communicate()

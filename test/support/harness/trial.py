@@ -13,9 +13,15 @@ from .machine import HOST, TARGET
 from .plan import encode_plan
 from .reference import build_reference
 from .spirv import OLDER_CLANG, through_spirv
-from .tools import OPENCL_FLAGS, PLUGIN, ToolError, run
+from .tools import OPENCL_FLAGS, PLUGIN, STAGE, ToolError, run
 
 EMULATION_SLOWDOWN = 5
+# One thread takes its cells in long runs, so two versions share even a small launch.
+ON_DRIVER = {
+    "OCL_ICD_VENDORS": str(STAGE / "lib/libncpu_opencl.so"),
+    "NCPU_CACHE_SIZE": "0",
+    "SYCL_NATIVE_CPU_HOST_THREADS": "1",
+}
 
 
 class InvalidTest(Exception):
@@ -59,13 +65,13 @@ class Trial:
         """Returns the configuration's faults, at most one for each launch."""
         expected = self.expected
         try:
-            library = self.lower(configuration)
+            library = self.sources[0] if configuration.tuning else self.lower(configuration)
         except ToolError as error:
             return [Fault(error.command[0], str(error))]
         if not configuration.routes:
             return []
 
-        results, error = self.execute(library, configuration.routes)
+        results, error = self.execute(library, configuration.routes, tuning=configuration.tuning)
         faults = []
         for index, (launch, wanted) in enumerate(zip(self.launches, expected, strict=True)):
             messages = []
@@ -137,14 +143,15 @@ class Trial:
         run("llvm-link", *modules, "-o", linked)
         return linked
 
-    def execute(self, library, routes, on_host=False):
+    def execute(self, library, routes, on_host=False, tuning=None):
         """Returns what the runner wrote, and its error if it failed."""
-        results = library.with_suffix(".results")
+        results = self.folder / f"{library.stem}.results"
         results.write_bytes(b"")
         failure = None
         try:
-            runner = prebuilt.runner(HOST if on_host else TARGET)
-            run(*runner, self.folder / "plan", library, results, *routes)
+            runner = [prebuilt.on_driver()] if tuning else prebuilt.runner(HOST if on_host else TARGET)
+            variables = tuning and ON_DRIVER | {"NCPU_TUNE": tuning}
+            run(*runner, self.folder / "plan", library, results, *routes, variables=variables)
         except ToolError as error:
             failure = error
         return io.BytesIO(results.read_bytes()), failure

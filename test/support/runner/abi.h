@@ -26,6 +26,7 @@ typedef struct {
   uint64_t streaming_threshold;
   uint64_t work_dim;
   void *const *variables;
+  uint64_t version;
 } EntryLaunch;
 
 typedef struct {

@@ -192,6 +192,7 @@ static void run_boxes(const Call *call, uint64_t sevenths) {
   slots_allocate(&own, call);
   EntryLaunch launch = {.local_argument_bytes = own.local_bytes, .work_dim = range->dimensions};
   launch.variables = descriptor->addresses;
+  launch.version = 1;
   for (int d = 0; d < 3; d++) {
     launch.global_size[d] = range->global_size[d];
     launch.local_size[d] = range->local_size[d];
@@ -213,6 +214,8 @@ static void run_boxes(const Call *call, uint64_t sevenths) {
       groups.end[d] = is_upper ? launch.group_count[d] : cut;
       is_empty |= groups.first[d] == groups.end[d];
     }
+    /* Each box asks for another version. A number that is too large leaves the choice to the entry. */
+    launch.version = sevenths ? (launch.version + !is_empty) % 6 : 0;
     if (!is_empty)
       descriptor->entry(own.slots, &launch, &groups, scratch.data);
   }

@@ -6,7 +6,7 @@
 //! so its stride is a *guess*, which holds if all the work-items fall within one piece.
 //! `stages/vectorize/widen/guess.rs` emits the run-time test for that.
 
-use crate::analysis::address::Offset;
+use crate::analysis::index::{Parts, bits_of};
 use crate::llvm::{Layout, Opcode, Predicate, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,15 +51,15 @@ pub fn is_bold_guess(instruction: Value) -> bool {
         || instruction.is(Opcode::LLVMSelect)
 }
 
-fn bits(value: Value) -> Option<u32> {
-    let ty = value.ty();
-    if ty.is_pointer() { Some(64) } else { ty.is_int().then(|| ty.int_bits()).filter(|&bits| bits <= 64) }
-}
-
 /// The stride of `instruction` along an axis of `count` work-items, or `None` if it is varying. `strides` has
 /// an entry for each operand, and at least one is not 0.
-pub fn derive(instruction: Value, strides: &[i64], count: u32, layout: Layout) -> Option<Derived> {
-    let width = bits(instruction)?;
+pub fn derive<'ir>(
+    instruction: Value<'ir>,
+    strides: &[i64],
+    count: u32,
+    layout: Layout<'ir>,
+) -> Option<Derived> {
+    let width = bits_of(instruction)?;
     if let Some(stride) = exact(instruction, strides, layout) {
         let stride = stride << (64 - width) >> (64 - width);
         return (width > 1 || stride == 0).then_some(Derived::Exact(stride));
@@ -69,37 +69,22 @@ pub fn derive(instruction: Value, strides: &[i64], count: u32, layout: Layout) -
     }
     // The run-time test compares only the first and last work-items, so no operand may wrap all the way
     // around between them.
-    let room = 1u128 << (bits(instruction.operand(0))? - 1);
+    let room = 1u128 << (bits_of(instruction.operand(0))? - 1);
     let fits = strides.iter().all(|stride| u128::from(stride.unsigned_abs()) * u128::from(count) < room);
     guess(instruction, strides, count).filter(|_| fits).map(Derived::Guess)
 }
 
-fn exact(instruction: Value, strides: &[i64], layout: Layout) -> Option<i64> {
+fn exact<'ir>(instruction: Value<'ir>, strides: &[i64], layout: Layout<'ir>) -> Option<i64> {
     use Opcode::*;
-    let constant = |index| instruction.operand(index).as_int();
-    Some(match instruction.opcode()? {
-        LLVMAdd => strides[0].wrapping_add(strides[1]),
-        LLVMOr if instruction.is_disjoint() => strides[0].wrapping_add(strides[1]),
-        LLVMSub => strides[0].wrapping_sub(strides[1]),
-        LLVMXor if constant(1) == Some(-1) => strides[0].wrapping_neg(),
-        LLVMMul => strides[0].wrapping_mul(constant(1)?),
-        LLVMShl => strides[0].checked_shl(u32::try_from(constant(1)?).ok()?)?,
-        LLVMTrunc | LLVMFreeze | LLVMAddrSpaceCast | LLVMPtrToInt => strides[0],
-        LLVMIntToPtr if bits(instruction.operand(0)) == Some(64) => strides[0],
-        LLVMSelect if strides[0] == 0 && strides[1] == strides[2] => strides[1],
-        LLVMGetElementPtr => {
-            let mut stride = strides[0];
-            for (index, scale) in Offset::of(instruction, layout).scaled {
-                let own = strides[instruction.operands().position(|operand| operand == index)?];
-                if own != 0 && bits(index) != Some(64) {
-                    return None;
-                }
-                stride = stride.wrapping_add(own.wrapping_mul(scale));
-            }
-            stride
-        }
-        _ => return None,
-    })
+    match (instruction.opcode()?, Parts::of(instruction, layout)) {
+        (_, Some(Parts::Sum(_, terms))) => terms.into_iter().try_fold(0i64, |sum, (term, scale)| {
+            let own = strides[instruction.operands().position(|operand| operand == term)?];
+            Some(sum.wrapping_add(own.wrapping_mul(scale)))
+        }),
+        (LLVMTrunc | LLVMFreeze | LLVMPtrToInt, _) => Some(strides[0]),
+        (LLVMSelect, _) if strides[0] == 0 && strides[1] == strides[2] => Some(strides[1]),
+        _ => None,
+    }
 }
 
 fn guess(instruction: Value, strides: &[i64], count: u32) -> Option<i64> {

@@ -1,8 +1,9 @@
 //! Decides which structs that a kernel takes by value, its `byval` arguments, each work-item must copy. All
 //! work-items share one that is only read.
 
-use crate::analysis::address::{self, Linear, Uses};
+use crate::analysis::address::{self, Uses};
 use crate::analysis::allocas;
+use crate::analysis::index::Index;
 use crate::llvm::{Builder, Function, Opcode, Value};
 
 /// Gives each work-item a private copy of any argument that the kernel may write.
@@ -59,13 +60,12 @@ pub fn drop_unchanged_copies(kernel: Function) {
 /// If `copy` fills a whole alloca that nothing else writes from a fixed place in `parameter`: that alloca, and
 /// the place's offset.
 fn unchanged_copy<'ir>(copy: Value<'ir>, parameter: Value<'ir>) -> Option<(Value<'ir>, u64)> {
-    let layout = copy.function().module().layout();
     let alloca = address::base(copy.operand(0));
     let size = alloca.is(Opcode::LLVMAlloca).then(|| allocas::size(alloca))??;
-    let source = Linear::of(copy.operand(1), layout);
+    let source = Index::exact(copy.operand(1));
     let offset = u64::try_from(source.constant).ok()?;
     let is_whole = copy.operand(2).as_unsigned() == Some(size) && !copy.is_atomic_or_volatile();
-    if !is_whole || source.terms != [(parameter, 1)] || !offset.is_multiple_of(alloca.alignment().into()) {
+    if !is_whole || source.base() != Some(parameter) || !offset.is_multiple_of(alloca.alignment().into()) {
         return None;
     }
     let mut uses = Uses::of(alloca);

@@ -6,10 +6,9 @@
 
 use indexmap::IndexMap;
 
-use crate::analysis::address;
+use crate::analysis::{address, arguments};
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::address_space;
-use crate::stages::retarget::host_opencl;
 
 /// The metadata grows with the square of the number of objects. Those past this many count as one.
 const MAX_OBJECTS: usize = 32;
@@ -20,20 +19,27 @@ enum Memory {
     Local,
 }
 
-/// `has_distinct_buffers` says that the kernel's other pointer arguments do not overlap either.
-pub fn separate(kernel: Function, has_distinct_buffers: bool) {
-    let (mut by_memory, mut by_object) = ([Vec::new(), Vec::new()], IndexMap::<Value, Vec<Value>>::new());
+/// What overlaps no other of its kind.
+#[derive(PartialEq, Eq, Hash)]
+enum Object<'ir> {
+    Local(Value<'ir>),
+    Allocation(u32),
+}
+
+/// `allocation_of` numbers the objects of the host's memory that are known to lie apart.
+pub fn separate<'ir>(kernel: Function<'ir>, allocation_of: impl Fn(Value<'ir>) -> Option<u32>) {
+    let (mut by_memory, mut by_object) = ([Vec::new(), Vec::new()], IndexMap::<Object, Vec<Value>>::new());
     for access in kernel.instructions().filter(|&access| address::is_plain_access(access)) {
         let objects = address::accessed_pointer(access).expect("this is an access").underlying_objects();
         let holds_all = |memory: &Memory| objects.iter().all(|&object| memory_of(object) == Some(*memory));
         let Some(memory) = [Memory::Host, Memory::Local].into_iter().find(holds_all) else { continue };
         by_memory[memory as usize].push(access);
-        if let [object] = objects[..]
-            && (memory == Memory::Local
-                || (has_distinct_buffers && !object.is_instruction() && object.as_global().is_none()))
-        {
-            by_object.entry(object).or_default().push(access);
-        }
+        let own = match (&objects[..], memory) {
+            (&[object], Memory::Local) => Some(Object::Local(object)),
+            (&[object], Memory::Host) => allocation_of(object).map(Object::Allocation),
+            _ => None,
+        };
+        own.into_iter().for_each(|object| by_object.entry(object).or_default().push(access));
     }
     if by_memory.iter().all(|accesses| !accesses.is_empty()) {
         Value::separate_accesses(&by_memory);
@@ -56,10 +62,12 @@ fn memory_of(object: Value) -> Option<Memory> {
     let local_if = |is_local| Some(if is_local { Memory::Local } else { Memory::Host });
     match object.parameter_index() {
         _ if is_by_value(object) => None,
-        Some(index) => local_if(host_opencl::is_local_parameter(object.parameter_owner(), index)),
+        Some(index) => local_if(address_space::is_local_parameter(object.parameter_owner(), index)),
         None if object.as_global().is_some() => local_if(address_space::is_local(object)),
         // The host has filled the struct, and nothing writes to it.
-        None => (object.is(Opcode::LLVMLoad) && is_by_value(address::base(object.operand(0))))
-            .then_some(Memory::Host),
+        None if object.is(Opcode::LLVMLoad) => {
+            is_by_value(address::base(object.operand(0))).then_some(Memory::Host)
+        }
+        None => arguments::host_place_of(object).map(|_| Memory::Host),
     }
 }

@@ -11,6 +11,7 @@ mod alignment;
 mod assembly;
 mod by_value;
 mod elements;
+mod facts;
 mod inline;
 mod large_frames;
 mod memories;
@@ -19,6 +20,7 @@ mod unrolling;
 use ncpu_abi::MAX_GROUP_SIZE;
 
 pub use self::elements::narrow_loads;
+pub use self::facts::run as use_facts;
 use crate::analysis::call_graph;
 use crate::analysis::synchronization::{self, Synchronization};
 use crate::emit::annotations;
@@ -81,7 +83,7 @@ pub fn simplify(context: &Context) -> Result {
         if optimizes {
             by_value::drop_unchanged_copies(kernel);
             order_atomics_of_waits(kernel, &primitives);
-            memories::separate(kernel, false);
+            memories::separate(kernel, |_| None);
         }
     }
     if optimizes {
@@ -97,24 +99,6 @@ pub fn simplify(context: &Context) -> Result {
     module.definitions().for_each(alignment::lower_in_accesses);
     assembly::check(context)?;
     large_frames::move_to_heap(module.definitions().filter(|&function| !kernel_function::is_kernel(function)))
-}
-
-/// Simplifies the kernels again, with what the options promise of every launch. This follows the `arithmetic` stage,
-/// so that a fact changes no result.
-pub fn use_facts(context: &Context) -> Result {
-    let (facts, primitives) = (context.options.facts, Primitives::of(context.module));
-    for kernel in kernel_function::kernels(context.module) {
-        if let Some(sizes) = facts.local_size {
-            Requirements::add_local_size(kernel, sizes)?;
-            fold_known_sizes(kernel, Requirements::of(kernel, &context.target)?, &primitives);
-        }
-        if context.options.optimizes() {
-            memories::separate(kernel, facts.has_distinct_buffers);
-            context.run_llvm_on(kernel, &[SIMPLIFY, UNROLL].join(","))?;
-            alignment::lower_in_accesses(kernel);
-        }
-    }
-    Ok(())
 }
 
 fn describe_primitives(module: Module) {

@@ -22,7 +22,6 @@ use crate::model::hooks::Hook;
 use crate::model::primitive::Primitives;
 use crate::model::{address_space, kernel_function};
 use crate::stages::canonicalize::{self, Inlining};
-use crate::stages::retarget::host_opencl;
 
 const TIDY: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm)";
 
@@ -131,7 +130,7 @@ fn forget_reused_memory(context: &Context) {
 
 fn has_local_memory(kernel: Function) -> bool {
     (0..kernel.parameter_count()).any(|index| {
-        kernel.parameter(index).ty().is_pointer() && host_opencl::is_local_parameter(kernel, index)
+        kernel.parameter(index).ty().is_pointer() && address_space::is_local_parameter(kernel, index)
     }) || kernel.instructions().flat_map(|instruction| instruction.operands()).any(is_in_local_variable)
 }
 

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::mem::offset_of;
 
-use ncpu_abi::{DESCRIPTOR_VERSION, Descriptor, DescriptorV2, DescriptorV3, PREFIX_MAGIC, kernel_flag};
+use ncpu_abi::{
+    DESCRIPTOR_VERSION, Descriptor, DescriptorV2, DescriptorV3, DescriptorV4, PREFIX_MAGIC, kernel_flag,
+};
 
-use super::frame::ScratchLayout;
+use super::tuning::Tuning;
 use crate::emit::subhandler;
 use crate::llvm::{Function, Linkage, Module, Value};
 use crate::model::body::{Body, Code};
 use crate::model::context::{Context, Version};
-use crate::model::kernel::{Export, Kernel, Parameter, Traversal};
+use crate::model::kernel::{Export, Kernel, Parameter};
 use crate::model::region::Split;
 use crate::stages::retarget::isolate;
 use crate::stages::variables::Tables;
@@ -25,8 +27,31 @@ pub struct Descriptors<'ir> {
     features: Value<'ir>,
     device_globals: (Value<'ir>, Value<'ir>),
     variables: Option<Tables<'ir>>,
+    tuning: Tuning<'ir>,
     /// By the kernels' positions.
     image: BTreeMap<usize, (Value<'ir>, Function<'ir>)>,
+}
+
+/// A kernel's range entry, and the scratch memory that it needs.
+#[derive(Clone, Copy)]
+pub struct Entry<'ir> {
+    pub function: Function<'ir>,
+    pub scratch_fixed: u64,
+    pub scratch_per_item: u64,
+}
+
+/// By the launch's axes.
+fn tile_of(kernel: &Kernel, split: &Split<Body>) -> [u32; 2] {
+    let own = match &split.regions[0].body.code {
+        Code::Vector(variants) => [variants[0].form.tile.width(), variants[0].form.tile.rows, 1],
+        Code::Scalar(_) => [1; 3],
+    };
+    [0, 1].map(|axis| own[kernel.axes()[axis]])
+}
+
+fn cycles_of(kernel: &Kernel, split: &Split<Body>) -> Option<f64> {
+    let is_bounded = !split.repeated_regions().contains(&true) && kernel.checks.is_none();
+    split.regions.iter().map(|region| region.body.cycles).sum::<Option<f64>>().filter(|_| is_bounded)
 }
 
 /// A constant array and its length.
@@ -57,6 +82,7 @@ impl<'ir> Descriptors<'ir> {
             features: module.add_string(context.target.required_features.as_bytes()),
             device_globals: table(module, "ncpu.device_globals", &globals),
             variables: Tables::take(module),
+            tuning: Tuning::new(context),
             image: BTreeMap::new(),
         }
     }
@@ -68,19 +94,19 @@ impl<'ir> Descriptors<'ir> {
 
     pub fn add(
         &mut self,
-        kernel: &Kernel<'ir>,
+        family: &[(Kernel<'ir>, Split<'ir, Body<'ir>>)],
         export: &Export,
-        split: &Split<'ir, Body<'ir>>,
-        scratch: ScratchLayout,
-        entry: Function<'ir>,
+        entry: Entry<'ir>,
     ) -> Value<'ir> {
-        let module = self.module;
+        let (module, kernel) = (self.module, &family[0].0);
+        let tuning = self.tuning.describe(&Vec::from_iter(family.iter().map(|(kernel, _)| kernel)));
         let requirements = kernel.requirements;
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let Version { rank, count } = self.version;
         let has_better = rank + 1 < count;
         let uses_variables = self.variables.is_some_and(|tables| kernel.reads_variables || tables.has_fixed);
-        let flags = flag(kernel.traversal != Traversal::Rows, kernel_flag::OBSERVES_GROUP)
+        let flags = flag(kernel.observes_group, kernel_flag::OBSERVES_GROUP)
+            | flag(tuning.is_tunable, kernel_flag::TUNABLE)
             | flag(kernel.may_wait, kernel_flag::MAY_WAIT)
             | flag(kernel.finds_races(), kernel_flag::ONE_THREAD)
             | flag(uses_variables, kernel_flag::USES_VARIABLES)
@@ -95,18 +121,13 @@ impl<'ir> Descriptors<'ir> {
         };
         let arguments =
             table(module, "ncpu.arguments", &kernel.parameters.iter().map(argument).collect::<Vec<_>>());
-        let tile = match &split.regions[0].body.code {
-            Code::Vector { variants, .. } => [variants[0].form.tile.width(), variants[0].form.tile.rows],
-            Code::Scalar(_) => [1, 1],
-        };
-        let repeats =
-            (0..).zip(&split.regions).any(|(cut, region)| region.successors.iter().any(|&next| next <= cut));
-        let cycles = split
-            .regions
+        let tile = family
             .iter()
-            .map(|region| region.body.cycles)
-            .sum::<Option<f64>>()
-            .filter(|_| !repeats && kernel.checks.is_none());
+            .map(|(kernel, split)| tile_of(kernel, split))
+            .fold([1, 1], |most: [u32; 2], own| [0, 1].map(|axis| most[axis].max(own[axis])));
+        let cycles = family
+            .iter()
+            .try_fold(0.0, |most: f64, (kernel, split)| Some(most.max(cycles_of(kernel, split)?)));
         let name = module.add_string(&export.name);
 
         macro_rules! fields {
@@ -116,11 +137,11 @@ impl<'ir> Descriptors<'ir> {
             version: module.i32(DESCRIPTOR_VERSION),
             flags: module.i32(flags),
             name: name,
-            entry: *entry,
+            entry: *entry.function,
             arguments: arguments.0,
             argument_count: arguments.1,
-            scratch_fixed: module.i64(scratch.group_storage),
-            scratch_per_item: module.i64(kernel.group_bytes_per_item),
+            scratch_fixed: module.i64(entry.scratch_fixed),
+            scratch_per_item: module.i64(entry.scratch_per_item),
             local_bytes: module.i64(kernel.local_bytes),
             required_local_size: module.int(64).const_array(&requirements.local_size.unwrap_or_default().map(|size| module.i64(size))),
             tile: module.int(32).const_array(&tile.map(|size| module.i32(size))),
@@ -144,12 +165,13 @@ impl<'ir> Descriptors<'ir> {
             (offset_of!(DescriptorV3, variable_count), module.i64(count)),
             (offset_of!(DescriptorV3, addresses), self.homes()),
         ];
-        let (offsets, values): (Vec<usize>, Vec<Value>) = fields.into_iter().chain(later).unzip();
+        let (offsets, values): (Vec<usize>, Vec<Value>) =
+            fields.into_iter().chain(later).chain(tuning.fields).unzip();
         let (contents, layout) = (module.const_struct(&values, false), module.layout());
         let is_placed = |(index, offset)| layout.field_offset(contents.ty(), index) == offset as u64;
         assert!(
             (0..).zip(offsets).all(is_placed)
-                && layout.size(contents.ty()) == size_of::<DescriptorV3>() as u64
+                && layout.size(contents.ty()) == size_of::<DescriptorV4>() as u64
         );
         let descriptor =
             module.add_constant(&format!("{}.descriptor", String::from_utf8_lossy(&export.name)), contents);

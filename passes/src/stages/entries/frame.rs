@@ -10,12 +10,12 @@ use super::checker::Checker;
 use crate::emit::{subhandler, sums};
 use crate::llvm::{Builder, Function, Predicate, Value};
 use crate::model::inputs::{INPUTS, Input};
-use crate::model::kernel::{Kernel, Parameter, Traversal};
+use crate::model::kernel::{Kernel, Parameter};
 use crate::model::primitive::{Id, Scope};
 
 /// The byte offsets of the parts of the *scratch memory*, which the caller provides for each thread. The
 /// group's local memory is at offset 0. The group's storage comes last, since its size depends on the launch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ScratchLayout {
     pub pending_sums: u64,
     pub tile_storage: u64,
@@ -78,8 +78,12 @@ pub struct Frame<'a, 'ir> {
     pub tile_storage: Value<'ir>,
     pub first_group: [Value<'ir>; 3],
     pub end_group: [Value<'ir>; 3],
+    /// The first work-item of the box and its end, for each axis, without the global offset.
+    pub items: [(Value<'ir>, Value<'ir>); 3],
     /// The current group's ids. `None` outside the loop over groups.
     pub group_id: Option<[Value<'ir>; 3]>,
+    /// The first work-item of the current strip.
+    strip: Option<[Value<'ir>; 3]>,
     pub kept: Option<[Value<'ir>; 2]>,
     pub streams: Value<'ir>,
     pub pending_sums: Value<'ir>,
@@ -109,7 +113,7 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         let [launch, groups, scratch] = [1, 2, 3].map(|index| builder.function().parameter(index));
         let args = checker.arguments(builder);
         let word = |from, offset: usize| builder.load(module.int(64), builder.offset_by(from, offset as u64));
-        let triple = |from, offset: usize| [0, 8, 16].map(|within| word(from, offset + within));
+        let triple = |from, offset: usize| kernel.axes().map(|axis| word(from, offset + 8 * axis));
 
         let mut structs = structs.into_iter().flatten().copied();
         let argument = |(index, parameter): (usize, &Parameter)| {
@@ -130,16 +134,16 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         let arguments = kernel.parameters.iter().enumerate().map(argument).collect();
 
         let in_range = |size: Value<'ir>| {
-            // With `Traversal::Rows` the local size has no upper limit, which `!range` writes as an end of 0.
-            let end = if kernel.traversal == Traversal::Rows { 0 } else { MAX_GROUP_SIZE + 1 };
+            // A local size that the kernel cannot observe has no upper limit, which `!range` writes as an end of 0.
+            let end = if kernel.observes_group { MAX_GROUP_SIZE + 1 } else { 0 };
             size.set_metadata("range", Some(module.node(&[module.i64(1), module.i64(end)])));
             size.set_metadata("noundef", Some(module.node(&[])));
             size
         };
-        let required = kernel.requirements.local_size.filter(|_| kernel.traversal != Traversal::Rows);
+        let required = kernel.requirements.local_size.filter(|_| kernel.observes_group);
         let local_size = required.map_or_else(
             || triple(launch, offset_of!(Launch, local_size)).map(in_range),
-            |sizes| sizes.map(|size| module.i64(size)),
+            |sizes| kernel.axes().map(|axis| module.i64(sizes[axis])),
         );
         let product = |sizes: [Value<'ir>; 3]| builder.mul(builder.mul(sizes[0], sizes[1]), sizes[2]);
         let global_size = triple(launch, offset_of!(Launch, global_size));
@@ -172,7 +176,14 @@ impl<'a, 'ir> Frame<'a, 'ir> {
             tile_storage: builder.offset_by(scratch, layout.tile_storage),
             first_group,
             end_group,
+            items: [0, 1, 2].map(|axis| {
+                (
+                    builder.mul(first_group[axis], local_size[axis]),
+                    builder.mul(end_group[axis], local_size[axis]),
+                )
+            }),
             group_id: None,
+            strip: None,
             kept: None,
             streams,
             calls: RefCell::default(),
@@ -183,6 +194,15 @@ impl<'a, 'ir> Frame<'a, 'ir> {
             launch,
             scratch,
         }
+    }
+
+    /// Has the work-items of one row, from `first` on, act as the group. There are at most `cut` of them.
+    pub fn enter_strip(&mut self, first: [Value<'ir>; 3], cut: u32) {
+        let (builder, module) = (self.builder, self.builder.module);
+        self.group_items = builder.min(builder.sub(self.items[0].1, first[0]), module.i64(cut.into()));
+        self.group_capacity = module.i64(u64::from(cut).next_multiple_of(SCRATCH_ITEM_MULTIPLE));
+        self.local_size = [self.group_items, module.i64(1), module.i64(1)];
+        self.strip = Some(first);
     }
 
     /// The copy of each struct that is passed by value. A work-item may keep a pointer into one across a barrier,
@@ -247,9 +267,9 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         };
         match id {
             Id::GlobalId(dimension) => {
-                let first = self
-                    .group_id
-                    .map_or(module.i64(0), |group| builder.mul(group[dimension], self.local_size[dimension]));
+                let of_group =
+                    self.group_id.map(|group| builder.mul(group[dimension], self.local_size[dimension]));
+                let first = of_group.or(self.strip.map(|first| first[dimension])).unwrap_or(module.i64(0));
                 builder.add(builder.add(first, self.global_offset[dimension]), place.position[dimension])
             }
             Id::GlobalSize(dimension) => self.global_size[dimension],

@@ -6,7 +6,7 @@ use std::mem::offset_of;
 
 use ncpu_abi::{GroupRange, Launch, SCRATCH_ALIGN, SCRATCH_ITEM_MULTIPLE};
 
-use super::frame::ScratchLayout;
+use super::descriptor::Entry;
 use super::thread_state;
 use crate::emit::abort::Subject;
 use crate::emit::{heap, state_fields, subhandler};
@@ -20,8 +20,7 @@ pub fn add_subhandler<'ir>(
     kernel: &Kernel<'ir>,
     export: &Export,
     isa: VectorIsa,
-    entry: Function<'ir>,
-    scratch: ScratchLayout,
+    Entry { function: entry, scratch_fixed, scratch_per_item }: Entry<'ir>,
     default_variables: Value<'ir>,
 ) -> Function<'ir> {
     let module = entry.module();
@@ -51,14 +50,15 @@ pub fn add_subhandler<'ir>(
     set(launch, offset_of!(Launch, streaming_threshold), module.i64(u64::MAX));
     set(launch, offset_of!(Launch, work_dim), id(Id::WorkDim));
     set(launch, offset_of!(Launch, variables), default_variables);
+    set(launch, offset_of!(Launch, version), module.i64(0));
 
     let run = |memory: Value| _ = builder.call(entry, &[function.parameter(0), launch, groups, memory]);
-    let mut bytes = module.i64(scratch.group_storage);
-    if kernel.group_bytes_per_item > 0 {
+    let mut bytes = module.i64(scratch_fixed);
+    if scratch_per_item > 0 {
         let items = (1..3)
             .fold(id(Id::LocalSize(0)), |items, dimension| builder.mul(items, id(Id::LocalSize(dimension))));
         let capacity = builder.round_up(items, SCRATCH_ITEM_MULTIPLE);
-        bytes = builder.add(builder.mul(capacity, module.i64(kernel.group_bytes_per_item)), bytes);
+        bytes = builder.add(builder.mul(capacity, module.i64(scratch_per_item)), bytes);
     }
     let on_stack = || {
         let memory = builder.alloca(module.int(8));

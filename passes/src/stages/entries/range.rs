@@ -3,7 +3,7 @@
 //! work-items or tiles.
 
 use super::checker::Checker;
-use super::frame::{Frame, Place, ScratchLayout};
+use super::frame::{Frame, ScratchLayout};
 use super::group::Group;
 use super::sweep::{self, Span, Sweep};
 use crate::analysis::order::Order;
@@ -18,6 +18,7 @@ use crate::model::primitive::Id;
 use crate::model::region::Split;
 use crate::model::subnormals;
 use crate::model::target::VectorIsa;
+use crate::model::version::Role;
 
 /// The function attributes that a range entry copies from its kernel.
 const INHERITED: [&str; 2] = ["frame-pointer", "no-trapping-math"];
@@ -35,30 +36,62 @@ pub struct RangeEntry<'a, 'ir> {
     pub checker: Checker<'a, 'ir>,
 }
 
-fn effort_for(body: &Body) -> Effort {
+fn effort_for(kernel: &Kernel, body: &Body) -> Effort {
+    let has_loops = || body.functions().into_iter().any(|function| Order::of(function).has_loops());
     match &body.code {
-        Code::Vector { .. } => Effort::Cleanup,
-        Code::Scalar(_) if body.functions().into_iter().any(|function| Order::of(function).has_loops()) => {
-            Effort::Full
-        }
+        Code::Vector(_) => Effort::Cleanup,
+        Code::Scalar(_) if kernel.version.role != Role::Alternative && has_loops() => Effort::Full,
         Code::Scalar(_) => Effort::Straight,
     }
 }
 
+/// Adds a function that takes a range entry's parameters, followed by one of the type of each value in `extra`.
+/// Returns a builder at its start.
+pub fn declare<'ir>(
+    context: &Context<'ir>,
+    kernel: &Kernel<'ir>,
+    suffix: &str,
+    extra: &[Value<'ir>],
+    effort: Effort,
+) -> Builder<'ir> {
+    let module = context.module;
+    let types: Vec<_> =
+        PARAMETERS.iter().map(|_| module.pointer()).chain(extra.iter().map(|value| value.ty())).collect();
+    let function = module.add_function("", module.void().function(&types, false));
+    function.set_name_bytes(&[&kernel.name, suffix.as_bytes()].concat());
+    function.internalize();
+    context.target.stamp(function);
+    effort.mark(function);
+    let attributes = function.function_attributes();
+    attributes.add("noinline");
+    attributes.add("nounwind");
+    attributes.add_unwind_table();
+    function.parameters().zip(PARAMETERS).for_each(|(parameter, name)| parameter.set_name(name));
+    // Nothing writes `launch` or `groups` while the entry runs.
+    for index in [1, 2] {
+        function.parameter_attributes(index).add("noalias");
+    }
+    let builder = Builder::at_end(function.append_block("entry"));
+    builder.set_location(kernel.subprogram.map(|model| function.add_artificial_subprogram(model)));
+    builder
+}
+
 impl<'ir> RangeEntry<'_, 'ir> {
     /// Emits the entry, inlines the regions' functions into it, and erases them.
-    pub fn emit(&self) -> Result<Function<'ir>> {
-        let streamed = self.split.regions.iter().map(|region| region.body.streamed_bytes);
-        let streamed_bytes =
-            if self.split.choice.is_some() { streamed.fold(0, u64::max) } else { streamed.sum() };
+    pub fn emit(&self, suffix: &str) -> Result<Function<'ir>> {
+        let streamed_bytes = self.split.regions.iter().map(|region| region.body.streamed_bytes).sum();
         let mut calls = Vec::new();
         let bodies = || self.split.regions.iter().map(|region| &region.body);
         let size: usize =
             bodies().flat_map(Body::functions).map(|function| function.instructions().len()).sum();
-        let is_outlined =
+        let is_large =
             bodies().len() > MAX_REGIONS_INLINE || (self.split.progress.is_some() && size > MAX_SIZE_INLINE);
-        let effort = bodies().filter(|_| !is_outlined).map(effort_for).fold(Effort::Cleanup, Effort::max);
-        let builder = self.start_function(".range", &[], effort);
+        let is_outlined = is_large && self.kernel.observes_group;
+        let effort = bodies()
+            .filter(|_| !is_outlined)
+            .map(|body| effort_for(self.kernel, body))
+            .fold(Effort::Cleanup, Effort::max);
+        let builder = self.start_function(suffix, &[], effort);
         self.checker.begin(&builder);
         let mut frame =
             Frame::new(&builder, self.kernel, self.checker, self.model(), self.scratch, streamed_bytes, None);
@@ -69,36 +102,40 @@ impl<'ir> RangeEntry<'_, 'ir> {
         if self.kernel.deferred_sums.is_some() {
             sums::clear(&builder, frame.pending_sums);
         }
-        let choice = self
-            .split
-            .choice
-            .map(|test| frame.call(test, Place::at(&frame, [builder.module.i64(0); 3], 1), None));
         let mut run_group = |frame: &Frame<'_, 'ir>| {
             let isa = self.context.target.isa;
-            if let Some(choice) = choice {
-                let sweep =
-                    |version: usize| Sweep { frame, turn: None, isa }.run(&self.split.regions[version].body);
-                return builder.either(choice, None, || sweep(0), || sweep(1));
-            }
             let sweep = &mut |body: &Body<'ir>, turn| match is_outlined {
                 true => calls.extend(self.sweep_apart(frame, body, turn, streamed_bytes)),
                 false => Sweep { frame, turn, isa }.run(body),
             };
             Group { frame, split: self.split, sweep }.run();
         };
-        if self.kernel.traversal == Traversal::Rows {
-            run_group(&frame);
-        } else {
-            let mut groups = [0, 1, 2].map(|axis| Span::new(frame.first_group[axis], frame.end_group[axis]));
-            let reads_planes = |body: &Body| body.reads_beyond_x(&[Id::GlobalId, Id::GroupId]);
-            if !self.checker.reports() && !bodies().any(reads_planes) {
-                groups = sweep::flatten(&builder, groups);
-            }
-            sweep::walk(&builder, groups.map(|span| (span, 1)), |group_id| {
-                frame.group_id = Some(group_id);
-                self.checker.start_group(&builder);
+        let [xs, ys, zs] = frame.items.map(|(first, end)| Span::new(first, end));
+        match (self.kernel.traversal, self.kernel.version.choices.cut) {
+            (Traversal::Rows, None) => run_group(&frame),
+            (Traversal::Rows, Some(cut)) => builder.repeat(frame.items[0], cut, |first| {
+                let width = builder.min(builder.sub(frame.items[0].1, first), builder.module.i64(cut.into()));
+                frame.items[0] = (first, builder.add(first, width));
                 run_group(&frame);
-            });
+            }),
+            (Traversal::Strips, Some(cut)) => sweep::walk(&builder, [(xs, cut), (ys, 1), (zs, 1)], |first| {
+                frame.enter_strip(first, cut);
+                run_group(&frame);
+            }),
+            _ => {
+                // Groups run in the order of the launch's own axes.
+                let axes = self.kernel.axes();
+                let mut groups = axes.map(|axis| Span::new(frame.first_group[axis], frame.end_group[axis]));
+                let reads_planes = |body: &Body| body.reads_beyond_x(&[Id::GlobalId, Id::GroupId]);
+                if !self.checker.reports() && axes[0] == 0 && !bodies().any(reads_planes) {
+                    groups = sweep::flatten(&builder, groups);
+                }
+                sweep::walk(&builder, groups.map(|span| (span, 1)), |group_id| {
+                    frame.group_id = Some(axes.map(|axis| group_id[axis]));
+                    self.checker.start_group(&builder);
+                    run_group(&frame);
+                });
+            }
         }
         if let Some(ty) = self.kernel.deferred_sums {
             sums::flush(&builder, frame.pending_sums, ty);
@@ -120,7 +157,6 @@ impl<'ir> RangeEntry<'_, 'ir> {
             .regions
             .iter()
             .flat_map(|region| region.body.functions())
-            .chain(self.split.choice)
             .for_each(Function::erase_function);
         Ok(builder.function())
     }
@@ -130,34 +166,13 @@ impl<'ir> RangeEntry<'_, 'ir> {
         self.split.regions[0].body.functions()[0]
     }
 
-    /// Adds a function that takes a range entry's parameters, followed by one of the type of each value in
-    /// `extra`. Returns a builder at its start.
     fn start_function(&self, suffix: &str, extra: &[Value<'ir>], effort: Effort) -> Builder<'ir> {
-        let module = self.context.module;
-        let types: Vec<_> =
-            PARAMETERS.iter().map(|_| module.pointer()).chain(extra.iter().map(|value| value.ty())).collect();
-        let function = module.add_function("", module.void().function(&types, false));
-        function.set_name_bytes(&[&self.kernel.name, suffix.as_bytes()].concat());
-        function.internalize();
-        self.context.target.stamp(function);
-        let attributes = function.function_attributes();
+        let builder = declare(self.context, self.kernel, suffix, extra, self.checker.effort(effort));
         for key in INHERITED.into_iter().chain(subnormals::ATTRIBUTES) {
             if let Some(value) = self.model().function_attributes().string(key) {
-                attributes.set_string(key, &value);
+                builder.function().function_attributes().set_string(key, &value);
             }
         }
-        self.checker.effort(effort).mark(function);
-        attributes.add("noinline");
-        attributes.add("nounwind");
-        attributes.add_unwind_table();
-        function.parameters().zip(PARAMETERS).for_each(|(parameter, name)| parameter.set_name(name));
-        // Nothing writes `launch` or `groups` while the entry runs.
-        for index in [1, 2] {
-            function.parameter_attributes(index).add("noalias");
-        }
-
-        let builder = Builder::at_end(function.append_block("entry"));
-        builder.set_location(self.kernel.subprogram.map(|model| function.add_artificial_subprogram(model)));
         builder
     }
 
@@ -173,7 +188,7 @@ impl<'ir> RangeEntry<'_, 'ir> {
         let structs = outer.structs().map(|(copy, _)| copy);
         let group = outer.group_id.into_iter().flatten().chain(outer.kept.into_iter().flatten());
         let extra: Vec<Value> = structs.chain(group).chain(turn).collect();
-        let builder = self.start_function(".region", &extra, effort_for(body));
+        let builder = self.start_function(".region", &extra, effort_for(self.kernel, body));
         for (index, (_, parameter)) in (PARAMETERS.len()..).zip(outer.structs()) {
             work_item_function::declare_constant(builder.function(), index, parameter.argument.size.into());
             let alignment = parameter.by_value.unwrap_or(1);

@@ -6,7 +6,7 @@ use super::frame::{Frame, Place};
 use crate::emit::control::LIKELY;
 use crate::emit::lanes;
 use crate::llvm::{Builder, Function, Predicate, Value};
-use crate::model::body::{Axis, Body, Code, ForFew, Variant};
+use crate::model::body::{Body, Code, Variant};
 use crate::model::kernel::Traversal;
 use crate::model::primitive::Id;
 use crate::model::region::{Progress, Split};
@@ -69,13 +69,9 @@ impl<'ir> Sweep<'_, 'ir> {
         let (frame, builder) = (self.frame, self.frame.builder);
         let [zero, one] = [0, 1].map(|number| builder.module.i64(number));
         let bounds = match frame.kernel.traversal {
-            Traversal::Rows => [0, 1, 2].map(|dimension| {
-                let items =
-                    |groups: [Value<'ir>; 3]| builder.mul(groups[dimension], frame.local_size[dimension]);
-                (items(frame.first_group), items(frame.end_group))
-            }),
-            Traversal::Groups => frame.local_size.map(|size| (zero, size)),
-            Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
+            Traversal::Rows => frame.items,
+            Traversal::Groups | Traversal::Strips => frame.local_size.map(|size| (zero, size)),
+            Traversal::Linear | Traversal::SubGroups => [(zero, frame.group_items), (zero, one), (zero, one)],
         };
         let mut spans = bounds.map(|(first, end)| Span::new(first, end));
         for (span, counter) in spans.iter_mut().zip(body.busy_counts) {
@@ -86,7 +82,7 @@ impl<'ir> Sweep<'_, 'ir> {
             spans = flatten(builder, spans);
         }
         match &body.code {
-            Code::Vector { variants, for_few } => self.by_group_width(variants, *for_few, spans),
+            Code::Vector(variants) => self.tiles(variants, spans),
             Code::Scalar(split) if split.progress.is_some() => self.sub_groups(split),
             Code::Scalar(split) => self.each_item(split.regions[0].body, spans),
         }
@@ -98,29 +94,10 @@ impl<'ir> Sweep<'_, 'ir> {
         });
     }
 
-    /// Runs the variant that is made for the group's width, or else the others.
-    fn by_group_width(&self, variants: &[Variant<'ir>], for_few: Option<ForFew<'ir>>, spans: [Span<'ir>; 3]) {
-        let (last, others) = variants.split_last().expect("vector code has a variant");
-        let Some((least, most)) = last.form.group_widths else { return self.tiles(variants, for_few, spans) };
-        let (builder, [width, height, _]) = (self.frame.builder, self.frame.local_size);
-        let number = |value: u32| builder.module.i64(value.into());
-        let mut is_unsuited =
-            builder.compare(Predicate::LLVMIntUGT, builder.sub(width, number(least)), number(most - least));
-        if last.form.axis != Axis::X {
-            is_unsuited = builder.or(is_unsuited, builder.compare(Predicate::LLVMIntEQ, height, number(1)));
-        }
-        builder.either(
-            is_unsuited,
-            LIKELY,
-            || self.by_group_width(others, for_few, spans),
-            || self.narrow_group(last, spans),
-        );
-    }
-
     /// Emits loops that cover a box with the first variant's tiles. A tile that the variant cannot take,
     /// because it crosses the edge of the box or fails the variant's test, is covered by the remaining
     /// variants.
-    fn tiles(&self, variants: &[Variant<'ir>], for_few: Option<ForFew<'ir>>, [xs, ys, zs]: [Span<'ir>; 3]) {
+    fn tiles(&self, variants: &[Variant<'ir>], [xs, ys, zs]: [Span<'ir>; 3]) {
         let (frame, builder) = (self.frame, self.frame.builder);
         let (variant, rest) = variants.split_first().expect("the last variant takes any tile");
         let tile = variant.form.tile;
@@ -135,16 +112,7 @@ impl<'ir> Sweep<'_, 'ir> {
             };
             let call = || _ = frame.call(variant.function, place, self.turn);
             if rest.is_empty() {
-                let Some(ForFew { function, most_items }) = for_few else { return call() };
-                let are_many = builder.compare(
-                    Predicate::LLVMIntUGT,
-                    columns_left,
-                    builder.module.i64(most_items.into()),
-                );
-                let only = |first| Span { first, end: first, most: 1 };
-                let row = Span { first: x, end: xs.end, most: most_items.into() };
-                return builder
-                    .either(are_many, LIKELY, call, || self.each_item(function, [row, only(y), only(z)]));
+                return call();
             }
             let has = |left, needed| builder.compare(Predicate::LLVMIntUGE, left, needed);
             let mut fits = builder.module.int(1).all_ones();
@@ -165,28 +133,11 @@ impl<'ir> Sweep<'_, 'ir> {
                 let plane = Span { first: z, most: 1, ..zs };
                 self.tiles(
                     rest,
-                    for_few,
                     [within(xs, x, columns_left, tile.width()), within(ys, y, rows_left, tile.rows), plane],
                 );
             });
         };
         walk(builder, [(xs, tile.width()), (ys, tile.rows), (zs, 1)], step);
-    }
-
-    /// Covers a group with a variant that is at least as wide as it.
-    fn narrow_group(&self, variant: &Variant<'ir>, [xs, ys, zs]: [Span<'ir>; 3]) {
-        let (frame, builder, lanes) = (self.frame, self.frame.builder, variant.form.tile.lanes);
-        let [zero, one] = [0, 1].map(|number| builder.module.i64(number));
-        let (first, only) = ((Span { most: 1, ..xs }, 1), (Span::new(zero, one), 1));
-        let (steps, along) = match variant.form.axis {
-            Axis::X => ([first, (ys, 1), (zs, 1)], 1),
-            Axis::Y => ([first, (ys, lanes), (zs, 1)], 1),
-            Axis::All => ([(Span::new(zero, frame.group_items), lanes), only, only], 0),
-        };
-        walk(builder, steps, |position| {
-            let remaining = builder.sub(steps[along].0.end, position[along]);
-            frame.call(variant.function, Place { remaining, ..Place::at(frame, position, lanes) }, self.turn);
-        });
     }
 
     /// Runs a scalar region that was split again at its sub-group collectives. Each sub-group runs to the end

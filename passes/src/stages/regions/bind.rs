@@ -6,14 +6,13 @@ use ncpu_abi::{Argument, ArgumentKind, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_
 use rustc_hash::FxHashMap;
 
 use crate::emit::{annotations, work_item_function};
-use crate::llvm::{Builder, Function, Value};
+use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::address_space;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::inputs::{INPUTS, Input};
-use crate::model::kernel::Parameter;
+use crate::model::kernel::{Kernel, Parameter, Traversal};
 use crate::model::kernel_function::KERNEL_ATTRIBUTE;
 use crate::model::primitive::{Id, Primitives};
-use crate::stages::retarget::host_opencl;
 
 pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
     let layout = kernel.module().layout();
@@ -23,7 +22,7 @@ pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
         let ty = pointee.unwrap_or(parameter.ty());
         let kind = if pointee.is_some() || !ty.is_pointer() {
             ArgumentKind::Value
-        } else if host_opencl::is_local_parameter(kernel, index) {
+        } else if address_space::is_local_parameter(kernel, index) {
             ArgumentKind::Local
         } else {
             ArgumentKind::Pointer
@@ -72,9 +71,9 @@ pub fn into_work_item_function<'ir>(
     function
 }
 
-/// Computes the local and global ids from the local linear id. A kernel that uses sub-groups is run by linear
-/// id, and one sub-group may span several rows of its group.
-pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) {
+/// Computes the local and global ids from the local linear id, for a kernel whose vectors may span several rows of its group.
+pub fn derive_ids_from_linear(function: Function, kernel: &Kernel) {
+    let local_size = kernel.requirements.local_size;
     let builder = Builder::at_start(function);
     let module = builder.module;
     let id = |id| Input::Id(id).of(function);
@@ -82,13 +81,33 @@ pub fn derive_ids_from_linear(function: Function, local_size: Option<[u64; 3]>) 
     let mut rest = narrow(id(Id::LocalLinearId));
     for dimension in 0..3 {
         let size = local_size.map_or(id(Id::LocalSize(dimension)), |sizes| module.i64(sizes[dimension]));
-        let local = builder.resize(builder.urem(rest, narrow(size)), module.int(64));
-        rest = builder.udiv(rest, narrow(size));
+        // The vectorizer guesses that a vector lies within one row, which suits sub-groups but not narrow groups.
+        let (quotient, remainder) = match kernel.traversal == Traversal::Linear && local_size.is_none() {
+            true => divide_in_floats(&builder, rest, narrow(size)),
+            false => (builder.udiv(rest, narrow(size)), builder.urem(rest, narrow(size))),
+        };
+        let local = builder.resize(remainder, module.int(64));
+        rest = quotient;
         let first =
             builder.add(builder.mul(id(Id::GroupId(dimension)), size), id(Id::GlobalOffset(dimension)));
         id(Id::LocalId(dimension)).replace_uses_with(local);
         id(Id::GlobalId(dimension)).replace_uses_with(builder.add(first, local));
     }
+}
+
+/// There is no instruction that divides vectors of integers. For numbers as small as a group's size, this is exact.
+fn divide_in_floats<'ir>(
+    builder: &Builder<'ir>,
+    dividend: Value<'ir>,
+    divisor: Value<'ir>,
+) -> (Value<'ir>, Value<'ir>) {
+    let float = builder.module.float();
+    let [above, below] = [dividend, divisor].map(|number| builder.cast(Opcode::LLVMSIToFP, number, float));
+    let inverse = builder.binary(Opcode::LLVMFDiv, float.float(1.0), below);
+    let middle = builder.binary(Opcode::LLVMFAdd, above, float.float(0.5));
+    let quotient =
+        builder.cast(Opcode::LLVMFPToSI, builder.binary(Opcode::LLVMFMul, middle, inverse), dividend.ty());
+    (quotient, builder.sub(dividend, builder.mul(quotient, divisor)))
 }
 
 /// The globals in the local address space that a function uses.

@@ -34,10 +34,12 @@ pub struct Cut<'ir> {
 /// Adds a barrier to each block that too many regions share. `is_complete` says whether the whole group
 /// reaches the block at a given position of `order` together; no other block gets a barrier.
 pub fn add_barriers(order: &Order, primitives: &Primitives, is_complete: impl Fn(usize) -> bool) {
-    for block in crowded_blocks(order, Scope::Group, primitives, is_complete) {
-        let builder = Builder::before(block.first_non_phi());
-        Collective::Barrier.call(&builder, Scope::Group, builder.module.void(), &[]);
-    }
+    crowded_blocks(order, Scope::Group, primitives, is_complete).into_iter().for_each(add_barrier);
+}
+
+pub fn add_barrier(block: Block) {
+    let builder = Builder::before(block.first_non_phi());
+    Collective::Barrier.call(&builder, Scope::Group, builder.module.void(), &[]);
 }
 
 /// The cuts for a work-group, which are its collectives, in the order in which waiting work-items resume.

@@ -12,9 +12,11 @@
 //! | `work_item`, `bind` | ids and local-memory globals become parameters |
 //! | `spaces` | address-space queries, which need the kernel in one piece |
 //! | `checked` | the checked modes guard local memory, and take it from their checker |
-//! | `versions` | a kernel with no cuts may get a second version, for the launches that pass a test |
+//! | `versions` | the kernel is copied, for launches that pass a test or have another shape |
+//! | `arrange` | each copy gets the order of work-items that its choices ask for |
 //! | `aborts` | paths that end the process are hidden from the analysis |
 //! | `contested` | loads that LLVM may have speculated are kept from counting as uniform |
+//! | `needless` | barriers that order nothing are removed |
 //! | `cuts` | the cuts are chosen |
 //! | `lasting` | allocas whose contents outlive a cut move off the stack |
 //! | `live` | SSA values that are live across a cut are spilled or rematerialized |
@@ -30,12 +32,14 @@
 //! stays scalar is split again at them, by the same method.
 
 mod aborts;
+mod arrange;
 mod bind;
 mod checked;
 mod contested;
 mod cuts;
 mod lasting;
 mod live;
+mod needless;
 mod spaces;
 mod split;
 mod versions;
@@ -58,65 +62,116 @@ use crate::model::context::Context;
 use crate::model::error::{self, Result};
 use crate::model::inputs::{self, INPUTS};
 use crate::model::kernel::{Export, Kernel};
-use crate::model::primitive::{Primitives, Scope};
+use crate::model::primitive::{Collective, Primitives, Scope};
 use crate::model::region::Split;
 use crate::model::{address_space, kernel_function};
+use crate::stages::state::RANDOM_SEQUENCES;
 
 pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
     let module = context.module;
     for global in module.globals().filter(|&global| address_space::is_local(global)) {
         global.expand_constant_users();
     }
-    let primitives = Primitives::of(module);
+    if let Some(wanted) = &context.options.kernel {
+        let mut others = kernel_function::kernels(module);
+        others.retain(|kernel| kernel.name_bytes() != *wanted);
+        others.into_iter().for_each(Function::erase_function);
+    }
+    let (primitives, may_compile_again) = (Primitives::of(module), may_compile_again(context));
     let bound = error::collect(merge_twins(context).into_iter().map(|(function, exports)| {
         let name = function.name_bytes();
-        work_item::take_apart(context, function, exports, &primitives)
+        work_item::take_apart(context, function, exports, may_compile_again, &primitives)
             .map_err(|errors| error::in_kernel(errors, &name))
     }))?;
 
+    Collective::declare_group_barrier(module);
     let primitives = Primitives::of(module);
-    let barriers = |function: Function| cuts::of_group(&Order::of(function), &primitives).len();
-    let counts: Vec<usize> = bound.iter().map(|&(_, function)| barriers(function)).collect();
-    let with_barriers = || bound.iter().zip(&counts).filter(|(_, count)| **count > 0);
-    with_barriers().for_each(|((_, function), _)| control::merge_returns(*function));
-
-    // This step may add barriers, so everything that depends on the set of cuts must come after it.
-    if uses_shapes(context) && with_barriers().next().is_some() {
-        with_barriers().for_each(|((_, function), _)| aborts::rejoin(*function));
-        with_barriers().try_for_each(|((_, function), _)| normalize::run(context, *function))?;
-        // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
-        // the others from reaching it.
-        for ((_, function), _) in with_barriers().filter(|((kernel, _), _)| !kernel.may_wait) {
-            let flow = group_shapes(*function, &primitives).flow;
-            cuts::add_barriers(&flow.order, &primitives, |position| flow.arrivals[position].is_complete());
-        }
+    let mut versions = Vec::new();
+    for (kernel, function) in bound {
+        versions.extend(versions::of(context, kernel, function, &primitives)?);
     }
+    let split_version = |(mut kernel, function): (Kernel<'ir>, Function<'ir>)| {
+        arrange::lanes(&mut kernel, function);
+        let split = settle_cuts(context, &mut kernel, function, &primitives)
+            .and_then(|()| split_kernel(context, &mut kernel, function, &primitives))
+            .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
+        Ok((kernel, split))
+    };
+    versions.into_iter().map(split_version).collect()
+}
 
-    let primitives = Primitives::of(module);
-    let is_cut = |instruction| primitives.collective(instruction, Scope::Group).is_some();
-    let mut storages = Vec::new();
-    for ((kernel, function), count) in bound.iter().zip(counts) {
-        let mut storage = Storage::of_group();
-        if count > 0 {
-            lasting::adopt(*function, is_cut, &mut storage, context.options.vectorizes())
-                .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
+/// Whether code that is compiled apart, at run time, could stand in for that of the module's kernels. It would have its
+/// own copy of each function and of the state of `rand`, and can reach only the system's libraries.
+fn may_compile_again(context: &Context) -> bool {
+    let (module, options) = (context.module, &context.options);
+    let is_reachable = |function: Function| match function.is_declaration() {
+        true => {
+            !function.is_used()
+                || function.intrinsic_name().is_some()
+                || function.name().starts_with("ncpu.")
+                || function.has_library_name()
         }
-        storages.push((count > 0).then_some(storage));
-    }
+        false => !function.is_address_taken(),
+    };
+    options.carrier.is_some()
+        && uses_shapes(context)
+        && !options.sanitize_address
+        && module.global(RANDOM_SEQUENCES).is_none()
+        && module.functions().all(is_reachable)
+}
 
-    let split_kernel =
-        |((mut kernel, function), storage): ((Kernel<'ir>, Function<'ir>), Option<Storage<'ir>>)| {
-            let Some(mut storage) = storage else {
-                let split = versions::of(context, &kernel, function)?;
-                return Ok((kernel, split));
-            };
-            let split = split_at_barriers(context, function, &mut storage, &primitives)
-                .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
-            kernel.group_bytes_per_item = storage.bytes_per_item;
-            log::debug!("{} has {} regions", String::from_utf8_lossy(&kernel.name), split.regions.len());
-            Ok((kernel, split))
-        };
-    bound.into_iter().zip(storages).map(split_kernel).collect()
+fn has_cuts<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> bool {
+    function.instructions().any(|call| primitives.collective(call, Scope::Group).is_some())
+}
+
+/// Removes the barriers that a version does not need, and adds those that it gains from.
+fn settle_cuts<'ir>(
+    context: &Context<'ir>,
+    kernel: &mut Kernel<'ir>,
+    function: Function<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result {
+    let is_breadth_first = kernel.version.choices.is_breadth_first;
+    if !is_breadth_first && !has_cuts(function, primitives) {
+        return Ok(());
+    }
+    control::merge_returns(function);
+    if !uses_shapes(context) {
+        return Ok(());
+    }
+    aborts::rejoin(function);
+    normalize::run(context, function)?;
+    // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
+    // the others from reaching it.
+    if !kernel.may_wait {
+        let flow = group_shapes(function, primitives).flow;
+        let is_complete = |position: usize| flow.arrivals[position].is_complete();
+        let own = Vec::from_iter(cuts::of_group(&flow.order, primitives).into_iter().map(|cut| cut.at));
+        if own.iter().all(|cut| is_complete(flow.order.position(cut.block()))) {
+            needless::remove(kernel, own.into_iter(), primitives);
+        }
+        let meets = !is_breadth_first || arrange::breadth_first(kernel, &flow, primitives);
+        cuts::add_barriers(&flow.order, primitives, |position| meets && is_complete(position));
+    }
+    Ok(())
+}
+
+fn split_kernel<'ir>(
+    context: &Context<'ir>,
+    kernel: &mut Kernel<'ir>,
+    function: Function<'ir>,
+    primitives: &Primitives<'ir>,
+) -> Result<Split<'ir, Function<'ir>>> {
+    if !has_cuts(function, primitives) {
+        return Ok(Split::whole(function));
+    }
+    let (mut storage, is_cut) =
+        (Storage::of_group(), |call| primitives.collective(call, Scope::Group).is_some());
+    lasting::adopt(function, is_cut, &mut storage, context.options.vectorizes())?;
+    let split = split_at_barriers(context, function, &mut storage, primitives)?;
+    kernel.group_bytes_per_item = storage.bytes_per_item;
+    log::debug!("{} has {} regions", String::from_utf8_lossy(&kernel.name), split.regions.len());
+    Ok(split)
 }
 
 /// Erases each kernel that is a twin of an earlier one. Gives those that are left, with the names of each.

@@ -115,7 +115,7 @@ impl<'ir> Splitter<'_, 'ir> {
             });
         }
         function.erase_function();
-        Ok(Split { regions, progress: Some(progress), kept_bytes, choice: None })
+        Ok(Split { regions, progress: Some(progress), kept_bytes })
     }
 
     /// Spills the operands of a collective before its cut, and reserves a place for its result. The caller of

@@ -5,19 +5,21 @@ use ncpu_abi::ArgumentKind;
 
 use super::{bind, checked, cuts, spaces};
 use crate::analysis::synchronization::Synchronization;
-use crate::analysis::{allocas, atomics, call_graph};
+use crate::analysis::{allocas, arguments, atomics, call_graph};
 use crate::emit::yielding;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
-use crate::model::kernel::{Export, Kernel, Parameter, Requirements, Traversal};
+use crate::model::kernel::{self, Export, Kernel, Parameter, Requirements, Traversal};
 use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
+use crate::model::version::Version;
 
 /// Returns the kernel's description and its work-item function. Erases `original`.
 pub fn take_apart<'ir>(
     context: &Context<'ir>,
     original: Function<'ir>,
     exports: Vec<Export>,
+    may_compile_again: bool,
     primitives: &Primitives<'ir>,
 ) -> Result<(Kernel<'ir>, Function<'ir>)> {
     original.remove_unreachable_blocks();
@@ -46,12 +48,18 @@ pub fn take_apart<'ir>(
         requirements: Requirements::of(original, &context.target)?,
         traversal: traversal(original, &parameters, may_wait, primitives),
         parameters,
-        has_columns: original.instructions().any(|call| {
-            matches!(primitives.id(call), Some(Id::GlobalId(0) | Id::LocalId(0) | Id::LocalLinearId))
+        observes_group: false,
+        reads_axis: [0, 1, 2].map(|axis| {
+            let ids = [
+                Id::GlobalId(axis),
+                Id::LocalId(axis),
+                if axis == 0 { Id::LocalLinearId } else { Id::LocalId(axis) },
+            ];
+            original.instructions().any(|call| primitives.id(call).is_some_and(|id| ids.contains(&id)))
         }),
-        has_rows: original
-            .instructions()
-            .any(|call| matches!(primitives.id(call), Some(Id::GlobalId(1) | Id::LocalId(1)))),
+        global_size: kernel::global_size(&context.options.facts),
+        version: Version::default(),
+        probes: (may_compile_again && !may_wait).then(|| arguments::probes(original, primitives)),
         reads_variables: original.instructions().any(|call| primitives.id(call) == Some(Id::Variables)),
         may_stream: !original.instructions().any(|instruction| {
             instruction.is_atomic_or_volatile() || primitives.is_foreign_effect(instruction)
@@ -91,8 +99,9 @@ pub fn take_apart<'ir>(
         kernel.deferred_sums = atomics::deferrable_sums(function);
     }
     if kernel.traversal == Traversal::SubGroups {
-        bind::derive_ids_from_linear(function, kernel.requirements.local_size);
+        bind::derive_ids_from_linear(function, &kernel);
     }
+    kernel.observes_group = kernel.traversal != Traversal::Rows;
     Ok((kernel, function))
 }
 

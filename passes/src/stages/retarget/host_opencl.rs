@@ -2,14 +2,10 @@
 //! spaces.
 //!
 //! If left as ordinary globals, a kernel's `local` variables would be shared by all running groups. They can
-//! be recognized because Clang gives them, and no other variable, an undefined initializer. A `local`
-//! parameter is recognized from the kernel's metadata.
+//! be recognized because Clang gives them, and no other variable, an undefined initializer.
 
-use crate::llvm::{Function, Module, Value};
-use crate::model::address_space::{self, LOCAL_SPACE, PRIVATE_SPACE};
-
-/// The metadata in which Clang lists the address space of each kernel parameter, whatever the target.
-const PARAMETER_SPACES: &str = "kernel_arg_addr_space";
+use crate::llvm::{Module, Value};
+use crate::model::address_space::{LOCAL_SPACE, PARAMETER_SPACES, PRIVATE_SPACE};
 
 pub fn restore_local_globals(module: Module) {
     let is_local = |global: &Value| {
@@ -33,17 +29,6 @@ pub fn restore_local_globals(module: Module) {
         old.replace_uses_with(new.const_pointer_cast(old.ty()));
         old.erase_global();
     }
-}
-
-pub fn is_local_parameter(kernel: Function, index: usize) -> bool {
-    let parameter = kernel.parameter(index);
-    let is_listed = || {
-        let spaces = kernel
-            .metadata_integers(PARAMETER_SPACES)
-            .filter(|spaces| spaces.len() == kernel.parameter_count());
-        spaces.is_some_and(|spaces| spaces[index] == LOCAL_SPACE.into())
-    };
-    address_space::is_local(parameter) || (parameter.ty().address_space() == PRIVATE_SPACE && is_listed())
 }
 
 /// Whether a kernel's parameter lacks the address space that it has in the source. Clang has then used the C

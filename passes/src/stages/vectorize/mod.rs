@@ -7,7 +7,7 @@
 //! along y is computed once for all rows, and a value with a constant stride along x is computed once per
 //! row, as a scalar. So a tile shares loads and overlaps dependency chains, as register tiling by hand does.
 //!
-//! Each region is emitted in several versions, called [`Form`](crate::model::body::Form)s. The first has the
+//! Each region is emitted in several [`Form`](crate::model::body::Form)s. The first has the
 //! fastest tile and may speculate, for example that a bounds check has the same result for all work-items; a
 //! separate test function says at run time whether it may be used for a given tile. The last is a single
 //! masked vector, and accepts any work-items. A budget for each kernel limits the forms.
@@ -15,8 +15,7 @@
 //! This is legal because work-items are independent between barriers, and each one's own operations keep
 //! their order. Nothing here reorders floating-point arithmetic.
 //!
-//! Lanes lie along x. For narrow groups a region may have forms whose lanes lie along y or span its rows, and scalar
-//! code for a row of very few work-items. A kernel's own loops are never vectorized.
+//! Lanes always lie along x. A [version](crate::model::version) with other lanes has had its ids rewritten to make that so.
 //!
 //! `expose` prepares a copy of the scalar code, `plan` makes every decision, and `widen` emits what was decided.
 
@@ -24,53 +23,140 @@ mod expose;
 mod plan;
 mod widen;
 
+use ncpu_protocol::Lanes;
+
 use self::plan::budget::{self, Menu, Offer};
-use self::plan::tiles::{Choices, Planner};
-use self::plan::{obstacles, print, remarks};
+use self::plan::family::{self, Outline};
+use self::plan::obstacles::Obstacle;
+use self::plan::tiles::{Offers, Planner};
+use self::plan::{print, remarks};
 use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
 use crate::emit::atomics::mark_unshared;
-use crate::emit::remarks::stays_scalar;
+use crate::emit::remarks::{are_wanted, stays_scalar};
 use crate::emit::storage::Storage;
 use crate::emit::{busy, work_item_function};
-use crate::llvm::Function;
-use crate::model::body::{Body, Code, Draft, ForFew, Kernels};
+use crate::llvm::{Function, Value};
+use crate::model::body::{Body, Code, Draft, Kernels};
 use crate::model::context::Context;
 use crate::model::error::Result;
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::Primitives;
 use crate::model::region::{Region, Split};
+use crate::model::version::{Estimate, Role};
+
+/// A load cannot take its value from a masked store that is still on its way, and a narrow group soon comes to such a
+/// load after a barrier. This is the factor by which that slows masked code.
+const STALLS: f64 = 1.5;
 
 pub fn run<'ir>(
     context: &Context<'ir>,
     kernels: Kernels<'ir, Function<'ir>>,
 ) -> Result<Kernels<'ir, Draft<'ir>>> {
     let primitives = Primitives::of(context.module);
-    let vectorize_kernel = |(kernel, split): (Kernel<'ir>, Split<'ir, Function<'ir>>)| {
-        let planned = split.try_map(|function| plan(context, &kernel, function, &primitives))?;
-        // A launch runs only one of a kernel's versions, so each has a budget of its own.
-        let menus = menus(&planned);
-        let sharing = if planned.choice.is_some() { 1 } else { menus.len() };
-        let has_barriers = planned.progress.is_some();
-        let mut chosen = menus.chunks(sharing).flat_map(budget::choose);
-        let drafts = planned.try_map(|region| {
-            Ok(emit(context, &kernel, region, chosen.next().expect("each region has a menu"), has_barriers))
-        })?;
-        Ok((kernel, drafts))
-    };
-    kernels.into_iter().map(vectorize_kernel).collect()
+    let (mut drafts, mut kernels) = (Vec::new(), kernels.into_iter().peekable());
+    while let Some(main) = kernels.next() {
+        let others = std::iter::from_fn(|| kernels.next_if(|(kernel, _)| kernel.version.role != Role::Main));
+        let plan = |(kernel, split)| plan_version(context, kernel, split, &primitives);
+        let family = [main].into_iter().chain(others).map(plan).collect::<Result<Vec<_>>>()?;
+        for (kernel, split) in select(context, family) {
+            let split = split.try_map(|region| Ok(emit(context, &kernel, region)))?;
+            drafts.push((kernel, split));
+        }
+    }
+    Ok(drafts)
 }
 
-/// A region that has been planned, and awaits its share of the budget.
 struct Planned<'ir> {
     /// The region as it came, for scalar code.
     original: Function<'ir>,
     /// The copy that has been prepared for vector code.
     function: Function<'ir>,
-    /// `None` if there is an obstacle.
-    choices: Option<Choices<'ir>>,
+    /// Or else the instruction that keeps it scalar, and why.
+    offers: std::result::Result<Offers<'ir>, (Option<Value<'ir>>, &'static str)>,
+    /// The offer that the budget has allowed.
+    chosen: usize,
+    /// Its expected time, for all the times that it runs.
+    time: f64,
+    size: f64,
     tile_bytes_per_item: u64,
     cycles_per_cost: Option<f64>,
+}
+
+fn plan_version<'ir>(
+    context: &Context<'ir>,
+    mut kernel: Kernel<'ir>,
+    split: Split<'ir, Function<'ir>>,
+    primitives: &Primitives<'ir>,
+) -> Result<(Kernel<'ir>, Split<'ir, Planned<'ir>>)> {
+    let mut split = split.try_map(|function| plan(context, &kernel, function, primitives))?;
+    let (menus, stalls) = (menus(&split), if split.progress.is_some() { STALLS } else { 1.0 });
+    let mut estimate = Estimate::default();
+    for ((region, menu), chosen) in split.regions.iter_mut().zip(&menus).zip(budget::choose(&menus)) {
+        let (region, offer) = (&mut region.body, menu.offers[chosen]);
+        let cost = match &mut region.offers {
+            Ok(offers) => {
+                offers.refine(chosen, &kernel, region.function);
+                offer.cost
+            }
+            Err(_) => timing::with_vectors(&Order::of(region.original), context.target.isa),
+        };
+        (region.chosen, region.time, region.size) = (chosen, menu.runs * cost, offer.size);
+        match region
+            .offers
+            .as_ref()
+            .ok()
+            .filter(|offers| offers.first_of(chosen).is_some())
+            .map(Offers::masked_cost)
+        {
+            Some((masked, lanes)) => {
+                estimate.full += region.time;
+                estimate.masked += menu.runs * masked * stalls;
+                estimate.lanes = estimate.lanes.max(lanes);
+            }
+            None => estimate.scalar += region.time,
+        }
+    }
+    kernel.version.estimate = estimate;
+    Ok((kernel, split))
+}
+
+/// Erases the versions of a family that are not worth their code.
+fn select<'ir>(context: &Context<'ir>, mut family: Kernels<'ir, Planned<'ir>>) -> Kernels<'ir, Planned<'ir>> {
+    let main = family[0].0.version.estimate;
+    for (kernel, _) in family.iter_mut().filter(|(kernel, _)| kernel.version.role == Role::Alternative) {
+        let mut estimate = kernel.version.estimate;
+        // The planner has compared scalar code with the main version's in more detail, and for full rows its word stands.
+        if estimate.lanes == 0 {
+            estimate.scalar = estimate.scalar.max(main.scalar + main.full);
+        }
+        kernel.version.estimate = estimate.times(family::DOUBT);
+    }
+    let outlines = Vec::from_iter(family.iter().map(|(kernel, split)| {
+        let regions = || split.regions.iter().map(|region| &region.body);
+        let has_loops = regions().any(|region| Order::of(region.original).has_loops());
+        Outline { kernel, size: regions().map(|region| region.size).sum(), has_loops }
+    }));
+    let stays = family::select(&outlines);
+    let first = stays.iter().position(|&stays| stays).expect("one version stays");
+    if context.options.kernel.is_some() {
+        let heaviest = family[first]
+            .1
+            .regions
+            .iter()
+            .map(|region| &region.body)
+            .max_by(|one, other| one.time.total_cmp(&other.time));
+        let plan = heaviest.and_then(|region| region.offers.as_ref().ok()?.first_of(region.chosen));
+        let suggestions =
+            family::suggest(&outlines[first], &outlines, plan, context.target.default_sub_group_size());
+        family[first].0.version.suggestions = suggestions;
+    }
+    family[first].0.version.role = Role::Main;
+    let (kept, dropped): (Vec<_>, Vec<_>) = family.into_iter().zip(stays).partition(|&(_, stays)| stays);
+    for region in dropped.into_iter().flat_map(|((_, split), _)| split.regions) {
+        [region.body.original, region.body.function].into_iter().for_each(Function::erase_function);
+    }
+    kept.into_iter().map(|(version, _)| version).collect()
 }
 
 fn plan<'ir>(
@@ -81,24 +167,30 @@ fn plan<'ir>(
 ) -> Result<Planned<'ir>> {
     function.remove_unreachable_blocks();
     let original = work_item_function::copy(function, "scalar");
-    let planner = Planner { context, kernel, function, primitives };
-    let packing = expose::run(&planner)?;
-    if let Some((at, reason)) = obstacles::find(function, primitives) {
-        stays_scalar(kernel, function, Some(at), reason);
-        return Ok(Planned {
-            original,
-            function,
-            choices: None,
-            tile_bytes_per_item: 0,
-            cycles_per_cost: None,
-        });
+    let scalar = |at, reason| Planned {
+        original,
+        function,
+        offers: Err((at, reason)),
+        chosen: 0,
+        time: 0.0,
+        size: 0.0,
+        tile_bytes_per_item: 0,
+        cycles_per_cost: None,
+    };
+    if kernel.version.choices.lanes == Some(Lanes::Loop) {
+        return Ok(scalar(None, "its work-items are to run one at a time"));
     }
+    let planner = Planner { context, kernel, function, primitives };
+    let packing = match expose::run(&planner)? {
+        Ok(packing) => packing,
+        Err(Obstacle { at, reason }) => return Ok(scalar(Some(at), reason)),
+    };
     mark_unshared(function);
     let mut storage = Storage::of_tile();
     let cycles_per_cost = timing::cycles(function, 1.0, primitives);
     allocas::of(function).into_iter().for_each(|alloca| storage.adopt(alloca, true));
-    let choices = Some(planner.plan(packing));
-    Ok(Planned { original, function, choices, tile_bytes_per_item: storage.bytes_per_item, cycles_per_cost })
+    let offers = Ok(planner.plan(packing));
+    Ok(Planned { offers, tile_bytes_per_item: storage.bytes_per_item, cycles_per_cost, ..scalar(None, "") })
 }
 
 fn menus(split: &Split<Planned>) -> Vec<Menu> {
@@ -111,8 +203,8 @@ fn menus(split: &Split<Planned>) -> Vec<Menu> {
         };
         let (straight, looping) = (count(false), count(true));
         // A region with an obstacle is often a wait, whose time says nothing of what the others can gain.
-        let only_scalar = || vec![Offer { cost: 0.0, size: (straight + looping) as f64 }];
-        let offers = region.body.choices.as_ref().map_or_else(only_scalar, Choices::offers);
+        let only_scalar = |_| vec![Offer { cost: 0.0, size: (straight + looping) as f64 }];
+        let offers = region.body.offers.as_ref().map_or_else(only_scalar, Offers::list);
         Menu {
             offers,
             runs: if repeats { timing::TRIPS } else { 1.0 },
@@ -124,67 +216,50 @@ fn menus(split: &Split<Planned>) -> Vec<Menu> {
     split.regions.iter().zip(split.repeated_regions()).map(menu).collect()
 }
 
-fn emit<'ir>(
-    context: &Context<'ir>,
-    kernel: &Kernel<'ir>,
-    region: Planned<'ir>,
-    offer: usize,
-    has_barriers: bool,
-) -> Draft<'ir> {
-    let Planned { original, function, choices, tile_bytes_per_item, cycles_per_cost } = region;
-    let stay_scalar = || {
-        context.print(|| print::region(function, &[], None));
+fn emit<'ir>(context: &Context<'ir>, kernel: &Kernel<'ir>, region: Planned<'ir>) -> Draft<'ir> {
+    let Planned { original, function, offers, chosen, tile_bytes_per_item, cycles_per_cost, .. } = region;
+    let stay_scalar = |at, reason: &str| {
+        stays_scalar(kernel, function, at, reason);
+        context.print(|| print::region(function, &[]));
         original.take_name(*function);
         function.erase_function();
         Draft::Scalar(original)
     };
-    let Some(choices) = choices else { return stay_scalar() };
-    // Only a loop makes a few work-items take long, and a kernel with barriers is meant for groups of many.
-    let least_gain = match kernel.traversal {
-        Traversal::Groups => 1,
-        Traversal::Rows => 4,
-        Traversal::SubGroups => u32::MAX,
+    let offers = match offers {
+        Ok(offers) => offers,
+        Err((at, reason)) => return stay_scalar(at, reason),
     };
-    let is_for_few = choices.few_items >= least_gain && !has_barriers && Order::of(original).has_loops();
-    let for_few = is_for_few.then_some(ForFew { function: original, most_items: choices.few_items });
-    let has_faster = choices.offers().len() > 1;
-    let hindrance =
-        function.module().remarks_enabled().then(|| remarks::hindrance(choices.masked())).flatten();
-    let forms = choices.take(offer, kernel, function);
+    let has_faster = offers.list().len() > 1;
+    let hindrance = are_wanted(kernel, function).then(|| remarks::hindrance(offers.masked())).flatten();
+    let forms = offers.take(chosen);
     let Some(best) = forms.first() else {
-        match (has_faster, hindrance) {
-            (true, _) => {
-                stays_scalar(kernel, function, None, "vector code would be too large for what it gains")
-            }
-            (false, Some((at, what))) => {
-                let reason =
-                    format!("gathers or lane-by-lane work would make vector code slower, above all {what}");
-                stays_scalar(kernel, function, Some(at), &reason);
-            }
-            (false, None) => stays_scalar(kernel, function, None, "vector code would be slower"),
-        }
-        return stay_scalar();
+        return match (has_faster, hindrance) {
+            (true, _) => stay_scalar(None, "vector code would be too large for what it gains"),
+            (false, Some((at, what))) => stay_scalar(
+                Some(at),
+                &format!("gathers or lane-by-lane work would make vector code slower, above all {what}"),
+            ),
+            (false, None) => stay_scalar(None, "vector code would be slower"),
+        };
     };
-    context.print(|| print::region(function, &forms, for_few.map(|few| few.most_items)));
+    context.print(|| print::region(function, &forms));
     remarks::vectorized(kernel, function, &best.plan);
     let streamed = function
         .instructions()
         .filter(|&store| best.plan.access(store).is_some_and(|access| access.is_streamed));
     let layout = context.module.layout();
+    let counted_axes = match kernel.traversal {
+        Traversal::Groups => 2,
+        Traversal::Linear => 1,
+        _ => 0,
+    };
     let body = Body {
-        code: Code::Vector {
-            variants: forms.iter().map(|form| widen::emit(kernel, function, &form.plan)).collect(),
-            for_few,
-        },
-        busy_counts: [0, 1]
-            .map(|axis| (kernel.traversal == Traversal::Groups).then(|| busy::counter(function, axis))?),
+        code: Code::Vector(forms.iter().map(|form| widen::emit(kernel, function, &form.plan)).collect()),
+        busy_counts: [0, 1].map(|axis| (axis < counted_axes).then(|| busy::counter(function, axis))?),
         tile_bytes_per_item,
         streamed_bytes: streamed.map(|store| layout.store_size(store.operand(0).ty())).sum(),
         cycles: cycles_per_cost.map(|cycles| cycles * best.cost),
     };
-    function.erase_function();
-    if for_few.is_none() {
-        original.erase_function();
-    }
+    [function, original].into_iter().for_each(Function::erase_function);
     Draft::Vectorized(body)
 }

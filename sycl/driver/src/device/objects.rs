@@ -34,7 +34,9 @@ pub(super) fn compile(build: &Build, modules: &[Module]) -> Result<Vec<PathBuf>>
     let progress = Progress::new(!build.runner.is_quiet());
     let split = build.jobs.map(modules, |module| {
         let keeps_ir = module.lowering.dump_ir || build.invocation.save_temps;
-        let (bitcode, plan) = (build.read_bytes(&module.code)?, Plan { keeps_ir, ..module.lowering.plan()? });
+        let (bitcode, mut plan) =
+            (build.read_bytes(&module.code)?, Plan { keeps_ir, ..module.lowering.plan()? });
+        plan.options.carrier = Some(build.compiler.build());
         build.compiler.split(bitcode, Some(module.kernels.clone()), plan, &progress).or_else(report)
     })?;
     let pieces = Vec::from_iter(split.iter().flat_map(|module| &module.pieces));

@@ -28,8 +28,8 @@ pub struct Limit<'ir> {
     pub is_signed: bool,
 }
 
-pub struct Bounder<'a, 'ir> {
-    pub test: &'a mut Test<'ir>,
+pub struct Bounder<'a, 'kernel, 'ir> {
+    pub test: &'a mut Test<'kernel, 'ir>,
     /// What holds wherever the values are used, by the expression's identity.
     pub limits: FxHashMap<usize, Limit<'ir>>,
     pub known: FxHashMap<usize, Bounds<'ir>>,
@@ -56,7 +56,7 @@ fn id_of(value: Value) -> Option<(Id, Id)> {
     (0..3).flat_map(pairs).find(|&(id, _)| Input::Id(id).of(function) == value)
 }
 
-impl<'ir> Bounder<'_, 'ir> {
+impl<'ir> Bounder<'_, '_, 'ir> {
     pub fn of(&mut self, evolution: &Evolution<'ir>) -> Bounds<'ir> {
         if let Some(&known) = self.known.get(&evolution.identity) {
             return known;

@@ -14,6 +14,7 @@
 use rustc_hash::FxHashMap;
 
 use super::test::{Test, is_known_at_launch};
+use crate::analysis::index::Index;
 use crate::analysis::order::Order;
 use crate::llvm::{Block, Builder, Function, Opcode, Predicate, Value};
 use crate::model::context::Context;
@@ -22,8 +23,8 @@ use crate::model::inputs::Input;
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::Id;
 
-/// Ids and sizes below this are the same in all types of 32 bits or more, and so are their sums.
-const SMALL: u64 = 1 << 29;
+/// The test requires that no id or size is greater, so that the sum of two fits in 32 bits with a sign.
+const SMALL: u64 = (1 << 30) - 1;
 const MARKER: &str = "ncpu.repeats";
 
 /// A comparison that in the loop's first iteration is `global id + global size < bound`.
@@ -36,11 +37,11 @@ struct LoopTest<'ir> {
 }
 
 pub fn may_apply(kernel: &Kernel, function: Function) -> bool {
-    kernel.traversal == Traversal::Rows && !loop_tests(function).is_empty()
+    kernel.traversal == Traversal::Rows && !loop_tests(kernel, function).is_empty()
 }
 
-pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Test<'ir>) -> Result<bool> {
-    let tests = loop_tests(function);
+pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Test<'_, 'ir>) -> Result<bool> {
+    let tests = loop_tests(test.kernel, function);
     tests.iter().for_each(|own| require_single_pass(own, test));
     let (order, truth) = (Order::of(function), context.module.int(1));
     let mut markers = FxHashMap::default();
@@ -63,7 +64,7 @@ pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Te
     Ok(runs_once)
 }
 
-fn loop_tests(function: Function) -> Vec<LoopTest> {
+fn loop_tests<'ir>(kernel: &Kernel, function: Function<'ir>) -> Vec<LoopTest<'ir>> {
     let order = Order::of(function);
     if !order.has_loops() {
         return Vec::new();
@@ -76,48 +77,40 @@ fn loop_tests(function: Function) -> Vec<LoopTest> {
             _ => return None,
         };
         let (sum, bound) = (comparison.operand(sum), comparison.operand(bound));
-        let sum = Some(without_resizing(sum)).filter(|sum| sum.is(Opcode::LLVMAdd))?;
-        let terms = [0, 1].map(|index| without_resizing(sum.operand(index)));
-        let (counter, step) =
-            if terms[0].is(Opcode::LLVMPHI) { (terms[0], terms[1]) } else { (terms[1], terms[0]) };
-        let dimension = (0..3).find(|&axis| step == Input::Id(Id::GlobalSize(axis)).of(function))?;
-        let header = counter.is(Opcode::LLVMPHI).then(|| counter.block())?;
+        // In the first iteration a counter that starts at an id is as small as the test requires.
+        let small = |value| Index::within(value, &|_| Some(SMALL));
+        let sum = small(sum)?;
+        let (counters, steps): (Vec<_>, Vec<_>) =
+            sum.summands()?.into_iter().partition(|term| term.is(Opcode::LLVMPHI));
+        let [counter] = counters[..] else { return None };
+        let is_size = |&axis: &usize| match kernel.global_size[axis] {
+            Some(size) if steps.is_empty() => sum.constant as u64 == size,
+            _ => sum.constant == 0 && steps == [Input::Id(Id::GlobalSize(axis)).of(function)],
+        };
+        let dimension = (0..3).find(is_size)?;
+        let header = counter.block();
         let position = Some(order.position(header)).filter(|&position| order.loop_end(position).is_some())?;
         let mut starts = counter.incoming().filter(|&(_, from)| !order.is_in_loop(from, position));
         let id = Input::Id(Id::GlobalId(dimension)).of(function);
-        (starts.all(|(start, _)| without_resizing(start) == id) && is_known_at_launch(bound))
-            .then_some(LoopTest { comparison, header, dimension, bound, is_signed })
+        let is_id = |start| small(start).is_some_and(|index| index.constant == 0 && index.base() == Some(id));
+        (starts.all(|(start, _)| is_id(start)) && is_known_at_launch(bound)).then_some(LoopTest {
+            comparison,
+            header,
+            dimension,
+            bound,
+            is_signed,
+        })
     };
     let instructions = order.blocks().flat_map(|(_, block)| block.instructions());
     instructions.filter(|instruction| instruction.is(Opcode::LLVMICmp)).filter_map(find).collect()
 }
 
-/// Strips the operations that leave a number below 2^31 as it is.
-fn without_resizing(mut value: Value) -> Value {
-    loop {
-        let has_constant = |value: Value, constant| value.operand(1).as_int() == Some(constant);
-        let inner = match value.opcode().filter(|_| value.ty().is_int() && value.ty().int_bits() >= 32) {
-            Some(Opcode::LLVMTrunc | Opcode::LLVMSExt | Opcode::LLVMZExt) => value.operand(0),
-            Some(Opcode::LLVMAnd) if has_constant(value, u32::MAX.into()) => value.operand(0),
-            Some(Opcode::LLVMAShr) if has_constant(value, 32) => match value.operand(0) {
-                shifted if shifted.is(Opcode::LLVMShl) && has_constant(shifted, 32) => shifted.operand(0),
-                _ => return value,
-            },
-            _ => return value,
-        };
-        if inner.ty().int_bits() < 32 {
-            return value;
-        }
-        value = inner;
-    }
-}
-
-fn require_single_pass<'ir>(own: &LoopTest<'ir>, test: &mut Test<'ir>) {
+fn require_single_pass<'ir>(own: &LoopTest<'ir>, test: &mut Test<'_, 'ir>) {
     let [size, offset] = [Id::GlobalSize, Id::GlobalOffset].map(|id| test.id(id(own.dimension)));
     let bound = test.recompute(own.bound);
     let builder = &test.builder;
     let is_small =
-        builder.compare(Predicate::LLVMIntULT, builder.or(size, offset), builder.module.i64(SMALL));
+        builder.compare(Predicate::LLVMIntULE, builder.or(size, offset), builder.module.i64(SMALL / 2));
     let at_most = if own.is_signed { Predicate::LLVMIntSLE } else { Predicate::LLVMIntULE };
     test.require(builder.and(is_small, builder.compare(at_most, bound, builder.resize(size, bound.ty()))));
 }

@@ -35,7 +35,7 @@ pub fn may_apply(_: &Kernel, function: Function) -> bool {
     !updaters(function).is_empty()
 }
 
-pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Test<'ir>) -> Result<bool> {
+pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Test<'_, 'ir>) -> Result<bool> {
     let weight = |function| {
         let order = Order::of(function);
         let stores = |block: Block| block.instructions().filter(|store| store.is(Opcode::LLVMStore)).count();
@@ -90,7 +90,7 @@ fn base_of(access: Value) -> Value {
 
 /// Adds to the test that each updated class of accesses overlaps no other. Returns those classes, and last the rest as
 /// one. `None`, with nothing added, if an address has no bounds.
-fn require_apart<'ir>(updater: &Updater<'ir>, test: &mut Test<'ir>) -> Option<Vec<Vec<Value<'ir>>>> {
+fn require_apart<'ir>(updater: &Updater<'ir>, test: &mut Test<'_, 'ir>) -> Option<Vec<Vec<Value<'ir>>>> {
     let guards = guards_of(updater.header);
     let accesses = Vec::from_iter(updater.accesses.values().flatten().copied());
     let values = accesses.iter().copied().map(pointer_of).chain(guards.iter().map(|&(value, _)| value));

@@ -7,27 +7,35 @@ use crate::analysis::effects::is_constant_load;
 use crate::emit::work_item_function;
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::inputs::{self, Input};
+use crate::model::kernel::Kernel;
 use crate::model::primitive::Id;
 
 /// The most instructions through which a value is followed.
 const MAX_DEPTH: u32 = 8;
 
-pub struct Test<'ir> {
+pub struct Test<'a, 'ir> {
+    pub kernel: &'a Kernel<'ir>,
     pub builder: Builder<'ir>,
     holds: Value<'ir>,
     copies: FxHashMap<Value<'ir>, Value<'ir>>,
 }
 
-impl<'ir> Test<'ir> {
-    pub fn new(version: Function<'ir>) -> Test<'ir> {
+impl<'a, 'ir> Test<'a, 'ir> {
+    pub fn new(kernel: &'a Kernel<'ir>, version: Function<'ir>) -> Self {
         let truth = version.module().int(1);
         let function = work_item_function::sibling(version, "suffices", truth);
         let copies = version.parameters().zip(function.parameters()).collect();
-        Test { builder: Builder::at_end(function.append_block("entry")), holds: truth.all_ones(), copies }
+        Test {
+            kernel,
+            builder: Builder::at_end(function.append_block("entry")),
+            holds: truth.all_ones(),
+            copies,
+        }
     }
 
     pub fn id(&self, id: Id) -> Value<'ir> {
-        Input::Id(id).of(self.builder.function())
+        let known = if let Id::GlobalSize(axis) = id { self.kernel.global_size[axis] } else { None };
+        known.map_or(Input::Id(id).of(self.builder.function()), |size| self.builder.module.i64(size))
     }
 
     /// Computes a value of the version that [`is_known_at_launch`]. The version must not have changed since the first call.

@@ -5,14 +5,15 @@
 //! walks along its own row of a matrix. A tile can then load one short vector per work-item and transpose
 //! them in registers, instead of gathering each element.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::address::{self, Linear, Uses};
+use crate::analysis::address::{self, Uses};
+use crate::analysis::index::{self, Index, Term};
 use crate::analysis::order::Node;
 use crate::analysis::shapes::{Shapes, Step};
 use crate::emit::storage;
-use crate::llvm::{Block, Builder, Opcode, Type, Value};
+use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::stages::vectorize::plan::access;
 
 /// The most elements in a bundle. It is also the unroll factor for loops that walk along a row.
@@ -41,9 +42,9 @@ fn scattered_accesses<'ir>(shapes: &Shapes<'ir>) -> FxHashSet<Value<'ir>> {
 
 /// Marks for unrolling each uniform single-block loop in which every work-item reads along its own row, so
 /// that the unrolled loads can be bundled. Returns whether it marked any.
-pub fn unroll_row_walks(shapes: &Shapes) -> bool {
+pub fn unroll_row_walks<'ir>(shapes: &Shapes<'ir>) -> bool {
     let order = &shapes.flow.order;
-    let (scattered, mut found) = (scattered_accesses(shapes), false);
+    let (scattered, mut loads) = (scattered_accesses(shapes), Vec::new());
     for (position, block) in order.blocks() {
         let is_simple_loop =
             matches!(order.nodes.get(position + 1), Some(&Node::LoopEnd { header }) if header == position);
@@ -51,35 +52,24 @@ pub fn unroll_row_walks(shapes: &Shapes) -> bool {
         // A store between the loads might change what they read.
         let may_bundle =
             body.len() <= MAX_UNROLLED && !body.iter().any(|instruction| instruction.may_write());
-        let walks_row = |&load: &Value| scattered.contains(&load) && walks_along(load, block);
-        if is_simple_loop && may_bundle && !shapes.is_divergent(block) && body.iter().any(walks_row) {
-            block.terminator().request_unrolling(MAX_BUNDLE as u32);
-            found = true;
+        let moves = |pointer: Value| pointer.is_instruction() && pointer.block() == block;
+        if is_simple_loop && may_bundle && !shapes.is_divergent(block) {
+            loads.extend(body.into_iter().filter(|load| scattered.contains(load) && moves(load.operand(0))));
         }
     }
-    found
-}
-
-/// Whether a load in the single-block loop `body` advances by one element in each iteration.
-fn walks_along(load: Value, body: Block) -> bool {
-    let layout = load.function().module().layout();
-    let step = |value: Value| {
-        if !value.is_instruction() || value.block() != body {
-            return Some(0);
-        }
-        let (next, _) =
-            value.is(Opcode::LLVMPHI).then(|| value.incoming().find(|&(_, from)| from == body))??;
-        Some(Linear::of(next, layout)).filter(|next| next.terms == [(value, 1)]).map(|next| next.constant)
+    let Some(function) = loads.first().map(|load| load.function()) else { return false };
+    let steps = index::steps_in_loops(function, &Vec::from_iter(loads.iter().map(|load| load.operand(0))));
+    let walks_row = |(load, step): (Value<'ir>, Option<i64>)| {
+        (step == Some(function.module().layout().size(load.ty()) as i64)).then(|| load.block())
     };
-    let terms = Linear::of(load.operand(0), layout).terms;
-    let steps =
-        terms.iter().try_fold(0i64, |sum, &(value, scale)| sum.checked_add(step(value)?.checked_mul(scale)?));
-    steps == Some(layout.size(load.ty()) as i64)
+    let walking = IndexSet::<_>::from_iter(loads.into_iter().zip(steps).filter_map(walks_row));
+    walking.iter().for_each(|block| block.terminator().request_unrolling(MAX_BUNDLE as u32));
+    !walking.is_empty()
 }
 
 /// Groups of accesses whose addresses differ only by a constant. The key is the variable part of the address
 /// and the accessed type. Each access is listed with its constant offset, in program order.
-type Groups<'ir> = IndexMap<(Vec<(Value<'ir>, i64)>, Type<'ir>), Vec<(i64, Value<'ir>)>>;
+type Groups<'ir> = IndexMap<(Vec<Term<'ir>>, Type<'ir>), Vec<(i64, Value<'ir>)>>;
 
 /// Forms the bundles in every block. This invalidates `shapes`.
 pub fn bundle(shapes: &Shapes) {
@@ -90,8 +80,9 @@ pub fn bundle(shapes: &Shapes) {
         for instruction in block.instructions() {
             let member = scattered.contains(&instruction).then(|| {
                 let pointer = address::accessed_pointer(instruction).expect("this is an access");
-                let address = Linear::of(pointer, block.function().module().layout());
-                ((address.terms, address::accessed_value(instruction).ty()), address.constant)
+                let address = Index::exact(pointer);
+                let offset = address.constant;
+                ((address.varying_part(), address::accessed_value(instruction).ty()), offset)
             });
             // Bundling hoists loads to the first of them and sinks stores to the last. A load may not cross a
             // side effect. A store may cross no memory access, except stores of its own group that do not

@@ -17,7 +17,7 @@ mod indices;
 mod private;
 mod words;
 
-use super::plan::obstacles;
+use super::plan::obstacles::{self, Obstacle};
 use super::plan::tiles::{Packing, Planner};
 use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
@@ -31,7 +31,8 @@ const TIDY_CHOICES: &str = "instsimplify,early-cse,simplifycfg";
 const UNROLL_AS_REQUESTED: &str =
     "loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>";
 
-pub fn run(planner: &Planner) -> Result<Packing> {
+/// It stops early for a region that must stay scalar.
+pub fn run<'ir>(planner: &Planner<'_, 'ir>) -> Result<std::result::Result<Packing, Obstacle<'ir>>> {
     let Planner { context, function, primitives, .. } = *planner;
     let packing = scalarize(planner)?;
     function.remove_unreachable_blocks();
@@ -39,8 +40,8 @@ pub fn run(planner: &Planner) -> Result<Packing> {
     indices::extend_early(function);
     context.run_llvm_on(function, "early-cse,loop-mssa(licm)")?;
     normalize::run(context, function)?;
-    if obstacles::find(function, primitives).is_some() {
-        return Ok(packing);
+    if let Some((at, reason)) = obstacles::find(function, primitives) {
+        return Ok(Err(Obstacle { at, reason }));
     }
     if choices::flatten(&planner.certain_shapes()) {
         context.run_llvm_on(function, TIDY_CHOICES)?;
@@ -60,7 +61,7 @@ pub fn run(planner: &Planner) -> Result<Packing> {
         copies::expand(&planner.plain_shapes());
     }
     words::pack(function);
-    Ok(packing)
+    Ok(Ok(packing))
 }
 
 fn scalarize(&Planner { context, function, .. }: &Planner) -> Result<Packing> {

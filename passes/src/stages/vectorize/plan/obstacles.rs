@@ -8,6 +8,12 @@ use crate::model::primitive::Primitives;
 /// The most private memory per work-item. With more, a tile's private memory would not stay in the caches.
 const MAX_PRIVATE_BYTES: u64 = 16 << 10;
 
+pub struct Obstacle<'ir> {
+    pub at: Value<'ir>,
+    /// For the remark.
+    pub reason: &'static str,
+}
+
 /// An instruction that prevents vectorization, and the reason to give in the remark.
 pub fn find<'ir>(
     function: Function<'ir>,

@@ -3,7 +3,8 @@
 //! An `xor` only permutes an aligned block of indices. So one vector of work-items accesses contiguous memory,
 //! in another order.
 
-use crate::analysis::address::{self, Offset};
+use crate::analysis::address;
+use crate::analysis::index::Parts;
 use crate::analysis::shapes::{Shapes, UNIFORM};
 use crate::llvm::{Layout, Opcode, Value};
 
@@ -53,18 +54,11 @@ impl<'ir> Partner<'ir> {
 
 /// By how much `instruction` rises for each step of `operand`.
 fn slope<'ir>(instruction: Value<'ir>, operand: Value<'ir>, layout: Layout<'ir>) -> Option<i64> {
-    use Opcode::*;
-    match instruction.opcode()? {
-        LLVMAdd | LLVMSExt | LLVMZExt | LLVMAddrSpaceCast => Some(1),
-        LLVMOr if instruction.is_disjoint() => Some(1),
-        LLVMMul => instruction.operand(1).as_int(),
-        LLVMShl => 1i64.checked_shl(u32::try_from(instruction.operand(1).as_int()?).ok()?),
-        LLVMGetElementPtr if operand == instruction.operand(0) => Some(1),
-        LLVMGetElementPtr => Offset::of(instruction, layout)
-            .scaled
-            .into_iter()
-            .find(|&(index, _)| index == operand)
-            .map(|(_, scale)| scale),
-        _ => None,
+    match Parts::of(instruction, layout)? {
+        Parts::Sum(_, terms) => {
+            terms.into_iter().find_map(|(term, scale)| (term == operand).then_some(scale))
+        }
+        Parts::Resized(..) => instruction.is_any(&[Opcode::LLVMSExt, Opcode::LLVMZExt]).then_some(1),
+        Parts::Product(..) => None,
     }
 }

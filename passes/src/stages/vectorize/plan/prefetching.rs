@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::access::{Access, CACHE_LINE};
 use super::treatment::Plan;
-use crate::analysis::address::Linear;
+use crate::analysis::index::Index;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::address_space;
 use crate::model::inputs::INPUTS;
@@ -27,8 +27,8 @@ pub fn loads<'ir>(function: Function<'ir>, plan: &Plan<'ir>) -> Vec<Value<'ir>> 
             && is_global(&pointer)
             && pointer.underlying_objects().iter().all(is_global)
             && {
-                let address = Linear::of(pointer, function.module().layout());
-                lines.insert((address.terms, address.constant / CACHE_LINE as i64))
+                let address = Index::exact(pointer);
+                lines.insert((address.constant / CACHE_LINE as i64, address.varying_part()))
             }
     };
     let all = plan.instructions().filter(|load| load.is(Opcode::LLVMLoad) && plan.form.tile.rows == 1);

@@ -9,16 +9,11 @@ use crate::analysis::shapes::Step;
 use crate::llvm::Function;
 
 /// A region with no forms stays scalar.
-pub fn region(function: Function, forms: &[Candidate], few_items: Option<u32>) -> String {
+pub fn region(function: Function, forms: &[Candidate]) -> String {
     let mut text =
         format!("region {}{}\n", function.name(), if forms.is_empty() { " stays scalar" } else { "" });
-    if let Some(count) = few_items {
-        _ = writeln!(text, "  scalar code for rows of up to {count}");
-    }
     for Candidate { plan, cost, .. } in forms {
-        let widths =
-            plan.form.group_widths.map(|(least, most)| format!(", for groups {least} to {most} wide"));
-        _ = writeln!(text, "  form {}{}, cost {cost:.1}", plan.form, widths.unwrap_or_default());
+        _ = writeln!(text, "  form {}, cost {cost:.1}", plan.form);
         for instruction in plan.instructions() {
             let shape = plan.shapes.of(instruction);
             let (x, y, treatment) = (step(shape.x), step(shape.y), treatment(plan.treatment(instruction)));

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use super::treatment::{Plan, Treatment};
 use crate::analysis::address;
-use crate::emit::remarks::{located, subject};
+use crate::emit::remarks::{are_wanted, located, subject};
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::inputs::{self, Input};
 use crate::model::kernel::Kernel;
 
 pub fn vectorized(kernel: &Kernel, function: Function, plan: &Plan) {
-    if !function.module().remarks_enabled() {
+    if !are_wanted(kernel, function) {
         return;
     }
     let tile = plan.form.tile;

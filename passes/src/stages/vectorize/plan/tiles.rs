@@ -6,9 +6,9 @@ use super::cost::Estimator;
 use super::treatment::Plan;
 use super::{prefetching, streaming};
 use crate::analysis::shapes::{Axes, Guards, Question, Shape, Shapes, Step, UNIFORM, strides};
-use crate::analysis::{address, effects, timing};
+use crate::analysis::{address, effects};
 use crate::llvm::Function;
-use crate::model::body::{Axis, Form, Tile};
+use crate::model::body::{Form, Tile};
 use crate::model::context::Context;
 use crate::model::inputs::{self, INPUTS, Input};
 use crate::model::kernel::{Kernel, Traversal};
@@ -16,6 +16,8 @@ use crate::model::primitive::{Id, Primitives, Scope};
 
 /// The limit on a region's instruction count times the number of vectors in its tile.
 const MAX_TILE_SIZE: usize = 3_000;
+/// The same for a tile that the choices name.
+const MAX_ASKED_TILE_SIZE: usize = 6_000;
 /// How much slower code is for running under a mask, where it would need none.
 const MASKED: f64 = 1.3;
 /// A region with sub-group collectives may stay scalar only if vector code would be this many times as large.
@@ -31,12 +33,6 @@ const SIZES: [(u32, u32); 13] =
 /// The most work-items in one row of a tile. Wider tiles would leave too much of a typical row to the slower
 /// forms.
 const MAX_WIDTH: u32 = 128;
-/// The width of the groups that get a narrow form.
-const NARROW: u32 = 4;
-/// The most machine instructions in the masked form of a region that gets one.
-const MAX_NARROW_SIZE: f64 = 400.0;
-/// The time per work-item to find the ids from the linear id.
-const SPANNING_IDS: f64 = 1.5;
 
 /// The time and the size of a region as it was written, as fractions of those after its vector types were taken apart.
 #[derive(Clone, Copy)]
@@ -60,24 +56,31 @@ pub struct Candidate<'ir> {
     size: f64,
 }
 
-/// The ways to emit a region, from the smallest to the fastest.
-pub struct Choices<'ir> {
+/// The ways to emit a region. The first candidate is the masked vector.
+pub struct Offers<'ir> {
     candidates: Vec<Candidate<'ir>>,
     /// Each offer, with the indices of its forms, fastest first. Scalar code has none.
     offers: Vec<(Offer, Vec<usize>)>,
-    /// The most work-items that scalar code runs in less time than one masked vector takes.
-    pub few_items: u32,
 }
 
-impl<'ir> Choices<'ir> {
-    pub fn offers(&self) -> Vec<Offer> {
+impl<'ir> Offers<'ir> {
+    pub fn list(&self) -> Vec<Offer> {
         self.offers.iter().map(|&(offer, _)| offer).collect()
     }
 
     /// The plan of the form that accepts any work-items.
     pub fn masked(&self) -> &Plan<'ir> {
-        let mut plans = self.candidates.iter().map(|candidate| &candidate.plan);
-        plans.find(|plan| plan.form.group_widths.is_none()).expect("it is the first for any group")
+        &self.candidates[0].plan
+    }
+
+    /// The time per work-item under a mask with all lanes active, and the lanes.
+    pub fn masked_cost(&self) -> (f64, u32) {
+        (self.candidates[0].cost * MASKED, self.masked().form.tile.lanes)
+    }
+
+    /// The plan of an offer's fastest form. Scalar code has none.
+    pub fn first_of(&self, offer: usize) -> Option<&Plan<'ir>> {
+        self.offers[offer].1.first().map(|&form| &self.candidates[form].plan)
     }
 
     fn add(&mut self, candidate: Candidate<'ir>) -> usize {
@@ -86,44 +89,47 @@ impl<'ir> Choices<'ir> {
     }
 
     fn offer(&mut self, cost: f64, forms: Vec<usize>) {
-        let candidates = || forms.iter().map(|&form| &self.candidates[form]);
-        let masked = candidates()
-            .map(|candidate| (candidate.plan.form, candidate.size))
-            .rfind(|(form, _)| form.group_widths.is_none());
         // The masked vector is charged half its size. Without it the region stays scalar, which loses far more
         // than going without any other form.
         let size =
-            candidates().map(|form| form.size).sum::<f64>() - masked.map_or(0.0, |(_, size)| size) / 2.0;
+            forms.iter().map(|&form| self.candidates[form].size / if form == 0 { 2.0 } else { 1.0 }).sum();
         self.offers.push((Offer { cost, size }, forms));
     }
 
-    /// The forms of an offer, fastest first. The last accepts any work-items.
-    pub fn take(self, offer: usize, kernel: &Kernel, function: Function<'ir>) -> Vec<Candidate<'ir>> {
-        let mut all: Vec<Option<Candidate>> = self.candidates.into_iter().map(Some).collect();
-        let mut forms: Vec<Candidate> =
-            self.offers[offer].1.iter().filter_map(|&form| all[form].take()).collect();
+    /// Picks the streamed stores and the prefetched loads of an offer's forms.
+    pub fn refine(&mut self, offer: usize, kernel: &Kernel, function: Function<'ir>) {
+        let (forms, choices) = (&self.offers[offer].1, kernel.version.choices);
+        let Some(&first) = forms.first() else { return };
         // The entry enables non-temporal stores according to how much the first form writes with them, so the
         // other forms use them only if the first does.
-        let streamable = |form: &Candidate<'ir>| streaming::stores(function, &form.plan);
-        if kernel.may_stream && forms.first().is_some_and(|first| !streamable(first).is_empty()) {
-            let is_whole = |form: Form| !form.is_partial && form.group_widths.is_none();
-            for form in forms.iter_mut().filter(|form| is_whole(form.plan.form)) {
-                streamable(form)
-                    .into_iter()
-                    .for_each(|store| form.plan.change_access(store, |access| access.is_streamed = true));
+        let streamable = |plan: &Plan<'ir>| streaming::stores(function, plan);
+        if kernel.may_stream
+            && !choices.avoids_streaming
+            && !streamable(&self.candidates[first].plan).is_empty()
+        {
+            for &form in forms {
+                let plan = &mut self.candidates[form].plan;
+                let stores = if plan.form.is_partial { Vec::new() } else { streamable(plan) };
+                for store in stores {
+                    plan.change_access(store, |access| access.is_streamed = true);
+                }
             }
         }
-        if let Some(Candidate { plan, .. }) = forms.first_mut() {
-            for load in prefetching::loads(function, plan) {
-                plan.change_access(load, |access| access.is_prefetched = true);
-            }
+        let plan = &mut self.candidates[first].plan;
+        for load in prefetching::loads(function, plan).into_iter().filter(|_| !choices.avoids_prefetching) {
+            plan.change_access(load, |access| access.is_prefetched = true);
         }
-        forms
+    }
+
+    /// The forms of an offer, fastest first.
+    pub fn take(self, offer: usize) -> Vec<Candidate<'ir>> {
+        let mut all: Vec<Option<Candidate>> = self.candidates.into_iter().map(Some).collect();
+        self.offers[offer].1.iter().filter_map(|&form| all[form].take()).collect()
     }
 }
 
 impl<'ir> Planner<'_, 'ir> {
-    pub fn plan(&self, packing: Packing) -> Choices<'ir> {
+    pub fn plan(&self, packing: Packing) -> Offers<'ir> {
         let lanes = self.lanes();
         let single = Tile { lanes, columns: 1, rows: 1 };
         let one_vector = |is_partial| {
@@ -132,37 +138,34 @@ impl<'ir> Planner<'_, 'ir> {
         };
         let last = one_vector(true);
         let scalar = self.scalar(&last, packing);
-        let alone = timing::of_scalar(&last.plan.shapes.flow.order) * packing.time;
-        let few_items = scalar.map_or(0, |_| (last.cost * MASKED * f64::from(lanes) / alone) as u32);
-        let mut choices =
-            Choices { candidates: Vec::new(), offers: Vec::new(), few_items: few_items.min(lanes - 1) };
-        choices.offers.extend(scalar.map(|offer| (offer, Vec::new())));
-        let limit = scalar.map_or(f64::INFINITY, |offer| offer.cost);
-        // Work-items that differ only in x would all do the same, so such a kernel is meant for groups of one column.
-        let is_for_columns =
-            self.kernel.traversal == Traversal::Groups && self.kernel.has_rows && !self.kernel.has_columns;
-        if is_for_columns {
-            let upright = self.upright();
-            let (cost, forms) = (upright.cost * MASKED, vec![choices.add(last), choices.add(upright)]);
-            choices.offer(cost, forms);
-            return choices;
-        }
         let masked_cost = last.cost * MASKED;
-        let for_narrow_groups = [self.upright_for_loops(&last), self.narrow(&last)];
-        let for_narrow_groups = for_narrow_groups.map(|candidate| Some(choices.add(candidate?)));
-        let spanning = self.spanning(&last).map(|(candidate, gain)| (choices.add(candidate), gain));
-        let last = choices.add(last);
-        if scalar.is_none() || masked_cost <= limit {
-            choices.offer(masked_cost, vec![last]);
+        let mut all = Offers {
+            candidates: Vec::new(),
+            offers: Vec::from_iter(scalar.map(|offer| (offer, Vec::new()))),
+        };
+        let (limit, last) = (scalar.map_or(f64::INFINITY, |offer| offer.cost), all.add(last));
+        let asked = self.asked_tiles(lanes);
+        // The masked vector is the only form that a row of less than a vector can use.
+        let is_short = self.kernel.sweep_size()[0].is_some_and(|items| items < lanes.into());
+        if (masked_cost <= limit && asked.is_empty()) || is_short {
+            all.offer(masked_cost, vec![last]);
         }
         let (mut best, mut plain) = (f64::INFINITY, None);
-        for tile in self.tiles(lanes) {
+        let tiles = if asked.is_empty() { self.tiles(lanes) } else { asked.clone() };
+        for tile in tiles.into_iter().filter(|_| !is_short) {
             let candidate = self.try_form(Form::whole(tile), true);
             let Some(candidate) = candidate.filter(|candidate| candidate.cost < best * WORTHWHILE) else {
                 continue;
             };
-            best = candidate.cost;
-            if best > limit {
+            let cost = candidate.cost;
+            // Of the tiles that were asked for, the first that can be planned is taken.
+            best = if asked.is_empty() { cost } else { 0.0 };
+            if cost > limit {
+                continue;
+            }
+            if self.covers_groups(tile) && candidate.plan.shapes.assumptions().next().is_none() {
+                let only = all.add(candidate);
+                all.offer(cost, vec![only]);
                 continue;
             }
             // Work-items that the tile cannot take fall to the masked vector, which is slower. Two cases
@@ -171,69 +174,49 @@ impl<'ir> Planner<'_, 'ir> {
             // wrong for the whole launch, there is an unmasked vector that assumes nothing.
             let shapes = &candidate.plan.shapes;
             let shares_loads = tile.rows > 1 && shapes.flow.order.has_loops();
-            let may_be_all = (tile != single && self.kernel.traversal == Traversal::Groups)
+            let may_be_all = (tile != single
+                && matches!(self.kernel.traversal, Traversal::Groups | Traversal::Linear))
                 || (self.kernel.traversal != Traversal::SubGroups
                     && shapes.assumptions().any(strides::is_bold_guess));
-            let mut forms = vec![choices.add(candidate)];
+            let mut forms = vec![all.add(candidate)];
             let edge = Form::partial(Tile { columns: 1, ..tile });
-            forms.extend(
-                shares_loads.then(|| self.try_form(edge, true)).flatten().map(|edge| choices.add(edge)),
-            );
-            forms.extend(may_be_all.then(|| *plain.get_or_insert_with(|| choices.add(one_vector(false)))));
+            forms.extend(shares_loads.then(|| self.try_form(edge, true)).flatten().map(|edge| all.add(edge)));
+            forms.extend(may_be_all.then(|| *plain.get_or_insert_with(|| all.add(one_vector(false)))));
             forms.push(last);
-            let with = |spanning| {
-                forms.iter().copied().chain(spanning).chain(for_narrow_groups.into_iter().flatten()).collect()
-            };
-            choices.offer(best, with(None));
-            if let Some((spanning, gain)) = spanning {
-                choices.offer(best / gain, with(Some(spanning)));
-            }
+            all.offer(cost, forms);
         }
-        choices
+        // The budget starts from the smallest.
+        let smallest = (0..all.offers.len())
+            .min_by(|&one, &other| all.offers[one].0.size.total_cmp(&all.offers[other].0.size));
+        all.offers.swap(0, smallest.filter(|_| scalar.is_none()).unwrap_or(0));
+        all
     }
 
-    fn upright(&self) -> Candidate<'ir> {
-        let single = Form::partial(Tile { lanes: self.lanes(), columns: 1, rows: 1 });
-        self.try_form(Form { axis: Axis::Y, group_widths: Some((1, 1)), ..single }, false)
-            .expect("a single row agrees with itself")
+    /// Whether each group is made of whole tiles of this size.
+    fn covers_groups(&self, tile: Tile) -> bool {
+        let divides =
+            |size: Option<u64>, part: u32| size.is_some_and(|size| size.is_multiple_of(part.into()));
+        let [width, height] = self.kernel.sweep_size();
+        !matches!(self.kernel.traversal, Traversal::Rows | Traversal::Strips)
+            && divides(width, tile.width())
+            && divides(height, tile.rows)
     }
 
-    /// The upright form, for a region whose loops may run in groups that are one work-item wide.
-    fn upright_for_loops(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
-        let may_be_narrow = self.kernel.traversal == Traversal::Groups
-            && self.kernel.requirements.local_size.is_none_or(|[x, y, _]| x == 1 && y > 1);
-        (may_be_narrow && self.has_rows() && masked.plan.shapes.flow.order.has_loops())
-            .then(|| self.upright())
-    }
-
-    /// One short vector with no mask, for a small region that may run in groups of its width. A load cannot take
-    /// its value from a masked store that is still on its way, and such groups reach their barriers too soon.
-    fn narrow(&self, masked: &Candidate<'ir>) -> Option<Candidate<'ir>> {
-        let may_be_narrow = self.kernel.traversal == Traversal::Groups
-            && self.kernel.requirements.local_size.map_or(self.kernel.has_rows, |[x, ..]| x == NARROW.into());
-        let is_wanted = may_be_narrow && self.lanes() > NARROW && masked.size <= MAX_NARROW_SIZE;
-        let tile = Tile { lanes: NARROW, columns: 1, rows: 1 };
-        is_wanted.then(|| {
-            self.try_form(Form { group_widths: Some((NARROW, NARROW)), ..Form::whole(tile) }, false)
-        })?
-    }
-
-    /// The form whose lanes span the rows of a narrow group, and the factor by which it is expected to speed the region up.
-    /// Its ids have no strides, so it suits a region that computes much and accesses little.
-    fn spanning(&self, masked: &Candidate<'ir>) -> Option<(Candidate<'ir>, f64)> {
-        let (lanes, local_size) = (self.lanes(), self.kernel.requirements.local_size);
-        let may_be_narrow = self.kernel.traversal == Traversal::Groups
-            && local_size.is_none_or(|[x, y, _]| x < lanes.into() && y > 1);
-        let form = Form { axis: Axis::All, ..masked.plan.form };
-        let mut candidate = (may_be_narrow && self.has_rows()).then(|| self.try_form(form, false))??;
-        // A group of width w fills w lanes of the masked form.
-        let break_even = masked.cost * f64::from(lanes) / (candidate.cost + SPANNING_IDS);
-        let widest = ((break_even / MASKED) as u32).min(lanes - 1);
-        let width = local_size.map_or(f64::from(lanes / 2), |[x, ..]| x as f64);
-        let gain =
-            if local_size.is_some() { break_even / width } else { (break_even / width).min(2.0).sqrt() };
-        candidate.plan.form.group_widths = Some((1, widest));
-        (width <= widest.into()).then_some((candidate, gain))
+    /// The tile of the version's choices as far as it fits, and then the same with one row. Empty if that is left open.
+    fn asked_tiles(&self, lanes: u32) -> Vec<Tile> {
+        let Some([columns, rows]) =
+            self.kernel.version.choices.tile.filter(|_| self.kernel.traversal != Traversal::SubGroups)
+        else {
+            return Vec::new();
+        };
+        let [width, height] = self
+            .kernel
+            .sweep_size()
+            .map(|size| size.map_or(u32::MAX, |size| size.min(u32::MAX.into()) as u32));
+        let most_parts = (MAX_ASKED_TILE_SIZE / self.function.instructions().len()).max(1) as u32;
+        let columns = columns.min(width / lanes).clamp(1, most_parts);
+        let rows = if self.has_rows() { rows.min(height).min(most_parts / columns) } else { 1 };
+        vec![Tile { lanes, columns, rows }, Tile { lanes, columns, rows: 1 }]
     }
 
     fn has_rows(&self) -> bool {
@@ -249,7 +232,8 @@ impl<'ir> Planner<'_, 'ir> {
         // Scalar code is a poor way to run a sub-group, and its estimate is rough.
         let is_last_resort = masked.size > MAX_SUB_GROUP_GROWTH * offer.size;
         let is_allowed = self.kernel.traversal != Traversal::SubGroups || is_last_resort;
-        (is_allowed && self.context.options.width.is_none()).then_some(offer)
+        let choices = self.kernel.version.choices;
+        (is_allowed && choices.width.is_none() && choices.tile.is_none()).then_some(offer)
     }
 
     fn lanes(&self) -> u32 {
@@ -274,17 +258,17 @@ impl<'ir> Planner<'_, 'ir> {
         } else {
             32
         };
-        self.context.options.width.unwrap_or(self.context.target.isa.register_bits() / bits as u32)
+        self.kernel.version.choices.width.unwrap_or(self.context.target.isa.register_bits() / bits as u32)
     }
 
     fn tiles(&self, lanes: u32) -> Vec<Tile> {
-        let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.requirements.local_size) {
+        let [most_width, most_rows] = match (self.kernel.traversal, self.kernel.sweep_size()) {
             (Traversal::SubGroups, _) => [0, 1],
-            (Traversal::Rows, _) => [u64::MAX; 2],
-            (Traversal::Groups, Some([x, y, _])) => [x, y],
+            (Traversal::Rows | Traversal::Strips, sizes) => sizes.map(|size| size.unwrap_or(u64::MAX)),
+            (_, [Some(x), Some(y)]) => [x, y],
             // The group size is unknown, so choose tiles that fit the common sizes.
-            (Traversal::Groups, None) if self.kernel.has_rows => [16, 8],
-            (Traversal::Groups, None) => [64, 1],
+            (Traversal::Groups, _) if self.kernel.reads_axis[self.kernel.axes()[1]] => [16, 8],
+            _ => [64, 1],
         };
         let size = self.function.instructions().len();
         let fits = |tile: &Tile| {
@@ -318,7 +302,7 @@ impl<'ir> Planner<'_, 'ir> {
         let arguments = std::iter::repeat_n(Shape::UNIFORM, inputs::argument_count(self.function));
         Shapes::find(&Question {
             function: self.function,
-            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, form))).collect(),
+            parameters: arguments.chain(INPUTS.iter().map(|&input| input_shape(input, form.tile))).collect(),
             primitives: self.primitives,
             scope: Scope::SubGroup,
             width: form.tile.width(),
@@ -328,8 +312,8 @@ impl<'ir> Planner<'_, 'ir> {
                 // A comparison on the lane index diverges within every sub-group.
                 Traversal::SubGroups => Guards::None,
                 // A test for one work-item, such as the first, diverges in one of a group's few tiles.
-                Traversal::Groups => Guards::Bounds,
-                Traversal::Rows => Guards::All,
+                Traversal::Groups | Traversal::Linear => Guards::Bounds,
+                Traversal::Rows | Traversal::Strips => Guards::All,
             },
             // The work-items of a tile execute each load together, so they cannot see different values at one
             // address.
@@ -357,15 +341,8 @@ impl<'ir> Planner<'_, 'ir> {
     }
 }
 
-fn input_shape(input: Input, form: Form) -> Shape {
-    let tile = form.tile;
+fn input_shape(input: Input, tile: Tile) -> Shape {
     let (x, y) = match input {
-        Input::Id(Id::GlobalId(axis) | Id::LocalId(axis)) if form.axis == Axis::Y => {
-            ((axis == 1).into(), UNIFORM)
-        }
-        Input::Id(Id::GlobalId(_) | Id::LocalId(_)) if form.axis == Axis::All => {
-            return Shape { x: Step::Varying, y: UNIFORM };
-        }
         Input::Id(Id::GlobalId(0) | Id::LocalId(0) | Id::SubGroupLocalId) => (1, UNIFORM),
         Input::Id(Id::GlobalId(1) | Id::LocalId(1)) => (0, Step::Fixed(1)),
         Input::Id(Id::LocalLinearId) => (1, Step::Varying),

@@ -9,7 +9,6 @@
 //! | `instruction` | each instruction, through one of the files below |
 //! | `operations`, `routines`, `each_lane`, `atomics`, `memory`, `partner`, `transpose`, `pitch` | one kind of treatment each |
 //! | `widener`, `values`, `wide` | the vector or scalar form of a value, where it is needed |
-//! | `spanning` | the ids of lanes that span the rows of a group |
 //! | `guess` | the tests of guessed strides |
 
 mod atomics;
@@ -22,7 +21,6 @@ mod operations;
 mod partner;
 mod pitch;
 mod routines;
-mod spanning;
 mod transpose;
 mod values;
 mod wide;
@@ -35,7 +33,7 @@ use super::plan::treatment::Plan;
 use crate::emit::atomics::finish_atomics;
 use crate::emit::work_item_function;
 use crate::llvm::{Builder, Function};
-use crate::model::body::{Axis, Variant};
+use crate::model::body::Variant;
 use crate::model::kernel::Kernel;
 
 /// Adds a function that runs the region `source` for a tile.
@@ -46,11 +44,6 @@ pub fn emit<'ir>(kernel: &Kernel<'ir>, source: Function<'ir>, plan: &Plan<'ir>) 
     let mut values = Values::default();
     for (parameter, rows) in guess::parameter_rows(&builder, source, shapes, form.tile) {
         values.define(parameter, rows.into_iter().map(values::scalar).collect());
-    }
-    if form.axis == Axis::All {
-        for (id, vector) in spanning::ids(&builder, source, form.tile.lanes) {
-            values.define(id, vec![values::vectors([vector])]);
-        }
     }
     Linearizer::emit(Widener { builder, plan, shapes, values, masks: Vec::new() });
     finish_atomics(function, kernel);

@@ -1,0 +1,126 @@
+//! Simplifies the kernels again, with what the options promise of every launch. This follows the `arithmetic` stage,
+//! so that a fact changes no result.
+
+use ncpu_abi::fact::{Fact, Place, SMALL_IDS};
+
+use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, memories, unrolling};
+use crate::analysis::arguments;
+use crate::llvm::{Function, Opcode, Value};
+use crate::model::context::Context;
+use crate::model::error::{Error, ErrorKind, Result};
+use crate::model::kernel::{self, Requirements};
+use crate::model::kernel_function;
+use crate::model::primitive::{Id, Primitives};
+
+/// These settle the bounds checks that the ids' ranges decide.
+const USE_RANGES: &str = "sccp,correlated-propagation,simplifycfg";
+
+pub fn run(context: &Context) -> Result {
+    let (facts, wanted) = (&context.options.facts, &context.options.kernel);
+    let mut kernels = kernel_function::kernels(context.module);
+    kernels.retain(|kernel| wanted.as_ref().is_none_or(|name| *name == kernel.name_bytes()));
+    let primitives = Primitives::of(context.module);
+    for (declaration, primitive) in primitives.declarations() {
+        if let Some((first, end)) = primitive.id().and_then(|id| range_of(id, facts)) {
+            declaration.set_result_range(first, end);
+        }
+    }
+    for kernel in kernels {
+        facts.iter().try_for_each(|&fact| substitute(kernel, fact))?;
+        let requirements = Requirements::of(kernel, &context.target)?;
+        fold_known_sizes(kernel, requirements, &primitives);
+        for call in kernel.instructions() {
+            if let Some((only, _)) = primitives
+                .id(call)
+                .and_then(|id| range_of(id, facts))
+                .filter(|(first, end)| first + 1 == *end)
+            {
+                call.replace_and_erase(context.module.i64(only));
+            }
+        }
+        if context.options.optimizes() {
+            memories::separate(kernel, |object| allocation_of(object, facts));
+            context.run_llvm_on(kernel, &[USE_RANGES, SIMPLIFY].join(","))?;
+            unrolling::limit(
+                kernel,
+                requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
+            );
+            context.run_llvm_on(kernel, UNROLL)?;
+            alignment::lower_in_accesses(kernel);
+        }
+    }
+    Ok(())
+}
+
+/// The half-open range of an id's values, if the facts narrow it.
+fn range_of(id: Id, facts: &[Fact]) -> Option<(u64, u64)> {
+    let local = |axis: usize| {
+        facts.iter().find_map(|fact| {
+            if let Fact::LocalSize(sizes) = fact { Some(u64::from(sizes[axis])) } else { None }
+        })
+    };
+    let global = |axis: usize| kernel::global_size(facts)[axis];
+    let groups = |axis| Some(global(axis)?.div_ceil(local(axis)?));
+    let small = facts.contains(&Fact::SmallIds).then_some(SMALL_IDS);
+    let has_no_offset = facts.contains(&Fact::NoOffset);
+    let (only, below) = (|value| (value, value + 1), |end| (0, end));
+    let count = |known: Option<u64>| known.map(only).or(small.map(|most| (1, most + 1)));
+    match id {
+        Id::GlobalId(axis) => global(axis).filter(|_| has_no_offset).or(small).map(below),
+        Id::GlobalSize(axis) => count(global(axis)),
+        Id::GlobalOffset(_) => has_no_offset.then_some(1).or(small).map(below),
+        Id::GroupId(axis) => groups(axis).or(global(axis)).or(small).map(below),
+        Id::GroupCount(axis) => count(groups(axis)),
+        Id::LocalId(axis) => local(axis).map(below),
+        Id::LocalLinearId => (0..3).try_fold(1u64, |items, axis| items.checked_mul(local(axis)?)).map(below),
+        _ => None,
+    }
+}
+
+fn substitute(kernel: Function, fact: Fact) -> Result {
+    let module = kernel.module();
+    let values_at = |place: Place, within: Option<u32>| {
+        if place.argument as usize >= kernel.parameter_count() {
+            let cause = format!("{fact} names an argument that the kernel does not have. They count from 0");
+            return Err(Error::new(ErrorKind::Invalid, cause).at(*kernel));
+        }
+        let is_there = move |&value: &Value| match within {
+            None => arguments::place_of(value) == Some(place),
+            Some(within) => arguments::pointee_of(value) == Some((place, within)),
+        };
+        let loads = kernel.instructions().filter(|load| load.is(Opcode::LLVMLoad));
+        Ok(Vec::from_iter(kernel.parameters().chain(loads).filter(is_there)))
+    };
+    match fact {
+        Fact::LocalSize(sizes) => Requirements::add_local_size(kernel, sizes)?,
+        Fact::Value { place, within, bits, value } => {
+            for known in values_at(place, within)?.into_iter().filter(|known| known.ty() == module.int(bits))
+            {
+                known.replace_uses_with(known.ty().int(value as i64));
+            }
+        }
+        Fact::Alignment { place, bytes } => {
+            for pointer in values_at(place, None)?.into_iter().filter(|pointer| pointer.ty().is_pointer()) {
+                match pointer.parameter_index() {
+                    Some(index) => kernel.parameter_attributes(index).add_number("align", bytes.into()),
+                    None => pointer.set_metadata("align", Some(module.node(&[module.i64(bytes.into())]))),
+                }
+            }
+        }
+        Fact::Allocation { place, .. } => _ = values_at(place, None)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+/// A number that two objects of the host's memory share unless the facts say that they lie apart.
+fn allocation_of(object: Value, facts: &[Fact]) -> Option<u32> {
+    let own = arguments::host_place_of(object)?;
+    if facts.contains(&Fact::DistinctBuffers) {
+        return object.as_parameter().map(|_| own.argument);
+    }
+    facts.iter().find_map(|fact| match *fact {
+        Fact::Allocation { place, number } if place == own => Some(number),
+        _ => None,
+    })
+}
