@@ -37,7 +37,8 @@ fn kernel() -> Kernel<'static> {
 
 /// Gives the groups that each version has run, where a group takes so many nanoseconds in each.
 fn launch(kernel: Kernel, groups: u64, nanos: [u64; 3]) -> [u32; 3] {
-    let (runs, by_version) = (Vec::from_iter((0..groups).map(|_| AtomicU32::new(0))), [0; 3].map(AtomicU32::new));
+    let (runs, by_version) =
+        (Vec::from_iter((0..groups).map(|_| AtomicU32::new(0))), [0; 3].map(AtomicU32::new));
     let run = |call: &common::Call| {
         let version = call.launch.version.saturating_sub(1) as usize;
         for group in call.group_numbers() {

@@ -115,13 +115,19 @@ impl<'ir> Index<'ir> {
 
     /// As [`exact`](Self::exact), where the values that satisfy `is_factor` are not taken apart.
     pub fn down_to(value: Value<'ir>, is_factor: &dyn Fn(Value<'ir>) -> bool) -> Index<'ir> {
-        Walk { is_factor, crosses_widths: false, steps: MAX_STEPS }.index(value)
+        Walk { is_factor, crosses: |_| false, steps: MAX_STEPS }.index(value)
+    }
+
+    /// A polynomial of wider factors whose low bits are the value.
+    pub fn in_low_bits(value: Value<'ir>) -> Index<'ir> {
+        Walk { is_factor: &|_| false, crosses: |change| change.is(Opcode::LLVMTrunc), steps: MAX_STEPS }
+            .index(value)
     }
 
     /// The polynomial that gives the value as a true integer, provided that each factor lies between 0 and the number
     /// that `greatest` gives for it. `None` if even then a part of it may be too large for its type.
     pub fn within(value: Value<'ir>, greatest: &dyn Fn(Value<'ir>) -> Option<u64>) -> Option<Index<'ir>> {
-        let index = Walk { is_factor: &|_| false, crosses_widths: true, steps: MAX_STEPS }.index(value);
+        let index = Walk { is_factor: &|_| false, crosses: |_| true, steps: MAX_STEPS }.index(value);
         let fits =
             |index: &Index<'ir>, bits: u32| index.greatest(greatest).is_some_and(|most| most >> bits == 0);
         let holds = index.conditions.iter().all(|(part, bits)| fits(part, *bits));
@@ -187,7 +193,8 @@ impl<'ir> Index<'ir> {
 
 struct Walk<'a, 'ir> {
     is_factor: &'a dyn Fn(Value<'ir>) -> bool,
-    crosses_widths: bool,
+    /// Whether it looks through a change of width.
+    crosses: fn(Value) -> bool,
     steps: u32,
 }
 
@@ -220,7 +227,7 @@ impl<'ir> Walk<'_, 'ir> {
                 index.conditions.extend(right.conditions);
             }
             Parts::Resized(operand, bits) => {
-                index = self.crosses_widths.then(|| self.index(operand))?;
+                index = (self.crosses)(value).then(|| self.index(operand))?;
                 index.conditions.push((Index { conditions: Vec::new(), ..index.clone() }, bits));
             }
         }

@@ -12,6 +12,7 @@ mod assembly;
 mod by_value;
 mod elements;
 mod facts;
+mod global_ids;
 mod inline;
 mod large_frames;
 mod memories;
@@ -88,7 +89,11 @@ pub fn simplify(context: &Context) -> Result {
     }
     if optimizes {
         context.run_llvm(&format!("function({SIMPLIFY})"))?;
+        let primitives = Primitives::of(module);
         for (&kernel, requirements) in kernels.iter().zip(&requirements) {
+            if !context.options.checks() {
+                global_ids::recognize(kernel, requirements.local_size, &primitives);
+            }
             unrolling::limit(
                 kernel,
                 requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),

@@ -12,13 +12,14 @@ use crate::emit::subhandler;
 use crate::llvm::{Function, Linkage, Module, Value};
 use crate::model::body::{Body, Code};
 use crate::model::context::{Context, Version};
-use crate::model::kernel::{Export, Kernel, Parameter};
+use crate::model::kernel::{Export, Kernel, Parameter, Traversal};
 use crate::model::region::Split;
 use crate::stages::retarget::isolate;
 use crate::stages::variables::Tables;
 
 /// The position of [`Descriptor::name`] among the fields.
 const NAME_FIELD: u32 = 2;
+const STRIP_TILE: u32 = 256;
 
 /// What all of a module's descriptors share, and the list of its kernels.
 pub struct Descriptors<'ir> {
@@ -46,6 +47,8 @@ fn tile_of(kernel: &Kernel, split: &Split<Body>) -> [u32; 2] {
         Code::Vector(variants) => [variants[0].form.tile.width(), variants[0].form.tile.rows, 1],
         Code::Scalar(_) => [1; 3],
     };
+    // A box that is much narrower than a strip would undo its gain.
+    let own = if kernel.traversal == Traversal::Strips { [own[0].max(STRIP_TILE), 1, 1] } else { own };
     [0, 1].map(|axis| own[kernel.axes()[axis]])
 }
 

@@ -92,7 +92,9 @@ fn plan_version<'ir>(
     let mut split = split.try_map(|function| plan(context, &kernel, function, primitives))?;
     let (menus, stalls) = (menus(&split), if split.progress.is_some() { STALLS } else { 1.0 });
     let mut estimate = Estimate::default();
-    for ((region, menu), chosen) in split.regions.iter_mut().zip(&menus).zip(budget::choose(&menus)) {
+    for ((region, menu), chosen) in
+        split.regions.iter_mut().zip(&menus).zip(budget::choose(&menus, context.options.kernel.is_some()))
+    {
         let (region, offer) = (&mut region.body, menu.offers[chosen]);
         let cost = match &mut region.offers {
             Ok(offers) => {
@@ -146,7 +148,10 @@ fn select<'ir>(context: &Context<'ir>, mut family: Kernels<'ir, Planned<'ir>>) -
             .iter()
             .map(|region| &region.body)
             .max_by(|one, other| one.time.total_cmp(&other.time));
-        let plan = heaviest.and_then(|region| region.offers.as_ref().ok()?.first_of(region.chosen));
+        let plan = heaviest.and_then(|region| {
+            let offers = region.offers.as_ref().ok()?;
+            Some((offers.first_of(region.chosen)?, offers.gain_of(region.chosen)))
+        });
         let suggestions =
             family::suggest(&outlines[first], &outlines, plan, context.target.default_sub_group_size());
         family[first].0.version.suggestions = suggestions;

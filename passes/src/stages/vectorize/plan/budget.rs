@@ -12,6 +12,8 @@ use std::collections::BinaryHeap;
 const BASE: f64 = 2_000.0;
 const PER_INSTRUCTION: f64 = 2.5;
 const PER_INSTRUCTION_IN_LOOP: f64 = 3.5;
+/// A kernel that is compiled again at run time has shown that it matters, and gets this many times as much.
+const FOR_HOT_KERNEL: f64 = 3.0;
 /// An upgrade must speed the kernel up at a rate that would give this factor for the whole budget.
 const MIN_SPEEDUP: f64 = 3.0;
 /// Small code is spared that test, since wider tiles often gain more than is estimated, above all where a loop
@@ -47,10 +49,11 @@ impl Menu {
 }
 
 /// The index of the offer to take for each region.
-pub fn choose(menus: &[Menu]) -> Vec<usize> {
+pub fn choose(menus: &[Menu], is_hot: bool) -> Vec<usize> {
     let allowance =
         |menu: &Menu| PER_INSTRUCTION * menu.straight as f64 + PER_INSTRUCTION_IN_LOOP * menu.looping as f64;
-    let budget = BASE + menus.iter().map(allowance).sum::<f64>();
+    let budget =
+        (BASE + menus.iter().map(allowance).sum::<f64>()) * if is_hot { FOR_HOT_KERNEL } else { 1.0 };
     let mut left = budget - menus.iter().map(|menu| menu.offers[0].size).sum::<f64>();
     let floor = MIN_SHARE * menus.iter().map(Menu::least_time).fold(0.0, f64::max);
     let weights: Vec<f64> =

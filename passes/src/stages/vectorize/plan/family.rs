@@ -13,6 +13,9 @@ pub const DOUBT: f64 = 1.4;
 /// An alternative that is expected to be this many times as slow as the best is not suggested.
 const HOPELESS: f64 = 4.0;
 
+/// A launch of fewer work-items hardly writes more than the caches hold.
+const STREAMING_ITEMS: u64 = 1 << 21;
+
 /// The sizes in x and y of a launch's groups, or else of its range, and the most machine instructions that a version for them is worth.
 type Guess = ([u64; 2], f64);
 
@@ -77,11 +80,11 @@ pub fn select(family: &[Outline]) -> Vec<bool> {
 }
 
 /// The neighbours of a version's choices, with the likeliest gain first. `heaviest` is the plan of the region that is
-/// expected to take longest, unless that stays scalar.
+/// expected to take longest, with its gain over scalar code, unless that region stays scalar.
 pub fn suggest(
     own: &Outline,
     family: &[Outline],
-    heaviest: Option<&Plan>,
+    heaviest: Option<(&Plan, f64)>,
     register_lanes: u32,
 ) -> Vec<Choices> {
     let (kernel, base) = (own.kernel, own.kernel.version.choices);
@@ -92,7 +95,7 @@ pub fn suggest(
     let mut offer = |is_worth: bool, choices: Choices| {
         list.extend((is_worth && choices != base && !list.contains(&choices)).then_some(choices))
     };
-    let Some(plan) = heaviest.filter(|_| may_reorder) else {
+    let Some((plan, gain)) = heaviest.filter(|_| may_reorder) else {
         for lanes in [register_lanes, register_lanes / 2].into_iter().filter(|_| may_reorder) {
             offer(base.width.is_none(), Choices { width: Some(lanes), ..fresh });
         }
@@ -128,16 +131,23 @@ pub fn suggest(
     ];
     let is_new = |choices: Choices| choices.tile != Some([columns, rows]);
 
-    offer(has_gathers, Choices { lanes: Some(Lanes::Loop), ..Choices::default() });
+    offer(gain < HOPELESS / 2.0, Choices { lanes: Some(Lanes::Loop), ..Choices::default() });
     offer(
         has_gathers && height.is_some_and(|rows| rows >= 4) && base.lanes.is_none(),
         Choices { lanes: Some(Lanes::Y), ..fresh },
     );
     offer(has_gathers, Choices { avoids_gathers: true, ..base });
     near.into_iter().for_each(|(fits, choices)| offer(fits && is_new(choices), choices));
-    offer(own.has_loops, Choices { is_breadth_first: true, tile: None, ..base });
+    let walks_memory = accesses().any(|access| access.is_prefetched);
+    offer(walks_memory, Choices { is_breadth_first: true, tile: None, ..base });
     offer(lanes > 4, Choices { width: Some(lanes / 2), tile: None, ..base });
-    offer(accesses().any(|access| access.is_streamed), Choices { avoids_streaming: true, ..base });
+    let is_large =
+        kernel.global_size.iter().map(|size| size.unwrap_or(u64::MAX)).fold(1, u64::saturating_mul)
+            >= STREAMING_ITEMS;
+    offer(
+        is_large && accesses().any(|access| access.is_streamed),
+        Choices { avoids_streaming: true, ..base },
+    );
     let is_wide = kernel.traversal == Traversal::Rows
         && height.is_none_or(|rows| rows > 1)
         && width.is_none_or(|items| items >= 512);
@@ -153,7 +163,7 @@ pub fn suggest(
             Choices { lanes, ..rival.kernel.version.choices },
         );
     }
-    offer(own.has_loops, Choices { lanes: Some(Lanes::Loop), ..Choices::default() });
+    offer(gain < HOPELESS, Choices { lanes: Some(Lanes::Loop), ..Choices::default() });
     let is_deep = kernel.traversal == Traversal::Groups && depth.is_some_and(|planes| planes >= 8);
     offer(is_deep && base.lanes.is_none(), Choices { lanes: Some(Lanes::Z), ..fresh });
     offer(accesses().any(|access| access.is_prefetched), Choices { avoids_prefetching: true, ..base });

@@ -78,6 +78,12 @@ impl<'ir> Offers<'ir> {
         (self.candidates[0].cost * MASKED, self.masked().form.tile.lanes)
     }
 
+    /// How many times as fast as scalar code an offer is expected to be. Infinite if scalar code was not considered.
+    pub fn gain_of(&self, offer: usize) -> f64 {
+        let scalar = self.offers.iter().find(|(_, forms)| forms.is_empty());
+        scalar.map_or(f64::INFINITY, |(scalar, _)| scalar.cost / self.offers[offer].0.cost)
+    }
+
     /// The plan of an offer's fastest form. Scalar code has none.
     pub fn first_of(&self, offer: usize) -> Option<&Plan<'ir>> {
         self.offers[offer].1.first().map(|&form| &self.candidates[form].plan)
