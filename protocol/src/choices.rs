@@ -15,6 +15,8 @@ pub struct Choices {
     /// Whether all work-items of a group or a strip do one iteration of a loop before any does the next.
     pub is_breadth_first: bool,
     pub avoids_gathers: bool,
+    /// Whether each gather and scatter first tests if its addresses are consecutive after all.
+    pub tests_gathers: bool,
     pub avoids_streaming: bool,
     pub avoids_prefetching: bool,
 }
@@ -48,6 +50,7 @@ impl Choices {
             self.cut.map(|cut| format!("cut={cut}")),
             flag(self.is_breadth_first, "breadth-first"),
             flag(self.avoids_gathers, "no-gathers"),
+            flag(self.tests_gathers, "test-gathers"),
             flag(self.avoids_streaming, "no-streaming"),
             flag(self.avoids_prefetching, "no-prefetching"),
         ];
@@ -60,6 +63,7 @@ impl Choices {
         match (parameter, parameter.split_once('=')) {
             ("breadth-first", _) => self.is_breadth_first = true,
             ("no-gathers", _) => self.avoids_gathers = true,
+            ("test-gathers", _) => self.tests_gathers = true,
             ("no-streaming", _) => self.avoids_streaming = true,
             ("no-prefetching", _) => self.avoids_prefetching = true,
             (_, Some(("width", width))) => self.width = Some(width.parse().map_err(|_| wrong_width(width))?),

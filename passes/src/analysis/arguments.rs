@@ -1,7 +1,7 @@
 //! Finds where a kernel's values come from among its arguments, and which of those it would gain from knowing.
 
 use indexmap::IndexSet;
-use ncpu_abi::fact::Place;
+use ncpu_abi::fact::{Fact, Place};
 use ncpu_abi::tuning::{Probe, ProbeKind};
 use rustc_hash::FxHashSet;
 
@@ -49,6 +49,18 @@ pub fn host_place_of(pointer: Value) -> Option<Place> {
             .parameter_index()
             .is_some_and(|index| address_space::is_local_parameter(pointer.parameter_owner(), index));
     place_of(pointer).filter(|_| !is_local && bytes_of(pointer) == Some(8))
+}
+
+/// A number that two objects of the host's memory share unless the facts say that they lie apart.
+pub fn allocation_of(object: Value, facts: &[Fact]) -> Option<u32> {
+    let own = host_place_of(object)?;
+    if facts.contains(&Fact::DistinctBuffers) {
+        return object.as_parameter().map(|_| own.argument);
+    }
+    facts.iter().find_map(|fact| match *fact {
+        Fact::Allocation { place, number } if place == own => Some(number),
+        _ => None,
+    })
 }
 
 fn source_of(load: Value) -> Option<(Value, u32)> {

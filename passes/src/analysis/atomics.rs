@@ -3,16 +3,26 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::llvm::{AtomicOp, Block, Function, Opcode, Ordering, Type, Value};
+use super::address;
+use crate::llvm::{AtomicOp, Block, Function, Opcode, Ordering, Value};
+use crate::model::address_space;
+use crate::model::primitive::Primitives;
 
 /// The metadata that marks an atomic on memory that no other thread can access.
 pub const UNSHARED: &str = "ncpu.unshared";
+
+/// The metadata that marks an addition which may wait until the entry returns. To lose it costs only time.
+pub const DEFERRED: &str = "ncpu.deferred";
 
 pub fn is_unshared(instruction: Value) -> bool {
     instruction.is_atomic_or_volatile() && instruction.metadata(UNSHARED).is_some()
 }
 
-pub fn may_be_deferred(atomic: Value) -> bool {
+pub fn is_deferred(atomic: Value) -> bool {
+    atomic.is(Opcode::LLVMAtomicRMW) && atomic.metadata(DEFERRED).is_some()
+}
+
+fn is_unseen_addition(atomic: Value) -> bool {
     atomic.is(Opcode::LLVMAtomicRMW)
         && atomic.atomic_op() == AtomicOp::LLVMAtomicRMWBinOpAdd
         && atomic.ordering() == Ordering::LLVMAtomicOrderingMonotonic
@@ -22,32 +32,60 @@ pub fn may_be_deferred(atomic: Value) -> bool {
         && atomic.ty().int_bits() <= 64
 }
 
-/// The type of the kernel's relaxed atomic additions with unused results, if all of them may be deferred
-/// until the entry returns. The kernel must have no local memory.
-pub fn deferrable_sums(function: Function) -> Option<Type> {
-    let additions: Vec<Value> = function.instructions().filter(|&atomic| may_be_deferred(atomic)).collect();
-    let ty = additions.first()?.ty();
-    let touches_memory = |other: Value| (other.may_read() || other.may_write()) && !may_be_deferred(other);
-    let is_plain = |other: Value| {
-        !other.is_atomic_or_volatile() && (other.is(Opcode::LLVMLoad) || other.is(Opcode::LLVMStore))
+/// The kernel's relaxed atomic additions to the host's memory with unused results, if all of them may be deferred until the
+/// entry returns. They have one type. `allocation_of` numbers the objects of the host's memory that are known to lie apart.
+pub fn deferrable_sums<'ir>(
+    function: Function<'ir>,
+    has_local_memory: bool,
+    primitives: &Primitives<'ir>,
+    allocation_of: impl Fn(Value<'ir>) -> Option<u32>,
+) -> Vec<Value<'ir>> {
+    let objects = |access| address::accessed_pointer(access).map(Value::underlying_objects);
+    let is_own = |object: &Value<'ir>| object.is(Opcode::LLVMAlloca) || address_space::is_local(*object);
+    let is_shared = |&access: &Value<'ir>| {
+        (access.may_read() || access.may_write())
+            && primitives.called_by(access).is_none()
+            && !objects(access).is_some_and(|objects| objects.iter().all(is_own))
     };
-    // An addition to an alloca cannot be deferred, because the next work-item reuses that memory.
-    let has_short_lived_memory = function.instructions().any(|other| other.is(Opcode::LLVMAlloca));
-    let is_alone = function.instructions().filter(|&other| touches_memory(other)).all(is_plain);
+    let (additions, others): (Vec<_>, Vec<_>) =
+        function.instructions().filter(is_shared).partition(|&access| is_unseen_addition(access));
+    let Some(ty) = additions.first().map(|first| first.ty()) else { return additions };
+    // An addition to a group's or a work-item's memory cannot be deferred, because the next one uses that again.
+    let has_own_memory =
+        has_local_memory || function.instructions().any(|value| value.is(Opcode::LLVMAlloca));
+    let is_hosts = |object: &Value<'ir>| {
+        object.ty().address_space() == address_space::GLOBAL_SPACE || allocation_of(*object).is_some()
+    };
+    let targets = Vec::from_iter(additions.iter().flat_map(|&addition| objects(addition)).flatten());
 
-    // No memory access may follow an addition, because a work-item must see its own addition if it accesses
-    // the same address later.
-    let mut later: Vec<Block> = additions.iter().flat_map(|addition| addition.block().successors()).collect();
-    let mut seen = FxHashSet::default();
-    let mut is_last = !additions
+    // A work-item must see its own addition if it accesses the same address later, and after a barrier those of its group.
+    let allocations: Option<FxHashSet<u32>> = targets.iter().map(|&object| allocation_of(object)).collect();
+    let is_elsewhere = |object: Value<'ir>| {
+        let is_argument =
+            object.parameter_index().is_some_and(|index| function.parameter_attributes(index).has("byval"));
+        is_argument
+            || allocations.as_ref().zip(allocation_of(object)).is_some_and(|(all, own)| !all.contains(&own))
+    };
+    let may_see: FxHashSet<Value> = others
         .iter()
-        .any(|addition| std::iter::successors(addition.next(), |next| next.next()).any(touches_memory));
+        .copied()
+        .filter(|&access| !objects(access).is_some_and(|objects| objects.into_iter().all(is_elsewhere)))
+        .collect();
+    let mut later: Vec<Block> = additions.iter().flat_map(|addition| addition.block().successors()).collect();
+    let mut is_seen = additions
+        .iter()
+        .flat_map(|addition| std::iter::successors(addition.next(), |next| next.next()))
+        .any(|next| may_see.contains(&next));
+    let mut visited = FxHashSet::default();
     while let Some(block) = later.pop() {
-        if seen.insert(block) {
-            is_last &= !block.instructions().any(touches_memory);
+        if visited.insert(block) {
+            is_seen |= block.instructions().any(|access| may_see.contains(&access));
             later.extend(block.successors());
         }
     }
-    (is_alone && is_last && !has_short_lived_memory && additions.iter().all(|addition| addition.ty() == ty))
-        .then_some(ty)
+    let may_defer = !is_seen
+        && others.iter().all(|&access| address::is_plain_access(access))
+        && (!has_own_memory || targets.iter().all(is_hosts))
+        && additions.iter().all(|addition| addition.ty() == ty);
+    if may_defer { additions } else { Vec::new() }
 }

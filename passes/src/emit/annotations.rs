@@ -4,6 +4,7 @@
 //! itself and sees each barrier as a call. Only the kinds known to stay true after lowering are kept, so any
 //! kind that a later LLVM adds is dropped by default.
 
+use crate::analysis::atomics::DEFERRED;
 use crate::analysis::call_graph;
 use crate::llvm::{Function, Value};
 
@@ -14,8 +15,18 @@ use crate::llvm::{Function, Value};
 /// - `invariant.load` and `invariant.group` are false for memory that the next work-item reuses;
 /// - `llvm.access.group` declares a loop's iterations independent, but the spills that we add to it are not;
 /// - `nontemporal` would need a fence before another thread may read the value.
-const KEPT_METADATA: [&str; 9] =
-    ["range", "nonnull", "noundef", "nofpclass", "fpmath", "prof", "unpredictable", "llvm.loop", "tbaa"];
+const KEPT_METADATA: [&str; 10] = [
+    "range",
+    "nonnull",
+    "noundef",
+    "nofpclass",
+    "fpmath",
+    "prof",
+    "unpredictable",
+    "llvm.loop",
+    "tbaa",
+    DEFERRED,
+];
 
 /// The parameter attributes that hold for each region if they hold for the whole kernel. `noalias` qualifies
 /// because canonicalization has already removed it from kernels that synchronize. `initializes` and

@@ -10,6 +10,7 @@ pub mod busy;
 pub mod control;
 pub mod estimate;
 pub mod heap;
+pub mod indices;
 pub mod lanes;
 pub mod normalize;
 pub mod remarks;

@@ -8,7 +8,7 @@
 //! The table is a direct-mapped cache: when an address evicts another, the evicted total is added to memory.
 
 use super::control::LIKELY;
-use crate::analysis::atomics::may_be_deferred;
+use crate::analysis::atomics::{DEFERRED, is_deferred};
 use crate::llvm::{AtomicOp, Builder, Function, Ordering, Predicate, Type, Value};
 use crate::model::inputs::Input;
 
@@ -21,9 +21,17 @@ pub const TABLE_BYTES: u64 = ENTRIES * ENTRY_BYTES;
 /// cost more than it saves.
 pub const MIN_ITEMS: u64 = 2 * ENTRIES;
 
-/// Rewrites the deferrable additions to go through the table, or straight to memory if the table is null.
+/// Returns the additions' type, if there are any.
+pub fn mark<'ir>(additions: &[Value<'ir>]) -> Option<Type<'ir>> {
+    additions
+        .iter()
+        .for_each(|addition| addition.set_metadata(DEFERRED, Some(addition.function().module().node(&[]))));
+    additions.first().map(|addition| addition.ty())
+}
+
+/// Rewrites the marked additions to go through the table, or straight to memory if the table is null.
 pub fn defer(function: Function) {
-    for atomic in function.instructions().filter(|&atomic| may_be_deferred(atomic)) {
+    for atomic in function.instructions().filter(|&atomic| is_deferred(atomic)) {
         Builder::detour(atomic, |builder| {
             let table = Input::PendingSums.of(function);
             let pointer = builder.pointer_cast(atomic.operand(0), builder.module.pointer());

@@ -79,13 +79,13 @@ LEAN = [
 # Each applies where a kernel allows it.
 CHOICES = {
     "lanes-y": "lanes=y",
-    "lanes-z": "lanes=z;tile=1x3",
-    "linear": "lanes=linear",
+    "lanes-z": "lanes=z;tile=1x3;test-gathers",
+    "linear": "lanes=linear;test-gathers",
     "linear4": "lanes=linear;width=4;tile=3x1",
     "loop": "lanes=loop",
     "tile3x2": "tile=3x2;width=4;no-gathers",
     "tile8x1": "tile=8x1;width=8;no-streaming;no-prefetching",
-    "tile1x5": "tile=1x5;cut=40",
+    "tile1x5": "tile=1x5;cut=40;test-gathers",
     "breadth": "breadth-first",
     "breadth-y": "breadth-first;lanes=y;cut=37;width=8",
 }

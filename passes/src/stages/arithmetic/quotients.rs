@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::effects;
+use crate::analysis::order::Order;
 use crate::emit::estimate;
 use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
 use crate::llvm::{Builder, FloatPredicate, Function, Opcode, Value};
@@ -18,6 +19,7 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     let may_change = |value: &Value| {
         value.is(Opcode::LLVMFDiv) && value.fast_math() & (ALLOW_RECIPROCAL | APPROXIMATE) != 0
     };
+    function.remove_unreachable_blocks();
     let quotients = Vec::from_iter(function.instructions().filter(may_change));
     if quotients.is_empty() {
         return;
@@ -31,7 +33,12 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
             && quotient.fast_math() & root.fast_math() & APPROXIMATE != 0
             && varying.contains(&root)
     };
-    // One reciprocal then serves several divisions, or all the work-items of a vector.
+    let order = Order::of(function);
+    let is_invariant = |divisor: Value<'ir>, quotient: Value<'ir>| {
+        let around = order.loops[order.position(quotient.block())].last();
+        around.is_some_and(|&header| !divisor.is_instruction() || !order.is_in_loop(divisor.block(), header))
+    };
+    // One reciprocal then serves several divisions, all the iterations of a loop, or all the work-items of a vector.
     let is_shared = |quotient: Value<'ir>| {
         let divisor = quotient.operand(1);
         let is_beside = |user: &Value<'ir>| {
@@ -41,6 +48,7 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
             && !divisor.is_constant()
             && quotient.operand(0) != quotient.ty().float(1.0)
             && ((varying.contains(&quotient) && !varying.contains(&divisor))
+                || is_invariant(divisor, quotient)
                 || divisor.users().filter(is_beside).nth(1).is_some())
     };
     let chosen = Vec::from_iter(quotients.into_iter().filter_map(|quotient| {

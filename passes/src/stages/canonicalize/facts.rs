@@ -39,7 +39,7 @@ pub fn run(context: &Context) -> Result {
             }
         }
         if context.options.optimizes() {
-            memories::separate(kernel, |object| allocation_of(object, facts));
+            memories::separate(kernel, |object| arguments::allocation_of(object, facts));
             context.run_llvm_on(kernel, &[USE_RANGES, SIMPLIFY].join(","))?;
             unrolling::limit(
                 kernel,
@@ -111,16 +111,4 @@ fn substitute(kernel: Function, fact: Fact) -> Result {
         _ => {}
     }
     Ok(())
-}
-
-/// A number that two objects of the host's memory share unless the facts say that they lie apart.
-fn allocation_of(object: Value, facts: &[Fact]) -> Option<u32> {
-    let own = arguments::host_place_of(object)?;
-    if facts.contains(&Fact::DistinctBuffers) {
-        return object.as_parameter().map(|_| own.argument);
-    }
-    facts.iter().find_map(|fact| match *fact {
-        Fact::Allocation { place, number } if place == own => Some(number),
-        _ => None,
-    })
 }

@@ -18,6 +18,7 @@
 //! | `contested` | loads that LLVM may have speculated are kept from counting as uniform |
 //! | `needless` | barriers that order nothing are removed |
 //! | `cuts` | the cuts are chosen |
+//! | `counters` | a loop's counters keep their strides across cuts |
 //! | `lasting` | allocas whose contents outlive a cut move off the stack |
 //! | `live` | SSA values that are live across a cut are spilled or rematerialized |
 //! | `split` | each region is cloned into a function of its own |
@@ -36,6 +37,7 @@ mod arrange;
 mod bind;
 mod checked;
 mod contested;
+mod counters;
 mod cuts;
 mod lasting;
 mod live;
@@ -144,14 +146,16 @@ fn settle_cuts<'ir>(
     // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
     // the others from reaching it.
     if !kernel.may_wait {
-        let flow = group_shapes(function, primitives).flow;
+        let shapes = group_shapes(function, primitives);
+        let flow = &shapes.flow;
         let is_complete = |position: usize| flow.arrivals[position].is_complete();
         let own = Vec::from_iter(cuts::of_group(&flow.order, primitives).into_iter().map(|cut| cut.at));
         if own.iter().all(|cut| is_complete(flow.order.position(cut.block()))) {
             needless::remove(kernel, own.into_iter(), primitives);
         }
-        let meets = !is_breadth_first || arrange::breadth_first(kernel, &flow, primitives);
+        let meets = !is_breadth_first || arrange::breadth_first(kernel, flow, primitives);
         cuts::add_barriers(&flow.order, primitives, |position| meets && is_complete(position));
+        counters::part(&shapes, primitives);
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use ncpu_abi::ArgumentKind;
 use super::{bind, checked, cuts, spaces};
 use crate::analysis::synchronization::Synchronization;
 use crate::analysis::{allocas, arguments, atomics, call_graph};
-use crate::emit::yielding;
+use crate::emit::{sums, yielding};
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
@@ -70,6 +70,12 @@ pub fn take_apart<'ir>(
         checks: None,
         processor: context.options.cpu.clone().filter(|_| context.version.count > 1),
     };
+    if context.options.vectorizes() {
+        let allocation_of = |object| arguments::allocation_of(object, &context.options.facts);
+        let has_local_memory = has_local_memory(original, &kernel.parameters);
+        kernel.deferred_sums =
+            sums::mark(&atomics::deferrable_sums(original, has_local_memory, primitives, allocation_of));
+    }
     let function = bind::into_work_item_function(original, &kernel.parameters, primitives);
     if may_wait {
         yielding::add_to(function, primitives);
@@ -94,9 +100,6 @@ pub fn take_apart<'ir>(
     kernel.checks = checked::add_checker(&context.options, function, has_local_memory);
     if kernel.checks.is_none() {
         bind::place_local_globals(function, &offsets);
-    }
-    if context.options.vectorizes() && !has_local_memory {
-        kernel.deferred_sums = atomics::deferrable_sums(function);
     }
     if kernel.traversal == Traversal::SubGroups {
         bind::derive_ids_from_linear(function, &kernel);

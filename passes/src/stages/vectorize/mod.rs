@@ -137,7 +137,12 @@ fn select<'ir>(context: &Context<'ir>, mut family: Kernels<'ir, Planned<'ir>>) -
     let outlines = Vec::from_iter(family.iter().map(|(kernel, split)| {
         let regions = || split.regions.iter().map(|region| &region.body);
         let has_loops = regions().any(|region| Order::of(region.original).has_loops());
-        Outline { kernel, size: regions().map(|region| region.size).sum(), has_loops }
+        Outline {
+            kernel,
+            size: regions().map(|region| region.size).sum(),
+            has_loops,
+            has_barriers: split.progress.is_some(),
+        }
     }));
     let stays = family::select(&outlines);
     let first = stays.iter().position(|&stays| stays).expect("one version stays");

@@ -19,8 +19,9 @@ use ncpu_protocol::{Choices, Lanes};
 
 use self::test::Test;
 use super::{arrange, cuts};
+use crate::analysis::atomics;
 use crate::analysis::order::Order;
-use crate::emit::work_item_function;
+use crate::emit::{sums, work_item_function};
 use crate::llvm::Function;
 use crate::model::context::Context;
 use crate::model::error::Result;
@@ -52,7 +53,7 @@ const FACTS: [Fact; 2] = [
 /// The kernel's family. `general` may be erased.
 pub fn of<'ir>(
     context: &Context<'ir>,
-    kernel: Kernel<'ir>,
+    mut kernel: Kernel<'ir>,
     general: Function<'ir>,
     primitives: &Primitives<'ir>,
 ) -> Result<Vec<(Kernel<'ir>, Function<'ir>)>> {
@@ -74,6 +75,10 @@ pub fn of<'ir>(
         },
         None => (general, None),
     };
+    // Without its loop, a grid-stride kernel may end in its additions. The fallback's are not marked.
+    if kernel.deferred_sums.is_none() && kernel.traversal == Traversal::Rows && main != general {
+        kernel.deferred_sums = sums::mark(&atomics::deferrable_sums(main, false, primitives, |_| None));
+    }
     let version = |role, choices, test| Kernel {
         version: Version { role, choices, test, ..Version::default() },
         ..kernel.clone()

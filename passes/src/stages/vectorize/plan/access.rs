@@ -91,6 +91,8 @@ pub struct Access {
     pub is_streamed: bool,
     /// Whether a load also prefetches for the next tile.
     pub is_prefetched: bool,
+    /// Whether a gather or a scatter is a contiguous access wherever a test of its addresses allows.
+    pub is_tested: bool,
 }
 
 impl Access {
@@ -110,6 +112,7 @@ impl Access {
                 .filter(|_| !form.is_partial || access.is(Opcode::LLVMLoad)),
             is_streamed: false,
             is_prefetched: false,
+            is_tested: false,
         })
     }
 

@@ -24,6 +24,7 @@ pub struct Outline<'a, 'ir> {
     pub kernel: &'a Kernel<'ir>,
     pub size: f64,
     pub has_loops: bool,
+    pub has_barriers: bool,
 }
 
 impl Outline<'_, '_> {
@@ -36,7 +37,7 @@ impl Outline<'_, '_> {
     /// The first is the likeliest.
     fn guesses(&self) -> Vec<Guess> {
         let (kernel, any) = (self.kernel, f64::INFINITY);
-        let for_loops = if self.has_loops { any } else { 0.0 };
+        let for_loops = if self.has_loops && !self.has_barriers { any } else { 0.0 };
         let [x, y, _] = kernel.extents();
         let guesses = match kernel.traversal {
             Traversal::Rows => vec![([1024, 1024], any), ([4, 1], for_loops)],
@@ -137,6 +138,10 @@ pub fn suggest(
         Choices { lanes: Some(Lanes::Y), ..fresh },
     );
     offer(has_gathers, Choices { avoids_gathers: true, ..base });
+    offer(
+        plan.instructions().any(|access| plan.has_unknown_addresses(access)),
+        Choices { tests_gathers: true, ..base },
+    );
     near.into_iter().for_each(|(fits, choices)| offer(fits && is_new(choices), choices));
     let walks_memory = accesses().any(|access| access.is_prefetched);
     offer(walks_memory, Choices { is_breadth_first: true, tile: None, ..base });

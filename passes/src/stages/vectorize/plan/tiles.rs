@@ -102,7 +102,7 @@ impl<'ir> Offers<'ir> {
         self.offers.push((Offer { cost, size }, forms));
     }
 
-    /// Picks the streamed stores and the prefetched loads of an offer's forms.
+    /// Picks the streamed stores, the prefetched loads and the tested gathers of an offer's forms.
     pub fn refine(&mut self, offer: usize, kernel: &Kernel, function: Function<'ir>) {
         let (forms, choices) = (&self.offers[offer].1, kernel.version.choices);
         let Some(&first) = forms.first() else { return };
@@ -119,6 +119,14 @@ impl<'ir> Offers<'ir> {
                 for store in stores {
                     plan.change_access(store, |access| access.is_streamed = true);
                 }
+            }
+        }
+        for &form in forms.iter().filter(|_| choices.tests_gathers) {
+            let plan = &mut self.candidates[form].plan;
+            for access in
+                Vec::from_iter(plan.instructions().filter(|&access| plan.has_unknown_addresses(access)))
+            {
+                plan.change_access(access, |access| access.is_tested = true);
             }
         }
         let plan = &mut self.candidates[first].plan;

@@ -76,6 +76,14 @@ impl<'ir> Plan<'ir> {
         if let Treatment::Access(access) = self.treatment(instruction) { Some(*access) } else { None }
     }
 
+    /// Whether it is a gather or a scatter of numbers whose addresses have no known stride.
+    pub fn has_unknown_addresses(&self, instruction: Value<'ir>) -> bool {
+        self.access(instruction).is_some_and(Access::is_scattered)
+            && address::accessed_value(instruction).ty().is_scalar()
+            && address::accessed_pointer(instruction)
+                .is_some_and(|pointer| self.shapes.of(pointer).x == Step::Varying)
+    }
+
     pub fn change_access(&mut self, instruction: Value<'ir>, change: impl FnOnce(&mut Access)) {
         if let Some(Treatment::Access(access)) = self.treatments.get_mut(&instruction) {
             change(access);

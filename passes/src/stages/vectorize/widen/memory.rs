@@ -3,6 +3,7 @@
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
 use super::{guess, wide};
+use crate::analysis::address;
 use crate::emit::control::{ALMOST_SURE, SURE};
 use crate::emit::lanes;
 use crate::llvm::{Predicate, Type, Value};
@@ -30,17 +31,33 @@ fn for_columns<'ir>(
     widener: &Widener<'_, 'ir>,
     instruction: Value<'ir>,
     pointer: Value<'ir>,
-    pattern: Pattern,
+    Access { pattern, is_tested, .. }: Access,
     row: usize,
     emit: impl Fn(&Column<'ir>, Part) -> Option<Value<'ir>>,
 ) -> Vec<Value<'ir>> {
-    let all = |addresses: &dyn Fn(Part) -> Addresses<'ir>| {
-        let one = |column| {
-            let (addresses, alignment) = (addresses((row, column)), instruction.alignment());
-            emit(&Column { instruction, addresses, alignment, mask: widener.masks[column] }, (row, column))
+    let one = |addresses, column| {
+        let access = Column {
+            instruction,
+            addresses,
+            alignment: instruction.alignment(),
+            mask: widener.masks[column],
         };
-        widener.columns().filter_map(one).collect()
+        Vec::from_iter(emit(&access, (row, column)))
     };
+    let all = |addresses: &dyn Fn(Part) -> Addresses<'ir>| {
+        widener.columns().flat_map(|column| one(addresses((row, column)), column)).collect()
+    };
+    if is_tested {
+        let stride = widener.builder.module.layout().size(address::accessed_value(instruction).ty()) as i64;
+        let tested = |column| {
+            let pointers = widener.vector(pointer, (row, column));
+            let (first, is_run) = start_of_run(widener, pointers, widener.masks[column], stride);
+            let contiguous =
+                || one(Addresses::Strided { first, stride, pattern: Pattern::Contiguous }, column);
+            widener.builder.choose(is_run, None, contiguous, || one(Addresses::Any(pointers), column))
+        };
+        return widener.columns().flat_map(tested).collect();
+    }
     let scattered = || all(&|part| Addresses::Any(widener.vector(pointer, part)));
     let Some(stride) = widener.shapes.of(pointer).x.stride() else { return scattered() };
     let strided =
@@ -49,13 +66,29 @@ fn for_columns<'ir>(
     widener.builder.choose(widener.holds(pointer, row), odds, strided, scattered)
 }
 
+/// Where the first lane's address would be if the active lanes' were `stride` apart, and whether they are.
+fn start_of_run<'ir>(
+    widener: &Widener<'_, 'ir>,
+    pointers: Value<'ir>,
+    mask: Value<'ir>,
+    stride: i64,
+) -> (Value<'ir>, Value<'ir>) {
+    let (builder, count) = (&widener.builder, widener.lanes());
+    // An inactive lane's address may be poison.
+    let starts =
+        builder.freeze(builder.offset(pointers, lanes::steps(builder.module.int(64), count, -stride)));
+    let lane = if lanes::is_full(mask) { builder.module.i32(0) } else { lanes::first_active(builder, mask) };
+    let first = builder.freeze(builder.extract(starts, lane));
+    let differs = builder.compare(Predicate::LLVMIntNE, starts, builder.splat(first, count));
+    (first, builder.not(lanes::any(builder, builder.and(differs, mask))))
+}
+
 pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, plan: Access) -> Vec<Row<'ir>> {
     if plan.is_prefetched {
         prefetch_next_tile(widener, load);
     }
     let read_column = |column: &Column<'ir>, _| Some(read(widener, column, load.ty()));
-    let row =
-        |row| values::vectors(for_columns(widener, load, load.operand(0), plan.pattern, row, read_column));
+    let row = |row| values::vectors(for_columns(widener, load, load.operand(0), plan, row, read_column));
     widener.rows_of(load).map(row).collect()
 }
 
@@ -76,7 +109,7 @@ pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, plan: Access) {
     for row in widener.rows_of(store) {
         let values = widener.vectors(value, row);
         let write_row = |is_streamed: bool| {
-            for_columns(widener, store, pointer, plan.pattern, row, |access, (_, column)| {
+            for_columns(widener, store, pointer, plan, row, |access, (_, column)| {
                 write(widener, access, values[column], is_streamed);
                 None
             })
