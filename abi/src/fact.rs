@@ -87,7 +87,7 @@ impl Fact {
             ("no-offset", None) => return Some(Ok(Fact::NoOffset)),
             ("small-ids", None) => return Some(Ok(Fact::SmallIds)),
             ("distinct-buffers", None) => return Some(Ok(Fact::DistinctBuffers)),
-            ("local-size", Some(sizes)) => (local_size(sizes), "64, 16x16 or 8x8x4"),
+            ("local-size", Some(text)) => (sizes(text).map(Fact::LocalSize), "64, 16x16 or 8x8x4"),
             ("global-size", Some(_)) => (global_size(&words), "x:1024"),
             ("value", Some(_)) => (value(&words), "2:i32:100, 0+8:i64:-1 or 3/4:i8:7"),
             ("aligned", Some(_)) => {
@@ -108,10 +108,11 @@ fn place(text: &str) -> Option<Place> {
     Some(Place { argument: argument.parse().ok()?, offset: offset.parse().ok()? })
 }
 
-fn local_size(text: &str) -> Option<Fact> {
+/// Reads `X`, `XxY` or `XxYxZ`.
+pub fn sizes(text: &str) -> Option<[u32; 3]> {
     let sizes: Vec<u32> =
         text.split('x').map(|size| size.parse().ok().filter(|&size| size > 0)).collect::<Option<_>>()?;
-    (sizes.len() <= 3).then(|| Fact::LocalSize([0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1))))
+    (sizes.len() <= 3).then(|| [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1)))
 }
 
 fn global_size(words: &[&str]) -> Option<Fact> {

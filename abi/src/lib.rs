@@ -203,6 +203,9 @@ pub mod kernel_flag {
     pub const USES_VARIABLES: u32 = 64;
     /// The descriptor is the start of a [`DescriptorV4`](super::DescriptorV4), which has versions or may get some.
     pub const TUNABLE: u32 = 128;
+    /// The required local size need not divide the range. A box then holds groups of one size, which
+    /// [`Launch::local_size`](super::Launch::local_size) gives.
+    pub const UNEVEN_GROUPS: u32 = 256;
 }
 
 /// All that a runtime needs to know of a kernel.

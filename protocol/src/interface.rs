@@ -19,6 +19,8 @@ pub struct KernelInterface {
     pub name: Vec<u8>,
     pub required_group_size: Option<[u64; 3]>,
     pub hinted_group_size: Option<[u64; 3]>,
+    /// Whether its source allows a local size that does not divide the range.
+    pub allows_uneven_groups: bool,
     pub required_sub_group_size: Option<u64>,
     /// The argument of `vec_type_hint`, or empty.
     pub hinted_type: String,

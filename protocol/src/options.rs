@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use ncpu_abi::fact::Fact;
+use ncpu_abi::fact::{self, Fact};
 
 use crate::check::Check;
 use crate::choices::Choices;
@@ -27,6 +27,8 @@ pub struct Options {
     pub defer_refusals: bool,
     /// What the caller promises of every launch of the module's kernels.
     pub facts: Vec<Fact>,
+    /// The local size of launches whose last groups may be smaller.
+    pub uneven_groups: Option<[u32; 3]>,
     /// The only kernel that is wanted. Its descriptor then suggests other choices. No parameter sets this.
     pub kernel: Option<Vec<u8>>,
     /// With this name for the compiler's build, descriptors lead to the module's bitcode. No parameter sets this.
@@ -46,6 +48,7 @@ impl Default for Options {
             flush_subnormals: false,
             defer_refusals: false,
             facts: Vec::new(),
+            uneven_groups: None,
             kernel: None,
             carrier: None,
         }
@@ -83,6 +86,7 @@ impl fmt::Display for Options {
             self.check.map(|check| check.parameter().to_owned()),
             flag(self.sanitize_address, "sanitize-address"),
             flag(self.flush_subnormals, "flush-subnormals"),
+            self.uneven_groups.map(|[x, y, z]| format!("uneven-groups={x}x{y}x{z}")),
         ];
         let facts = self.facts.iter().map(Fact::to_string);
         let all = parameters.into_iter().flatten().chain(self.choices.parameters()).chain(facts);
@@ -122,6 +126,10 @@ impl Options {
                 (_, Some(("cpus", cpus))) if !cpus.split('+').any(str::is_empty) && !cpus.contains('\0') => {
                     options.cpus = cpus.split('+').map(str::to_owned).collect()
                 }
+                (_, Some(("uneven-groups", sizes))) => {
+                    let wrong = || format!("uneven-groups must be like 64 or 16x16, not '{sizes}'");
+                    options.uneven_groups = Some(fact::sizes(sizes).ok_or_else(wrong)?);
+                }
                 _ if options.choices.take(parameter)? => {}
                 _ => {
                     let unknown = || {
@@ -149,6 +157,9 @@ impl Options {
         self.choices.validate()?;
         if self.cpu.is_some() && !self.cpus.is_empty() {
             return Err("give either cpu= or cpus=, not both".into());
+        }
+        if self.uneven_groups.is_some() && self.facts.iter().any(|fact| matches!(fact, Fact::LocalSize(_))) {
+            return Err("give either local-size= or uneven-groups=, not both".into());
         }
         // AddressSanitizer moves private variables to memory that the race detector would take for shared.
         if self.checks_races() && self.sanitize_address {

@@ -7,7 +7,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use crate::abi::kernel_flag::{FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP, ONE_THREAD, TUNABLE};
+use crate::abi::kernel_flag::{
+    FLUSHES_DENORMALS, MAY_WAIT, OBSERVES_GROUP, ONE_THREAD, TUNABLE, UNEVEN_GROUPS,
+};
 use crate::abi::{self, ArgumentKind, GroupRange, SCRATCH_ALIGN};
 use crate::argument::{self, Argument};
 use crate::errno::KeptErrno;
@@ -387,6 +389,14 @@ impl<'launch> Launch<'launch> {
         let _mode = FloatMode::enter(self.kernel.has_flag(FLUSHES_DENORMALS));
         // SAFETY: the arguments match the descriptor, the box lies in the range, `free` is the kernel's
         // part of the scratch memory, and the caller of `launch` answers for the rest.
-        body(&|groups| unsafe { entry(slots, &launch, groups, free) });
+        let run = |launch: &abi::Launch, groups: &GroupRange| unsafe { entry(slots, launch, groups, free) };
+        if self.kernel.has_flag(UNEVEN_GROUPS) && self.kernel.has_flag(OBSERVES_GROUP) {
+            return body(&|all| {
+                self.groups.for_each_size(all, |groups, local_size| {
+                    run(&abi::Launch { local_size, ..launch }, groups)
+                })
+            });
+        }
+        body(&|groups| run(&launch, groups));
     }
 }

@@ -1,8 +1,8 @@
 //! The range that a caller asks for, and its division into work-groups.
 
 use crate::Kernel;
-use crate::abi::MAX_GROUP_SIZE;
-use crate::abi::kernel_flag::{MAY_WAIT, OBSERVES_GROUP, ONE_GROUP};
+use crate::abi::kernel_flag::{MAY_WAIT, OBSERVES_GROUP, ONE_GROUP, UNEVEN_GROUPS};
+use crate::abi::{GroupRange, MAX_GROUP_SIZE};
 use crate::error::{Result, error};
 
 /// The most work-items in a group whose size the runtime chooses.
@@ -89,7 +89,7 @@ impl Groups {
             None if observes_group => choose_local_size(global_size, kernel.has_flag(MAY_WAIT)),
             None => return Ok(Some(groups)),
         };
-        let count = groups.divide(local_size, required)?;
+        let count = groups.divide(local_size, required, kernel.has_flag(UNEVEN_GROUPS))?;
         if kernel.has_flag(ONE_GROUP) && count != [1; 3] {
             let count = Shown(count, dimensions);
             return Err(error!(
@@ -103,9 +103,34 @@ impl Groups {
         Ok(Some(groups))
     }
 
+    /// Visits in order the parts of a box whose groups have one size, each with that size. The last group along an axis may be short.
+    pub fn for_each_size(&self, all: &GroupRange, mut visit: impl FnMut(&GroupRange, [u64; 3])) {
+        let size = |axis: usize, group: u64| {
+            self.local_size[axis].min(self.global_size[axis] - group * self.local_size[axis])
+        };
+        let full_end = all.end[0].min(self.global_size[0] / self.local_size[0]);
+        for z in all.first[2]..all.end[2] {
+            for y in all.first[1]..all.end[1] {
+                for (first, end) in [(all.first[0], full_end), (full_end.max(all.first[0]), all.end[0])] {
+                    if first < end {
+                        visit(
+                            &GroupRange { first: [first, y, z], end: [end, y + 1, z + 1] },
+                            [size(0, first), size(1, y), size(2, z)],
+                        );
+                    }
+                }
+            }
+        }
+    }
+
     /// The number of groups of this size in each dimension, if the size is valid.
     #[inline(always)]
-    fn divide(&self, local_size: [u64; 3], required: Option<[u64; 3]>) -> Result<[u64; 3]> {
+    fn divide(
+        &self,
+        local_size: [u64; 3],
+        required: Option<[u64; 3]>,
+        may_be_uneven: bool,
+    ) -> Result<[u64; 3]> {
         let local = || Shown(local_size, self.dimensions);
         if let Some(required) = required.filter(|&required| required != local_size) {
             let (local, required) = (local(), Shown(required, self.dimensions));
@@ -123,14 +148,14 @@ impl Groups {
             if size == 1 {
                 continue;
             }
-            if size == 0 || *count % size != 0 {
+            if size == 0 || (*count % size != 0 && !may_be_uneven) {
                 let (local, global) = (local(), Shown(self.global_size, self.dimensions));
                 return Err(error!(
                     LocalSize,
                     "the local size {local} does not divide the global size {global}"
                 ));
             }
-            *count /= size;
+            *count = count.div_ceil(size);
         }
         Ok(count)
     }

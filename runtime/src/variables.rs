@@ -15,7 +15,7 @@ use crate::error::{Result, error};
 use crate::fork::{Lazy, Lock};
 use crate::kernel::{Kernel, array};
 use crate::memory::Block;
-use crate::program::Program;
+use crate::program::{HeldKernel, Program};
 use crate::queue::pending;
 use crate::transfer::Span;
 
@@ -57,6 +57,8 @@ struct Binding {
     /// In the order of `_addresses`, each with its variable's name.
     places: Vec<(Box<CStr>, Arc<Place>)>,
     program: Arc<Program>,
+    /// The kernel of another program that has the homes.
+    _host: Option<HeldKernel>,
 }
 
 // SAFETY: nothing is written through a descriptor or its table, and the rest is `Send` and `Sync`.
@@ -175,7 +177,17 @@ fn second_instance(kernel: Kernel, variable: &Variable) -> crate::Error {
 
 impl BoundKernel {
     fn new(program: &Arc<Program>, kernel: Kernel, places: Vec<(Box<CStr>, Arc<Place>)>) -> Self {
-        let addresses = Box::from_iter(places.iter().map(|(_, place)| place.span.address().cast()));
+        let addresses = places.iter().map(|(_, place)| place.span.address().cast()).collect();
+        Self::with_table(program, kernel, places, addresses, None)
+    }
+
+    fn with_table(
+        program: &Arc<Program>,
+        kernel: Kernel,
+        places: Vec<(Box<CStr>, Arc<Place>)>,
+        addresses: Box<[*mut u8]>,
+        host: Option<HeldKernel>,
+    ) -> Self {
         let earlier = DescriptorV3 {
             earlier: DescriptorV2 { common: *kernel.descriptor(), better: ptr::null() },
             variables: kernel.variables().as_ptr(),
@@ -186,7 +198,13 @@ impl BoundKernel {
             (ptr::null(), ptr::null(), ptr::null(), ptr::null(), ptr::null());
         let plain = DescriptorV4 { earlier, versions, suggestions, probes, probe_count: 0, source, slot };
         let descriptor = DescriptorV4 { earlier, ..*kernel.fourth_part().unwrap_or(&plain) };
-        Self(Arc::new(Binding { descriptor, _addresses: addresses, places, program: Arc::clone(program) }))
+        Self(Arc::new(Binding {
+            descriptor,
+            _addresses: addresses,
+            places,
+            program: Arc::clone(program),
+            _host: host,
+        }))
     }
 
     /// Binds a kernel that was compiled apart from this one, from the same module, to the same instance.
@@ -204,6 +222,23 @@ impl BoundKernel {
         };
         let variables = variables_of(kernel, &mut HOMES.lock());
         Ok(Self::new(program, kernel, variables.iter().map(share).collect::<Result<_>>()?))
+    }
+
+    /// Has a kernel that was compiled again from the same source use the default instance of `first`'s variables.
+    pub fn beside(held: &HeldKernel, program: &Arc<Program>, name: &CStr) -> Result<Self> {
+        let (first, kernel) = (held.kernel(), program.find(name)?);
+        if kernel.uses_variables()
+            && (kernel.variable_shapes().is_empty() || kernel.variable_shapes() != first.variable_shapes())
+        {
+            return Err(error!(KernelFormat, "kernel {} cannot share its variables", kernel.readable_name()));
+        }
+        Ok(Self::with_table(
+            program,
+            kernel,
+            Vec::new(),
+            first.variables().iter().map(|variable| variable.home).collect(),
+            Some(held.clone()),
+        ))
     }
 
     #[inline]

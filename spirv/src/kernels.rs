@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::binary::{self, Id, Instruction};
 use crate::instructions::number_name;
-use crate::ir::{Float, Function, Metadata};
+use crate::ir::{Float, Function, Metadata, Place};
 use crate::outline::EntryPoint;
 use crate::reader::Reader;
 
@@ -47,6 +47,9 @@ impl Reader<'_> {
         for entry in &self.outline.entry_points {
             let kernel = self.kernel(entry)?;
             self.describe_parameters(kernel, entry, &spellings)?;
+            if self.outline.has_even_groups {
+                kernel.add_attribute(Place::Whole, self.ir.text_attribute("uniform-work-group-size", "true"));
+            }
             for mode in self.outline.modes.get(&entry.function).into_iter().flatten() {
                 self.budget.spend(1)?;
                 self.describe_mode(kernel, mode).map_err(|cause| mode.blame(cause))?;

@@ -1,6 +1,8 @@
 //! Sorts a module's instructions by what they describe, so that the rest of the reader can look them up.
 
-use rspirv::spirv::{AddressingModel, Decoration, ExecutionModel, LinkageType, MemoryModel, Op};
+use rspirv::spirv::{
+    AddressingModel, Decoration, ExecutionModel, LinkageType, MemoryModel, Op, SourceLanguage,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::binary::{self, Id, Instruction};
@@ -52,6 +54,8 @@ pub struct Outline<'a> {
     pub globals: Vec<&'a Instruction>,
     pub functions: Vec<Function<'a>>,
     function_positions: FxHashMap<Id, usize>,
+    /// Whether its source is in a language whose work-groups divide the range: SYCL, or OpenCL C before 2.0.
+    pub has_even_groups: bool,
     has_memory_model: bool,
 }
 
@@ -76,6 +80,11 @@ impl<'a> Outline<'a> {
             added.map_err(|cause| first.blame(cause))?;
         }
         require(outline.has_memory_model, "it has no OpMemoryModel")?;
+        let is_even = |source: &Instruction| match source.operands[..] {
+            [language, version, ..] if language == SourceLanguage::OpenCL_C as u32 => version < 200_000,
+            _ => source.operands.first() == Some(&(SourceLanguage::OpenCL_CPP as u32)),
+        };
+        outline.has_even_groups = instructions.iter().filter(|source| source.is(Op::Source)).any(is_even);
         outline.unwrap_kernels(budget)?;
         Ok(outline)
     }

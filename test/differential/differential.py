@@ -60,17 +60,26 @@ def configurations_of_batch(options, number):
 
 
 def with_other_numbers(text):
-    """Adds a launch for which the values that the first one had are no facts."""
+    """Adds a launch for which the values that the first one had are no facts.
+
+    Only `a` and `b`, which come first, may hold any value.
+    """
     launch = re.search(r"// LAUNCH: .*\n", text)[0]
-    other = re.sub(r"(?<= uint=)\d+", lambda number: str(int(number[0]) ^ 1), launch)
+    other = re.sub(r"(?<= uint=)\d+", lambda number: str(int(number[0]) ^ 1), launch, count=2)
     return text.replace(launch, launch + other) if other != launch else text
 
 
 def sources(seeds, configurations):
     """The checked mode rightly refuses an early return, so such kernels are left out of it."""
     kernels = {seed: generate(seed) for seed in seeds}
+    if any(configuration.name == "uneven" for configuration in configurations):
+        programs = (kernel.program for kernel in kernels.values())
+        # A work-item may wait for one that would be gone.
+        for program in programs:
+            if program.geometry.local_size and not program.features.waits:
+                program.geometry.make_uneven(program.rng)
     is_checked = any("check" in configuration.passes for configuration in configurations)
-    is_tuned = any(configuration.tuning for configuration in configurations)
+    is_tuned = any(configuration.tuning == "eager" for configuration in configurations)
     return {
         seed: with_other_numbers(str(kernel)) if is_tuned else str(kernel)
         for seed, kernel in kernels.items()

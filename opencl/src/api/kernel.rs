@@ -137,6 +137,8 @@ fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) 
     order.queue.context.require_same(&kernel.program.context)?;
     let instance = kernel.on(&order.queue.device).ok_or(CL_INVALID_PROGRAM_EXECUTABLE)?;
     let (bound, code) = (kernel.bindings(), instance.code()?);
+    let uneven = instance.uneven_code(code, range)?;
+    let code = uneven.as_ref().map_or(code, |uneven| uneven.kernel());
     let is_alive = |buffer: &Option<Weak<_>>| buffer.as_ref().is_none_or(|buffer| buffer.strong_count() > 0);
     let work = Work::launch(code, &bound.arguments, is_alive, range).or(Err(CL_INVALID_KERNEL_ARGS))?;
     let local_bytes = bound.arguments.local_bytes().saturating_add(code.descriptor().local_bytes);

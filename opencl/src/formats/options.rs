@@ -12,11 +12,12 @@ const MATH_OPTIONS: [&str; 6] = [
     "-cl-mad-enable",
 ];
 /// Options for which Clang has the same name, and that linking does not take.
-const COMPILER_OPTIONS: [&str; 9] = [
+const COMPILER_OPTIONS: [&str; 10] = [
     "-g",
     "-gline-tables-only",
     "-cl-single-precision-constant",
     "-cl-strict-aliasing",
+    "-cl-uniform-work-group-size",
     "-cl-std=CL1.0",
     "-cl-std=CL1.1",
     "-cl-std=CL1.2",
@@ -24,11 +25,10 @@ const COMPILER_OPTIONS: [&str; 9] = [
     "-cl-std=CL3.0",
 ];
 /// These allow something that ncpu does not do, or ask for what it always does.
-const IGNORED_OPTIONS: [&str; 6] = [
+const IGNORED_OPTIONS: [&str; 5] = [
     "-profiling",
     "-cl-denorms-are-zero",
     "-cl-no-subgroup-ifp",
-    "-cl-uniform-work-group-size",
     "-cl-kernel-arg-info",
     "-cl-no-signed-zeroes",
 ];

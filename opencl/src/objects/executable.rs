@@ -11,11 +11,13 @@ use ncpu_runtime::HeldKernel;
 use ncpu_runtime::fork::Lock;
 
 use super::toolchain::{self, Built};
+use super::uneven::UnevenCode;
 use crate::ffi::Library;
 use crate::formats::binary::Binary;
 
 pub struct Executable {
     pub interface: Interface,
+    pub(super) uneven: UnevenCode,
     module: Module,
     /// One for each piece.
     libraries: Vec<Lock<Option<Library>>>,
@@ -45,6 +47,7 @@ impl Executable {
                 })
                 .collect(),
             interface,
+            uneven: UnevenCode::default(),
             module,
             has_named_kernel: AtomicBool::new(false),
         };

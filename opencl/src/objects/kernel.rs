@@ -6,8 +6,9 @@ use std::sync::{Arc, Weak};
 use ncpu_boundary::Arguments;
 use ncpu_protocol::{KernelInterface, Parameter};
 use ncpu_runtime::fork::Lock;
+use ncpu_runtime::{BoundKernel, Range};
 
-use super::{Buffer, Device, Executable, Executables, Program, Reach};
+use super::{Buffer, Device, Executable, Executables, Program, Reach, uneven};
 use crate::cl::*;
 use crate::error::{Result, require};
 use crate::ffi::{Kind, Object, Ref};
@@ -126,6 +127,29 @@ impl<'kernel> Instance<'kernel> {
     #[inline]
     pub fn code(self) -> Result<ncpu_runtime::Kernel<'kernel>> {
         Ok(self.program.code(self.executable, self.number)?.kernel())
+    }
+
+    /// `None` unless the launch has uneven groups, and the kernel's source allows them.
+    #[inline]
+    pub fn uneven_code(
+        self,
+        ordinary: ncpu_runtime::Kernel,
+        range: &Range,
+    ) -> Result<Option<Arc<BoundKernel>>> {
+        let interface = self.interface();
+        let Some(sizes) =
+            interface.allows_uneven_groups.then(|| uneven::local_size(ordinary, range)).flatten()
+        else {
+            return Ok(None);
+        };
+        let code = self.executable.uneven.get(
+            self.program.code(self.executable, self.number)?,
+            &interface.name,
+            sizes,
+        );
+        code.inspect_err(|cause| self.program.context.report(cause))
+            .map(Some)
+            .or(Err(CL_INVALID_PROGRAM_EXECUTABLE))
     }
 }
 

@@ -12,6 +12,7 @@ mod program;
 mod queue;
 mod reach;
 mod toolchain;
+mod uneven;
 
 pub use buffer::Buffer;
 pub use context::{Allocation, Context, Destructors};

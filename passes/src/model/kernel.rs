@@ -153,13 +153,17 @@ pub struct Parameter {
 /// What a kernel's source asks for.
 #[derive(Clone, Copy)]
 pub struct Requirements {
+    /// That of every group.
     pub local_size: Option<[u64; 3]>,
+    /// That of a full group. The last along each axis may be smaller, unless `local_size` says otherwise.
+    pub full_size: Option<[u64; 3]>,
     pub required_sub_group_size: Option<u32>,
     pub sub_group_size: u32,
     pub flushes_denormals: bool,
     pub needs_one_group: bool,
 }
 
+const UNEVEN_ATTRIBUTE: &str = "ncpu-uneven-groups";
 const LOCAL_SIZE: &str = "reqd_work_group_size";
 
 fn required_local_size(kernel: Function) -> Option<[u64; 3]> {
@@ -178,6 +182,12 @@ impl Requirements {
         let module = kernel.module();
         kernel.attach(LOCAL_SIZE, module.node(&sizes.map(|size| module.i32(size))));
         Ok(())
+    }
+
+    /// Makes a kernel require a size of group, which need not divide the range.
+    pub fn allow_uneven_groups(kernel: Function, sizes: [u32; 3]) -> Result {
+        kernel.function_attributes().set_string(UNEVEN_ATTRIBUTE, "true");
+        Self::add_local_size(kernel, sizes)
     }
 
     pub fn of(kernel: Function, target: &Target) -> Result<Requirements> {
@@ -207,7 +217,9 @@ impl Requirements {
         };
 
         Ok(Requirements {
-            local_size,
+            local_size: local_size
+                .filter(|_| kernel.function_attributes().string(UNEVEN_ATTRIBUTE).is_none()),
+            full_size: local_size,
             required_sub_group_size,
             sub_group_size: required_sub_group_size.unwrap_or(target.default_sub_group_size()),
             flushes_denormals: subnormals::are_flushed_in(kernel),

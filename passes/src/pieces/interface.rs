@@ -116,6 +116,10 @@ fn describe_kernel(kernel: Function) -> KernelInterface {
         name: kernel.name_bytes(),
         required_group_size: sizes("reqd_work_group_size"),
         hinted_group_size: sizes("work_group_size_hint"),
+        allows_uneven_groups: kernel
+            .function_attributes()
+            .string("uniform-work-group-size")
+            .is_none_or(|is_uniform| is_uniform == "false"),
         required_sub_group_size: sizes("intel_reqd_sub_group_size").map(|[size, ..]| size),
         hinted_type: hinted_type(kernel).unwrap_or_default(),
         parameters: parameters(kernel),

@@ -22,7 +22,7 @@ use crate::model::kernel_function::{self, BODY_SUFFIX, KERNEL_ATTRIBUTE};
 pub fn run(context: &Context) -> Result {
     let module = context.module;
     retarget::to_host(context)?;
-    ids::run(module)?;
+    ids::run(module, None)?;
     let bodies = state::add_parameters(module, kernel_function::kernels(module), Kernels::TakeState)?;
 
     bodies.into_iter().for_each(add_subhandler);

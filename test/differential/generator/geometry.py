@@ -31,6 +31,11 @@ class Geometry:
     def is_padded(self):
         return self.items < math.prod(self.global_size)
 
+    def make_uneven(self, rng):
+        """Takes work-items from the last groups."""
+        pairs = zip(self.global_size, self.local_size, strict=True)
+        self.global_size = tuple(whole - rng.randrange(part) for whole, part in pairs)
+
     def settings(self):
         named = {"global": self.global_size, "local": self.local_size, "offset": self.offset}
         return [f"{name}={'x'.join(map(str, sizes))}" for name, sizes in named.items() if sizes]

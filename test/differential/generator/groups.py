@@ -37,6 +37,41 @@ def tile_update(scope):
     return statement("\n".join(lines), expression(scope, "uint", Level.ITEM, 1))
 
 
+def stepping_counter(scope):
+    """It starts apart in each work-item and steps alike in all, across a barrier."""
+    rng = scope.rng
+    kind = rng.choice(["int", "uint", "long", "uchar"])
+    step = rng.choice(["3", "a % 5", "t * (a % 3)", "lid % 2"])
+    lines = [
+        "{",
+        f"{kind} at = lid;",
+        f"for (int t = 0; t < a % 4; t++, at += {step}) {{",
+        BARRIER,
+        "tile[lid] += at;",
+        BARRIER,
+        f"{target(scope, Level.ITEM)} += tile[at % size] + at;",
+        "}",
+        "}",
+    ]
+    return statement("\n".join(lines))
+
+
+def own_element(scope):
+    """The barrier in the middle orders nothing, unless the index is another's."""
+    index = scope.rng.choice(["lid", "lid", "size - 1 - lid"])
+    lines = [
+        BARRIER,
+        "tile[lid] ^= sent;",
+        BARRIER,
+        f"{target(scope, Level.ITEM)} += tile[{index}];",
+        BARRIER,
+    ]
+    return statement(
+        "\n".join(["{", "uint sent = $;", *lines, "}"]),
+        expression(scope, "uint", Level.ITEM, 1),
+    )
+
+
 def tree_reduction(scope):
     lines = [
         "for (int stride = 128; stride > 0; stride /= 2) {",
@@ -97,7 +132,7 @@ def group_collective(scope):
     if scope.rng.random() < 0.8:
         return shared_collective(scope, "work_group", Level.GROUP)
     sizes = scope.program.geometry.local_size
-    call = f"work_group_broadcast($, {', '.join(f'$ % {size}' for size in sizes)})"
+    call = f"work_group_broadcast($, {', '.join(f'$ % get_local_size({axis})' for axis in range(len(sizes)))})"
     ids = [expression(scope, "uint", Level.GROUP, 0) for _ in sizes]
     return collective(scope, call, Level.GROUP, expression(scope, "uint", Level.ITEM, 1), *ids)
 
@@ -143,6 +178,8 @@ def cooperation_weights(scope):
     return {
         plain_barrier: 3 * has_barriers,
         tile_update: 7 * has_barriers,
+        stepping_counter: 1 * has_barriers,
+        own_element: 1 * has_barriers,
         guarded_update: 4 * has_barriers,
         butterfly: 3 * has_barriers,
         tree_reduction: 1 * has_barriers,

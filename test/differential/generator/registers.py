@@ -34,6 +34,16 @@ def updated_in_loop(scope):
     return statement(loop)
 
 
+def binned(scope):
+    """A loop reads a buffer and adds to bins in another, which may be deferred once the two are known to lie apart."""
+    program, rng = scope.program, scope.rng
+    count, k = rng.choice([1, 5, 2000]), program.fresh("k")
+    bins = memory.add_buffer(program, "records", "uint", count)
+    source = memory.add_buffer(program, "in", "uint", program.geometry.items + 3, "const ")
+    addition = f"atomic_add({bins} + {source}[i + {k}] % {count}, i + {k});"
+    return statement(f"for (uint {k} = 0; {k} < a % 4; {k}++)\n{addition}")
+
+
 def private_vectors(scope):
     """A private array of vectors, written whole and by components."""
     rng = scope.rng
@@ -81,5 +91,6 @@ def register_weights(scope):
         updated_in_loop: 2.5 * has_room,
         private_vectors: 2 * (scope.features.extras and has_room),
         struct_copy: 1 * has_room,
+        binned: 0.7 * has_room,
         inexact_math: 10 * (scope.features.math and has_room),
     }

@@ -102,6 +102,8 @@ OPTIONAL = [
     *(Configuration(name, f"ncpu<{choices}>") for name, choices in CHOICES.items()),
     *(replace(LEAN[0], name=f"lean-{name}", passes=f"{LEAN[0].passes}<{choices}>") for name, choices in CHOICES.items()),
     Configuration("untuned", "ncpu", routes=("apart",), tuning="off"),
+    # The generator gives this one groups that do not divide the range.
+    Configuration("uneven", "ncpu", routes=("apart",), tuning="off"),
     # The first launch mixes two versions, and the last two are where the facts about allocations have stopped holding.
     Configuration("tuned", "ncpu", routes=("apart", "apart", "apart", "together", "foreign"), tuning="eager"),
     Configuration("check", "ncpu<check>"),

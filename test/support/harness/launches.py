@@ -111,10 +111,6 @@ def parse_launch(line):
             launch.arguments.append(parse_argument(launch, word, words))
     if not launch.global_size or not launch.buffers:
         raise ValueError("a launch needs a global size and a buffer")
-    if any(
-        whole % part for whole, part in zip(launch.global_size, launch.local_size, strict=False)
-    ):
-        raise ValueError("the local size does not divide the global size")
     return launch
 
 

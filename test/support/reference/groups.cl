@@ -9,15 +9,15 @@
 BUILTIN uint get_work_dim(void) { return ITEM->dimensions; }
 BUILTIN size_t get_global_size(uint d) { return d < 3 ? ITEM->global_size[d] : 1; }
 BUILTIN size_t get_local_size(uint d) { return d < 3 ? ITEM->local_size[d] : 1; }
-BUILTIN size_t get_enqueued_local_size(uint d) { return get_local_size(d); }
-BUILTIN size_t get_num_groups(uint d) { return get_global_size(d) / get_local_size(d); }
+BUILTIN size_t get_enqueued_local_size(uint d) { return d < 3 ? ITEM->enqueued_size[d] : 1; }
+BUILTIN size_t get_num_groups(uint d) { return (get_global_size(d) - 1) / get_enqueued_local_size(d) + 1; }
 BUILTIN size_t get_global_offset(uint d) { return d < 3 ? ITEM->global_offset[d] : 0; }
 BUILTIN size_t get_group_id(uint d) { return d < 3 ? ITEM->group_id[d] : 0; }
 BUILTIN size_t get_local_id(uint d) { return d < 3 ? ITEM->local_id[d] : 0; }
 BUILTIN size_t get_local_linear_id(void) { return ITEM->linear_local_id; }
 
 BUILTIN size_t get_global_id(uint d) {
-  return get_global_offset(d) + get_group_id(d) * get_local_size(d) + get_local_id(d);
+  return get_global_offset(d) + get_group_id(d) * get_enqueued_local_size(d) + get_local_id(d);
 }
 
 BUILTIN size_t get_global_linear_id(void) {

@@ -123,6 +123,11 @@ static void run_sub_group(Fibre *members, unsigned count) {
 }
 
 static void run_group(WorkItem item) {
+  item.group_size = 1;
+  for (int d = 0; d < 3; d++) {
+    unsigned long left = item.global_size[d] - item.group_id[d] * item.enqueued_size[d];
+    item.group_size *= item.local_size[d] = left < item.enqueued_size[d] ? left : item.enqueued_size[d];
+  }
   for (unsigned i = 0; i < item.group_size; i++) {
     item.linear_local_id = i;
     item.local_id[0] = i % item.local_size[0];
@@ -147,10 +152,10 @@ void reference_launch(void *function, void *const *slots, const Range *range, ui
   unsigned long groups[3];
   for (int d = 0; d < 3; d++) {
     item.global_size[d] = range->global_size[d];
-    item.local_size[d] = range->local_size[d];
+    item.enqueued_size[d] = range->local_size[d];
     item.global_offset[d] = range->global_offset[d];
     item.group_size *= range->local_size[d];
-    groups[d] = range->global_size[d] / range->local_size[d];
+    groups[d] = (range->global_size[d] - 1) / range->local_size[d] + 1;
   }
   if (item.group_size > MAX_GROUP_SIZE)
     fail("a group of %u is too large for the reference", item.group_size);

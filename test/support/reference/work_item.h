@@ -5,7 +5,7 @@
 enum { MAX_VALUE_BYTES = 128 };
 
 typedef struct {
-  unsigned long global_size[3], local_size[3], global_offset[3], group_id[3], local_id[3];
+  unsigned long global_size[3], local_size[3], enqueued_size[3], global_offset[3], group_id[3], local_id[3];
   unsigned dimensions, linear_local_id, group_size, full_sub_group_size;
 } WorkItem;
 

@@ -17,6 +17,31 @@ enum Query {
     /// A query that takes a dimension. The second field is its result for a dimension beyond z.
     ByDimension(fn(usize) -> Id, u64),
     GlobalLinearId,
+    /// These two are of a full group, also in one that is not. [`decode`] gives one of the others for them.
+    EnqueuedSize,
+    EnqueuedSubGroups,
+    /// A query that takes a dimension, and whose results are known.
+    Sizes([u32; 3]),
+    /// The sub-groups of so many work-items.
+    SubGroupsOf(u64),
+}
+
+impl Query {
+    fn takes_dimension(self) -> bool {
+        matches!(self, Query::ByDimension(..) | Query::Sizes(_))
+    }
+
+    /// `uneven` is the size of a full group, if others may be smaller.
+    fn with_groups(self, uneven: Option<[u32; 3]>) -> Query {
+        match (self, uneven) {
+            (Query::EnqueuedSize, _) => uneven.map_or(Query::ByDimension(Id::LocalSize, 1), Query::Sizes),
+            (Query::EnqueuedSubGroups, None) => Query::Single(Id::SubGroupCount),
+            (Query::EnqueuedSubGroups, Some(sizes)) => {
+                Query::SubGroupsOf(sizes.map(u64::from).into_iter().fold(1, u64::saturating_mul))
+            }
+            _ => self,
+        }
+    }
 }
 
 /// Each query with its name in OpenCL C (without `get_`) and in SPIR-V.
@@ -26,7 +51,7 @@ const QUERIES: &[(&str, &str, Query)] = &[
     ("global_offset", "GlobalOffset", Query::ByDimension(Id::GlobalOffset, 0)),
     ("local_id", "LocalInvocationId", Query::ByDimension(Id::LocalId, 0)),
     ("local_size", "WorkgroupSize", Query::ByDimension(Id::LocalSize, 1)),
-    ("enqueued_local_size", "EnqueuedWorkgroupSize", Query::ByDimension(Id::LocalSize, 1)),
+    ("enqueued_local_size", "EnqueuedWorkgroupSize", Query::EnqueuedSize),
     ("group_id", "WorkgroupId", Query::ByDimension(Id::GroupId, 0)),
     ("num_groups", "NumWorkgroups", Query::ByDimension(Id::GroupCount, 1)),
     ("work_dim", "WorkDim", Query::Single(Id::WorkDim)),
@@ -35,17 +60,17 @@ const QUERIES: &[(&str, &str, Query)] = &[
     ("sub_group_size", "SubgroupSize", Query::Single(Id::SubGroupSize)),
     ("max_sub_group_size", "SubgroupMaxSize", Query::Single(Id::MaxSubGroupSize)),
     ("num_sub_groups", "NumSubgroups", Query::Single(Id::SubGroupCount)),
-    ("enqueued_num_sub_groups", "NumEnqueuedSubgroups", Query::Single(Id::SubGroupCount)),
+    ("enqueued_num_sub_groups", "NumEnqueuedSubgroups", Query::EnqueuedSubGroups),
     ("sub_group_id", "SubgroupId", Query::Single(Id::SubGroupId)),
     ("sub_group_local_id", "SubgroupLocalInvocationId", Query::Single(Id::SubGroupLocalId)),
 ];
 
-fn decode(symbol: &str) -> Option<Query> {
+fn decode(symbol: &str, uneven: Option<[u32; 3]>) -> Option<Query> {
     let name = mangling::identifier(symbol).unwrap_or(symbol);
     if let Some(name) = name.strip_prefix("__spirv_") {
         let name = name.strip_prefix("BuiltIn").unwrap_or(name);
         let (name, suffix) = name.split_once('_').map_or((name, None), |(name, suffix)| (name, Some(suffix)));
-        return match (QUERIES.iter().find(|entry| entry.1 == name)?.2, suffix) {
+        return match (QUERIES.iter().find(|entry| entry.1 == name)?.2.with_groups(uneven), suffix) {
             (query, None) => Some(query),
             (Query::ByDimension(id, _), Some(suffix)) => {
                 Some(Query::Single(id(["x", "y", "z"].iter().position(|&axis| axis == suffix)?)))
@@ -54,24 +79,24 @@ fn decode(symbol: &str) -> Option<Query> {
         };
     }
     let name = name.strip_prefix("__mux_").unwrap_or(name).strip_prefix("get_")?;
-    QUERIES.iter().find(|entry| entry.0 == name).map(|entry| entry.2)
+    QUERIES.iter().find(|entry| entry.0 == name).map(|entry| entry.2.with_groups(uneven))
 }
 
 pub fn is_query(symbol: &str) -> bool {
-    decode(symbol).is_some()
+    decode(symbol, None).is_some()
 }
 
-pub fn run(module: Module) -> Result {
+pub fn run(module: Module, uneven: Option<[u32; 3]>) -> Result {
     let mut errors = Vec::new();
     for function in module.functions().filter(|function| function.is_declaration()) {
-        if let Some(query) = decode(&function.name()) {
+        if let Some(query) = decode(&function.name(), uneven) {
             errors.extend(replace_calls(function, query).err());
         }
     }
     for global in module.globals() {
         let name = global.name();
         if name.starts_with("__spirv_BuiltIn") {
-            errors.extend(replace_global(module, global, &name).err());
+            errors.extend(replace_global(module, global, &name, uneven).err());
         }
     }
     error::all_of(errors)
@@ -86,6 +111,18 @@ fn answer<'ir>(builder: &Builder<'ir>, query: Query, dimension: Option<Value<'ir
             };
             [1, 0].into_iter().fold(position(2), |outer, dimension| {
                 builder.add(builder.mul(outer, Id::GlobalSize(dimension).read(builder)), position(dimension))
+            })
+        }
+        (Query::SubGroupsOf(items), _) => {
+            let size = Id::MaxSubGroupSize.read(builder);
+            builder.udiv(builder.add(size, builder.module.i64(items - 1)), size)
+        }
+        (Query::EnqueuedSize | Query::EnqueuedSubGroups, _) => unreachable!("decoding has replaced it"),
+        (Query::Sizes(sizes), dimension) => {
+            let dimension = dimension.expect("the signature was checked");
+            (0..).zip(sizes).fold(builder.module.i64(1), |other, (index, size)| {
+                let is_this = builder.compare(Predicate::LLVMIntEQ, dimension, dimension.ty().int(index));
+                builder.select(is_this, builder.module.i64(size.into()), other)
             })
         }
         (Query::ByDimension(id, beyond), dimension) => {
@@ -104,7 +141,7 @@ fn answer<'ir>(builder: &Builder<'ir>, query: Query, dimension: Option<Value<'ir
 }
 
 fn replace_calls(function: Function, query: Query) -> std::result::Result<(), Error> {
-    let argument_count = usize::from(matches!(query, Query::ByDimension(..)));
+    let argument_count = usize::from(query.takes_dimension());
     for call in function.calls() {
         let arguments = call.arguments();
         let fits = call.ty().is_int()
@@ -132,6 +169,7 @@ fn replace_global<'ir>(
     module: Module<'ir>,
     global: Value<'ir>,
     name: &str,
+    uneven: Option<[u32; 3]>,
 ) -> std::result::Result<(), Error> {
     global.remove_dead_constant_users();
     global.expand_constant_users();
@@ -142,11 +180,11 @@ fn replace_global<'ir>(
         Err(place.into_iter().fold(error, Error::at).also_at([global]))
     };
     if !users.is_empty() {
-        let Some(query) = decode(name) else {
+        let Some(query) = decode(name, uneven) else {
             return refuse(ErrorKind::Unsupported, format!("the unknown built-in variable '{name}'"));
         };
         let ty = global.value_type();
-        let members = if matches!(query, Query::ByDimension(..)) { ty.members() } else { vec![ty] };
+        let members = if query.takes_dimension() { ty.members() } else { vec![ty] };
         if !(1..=4).contains(&members.len()) || !members.iter().all(|member| member.is_int()) {
             return refuse(ErrorKind::Invalid, format!("the built-in '{name}' has the wrong type {ty}"));
         }

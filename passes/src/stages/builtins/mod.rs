@@ -70,7 +70,11 @@ impl Refusal {
 pub fn run(context: &Context) -> Result {
     let module = context.module;
     all_of(
-        [replace_calls(context), ids::run(module)].into_iter().filter_map(Result::err).flatten().collect(),
+        [replace_calls(context), ids::run(module, context.options.uneven_groups)]
+            .into_iter()
+            .filter_map(Result::err)
+            .flatten()
+            .collect(),
     )?;
     imports::run(context)?;
     one_group::mark_kernels(module);

@@ -75,6 +75,9 @@ pub fn simplify(context: &Context) -> Result {
     let (module, optimizes) = (context.module, context.options.optimizes());
     module.definitions().for_each(alignment::drop_from_pointers);
     let kernels = kernel_function::kernels(module);
+    if let Some(sizes) = context.options.uneven_groups {
+        kernels.iter().try_for_each(|&kernel| Requirements::allow_uneven_groups(kernel, sizes))?;
+    }
     let requirements =
         error::collect(kernels.iter().map(|&kernel| Requirements::of(kernel, &context.target)))?;
     let primitives = Primitives::of(module);
@@ -92,7 +95,7 @@ pub fn simplify(context: &Context) -> Result {
         let primitives = Primitives::of(module);
         for (&kernel, requirements) in kernels.iter().zip(&requirements) {
             if !context.options.checks() {
-                global_ids::recognize(kernel, requirements.local_size, &primitives);
+                global_ids::recognize(kernel, requirements.full_size, &primitives);
             }
             unrolling::limit(
                 kernel,

@@ -109,6 +109,7 @@ impl<'ir> Descriptors<'ir> {
         let has_better = rank + 1 < count;
         let uses_variables = self.variables.is_some_and(|tables| kernel.reads_variables || tables.has_fixed);
         let flags = flag(kernel.observes_group, kernel_flag::OBSERVES_GROUP)
+            | flag(requirements.full_size != requirements.local_size, kernel_flag::UNEVEN_GROUPS)
             | flag(tuning.is_tunable, kernel_flag::TUNABLE)
             | flag(kernel.may_wait, kernel_flag::MAY_WAIT)
             | flag(kernel.finds_races(), kernel_flag::ONE_THREAD)
@@ -146,7 +147,7 @@ impl<'ir> Descriptors<'ir> {
             scratch_fixed: module.i64(entry.scratch_fixed),
             scratch_per_item: module.i64(entry.scratch_per_item),
             local_bytes: module.i64(kernel.local_bytes),
-            required_local_size: module.int(64).const_array(&requirements.local_size.unwrap_or_default().map(|size| module.i64(size))),
+            required_local_size: module.int(64).const_array(&requirements.full_size.unwrap_or_default().map(|size| module.i64(size))),
             tile: module.int(32).const_array(&tile.map(|size| module.i32(size))),
             sub_group_size: module.i32(requirements.sub_group_size),
             required_sub_group_size: module.i32(requirements.required_sub_group_size.unwrap_or(0)),

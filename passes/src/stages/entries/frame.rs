@@ -267,8 +267,14 @@ impl<'a, 'ir> Frame<'a, 'ir> {
         };
         match id {
             Id::GlobalId(dimension) => {
-                let of_group =
-                    self.group_id.map(|group| builder.mul(group[dimension], self.local_size[dimension]));
+                let full = self
+                    .kernel
+                    .requirements
+                    .full_size
+                    .map(|sizes| module.i64(sizes[self.kernel.axes()[dimension]]));
+                let of_group = self
+                    .group_id
+                    .map(|group| builder.mul(group[dimension], full.unwrap_or(self.local_size[dimension])));
                 let first = of_group.or(self.strip.map(|first| first[dimension])).unwrap_or(module.i64(0));
                 builder.add(builder.add(first, self.global_offset[dimension]), place.position[dimension])
             }

@@ -88,8 +88,9 @@ pub fn derive_ids_from_linear(function: Function, kernel: &Kernel) {
         };
         let local = builder.resize(remainder, module.int(64));
         rest = quotient;
+        let full = kernel.requirements.full_size.map_or(size, |sizes| module.i64(sizes[dimension]));
         let first =
-            builder.add(builder.mul(id(Id::GroupId(dimension)), size), id(Id::GlobalOffset(dimension)));
+            builder.add(builder.mul(id(Id::GroupId(dimension)), full), id(Id::GlobalOffset(dimension)));
         id(Id::LocalId(dimension)).replace_uses_with(local);
         id(Id::GlobalId(dimension)).replace_uses_with(builder.add(first, local));
     }

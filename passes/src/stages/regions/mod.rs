@@ -116,6 +116,7 @@ fn may_compile_again(context: &Context) -> bool {
         false => !function.is_address_taken(),
     };
     options.carrier.is_some()
+        && options.uneven_groups.is_none()
         && uses_shapes(context)
         && !options.sanitize_address
         && module.global(RANDOM_SEQUENCES).is_none()
