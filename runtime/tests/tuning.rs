@@ -73,7 +73,8 @@ fn launches_of_one_group_take_turns() {
 fn each_shape_of_launch_has_its_own_winner() {
     let kernel = kernel();
     let shapes = [(50_000, [100_000, 50_000, 90_000]), (60_000, [100_000, 90_000, 50_000])];
-    shapes.iter().for_each(|&(groups, nanos)| _ = launch(kernel, groups, nanos));
+    // The real clock decides whether a launch is cut into slices, so there are enough launches for either way.
+    shapes.iter().cycle().take(60).for_each(|&(groups, nanos)| _ = launch(kernel, groups, nanos));
     assert_eq!(shapes.map(|(groups, nanos)| launch(kernel, groups, nanos)), [[0, 50_000, 0], [0, 0, 60_000]]);
 }
 
