@@ -4,6 +4,7 @@
 //! at the end, in a struct that starts with the old one, and raises [`DESCRIPTOR_VERSION`]. In every array of three, index 0 is x.
 
 pub mod fact;
+pub mod image;
 pub mod manifest;
 pub mod processor;
 pub mod tuning;

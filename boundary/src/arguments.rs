@@ -47,12 +47,18 @@ impl<Label: Default> Arguments<Label> {
 
     #[inline]
     pub fn set_value(&mut self, index: u32, bytes: &[u8]) -> Result<(), Mismatch> {
+        self.set_labelled_value(index, bytes, Label::default())
+    }
+
+    /// For a value that holds a pointer, as an image does.
+    #[inline]
+    pub fn set_labelled_value(&mut self, index: u32, bytes: &[u8], label: Label) -> Result<(), Mismatch> {
         let slot = self.slot(index, ArgumentKind::Value)?;
         if bytes.len() != slot.value.len() {
             return Err(Mismatch::Size);
         }
         slot.value.copy_from_slice(bytes);
-        slot.label = Some(Label::default());
+        slot.label = Some(label);
         self.list[index as usize] = Argument::value(&*slot.value);
         Ok(())
     }
@@ -98,6 +104,11 @@ impl<Label> Arguments<Label> {
             None => Ok(&self.list),
             Some(index) => Err((index, self.slots[index].label.as_ref())),
         }
+    }
+
+    /// Those of the arguments that are set.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.slots.iter().filter_map(|slot| slot.label.as_ref())
     }
 
     #[inline]

@@ -16,7 +16,10 @@ mod work;
 
 pub use arguments::{Arguments, Mismatch};
 pub use entry::{Fault, Function, Parameter, Returned, Slot};
-pub use memory::{Address, Host, HostAt, HostCopy, HostFill, HostPointer, Memory, Rows, Storage};
+pub use memory::{
+    Address, Host, HostAt, HostCopy, HostFill, HostPointer, Lasting, LastingFill, Memory, OfCommand, Rows,
+    Storage,
+};
 pub use parameters::{Alike, Bytes, Ignored, List, Out, Room, Sizes, Text, Unused};
 pub use reply::{Refusal, Reply};
 pub use work::Work;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use ncpu_runtime::{Block, BoundKernel, Kernel, Placement, Rectangle, Result, Span};
 
+use crate::entry::{Fault, Parameter};
 use crate::parameters;
 use crate::parameters::{Alike, Bytes, List};
 
@@ -89,6 +90,11 @@ impl Rows<'_> {
         Ok(Self(placement.at(address)?, PhantomData))
     }
 
+    /// That of its first byte.
+    pub fn address(self) -> Address {
+        Address(self.0.extent().address().expose_provenance())
+    }
+
     pub fn rectangle(self) -> Rectangle {
         self.0
     }
@@ -143,6 +149,34 @@ pub struct HostFill<'call> {
     pub pattern: Bytes<'call>,
 }
 
+/// Memory for a command that is recorded. The caller leaves it to every submission of that command.
+pub struct Lasting<T>(pub T);
+
+/// # Safety
+/// The type borrows nothing of its C parameters but the memory that their command touches.
+pub unsafe trait OfCommand {}
+
+// SAFETY: it is that memory.
+unsafe impl OfCommand for Host<'static> {}
+// SAFETY: as above.
+unsafe impl OfCommand for HostCopy<'static> {}
+
+impl<Raw, T: OfCommand + Parameter<'static, Raw>> Parameter<'_, Raw> for Lasting<T> {
+    type Rest = T::Rest;
+
+    unsafe fn take(raw: Raw) -> (std::result::Result<Self, Fault>, T::Rest) {
+        // SAFETY: whoever records a command answers for its memory whenever it runs.
+        let (value, rest) = unsafe { T::take(raw) };
+        (value.map(Self), rest)
+    }
+}
+
+/// As [`HostFill`], for a command that is recorded.
+pub struct LastingFill<'call> {
+    pub target: Host<'static>,
+    pub pattern: Bytes<'call>,
+}
+
 /// The caller's pointer for a command that writes there or reads there.
 pub trait HostPointer {
     fn get(self) -> *const c_void;
@@ -163,6 +197,7 @@ impl HostPointer for *mut c_void {
 parameters! {
     [] Address = |address: *const c_void| Address(address.expose_provenance());
     [] Address = |address: *mut c_void| Address(address.expose_provenance());
+    [] Address = |address: u64| Address(address as usize);
     // SAFETY: the caller of the API answers for the memory that its command touches.
     [] Host<'call> = |size: usize, address: *const c_void| unsafe { Host::new(address, size) };
     // SAFETY: as above.
@@ -182,6 +217,10 @@ parameters! {
     [] HostFill<'call> = |target: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize| {
         // SAFETY: as above.
         unsafe { HostFill { target: Host::new(target, size), pattern: List::new(pattern_size, pattern.cast::<u8>()) } }
+    };
+    [] LastingFill<'call> = |target: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize| {
+        // SAFETY: as above, whenever the command runs.
+        unsafe { LastingFill { target: Host::new(target, size), pattern: List::new(pattern_size, pattern.cast::<u8>()) } }
     };
     [] HostFill<'call> = |target: *mut c_void, pattern_size: usize, pattern: *const c_void, size: usize| {
         // SAFETY: as above.

@@ -38,6 +38,10 @@ impl<'submit> Work<'submit> {
         Self(Command::Fill { target: target.span(), pattern })
     }
 
+    pub fn fill_rows(target: Rows<'submit>, pattern: &'submit [u8]) -> Self {
+        Self(Command::FillRectangle { target: target.rectangle(), pattern })
+    }
+
     pub fn call(function: impl FnOnce() + Send + 'static) -> Self {
         Self(Command::Call(Box::new(|| {
             function();

@@ -91,6 +91,7 @@ impl Invocation {
         plan.options = Options {
             level: common.level.unwrap_or(plan.options.level),
             check: common.check,
+            flush_subnormals: plan.options.flush_subnormals || common.flushes_subnormals,
             cpu: plan.options.cpu.filter(|_| plan.options.cpus.is_empty()),
             ..plan.options
         }

@@ -7,6 +7,7 @@ pub struct OpenClOptions {
     /// The level of optimization, if one was asked for.
     pub level: Option<u8>,
     pub check: Option<Check>,
+    pub flushes_subnormals: bool,
     /// The words that go to Clang.
     pub for_clang: Vec<Vec<u8>>,
 }
@@ -16,6 +17,7 @@ impl OpenClOptions {
     pub fn take_for_lowering(&mut self, word: &[u8]) -> bool {
         match word {
             b"-cl-opt-disable" => self.level = Some(0),
+            b"-cl-denorms-are-zero" => self.flushes_subnormals = true,
             [b'-', b'O', digit @ b'0'..=b'3'] => self.level = Some(digit - b'0'),
             _ => {
                 let Some(check) = str::from_utf8(word).ok().and_then(Check::of_option) else { return false };

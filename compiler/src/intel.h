@@ -41,7 +41,17 @@ NCPU_NARROW(ushort)
 #define NCPU_BLOCK_IN(T, N, SUFFIX, SPACE)                                                                             \
   T##N NCPU_COLLECTIVE intel_sub_group_block_read##SUFFIX##N(const SPACE T *);                                         \
   void NCPU_COLLECTIVE intel_sub_group_block_write##SUFFIX##N(SPACE T *, T##N);
-#define NCPU_BLOCK(T, N, SUFFIX) NCPU_BLOCK_IN(T, N, SUFFIX, __global) NCPU_BLOCK_IN(T, N, SUFFIX, __local)
+#define NCPU_IMAGE_BLOCK(T, N, SUFFIX, READ, WRITE)                                                                    \
+  T##N NCPU_COLLECTIVE intel_sub_group_block_read##SUFFIX##N(READ image2d_t, int2);                                    \
+  void NCPU_COLLECTIVE intel_sub_group_block_write##SUFFIX##N(WRITE image2d_t, int2, T##N);
+#if __OPENCL_C_VERSION__ >= 200
+#define NCPU_READ_WRITE_BLOCK(T, N, SUFFIX) NCPU_IMAGE_BLOCK(T, N, SUFFIX, __read_write, __read_write)
+#else
+#define NCPU_READ_WRITE_BLOCK(T, N, SUFFIX)
+#endif
+#define NCPU_BLOCK(T, N, SUFFIX)                                                                                       \
+  NCPU_BLOCK_IN(T, N, SUFFIX, __global) NCPU_BLOCK_IN(T, N, SUFFIX, __local)                                           \
+  NCPU_IMAGE_BLOCK(T, N, SUFFIX, __read_only, __write_only) NCPU_READ_WRITE_BLOCK(T, N, SUFFIX)
 #define NCPU_TYPED_BLOCK(T, N, SUFFIX)                                                                                 \
   NCPU_BLOCK(T, N, SUFFIX) void NCPU_COLLECTIVE intel_sub_group_block_prefetch##SUFFIX##N(const __global T *);
 NCPU_BLOCKS_TO_8(NCPU_BLOCK, uint, )

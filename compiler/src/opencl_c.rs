@@ -16,13 +16,21 @@ use crate::files::{self, CLANG_FOLDER, EMBEDDED_FOLDER, Files, SOURCE_NAME};
 /// Clang declares the other built-ins when they are first used, which is far quicker than to read `opencl-c.h`.
 const INTEL_FUNCTIONS: &str = include_str!("intel.h");
 
+const STANDARD_3_1: &[u8] = b"-cl-std=CL3.1";
+
 /// `None` if Clang has printed an error.
 pub fn compile<'c>(
     context: &'c Context,
     step: CompileOpenClC,
     working_folder: &[u8],
 ) -> Option<(Module<'c>, Vec<Dependency>)> {
-    let CompileOpenClC { source, mut headers, level, arguments } = step;
+    let CompileOpenClC { source, mut headers, level, mut arguments } = step;
+    let mut prelude = prelude();
+    // Clang does not know OpenCL C 3.1. That is 3.0 with some extensions, which every version has here.
+    if arguments.iter().rfind(|word| word.starts_with(b"-cl-std=")).is_some_and(|word| word == STANDARD_3_1) {
+        prelude += "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n";
+    }
+    arguments.iter_mut().filter(|word| *word == STANDARD_3_1).for_each(|word| *word = "-cl-std=CL3.0".into());
     let last = match source {
         Source::Path(path) => vec!["--".into(), path],
         Source::Text(text) => {
@@ -33,7 +41,7 @@ pub fn compile<'c>(
     };
     let arguments = [&own_arguments(level, &arguments)[..], &arguments, &last].concat();
     let files = Files::new(headers);
-    let (module, reads_clock) = clang::compile(context, &arguments, &prelude(), working_folder, &files)?;
+    let (module, reads_clock) = clang::compile(context, &arguments, &prelude, working_folder, &files)?;
 
     let mut dependencies = files.into_dependencies();
     dependencies.extend(reads_clock.then_some(Dependency::Clock));
@@ -74,7 +82,7 @@ fn own_arguments(level: u8, users: &[Vec<u8>]) -> Vec<Vec<u8>> {
 /// What comes before the user's macros and source. Its line markers make it a system header, which draws no warning.
 fn prelude() -> String {
     let [major, minor, _] = OPENCL_VERSION;
-    let mut text = format!("#undef __IMAGE_SUPPORT__\n#define __OPENCL_VERSION__ {major}{minor}0\n");
+    let mut text = format!("#define __OPENCL_VERSION__ {major}{minor}0\n#define CL_VERSION_3_1 310\n");
     // Otherwise headers such as `stdint.h` would go on to those of the host's C library.
     text += "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Wbuiltin-macro-redefined\"\n\
              #undef __STDC_HOSTED__\n#define __STDC_HOSTED__ 0\n#pragma clang diagnostic pop\n";

@@ -10,7 +10,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(binary) = Binary::read(bytes) {
         assert_eq!(binary.write(), bytes);
     }
-    let binary =
-        Binary { form: Form::Object, level: bytes.len() as u8 % 4, check: None, bitcode: bytes.to_vec() };
+    let binary = Binary {
+        form: Form::Object,
+        level: bytes.len() as u8 % 4,
+        check: None,
+        flushes_subnormals: false,
+        bitcode: bytes.to_vec(),
+    };
     assert_eq!(Binary::read(&binary.write()), Ok(binary));
 });

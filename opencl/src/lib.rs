@@ -1,4 +1,4 @@
-//! ncpu as an OpenCL 3.0 driver, which the system's OpenCL library loads.
+//! ncpu as an OpenCL 3.1 driver, which the system's OpenCL library loads.
 //!
 //! It translates OpenCL's calls and error codes. `ncpu-runtime` does the work of queues and memory, and
 //! `ncpu-compile` that of programs.

@@ -21,7 +21,10 @@ typedef unsigned long ulong;
   typedef T T##4 __attribute__((ext_vector_type(4)));
 VECTORS_OF(char)
 VECTORS_OF(uchar)
+VECTORS_OF(ushort)
+VECTORS_OF(int)
 VECTORS_OF(uint)
+VECTORS_OF(half)
 VECTORS_OF(float)
 VECTORS_OF(double)
 

@@ -14,6 +14,7 @@
 #include "exponent.cl"
 #include "geometric.cl"
 #include "integer.cl"
+#include "image.cl"
 #include "math/math.cl"
 #include "memory.cl"
 #include "printf.cl"

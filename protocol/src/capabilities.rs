@@ -1,17 +1,26 @@
 //! What ncpu offers of OpenCL. The device's answers to queries and the compiler's macros both come from these lists.
 
+pub mod spirv;
+
 /// Major, minor and patch.
 pub type Version = [u32; 3];
 
-pub const OPENCL_VERSION: Version = [3, 0, 0];
+pub const OPENCL_VERSION: Version = [3, 1, 0];
+/// The version of OpenCL C that brought optional features.
+pub const FEATURE_VERSION: Version = [3, 0, 0];
+/// The version of C++ for OpenCL that `-cl-std=CLC++` selects.
+pub const CXX_VERSION: Version = FIRST;
 const FIRST: Version = [1, 0, 0];
 
 /// Version 2.0 is left out, since it has no optional features. Its sources compile if they need no others.
-pub const LANGUAGE_VERSIONS: [Version; 4] = [FIRST, [1, 1, 0], [1, 2, 0], OPENCL_VERSION];
-pub const SPIRV_VERSIONS: [Version; 5] = [FIRST, [1, 1, 0], [1, 2, 0], [1, 3, 0], [1, 4, 0]];
+pub const LANGUAGE_VERSIONS: [Version; 5] = [FIRST, [1, 1, 0], [1, 2, 0], FEATURE_VERSION, OPENCL_VERSION];
+pub const SPIRV_VERSIONS: [Version; 7] =
+    [FIRST, [1, 1, 0], [1, 2, 0], [1, 3, 0], [1, 4, 0], [1, 5, 0], [1, 6, 0]];
 
 /// Each has its macro and its functions in every version of OpenCL C.
 pub const LANGUAGE_EXTENSIONS: &[(&str, Version)] = &[
+    ("cl_khr_3d_image_writes", FIRST),
+    ("cl_khr_depth_images", FIRST),
     ("cl_khr_byte_addressable_store", FIRST),
     ("cl_khr_fp16", FIRST),
     ("cl_khr_fp64", FIRST),
@@ -47,10 +56,18 @@ pub const LANGUAGE_EXTENSIONS: &[(&str, Version)] = &[
 pub const API_EXTENSIONS: &[(&str, Version)] = &[
     ("cl_khr_icd", FIRST),
     ("cl_khr_il_program", FIRST),
+    ("cl_khr_image2d_from_buffer", FIRST),
     ("cl_khr_create_command_queue", FIRST),
     ("cl_khr_extended_versioning", FIRST),
     ("cl_khr_spirv_no_integer_wrap_decoration", FIRST),
     ("cl_khr_spirv_linkonce_odr", FIRST),
+    ("cl_khr_spirv_queries", FIRST),
+    ("cl_khr_expect_assume", FIRST),
+    ("cl_khr_device_uuid", FIRST),
+    ("cl_khr_suggested_local_work_size", FIRST),
+    ("cl_khr_command_buffer", [0, 9, 8]),
+    ("cl_ext_buffer_device_address", [1, 0, 2]),
+    ("cl_ext_cxx_for_opencl", FIRST),
     ("cl_intel_spirv_subgroups", FIRST),
     ("cl_intel_unified_shared_memory", FIRST),
     ("cl_intel_global_variable_access", FIRST),
@@ -70,6 +87,9 @@ pub const EXTENSION_FEATURES: &[&str] = &[
 pub const LATER_FEATURES: &[&str] = &[
     "__opencl_c_int64",
     "__opencl_c_fp64",
+    "__opencl_c_images",
+    "__opencl_c_read_write_images",
+    "__opencl_c_3d_image_writes",
     "__opencl_c_atomic_order_acq_rel",
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_device",

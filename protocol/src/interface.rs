@@ -38,6 +38,22 @@ pub struct Parameter {
     /// Such as `const restrict`.
     pub qualifiers: String,
     pub name: String,
+    /// Set for an image or a sampler, whose kind is a value.
+    pub handle: Option<Handle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
+pub enum Handle {
+    Image(Access),
+    Sampler,
+}
+
+/// What a kernel may do with an image.
+#[derive(Clone, Copy, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
+pub enum Access {
+    Read,
+    Write,
+    ReadWrite,
 }
 
 /// A SYCL `device_global`.

@@ -16,6 +16,6 @@ pub mod wire;
 pub use check::Check;
 pub use choices::{Choices, Lanes};
 pub use dependency::{Dependency, Found};
-pub use interface::{Interface, KernelInterface, Parameter, Variable};
+pub use interface::{Access, Handle, Interface, KernelInterface, Parameter, Variable};
 pub use options::Options;
 pub use wire::{Limits, Request};

@@ -148,6 +148,48 @@ ncpu_status ncpu_launch(const ncpu_kernel *kernel, const ncpu_argument *argument
 /* The most threads that one launch runs on, the caller included. 0 if the setting is invalid. */
 size_t ncpu_thread_count(void);
 
+/* ---- Images and samplers ----
+ *
+ * A kernel takes both by value: `ncpu_value(&image, sizeof image)`. */
+
+/* BGRA, ARGB and ABGR need channels of 8 bits. INTENSITY and LUMINANCE take no integers, and DEPTH only UNORM16 or
+ * FLOAT. */
+typedef enum ncpu_channel_order {
+  NCPU_ORDER_R = 0, NCPU_ORDER_A = 1, NCPU_ORDER_RG = 2, NCPU_ORDER_RA = 3, NCPU_ORDER_RGBA = 5,
+  NCPU_ORDER_BGRA = 6, NCPU_ORDER_ARGB = 7, NCPU_ORDER_INTENSITY = 8, NCPU_ORDER_LUMINANCE = 9,
+  NCPU_ORDER_DEPTH = 13, NCPU_ORDER_ABGR = 19
+} ncpu_channel_order;
+
+typedef enum ncpu_channel_type {
+  NCPU_CHANNEL_SNORM8 = 0, NCPU_CHANNEL_SNORM16 = 1, NCPU_CHANNEL_UNORM8 = 2, NCPU_CHANNEL_UNORM16 = 3,
+  NCPU_CHANNEL_INT8 = 7, NCPU_CHANNEL_INT16 = 8, NCPU_CHANNEL_INT32 = 9,
+  NCPU_CHANNEL_UINT8 = 10, NCPU_CHANNEL_UINT16 = 11, NCPU_CHANNEL_UINT32 = 12,
+  NCPU_CHANNEL_HALF = 13, NCPU_CHANNEL_FLOAT = 14
+} ncpu_channel_type;
+
+/* It owns nothing, and needs no release. */
+typedef struct ncpu_image {
+  void *pixels;
+  uint64_t row_pitch, slice_pitch;
+  uint32_t size[3];
+  uint32_t order, type, pixel_bytes;
+  uint32_t derived[12]; /* from the format */
+} ncpu_image;
+
+/* Describes an image in the caller's memory. `size` counts pixels, and is 1 along an axis that the image lacks. The
+ * layers of an array are its last axis, so those of a 1-D array are rows. A pitch of 0 means no gaps. */
+ncpu_status ncpu_image_describe(void *pixels, ncpu_channel_order order, ncpu_channel_type type,
+                                const size_t size[3], size_t row_pitch, size_t slice_pitch, ncpu_image *image);
+
+/* An addressing mode, a filter and perhaps NCPU_SAMPLER_NORMALIZED, joined with `|`. */
+typedef uint32_t ncpu_sampler;
+
+enum {
+  NCPU_SAMPLER_NORMALIZED = 1, /* coordinates run from 0 to 1 */
+  NCPU_SAMPLER_CLAMP_TO_EDGE = 2, NCPU_SAMPLER_CLAMP_TO_BORDER = 4, NCPU_SAMPLER_REPEAT = 6, NCPU_SAMPLER_MIRROR = 8,
+  NCPU_SAMPLER_NEAREST = 0x10, NCPU_SAMPLER_LINEAR = 0x20
+};
+
 /* ---- Devices ---- */
 
 /* Some of the threads. Wherever a device is taken, null stands for all of them. */

@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
+use crate::cgroup;
 use crate::fork::Lazy;
 
 pub struct Processor {
@@ -16,6 +17,7 @@ pub struct Processor {
     /// 0 if unknown.
     pub megahertz: u32,
     pub vector_bytes: u32,
+    /// What the process may use, which in a container is less than the machine has.
     pub memory_bytes: u64,
 }
 
@@ -40,7 +42,8 @@ pub static PROCESSOR: Lazy<Processor> = Lazy::new(|| {
         signature: signature(|name| field(name)?.parse().ok()).unwrap_or(0),
         megahertz: field("cpu MHz").and_then(|text| text.parse::<f64>().ok()).map_or(0, |value| value as u32),
         vector_bytes: vector_bytes(),
-        memory_bytes: pages_in_bytes(libc::_SC_PHYS_PAGES),
+        memory_bytes: pages_in_bytes(libc::_SC_PHYS_PAGES)
+            .min(cgroup::memory_limit("/".as_ref()).unwrap_or(u64::MAX)),
     }
 });
 
@@ -56,7 +59,7 @@ fn signature(number: impl Fn(&str) -> Option<u32>) -> Option<u32> {
 }
 
 pub fn free_memory_bytes() -> u64 {
-    pages_in_bytes(libc::_SC_AVPHYS_PAGES)
+    pages_in_bytes(libc::_SC_AVPHYS_PAGES).min(PROCESSOR.memory_bytes)
 }
 
 fn pages_in_bytes(name: libc::c_int) -> u64 {

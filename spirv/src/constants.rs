@@ -1,5 +1,6 @@
 //! Constants. A specialization constant has its default.
 
+use ncpu_abi::image::sampler;
 use rspirv::spirv::Op;
 
 use crate::binary::Instruction;
@@ -58,7 +59,7 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// Whether this is a constant of a feature that ncpu lacks, such as a sampler or a matrix.
+    /// Whether LLVM has no constant for this: a sampler, or one of a feature that ncpu lacks, such as a matrix.
     pub fn is_lacking(&mut self, definition: &Instruction) -> Result<bool> {
         Ok(match definition.op() {
             None | Some(Op::ConstantSampler | Op::ConstantPipeStorage | Op::AsmINTEL) => true,
@@ -69,7 +70,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Such a constant is a call in each function that uses it, so that only those functions are refused.
+    /// Such a constant is a call in each function that uses it, so that at most those functions are refused.
     pub fn lacking_constant(&mut self, definition: &Instruction) -> Result<Value> {
         let (ir, ty) = (self.ir, self.ty(definition.result_type)?);
         let name = match definition.op() {
@@ -79,7 +80,15 @@ impl Reader<'_> {
             _ => definition.name(),
         };
         let ty = if ty.is_sized() { ty } else { ir.handle(&name) };
-        let value = ir.in_block(self.body()?.prologue, || self.builtin(&name, ty, &[]))?;
+        let value = ir.in_block(self.body()?.prologue, || match definition.op() {
+            Some(Op::ConstantSampler) => {
+                let [addressing, is_normalized, filter] = definition.first()?;
+                let bits = sampler::new(is_normalized != 0, addressing as usize, filter as usize);
+                let bits = ir.i32(bits.ok_or("the sampler has an unknown mode")?);
+                self.call_named("__translate_sampler_initializer".to_owned(), ty, &[bits])
+            }
+            _ => self.builtin(&name, ty, &[]),
+        })?;
         self.body()?.values.insert(definition.id, value);
         Ok(value)
     }

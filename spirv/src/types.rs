@@ -1,6 +1,6 @@
 //! Types. LLVM's pointers do not say what they point to, so that is looked up by the id of SPIR-V's type.
 
-use rspirv::spirv::{Decoration, FPEncoding, Op, StorageClass};
+use rspirv::spirv::{AccessQualifier, Decoration, FPEncoding, Op, StorageClass};
 
 use crate::binary::{Id, Instruction};
 use crate::budget::Extent;
@@ -22,6 +22,13 @@ fn address_space(class: u32) -> Result<u8> {
         Some(Input) => Ok(7),
         _ => Err(format!("OpenCL has no storage class {class}")),
     }
+}
+
+/// An image whose access is not given may be read and written.
+fn image_numbers(image: &Instruction) -> Result<[u32; 7]> {
+    let ([_, dimension, depth, arrayed, multisampled, sampled, format], rest) = image.split()?;
+    let access = rest.first().copied().unwrap_or(AccessQualifier::ReadWrite as u32);
+    Ok([dimension, depth, arrayed, multisampled, sampled, format, access])
 }
 
 impl Reader<'_> {
@@ -81,6 +88,12 @@ impl Reader<'_> {
             (Some(Op::TypeFunction), _) => {
                 let ([result], parameters) = definition.split()?;
                 self.ty(result)?.function(&self.type_list(parameters)?)
+            }
+            (Some(Op::TypeImage), _) => Ok(ir.image("Image", image_numbers(definition)?)),
+            (Some(Op::TypeSampledImage), _) => {
+                let image = self.outline.definition(definition.first::<1>()?[0])?;
+                require(image.is(Op::TypeImage), "the operand is not an image type")?;
+                Ok(ir.image("SampledImage", image_numbers(image)?))
             }
             // Copies finish at once, so nothing looks at an event.
             (Some(Op::TypeEvent), _) => Ok(ir.pointer(PRIVATE_SPACE)),

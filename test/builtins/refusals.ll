@@ -12,7 +12,7 @@
 ; CHECK-DAG: the built-in '__spirv_AtomicIAdd' {{.*}} has no overload
 ; CHECK-DAG: the scope of '__spirv_GroupIAdd' {{.*}} must be a valid constant
 ; CHECK-DAG: unsupported: a pointer to a built-in: 'exp'
-; CHECK-DAG: unsupported: images and samplers: 'get_image_width'
+; CHECK-DAG: unsupported: this kind of image or of access to one: 'get_image_width'
 ; CHECK-DAG: unsupported: pipes: '__read_pipe_2'
 ; CHECK-DAG: unsupported: device-side enqueue: 'get_default_queue'
 ; CHECK-DAG: unsupported: joint matrices
@@ -29,7 +29,7 @@ define spir_kernel void @k(ptr %p, i32 %n, float %x, <8 x float> %v) {
   call i32 @_Z18__spirv_AtomicIAddiiii(i32 %n, i32 1, i32 0, i32 %n)
   call i32 @_Z17__spirv_GroupIAddiii(i32 %n, i32 0, i32 %n)
   store ptr @_Z3expf, ptr %p
-  call i32 @_Z15get_image_width14ocl_image2d_ro(ptr %p)
+  call i32 @_Z15get_image_width19ocl_image2d_msaa_ro(ptr %p)
   call i32 @__read_pipe_2(ptr %p, ptr %p, i32 4, i32 4)
   call ptr @_Z17get_default_queuev()
   call i32 @_Z34__spirv_CooperativeMatrixLengthKHRPv(ptr %p)
@@ -47,7 +47,7 @@ declare <8 x float> @_Z9normalizeDv8_f(<8 x float>)
 declare i32 @_Z18__spirv_AtomicIAddiiii(i32, i32, i32, i32)
 declare i32 @_Z17__spirv_GroupIAddiii(i32, i32, i32)
 declare float @_Z3expf(float)
-declare i32 @_Z15get_image_width14ocl_image2d_ro(ptr)
+declare i32 @_Z15get_image_width19ocl_image2d_msaa_ro(ptr)
 declare i32 @__read_pipe_2(ptr, ptr, i32, i32)
 declare ptr @_Z17get_default_queuev()
 declare i32 @_Z34__spirv_CooperativeMatrixLengthKHRPv(ptr)

@@ -26,11 +26,10 @@
 // RUN: not ./clc %S/../errors/sub-group-size.cl -DSIZE=24 2>&1 | grep 'sub-group-size.cl:.*sub-group size 24'
 // RUN: not ls sub-group-size.o
 
-#if defined(__IMAGE_SUPPORT__) || defined(__opencl_c_images) || defined(__opencl_c_pipes) ||                  \
-    defined(__opencl_c_device_enqueue) || defined(cl_khr_3d_image_writes) || defined(cl_amd_media_ops)
+#if defined(__opencl_c_pipes) || defined(__opencl_c_device_enqueue) || defined(cl_khr_mipmap_image) || defined(cl_amd_media_ops)
 #error "claims a feature that ncpu lacks"
 #endif
-#if __OPENCL_VERSION__ != 300 || !defined(cl_khr_fp64) || !defined(__ENDIAN_LITTLE__)
+#if __OPENCL_VERSION__ != 310 || !defined(__IMAGE_SUPPORT__) || !defined(cl_khr_fp64) || !defined(__ENDIAN_LITTLE__)
 #error "hides a feature that ncpu has"
 #endif
 

@@ -106,9 +106,6 @@ static void launches(void) {
 }
 
 static void absent_features(void) {
-  cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
-  assert(!ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
-  NOT_MADE(CL_INVALID_OPERATION, clCreateImage(context, 0, &(cl_image_format){CL_R, CL_FLOAT}, &shape, NULL, &code));
   NOT_MADE(CL_INVALID_OPERATION, clCreatePipe(context, 0, 4, 4, NULL, &code));
   cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
   NOT_MADE(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueue(context, device, on_device, &code));

@@ -3,6 +3,8 @@
 // DEFINE: %{icpx} = %dpcpp/bin/icpx -fsycl -O1 -Xlinker -rpath -Xlinker %dpcpp/lib -DBACKEND=opencl
 // RUN: %{icpx} %s -o %t && %t
 // RUN: %{icpx} %S/../sycl/adapter/features.cpp -o %t.features
+// RUN: %{icpx} -Wno-deprecated-declarations %S/../sycl/adapter/images-and-graphs.cpp -o %t.images
+// RUN: %t.images an_image_is_sampled_into_another an_image_of_its_own_reaches_the_host a_graph_has_a_host_task
 // RUN: %t.features specialisation_constants device_globals work_group_scratch_memory streams reductions \
 // RUN:   | FileCheck %S/../sycl/adapter/features.cpp
 

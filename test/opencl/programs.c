@@ -71,7 +71,7 @@ static void fails_with(cl_int expected, const char *source, const char *options,
 static void the_log_gives_the_cause(void) {
   fails_with(CL_BUILD_PROGRAM_FAILURE, "\nkernel void k() { oops; }", "", ":2:19: error: use of undeclared identifier 'oops'");
   fails_with(CL_BUILD_PROGRAM_FAILURE, "void f(int n) { if (n) f(n - 1); barrier(1); } kernel void k(int n) { f(n); }", "", "recurs");
-  fails_with(CL_BUILD_PROGRAM_FAILURE, "kernel void k(read_only image2d_t i, global int *p) { *p = get_image_width(i); }", "", "image");
+  fails_with(CL_BUILD_PROGRAM_FAILURE, "kernel void k(read_only image2d_t i, global int *p) { *p = get_image_num_mip_levels(i); }", "", "get_image_num_mip_levels");
   fails_with(CL_INVALID_BUILD_OPTIONS, "kernel void k() {}", "-fplugin=x.so", "unknown option '-fplugin=x.so'");
   assert(strstr(build_log(build(from_source("#warning take care\nkernel void k() {}"), "")), "take care"));
 }

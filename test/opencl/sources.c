@@ -95,7 +95,9 @@ static void definitions(void) {
 
 static void extensions(void) {
   const char *versions[] = {"", "-cl-std=CL2.0", "-cl-std=CL3.0"}, *of_api = "icd il_program create_command spirv "
-                                                                             "versioning unified variable_access devicelib";
+                                                                             "versioning unified variable_access devicelib "
+                                                                             "buffer_device command_buffer from_buffer "
+                                                                             "assume uuid suggested cxx";
   static char source[1 << 14];
   char *end = source, *names = strdup(ASK_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS)), *rest, *other;
   for (char *name = strtok_r(names, " ", &rest); name; name = strtok_r(NULL, " ", &rest)) {

@@ -5,8 +5,8 @@
 // RUN: %ncpu-opt -passes='ncpu<defer-refusals>' %t.bc -o %t.O2.bc 2>&1 | grep -v 'target machine' \
 // RUN:   | FileCheck %s --check-prefix=WARNING --implicit-check-not=warning
 // RUN: %ncpu-opt -passes='ncpu<O0;defer-refusals>' %t.bc -o %t.O0.bc
-// WARNING: warning: ncpu: {{.*}}refused.cl:3:{{.*}} kernel 'uses_image' cannot be launched: unsupported: images
-// WARNING: warning: ncpu: {{.*}} kernel 'uses_image_too' cannot be launched: unsupported: images
+// WARNING: warning: ncpu: {{.*}}refused.cl:3:{{.*}} kernel 'uses_image' cannot be launched: unsupported: this kind of image
+// WARNING: warning: ncpu: {{.*}} kernel 'uses_image_too' cannot be launched: unsupported: this kind of image
 // WARNING: warning: ncpu: {{.*}} kernel 'recurses' cannot be launched: unsupported: {{.*}} recursion
 // WARNING: warning: ncpu: {{.*}} kernel 'odd_size' cannot be launched: unsupported: the sub-group size 24
 
@@ -14,7 +14,7 @@
 // DEFINE:   && %exec %t | FileCheck %s
 // RUN: cat %t.O0.bc | %{run}
 // RUN: cat %t.O2.bc | %{run}
-// CHECK: "uses_image_too": the kernel could not be compiled for a CPU: {{.*}}refused.cl:3:{{.*}} unsupported: images
+// CHECK: "uses_image_too": the kernel could not be compiled for a CPU: {{.*}}refused.cl:3:{{.*}} unsupported: this kind of image
 // CHECK: "odd_size": {{.*}} the sub-group size 24
 // CHECK: the range has 2 groups, but a kernel with a barrier across work-groups can only run one
 

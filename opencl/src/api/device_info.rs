@@ -1,7 +1,10 @@
 //! What a device says of itself.
 
+use ncpu_runtime::abi::image::limits as image_limits;
 use ncpu_runtime::abi::{MAX_GROUP_SIZE, SCRATCH_ALIGN, SUB_GROUP_SIZES};
 use ncpu_runtime::processor::PROCESSOR;
+
+use sha2::{Digest, Sha256};
 
 use super::*;
 use crate::objects::capabilities::*;
@@ -44,6 +47,7 @@ pub fn clGetDeviceInfo(device: Handle<Device>, name: cl_device_info, reply: Repl
     (identity(name, reply).or_else(|| execution(name, reply)).or_else(|| memory(name, reply)))
         .or_else(|| yes_or_no(name).map(|answer| reply.uint(answer.into())))
         .or_else(|| vector_element_bytes(name).map(|bytes| reply.uint(PROCESSOR.vector_bytes / bytes)))
+        .or_else(|| images(name, reply))
         .or_else(|| absent_feature(name, reply))
         .or_else(|| partitioning(&device, name, reply))
         .unwrap_or(Err(CL_INVALID_VALUE))
@@ -71,7 +75,7 @@ fn identity(name: cl_device_info, reply: &Reply) -> Option<Result> {
             reply.list(&named_versions(LANGUAGE_VERSIONS.map(|version| ("OpenCL C", version))))
         }
         CL_DEVICE_OPENCL_C_FEATURES => {
-            reply.list(&named_versions(features().map(|feature| (feature, OPENCL_VERSION))))
+            reply.list(&named_versions(features().map(|feature| (feature, FEATURE_VERSION))))
         }
         CL_DEVICE_IL_VERSION => {
             reply.text(SPIRV_VERSIONS.map(|[major, minor, _]| format!("SPIR-V_{major}.{minor}")).join(" "))
@@ -79,8 +83,28 @@ fn identity(name: cl_device_info, reply: &Reply) -> Option<Result> {
         CL_DEVICE_ILS_WITH_VERSION => {
             reply.list(&named_versions(SPIRV_VERSIONS.map(|version| ("SPIR-V", version))))
         }
+        CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT => reply.uint(packed(CXX_VERSION)),
+        CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS => reply.value(c"OpenCL.std".as_ptr()),
+        CL_DEVICE_SPIRV_EXTENSIONS => {
+            reply.list(&Vec::from_iter(spirv::EXTENSIONS.iter().map(|name| name.as_ptr())))
+        }
+        CL_DEVICE_SPIRV_CAPABILITIES => {
+            reply.list(&Vec::from_iter(spirv::CAPABILITIES.iter().map(|&(_, number)| number)))
+        }
+        CL_DEVICE_UUID => {
+            reply.list(&uuid(&format!("{} {} {}", PROCESSOR.vendor, PROCESSOR.name, PROCESSOR.signature)))
+        }
+        CL_DRIVER_UUID => reply.list(&uuid(VERSION_TEXT)),
+        // Only Windows has these.
+        CL_DEVICE_LUID_VALID | CL_DEVICE_NODE_MASK => reply.uint(0),
+        CL_DEVICE_LUID => reply.ulong(0),
         _ => return None,
     })
+}
+
+/// The same for the same text, in every process.
+fn uuid(text: &str) -> Vec<u8> {
+    Sha256::digest(text)[..CL_UUID_SIZE as usize].to_vec()
 }
 
 fn execution(name: cl_device_info, reply: &Reply) -> Option<Result> {
@@ -97,6 +121,13 @@ fn execution(name: cl_device_info, reply: &Reply) -> Option<Result> {
         CL_DEVICE_PRINTF_BUFFER_SIZE => reply.size(1 << 20),
         CL_DEVICE_EXECUTION_CAPABILITIES => reply.ulong(CL_EXEC_KERNEL),
         CL_DEVICE_QUEUE_ON_HOST_PROPERTIES => reply.ulong(QUEUE_PROPERTIES),
+        // A buffer may be enqueued while it is pending. DPC++ offers graphs only where that is said.
+        CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR => reply.ulong(
+            CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR
+                | CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR,
+        ),
+        CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR => reply.ulong(QUEUE_PROPERTIES),
+        CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR => reply.ulong(0),
         CL_DEVICE_PROFILING_TIMER_RESOLUTION => reply.size(1),
         CL_DEVICE_HALF_FP_CONFIG | CL_DEVICE_DOUBLE_FP_CONFIG => reply.ulong(FLOAT_CAPABILITIES),
         CL_DEVICE_SINGLE_FP_CONFIG => reply.ulong(FLOAT_CAPABILITIES | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
@@ -156,13 +187,13 @@ fn yes_or_no(name: cl_device_info) -> Option<bool> {
         CL_DEVICE_AVAILABLE
         | CL_DEVICE_COMPILER_AVAILABLE
         | CL_DEVICE_LINKER_AVAILABLE
+        | CL_DEVICE_IMAGE_SUPPORT
         | CL_DEVICE_ENDIAN_LITTLE
         | CL_DEVICE_HOST_UNIFIED_MEMORY
         | CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
         | CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT
         | CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT => Some(true),
-        CL_DEVICE_IMAGE_SUPPORT
-        | CL_DEVICE_PIPE_SUPPORT
+        CL_DEVICE_PIPE_SUPPORT
         | CL_DEVICE_ERROR_CORRECTION_SUPPORT
         | CL_DEVICE_PREFERRED_INTEROP_USER_SYNC
         | CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => Some(false),
@@ -189,20 +220,27 @@ fn vector_element_bytes(name: cl_device_info) -> Option<u32> {
     }
 }
 
-/// The limits of images, pipes, queues on the device and built-in kernels.
-fn absent_feature(name: cl_device_info, reply: &Reply) -> Option<Result> {
+fn images(name: cl_device_info, reply: &Reply) -> Option<Result> {
     Some(match name {
         CL_DEVICE_MAX_READ_IMAGE_ARGS
         | CL_DEVICE_MAX_WRITE_IMAGE_ARGS
         | CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS
-        | CL_DEVICE_MAX_SAMPLERS
-        | CL_DEVICE_IMAGE_PITCH_ALIGNMENT
-        | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
-        | CL_DEVICE_MAX_PIPE_ARGS..=CL_DEVICE_PIPE_MAX_PACKET_SIZE
+        | CL_DEVICE_MAX_SAMPLERS => reply.uint(image_limits::ARGUMENTS),
+        // These count pixels.
+        CL_DEVICE_IMAGE_PITCH_ALIGNMENT | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT => reply.uint(1),
+        CL_DEVICE_IMAGE2D_MAX_WIDTH | CL_DEVICE_IMAGE2D_MAX_HEIGHT => reply.size(image_limits::SIDE_2D),
+        CL_DEVICE_IMAGE3D_MAX_WIDTH..=CL_DEVICE_IMAGE3D_MAX_DEPTH => reply.size(image_limits::SIDE_3D),
+        CL_DEVICE_IMAGE_MAX_BUFFER_SIZE => reply.size(image_limits::BUFFER_PIXELS),
+        CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => reply.size(image_limits::LAYERS),
+        _ => return None,
+    })
+}
+
+/// The limits of pipes, queues on the device and built-in kernels.
+fn absent_feature(name: cl_device_info, reply: &Reply) -> Option<Result> {
+    Some(match name {
+        CL_DEVICE_MAX_PIPE_ARGS..=CL_DEVICE_PIPE_MAX_PACKET_SIZE
         | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE..=CL_DEVICE_MAX_ON_DEVICE_EVENTS => reply.uint(0),
-        CL_DEVICE_IMAGE2D_MAX_WIDTH..=CL_DEVICE_IMAGE3D_MAX_DEPTH
-        | CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
-        | CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => reply.size(0),
         CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES | CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => reply.ulong(0),
         CL_DEVICE_BUILT_IN_KERNELS => reply.text(""),
         CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => reply.empty(),

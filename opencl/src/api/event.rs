@@ -36,10 +36,11 @@ pub fn clGetEventProfilingInfo(event: Handle<Event>, name: cl_profiling_info, re
     let event = event.get()?;
     let times = event.state.times().filter(|_| event.status() == CL_COMPLETE);
     let times = times.ok_or(CL_PROFILING_INFO_NOT_AVAILABLE)?;
+    let first = event.first.as_ref().and_then(|first| first.times()).unwrap_or(times);
     let time = match name {
-        CL_PROFILING_COMMAND_QUEUED => times.submitted,
-        CL_PROFILING_COMMAND_SUBMIT => times.ready,
-        CL_PROFILING_COMMAND_START => times.started,
+        CL_PROFILING_COMMAND_QUEUED => first.submitted,
+        CL_PROFILING_COMMAND_SUBMIT => first.ready,
+        CL_PROFILING_COMMAND_START => first.started,
         CL_PROFILING_COMMAND_END | CL_PROFILING_COMMAND_COMPLETE => times.ended,
         _ => return Err(CL_INVALID_VALUE),
     };
@@ -66,7 +67,7 @@ pub fn clSetEventCallback(event: Handle<Event>, status: cl_int, callback: EventC
 pub fn clCreateUserEvent(context: Handle<Context>) -> Result<Handle<Event>> {
     let (context, trigger) = (context.get()?, UserEvent::new().map_err(code_of)?);
     let (state, trigger) = (trigger.event(), Some(Lock::new(Some(trigger))));
-    Ok(Object::create(Event { state, context, queue: None, command: CL_COMMAND_USER, trigger }))
+    Ok(Object::create(Event { state, first: None, context, queue: None, command: CL_COMMAND_USER, trigger }))
 }
 
 pub fn clSetUserEventStatus(event: Handle<Event>, status: cl_int) -> Result {

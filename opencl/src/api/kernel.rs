@@ -3,12 +3,16 @@
 use std::sync::{Arc, Weak};
 
 use ncpu_boundary::Mismatch;
+use ncpu_protocol::{Access, Handle as HandleKind};
 use ncpu_runtime::Range;
 use ncpu_runtime::abi::ArgumentKind;
 use ncpu_runtime::abi::MAX_GROUP_SIZE;
 
 use super::*;
 use crate::objects::capabilities::LOCAL_BYTES;
+
+/// Of `cl_ext_buffer_device_address`.
+const EXEC_INFO_DEVICE_POINTERS: cl_kernel_exec_info = 0x5002;
 
 counted!(Kernel: clRetainKernel, clReleaseKernel);
 
@@ -39,10 +43,12 @@ pub fn clCloneKernel(kernel: Handle<Kernel>) -> Result<Handle<Kernel>> {
 pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, value: Bytes) -> Result {
     let kernel = kernel.get()?;
     let (parameter, size) = (kernel.parameter(index)?, value.count());
+    if let Some(kind) = parameter.handle {
+        return set_handle(&kernel, index, kind, value);
+    }
     match parameter.kind {
         ArgumentKind::Local => {
             require(value.is_null(), CL_INVALID_ARG_VALUE)?;
-            require(size > 0, CL_INVALID_ARG_SIZE)?;
             kernel.change(|bound| bound.arguments.set_local(index, size))
         }
         _ if size != parameter.size => Err(Mismatch::Size),
@@ -51,6 +57,7 @@ pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, value: Bytes) -> Resul
             Some(handle) => {
                 let buffer = Handle::<Buffer>::from_address(handle.pointer().addr()).get()?;
                 kernel.program.context.require_same(&buffer.context).or(Err(CL_INVALID_MEM_OBJECT))?;
+                require(buffer.pixels.is_none(), CL_INVALID_MEM_OBJECT)?;
                 let (address, label) = (buffer.storage.memory().address(), Some(Arc::downgrade(&buffer)));
                 kernel.change(|bound| bound.arguments.set_pointer(index, address, label))
             }
@@ -63,8 +70,41 @@ pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, value: Bytes) -> Resul
     .map_err(code_of_mismatch)
 }
 
+/// The kernel takes an image or a sampler by value, so a sampler need not outlive the call.
+fn set_handle(kernel: &Kernel, index: u32, kind: HandleKind, value: Bytes) -> Result {
+    require(value.count() == size_of::<Address>(), CL_INVALID_ARG_SIZE)?;
+    let address = Address::held_in(value).map_or(0, |handle| handle.pointer().addr());
+    let context = &kernel.program.context;
+    let (bytes, label) = match kind {
+        HandleKind::Sampler => {
+            let sampler = Handle::<Sampler>::from_address(address).get()?;
+            context.require_same(&sampler.context).or(Err(CL_INVALID_SAMPLER))?;
+            (&sampler.bits.to_ne_bytes()[..], None)
+        }
+        HandleKind::Image(access) => {
+            let image = Handle::<Buffer>::from_address(address).get()?;
+            context.require_same(&image.context).or(Err(CL_INVALID_MEM_OBJECT))?;
+            let argument = image.pixels()?.layout.argument(image.storage.memory().span()).map_err(code_of)?;
+            let contrary = match access {
+                Access::Read => CL_MEM_WRITE_ONLY,
+                Access::Write => CL_MEM_READ_ONLY,
+                Access::ReadWrite => 0,
+            };
+            require(image.flags & contrary == 0, CL_INVALID_ARG_VALUE)?;
+            (&argument.to_bytes()[..], Some(Arc::downgrade(&image)))
+        }
+    };
+    kernel.change(|bound| bound.arguments.set_labelled_value(index, bytes, label)).map_err(code_of_mismatch)
+}
+
 pub fn clSetKernelArgSVMPointer(kernel: Handle<Kernel>, index: u32, address: Address) -> Result {
     kernel.get()?.change(|bound| bound.arguments.set_pointer(index, address, None)).map_err(code_of_mismatch)
+}
+
+/// For a parameter of another kind, this extension has a code of its own.
+pub fn clSetKernelArgDevicePointerEXT(kernel: Handle<Kernel>, index: u32, address: Address) -> Result {
+    require(kernel.get()?.parameter(index)?.kind == ArgumentKind::Pointer, CL_INVALID_ARG_INDEX)?;
+    clSetKernelArgSVMPointer(kernel, index, address)
 }
 
 fn code_of_mismatch(mismatch: Mismatch) -> cl_int {
@@ -98,6 +138,9 @@ pub fn clSetKernelExecInfo(kernel: Handle<Kernel>, name: cl_kernel_exec_info, va
         CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL => {
             addresses().map(|all| change_reach(&kernel, |reach| reach.unified = all))
         }
+        EXEC_INFO_DEVICE_POINTERS => {
+            addresses().map(|all| change_reach(&kernel, |reach| reach.buffers = all))
+        }
         CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM => is_on().map(drop),
         CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL => allow(CL_MEM_TYPE_HOST_INTEL),
         CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL => allow(CL_MEM_TYPE_DEVICE_INTEL),
@@ -113,11 +156,16 @@ fn change_reach(kernel: &Kernel, change: impl FnOnce(&mut Reach)) {
 pub fn clEnqueueNDRangeKernel(
     queue: Handle<Queue>,
     kernel: Handle<Kernel>,
-    Sizes { range, has_local_size, .. }: Sizes,
+    sizes: Sizes,
     after: After,
     event: NewEvent,
 ) -> Result {
     let (order, kernel) = (Order::new(queue, after, event)?, kernel.get()?);
+    launch(&order, CL_COMMAND_NDRANGE_KERNEL, &kernel, &checked_range(sizes)?)
+}
+
+#[inline(always)]
+pub(super) fn checked_range(Sizes { range, has_local_size, .. }: Sizes) -> Result<Range> {
     require((1..=3).contains(&range.dimensions), CL_INVALID_WORK_DIMENSION)?;
     let overflows = |axis: usize| range.global_offset[axis].checked_add(range.global_size[axis]).is_none();
     require(!(0..3).any(overflows), CL_INVALID_GLOBAL_OFFSET)?;
@@ -125,7 +173,22 @@ pub fn clEnqueueNDRangeKernel(
     // The runtime would take a local size of 0 for none.
     let is_empty = range.global_size[..range.dimensions as usize].contains(&0);
     require(!has_local_size || range.local_size[0] > 0 || is_empty, CL_INVALID_WORK_GROUP_SIZE)?;
-    launch(&order, CL_COMMAND_NDRANGE_KERNEL, &kernel, &range)
+    Ok(range)
+}
+
+pub fn clGetKernelSuggestedLocalWorkSize(
+    queue: Handle<Queue>,
+    kernel: Handle<Kernel>,
+    SizesToSuggest { sizes, local_size }: SizesToSuggest,
+) -> Result {
+    let (order, kernel) = (Order::rehearsal(queue.get()?), kernel.get()?);
+    let range = checked_range(sizes)?;
+    require(!range.global_size[..range.dimensions as usize].contains(&0), CL_INVALID_GLOBAL_WORK_SIZE)?;
+    require(local_size.count().is_some(), CL_INVALID_VALUE)?;
+    launch(&order, CL_COMMAND_NDRANGE_KERNEL, &kernel, &range)?;
+    let code = kernel.on(&order.queue.device).ok_or(CL_INVALID_PROGRAM_EXECUTABLE)?.code()?;
+    local_size.fill(code.local_size_for(&range).map_err(code_of)?.map(|size| size as usize));
+    Ok(())
 }
 
 pub fn clEnqueueTask(queue: Handle<Queue>, kernel: Handle<Kernel>, after: After, event: NewEvent) -> Result {
@@ -133,7 +196,7 @@ pub fn clEnqueueTask(queue: Handle<Queue>, kernel: Handle<Kernel>, after: After,
     launch(&order, CL_COMMAND_TASK, &kernel, &Range::new(&[1]).with_local_size(&[1]))
 }
 
-fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) -> Result {
+pub(super) fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) -> Result {
     order.queue.context.require_same(&kernel.program.context)?;
     let instance = kernel.on(&order.queue.device).ok_or(CL_INVALID_PROGRAM_EXECUTABLE)?;
     let (bound, code) = (kernel.bindings(), instance.code()?);
@@ -143,6 +206,9 @@ fn launch(order: &Order, kind: cl_command_type, kernel: &Kernel, range: &Range) 
     let work = Work::launch(code, &bound.arguments, is_alive, range).or(Err(CL_INVALID_KERNEL_ARGS))?;
     let local_bytes = bound.arguments.local_bytes().saturating_add(code.descriptor().local_bytes);
     require(local_bytes <= LOCAL_BYTES, CL_OUT_OF_RESOURCES)?;
+    if order.is_rehearsal() {
+        return code.local_size_for(range).map(drop).map_err(code_of);
+    }
     let launch = order.launch(kind, work)?;
     if !launch.ran_at_once() {
         order.queue.context.indirect_launches.add(&launch, &bound.reach);

@@ -1,8 +1,7 @@
 //! Asking about kernels. A question that only the compiled code can answer compiles the kernel.
 
-use ncpu_protocol::KernelInterface;
+use ncpu_protocol::{Access, Handle as HandleKind, KernelInterface};
 use ncpu_runtime::abi::ArgumentKind;
-use ncpu_runtime::abi::MAX_GROUP_SIZE;
 
 use super::*;
 
@@ -50,12 +49,18 @@ pub fn clGetKernelArgInfo(
     };
     match name {
         CL_KERNEL_ARG_ADDRESS_QUALIFIER => reply.uint(match (parameter.kind, parameter.address_space) {
+            _ if matches!(parameter.handle, Some(HandleKind::Image(_))) => CL_KERNEL_ARG_ADDRESS_GLOBAL,
             (ArgumentKind::Value, _) => CL_KERNEL_ARG_ADDRESS_PRIVATE,
             (ArgumentKind::Local, _) => CL_KERNEL_ARG_ADDRESS_LOCAL,
             (_, CONSTANT_SPACE) => CL_KERNEL_ARG_ADDRESS_CONSTANT,
             _ => CL_KERNEL_ARG_ADDRESS_GLOBAL,
         }),
-        CL_KERNEL_ARG_ACCESS_QUALIFIER => reply.uint(CL_KERNEL_ARG_ACCESS_NONE),
+        CL_KERNEL_ARG_ACCESS_QUALIFIER => reply.uint(match parameter.handle {
+            Some(HandleKind::Image(Access::Read)) => CL_KERNEL_ARG_ACCESS_READ_ONLY,
+            Some(HandleKind::Image(Access::Write)) => CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
+            Some(HandleKind::Image(Access::ReadWrite)) => CL_KERNEL_ARG_ACCESS_READ_WRITE,
+            Some(HandleKind::Sampler) | None => CL_KERNEL_ARG_ACCESS_NONE,
+        }),
         CL_KERNEL_ARG_TYPE_NAME => reply.text(&parameter.type_name),
         CL_KERNEL_ARG_TYPE_QUALIFIER => reply
             .ulong(parameter.qualifiers.split(' ').fold(0, |bits, word| bits | u64::from(qualifier(word)))),
@@ -70,11 +75,6 @@ fn instance_on(kernel: &Kernel, device: Handle<Device>) -> Result<Instance<'_>> 
     instance.ok_or(CL_INVALID_DEVICE)
 }
 
-fn largest_group(kernel: &KernelInterface) -> u64 {
-    let required = kernel.required_group_size.map(|sizes| sizes.into_iter().fold(1, u64::saturating_mul));
-    required.map_or(MAX_GROUP_SIZE, |items| items.min(MAX_GROUP_SIZE))
-}
-
 pub fn clGetKernelWorkGroupInfo(
     kernel: Handle<Kernel>,
     device: Handle<Device>,
@@ -84,7 +84,7 @@ pub fn clGetKernelWorkGroupInfo(
     let kernel = kernel.get()?;
     let instance = instance_on(&kernel, device)?;
     match name {
-        CL_KERNEL_WORK_GROUP_SIZE => reply.ulong(largest_group(instance.interface())),
+        CL_KERNEL_WORK_GROUP_SIZE => reply.ulong(instance.code()?.largest_group()),
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE => {
             reply.value(instance.interface().required_group_size.unwrap_or_default())
         }
@@ -130,12 +130,12 @@ pub fn clGetKernelSubGroupInfo(
             let group = interface.required_group_size.unwrap_or([count.saturating_mul(width), 1, 1]);
             let items = group.into_iter().fold(1, u64::saturating_mul);
             let dimensions = reply.room().map_or(3, |room| room / WORD);
-            let is_possible = (1..=MAX_GROUP_SIZE).contains(&items)
+            let is_possible = (1..=instance.code()?.largest_group()).contains(&items)
                 && items.div_ceil(width) == count
                 && group[dimensions..].iter().all(|&size| size == 1);
             reply.list(&group.map(|size| if is_possible { size } else { 0 })[..dimensions])
         }
-        CL_KERNEL_MAX_NUM_SUB_GROUPS => reply.ulong(largest_group(interface).div_ceil(width()?)),
+        CL_KERNEL_MAX_NUM_SUB_GROUPS => reply.ulong(instance.code()?.largest_group().div_ceil(width()?)),
         CL_KERNEL_COMPILE_NUM_SUB_GROUPS => reply.ulong(match &kernel.program.origin {
             Origin::Spirv(_, spirv) => spirv.lock().required_sub_groups(&interface.name).map_or(0, u64::from),
             _ => 0,

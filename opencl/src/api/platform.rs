@@ -3,7 +3,7 @@
 use super::*;
 use crate::objects::capabilities::{OPENCL_VERSION, Version, extensions};
 
-pub(super) const VERSION_TEXT: &str = concat!("OpenCL 3.0 ncpu ", env!("CARGO_PKG_VERSION"));
+pub(super) const VERSION_TEXT: &str = concat!("OpenCL 3.1 ncpu ", env!("CARGO_PKG_VERSION"));
 
 pub fn clGetPlatformIDs(platforms: Room<Handle<Platform>>, count: Out<u32>) -> Result {
     require_room_for_one(platforms.count(), count)?;

@@ -51,12 +51,15 @@ pub fn clEnqueueSVMFree(
 pub fn clEnqueueSVMMemcpy(
     queue: Handle<Queue>,
     blocks: cl_bool,
-    HostCopy { target, source }: HostCopy,
+    copy: HostCopy,
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, after, event)?.blocking(blocks);
-    order.copy(CL_COMMAND_SVM_MEMCPY, memory_of(&order, target)?, memory_of(&order, source)?)
+    copy_shared(&Order::new(queue, after, event)?.blocking(blocks), &copy)
+}
+
+pub(super) fn copy_shared(order: &Order, copy: &HostCopy) -> Result {
+    order.copy(CL_COMMAND_SVM_MEMCPY, memory_of(order, copy.target)?, memory_of(order, copy.source)?)
 }
 
 pub fn clEnqueueSVMMemFill(
@@ -65,9 +68,12 @@ pub fn clEnqueueSVMMemFill(
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, after, event)?;
-    require(target.address().pointer().addr().is_multiple_of(pattern.count()), CL_INVALID_VALUE)?;
-    order.fill(CL_COMMAND_SVM_MEMFILL, memory_of(&order, target)?, pattern)
+    fill_shared(&Order::new(queue, after, event)?, CL_COMMAND_SVM_MEMFILL, target, pattern_of(pattern)?)
+}
+
+pub(super) fn fill_shared(order: &Order, kind: cl_command_type, target: Host, pattern: &[u8]) -> Result {
+    require(target.address().pointer().addr().is_multiple_of(pattern.len()), CL_INVALID_VALUE)?;
+    order.fill(kind, memory_of(order, target)?, pattern)
 }
 
 /// No bytes need no address.

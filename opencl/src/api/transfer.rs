@@ -54,9 +54,18 @@ pub fn clEnqueueCopyBuffer(
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, after, event)?;
-    let (source, target) = (order.buffer(source)?, order.buffer(target)?);
-    order.copy(CL_COMMAND_COPY_BUFFER, target.part(target_offset, size)?, source.part(source_offset, size)?)
+    copy_buffer(&Order::new(queue, after, event)?, [source, target], [source_offset, target_offset], size)
+}
+
+/// Of each pair, the source's comes first.
+pub(super) fn copy_buffer(
+    order: &Order,
+    buffers: [Handle<Buffer>; 2],
+    offsets: [usize; 2],
+    size: usize,
+) -> Result {
+    let (source, target) = (order.buffer(buffers[0])?, order.buffer(buffers[1])?);
+    order.copy(CL_COMMAND_COPY_BUFFER, target.part(offsets[1], size)?, source.part(offsets[0], size)?)
 }
 
 pub fn clEnqueueFillBuffer(
@@ -69,8 +78,24 @@ pub fn clEnqueueFillBuffer(
     event: NewEvent,
 ) -> Result {
     let order = Order::new(queue, after, event)?;
+    order.buffer(buffer)?;
+    fill_buffer(&order, buffer, pattern_of(pattern)?, offset, size)
+}
+
+/// A pattern must be of the size of one of OpenCL C's types.
+pub(super) fn pattern_of(pattern: Bytes<'_>) -> Result<&[u8]> {
+    pattern.get().filter(|bytes| bytes.len().is_power_of_two() && bytes.len() <= 128).ok_or(CL_INVALID_VALUE)
+}
+
+pub(super) fn fill_buffer(
+    order: &Order,
+    buffer: Handle<Buffer>,
+    pattern: &[u8],
+    offset: usize,
+    size: usize,
+) -> Result {
     let buffer = order.buffer(buffer)?;
-    require(offset.is_multiple_of(pattern.count()), CL_INVALID_VALUE)?;
+    require(offset.is_multiple_of(pattern.len()), CL_INVALID_VALUE)?;
     order.fill(CL_COMMAND_FILL_BUFFER, buffer.part(offset, size)?, pattern)
 }
 
@@ -108,12 +133,24 @@ pub fn move_rectangle<const IS_READ: bool>(
     let [inside, outside] =
         rectangle.sides().map(|(origin, region, [row, slice])| place(origin, region, row, slice));
     let (inside, outside) = (in_buffer(inside?, &buffer)?, outside.and_then(|_| rectangle.on_host())?);
+    let kind = if IS_READ { CL_COMMAND_READ_BUFFER_RECT } else { CL_COMMAND_WRITE_BUFFER_RECT };
+    move_rows::<IS_READ>(&order, kind, &buffer, inside, outside)
+}
+
+/// `inside` lies in `memory`, and `outside` on the host.
+pub(super) fn move_rows<const IS_READ: bool>(
+    order: &Order,
+    kind: cl_command_type,
+    memory: &Buffer,
+    inside: Rows,
+    outside: Rows,
+) -> Result {
     if IS_READ {
-        buffer.require_host_reads()?;
-        order.submit(CL_COMMAND_READ_BUFFER_RECT, Work::copy_rows(outside, inside))
+        memory.require_host_reads()?;
+        order.submit(kind, Work::copy_rows(outside, inside))
     } else {
-        buffer.require_host_writes()?;
-        order.submit(CL_COMMAND_WRITE_BUFFER_RECT, Work::copy_rows(inside, outside))
+        memory.require_host_writes()?;
+        order.submit(kind, Work::copy_rows(inside, outside))
     }
 }
 
@@ -131,7 +168,18 @@ pub fn clEnqueueCopyBufferRect(
     after: After,
     event: NewEvent,
 ) -> Result {
+    let pitches = [[source_row, source_slice], [target_row, target_slice]];
     let order = Order::new(queue, after, event)?;
+    copy_rectangle(&order, [source, target], [source_origin, target_origin], region, pitches)
+}
+
+pub(super) fn copy_rectangle(
+    order: &Order,
+    [source, target]: [Handle<Buffer>; 2],
+    [source_origin, target_origin]: [Triple; 2],
+    region: Triple,
+    [[source_row, source_slice], [target_row, target_slice]]: [[usize; 2]; 2],
+) -> Result {
     let is_within_one = source == target;
     let (source, target) = (order.buffer(source)?, order.buffer(target)?);
     let ([source_row, source_slice], [target_row, target_slice]) =
@@ -139,8 +187,7 @@ pub fn clEnqueueCopyBufferRect(
     require(!is_within_one || source_row == target_row || source_slice == target_slice, CL_INVALID_VALUE)?;
     let source = in_buffer(place(source_origin, region, source_row, source_slice)?, &source)?;
     let target = in_buffer(place(target_origin, region, target_row, target_slice)?, &target)?;
-    require(!source.rectangle().overlaps(&target.rectangle()), CL_MEM_COPY_OVERLAP)?;
-    order.submit(CL_COMMAND_COPY_BUFFER_RECT, Work::copy_rows(target, source))
+    order.copy_rows(CL_COMMAND_COPY_BUFFER_RECT, target, source)
 }
 
 pub(super) fn require_map_flags(flags: cl_map_flags) -> Result {
@@ -170,7 +217,17 @@ pub fn clEnqueueMapBuffer(
     let order = Order::new(queue, after, event)?.blocking(blocks);
     let buffer = order.buffer(buffer)?;
     require(size > 0, CL_INVALID_VALUE)?;
-    let address = buffer.part(offset, size)?.address();
+    map(&order, CL_COMMAND_MAP_BUFFER, &buffer, flags, buffer.part(offset, size)?.address())
+}
+
+/// `address` is that of the first byte that is mapped.
+pub(super) fn map(
+    order: &Order,
+    kind: cl_command_type,
+    buffer: &Buffer,
+    flags: cl_map_flags,
+    address: Address,
+) -> Result<*mut c_void> {
     require_map_flags(flags)?;
     if flags & CL_MAP_READ != 0 {
         buffer.require_host_reads()?;
@@ -178,7 +235,7 @@ pub fn clEnqueueMapBuffer(
     if flags & !CL_MAP_READ != 0 {
         buffer.require_host_writes()?;
     }
-    order.submit(CL_COMMAND_MAP_BUFFER, Work::NOTHING)?;
+    order.submit(kind, Work::NOTHING)?;
     buffer.maps.lock().push(address);
     Ok(address.pointer())
 }
@@ -191,7 +248,7 @@ pub fn clEnqueueUnmapMemObject(
     event: NewEvent,
 ) -> Result {
     let order = Order::new(queue, after, event)?;
-    let buffer = order.buffer(buffer)?;
+    let buffer = order.memory(buffer)?;
     let mut maps = buffer.maps.lock();
     let position = maps.iter().rposition(|&mapped| mapped == address).ok_or(CL_INVALID_VALUE)?;
     maps.swap_remove(position);
@@ -207,7 +264,7 @@ pub fn clEnqueueMigrateMemObjects(
     event: NewEvent,
 ) -> Result {
     let order = Order::new(queue, after, event)?;
-    buffers.non_empty().ok_or(CL_INVALID_VALUE)?.try_for_each(|buffer| order.buffer(buffer).map(drop))?;
+    buffers.non_empty().ok_or(CL_INVALID_VALUE)?.try_for_each(|buffer| order.memory(buffer).map(drop))?;
     require_migration_flags(flags)?;
     order.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, Work::NOTHING)
 }

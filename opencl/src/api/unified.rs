@@ -105,9 +105,7 @@ pub fn clEnqueueMemFillINTEL(
     after: After,
     event: NewEvent,
 ) -> Result {
-    let order = Order::new(queue, after, event)?;
-    require(target.address().pointer().addr().is_multiple_of(pattern.count()), CL_INVALID_VALUE)?;
-    order.fill(CL_COMMAND_MEMFILL_INTEL, memory_of(&order, target)?, pattern)
+    fill_shared(&Order::new(queue, after, event)?, CL_COMMAND_MEMFILL_INTEL, target, pattern_of(pattern)?)
 }
 
 pub fn clEnqueueMemsetINTEL(

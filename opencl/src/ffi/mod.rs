@@ -4,6 +4,7 @@
 mod callback;
 mod code;
 mod handle;
+mod images;
 mod parameters;
 mod process;
 mod result;
@@ -11,13 +12,14 @@ mod result;
 pub use callback::{Callback, ErrorCallback, EventCallback, FreeCallback};
 pub use code::Library;
 pub use handle::{Handle, Kind, Object, Ref, set_table};
+pub use images::{Colour, HostPixels, NewImage};
 pub use ncpu_boundary::{
-    Address, Bytes, Host, HostAt, HostCopy, HostFill, Ignored, List, Memory, Out, Room, Rows, Sizes, Text,
-    Unused, Work,
+    Address, Bytes, Host, HostAt, HostCopy, HostFill, Ignored, Lasting, LastingFill, List, Memory, Out, Room,
+    Rows, Sizes, Text, Work,
 };
 pub use parameters::{
     Binaries, Headers, HostRectangle, HostSet, Migrated, NewBuffer, Partition, ProgramQuery, Properties,
-    Region, Sources, Triple,
+    Region, SizesToSuggest, Sources, Triple,
 };
 pub use process::flush_stdout;
 pub use result::{OpenCl, Outcome, Reply, UpToCode};

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::marker::PhantomData;
 
-use ncpu_boundary::{Address, Bytes, Host, HostPointer, List, Room, Rows, Storage, parameters};
+use ncpu_boundary::{Address, Bytes, Host, HostPointer, List, Room, Rows, Sizes, Storage, parameters};
 use ncpu_runtime::Placement;
 
 use super::handle::Handle;
@@ -50,7 +50,7 @@ pub struct Triple(pub Option<[usize; 3]>);
 impl Triple {
     /// # Safety
     /// `first` is null, or points to three numbers.
-    unsafe fn read(first: *const usize) -> Self {
+    pub(super) unsafe fn read(first: *const usize) -> Self {
         // SAFETY: the caller's promise.
         Self((!first.is_null()).then(|| unsafe { first.cast::<[usize; 3]>().read_unaligned() }))
     }
@@ -100,15 +100,26 @@ impl<'call> NewBuffer<'call> {
     }
 
     pub fn storage(self) -> ncpu_runtime::Result<Storage> {
-        if self.flags & CL_MEM_USE_HOST_PTR != 0 {
-            // SAFETY: with this flag, the user keeps the memory for as long as the buffer and its commands.
-            Ok(unsafe { Storage::over(self.host.memory()?) })
-        } else if self.flags & CL_MEM_COPY_HOST_PTR != 0 {
-            Storage::copy_of(self.host.memory()?)
-        } else {
-            Storage::new(self.host.size())
-        }
+        new_storage(self.flags, self.host)
     }
+}
+
+/// The memory of a new buffer or image, which the user has asked for with these flags.
+pub(super) fn new_storage(flags: cl_mem_flags, host: Host) -> ncpu_runtime::Result<Storage> {
+    if flags & CL_MEM_USE_HOST_PTR != 0 {
+        // SAFETY: with this flag, the user keeps the memory for as long as the object and its commands.
+        Ok(unsafe { Storage::over(host.memory()?) })
+    } else if flags & CL_MEM_COPY_HOST_PTR != 0 {
+        Storage::copy_of(host.memory()?)
+    } else {
+        Storage::new(host.size())
+    }
+}
+
+/// A range without its local size, and room for that.
+pub struct SizesToSuggest<'call> {
+    pub sizes: Sizes,
+    pub local_size: Room<'call, usize>,
 }
 
 /// A count, and as many addresses and sizes.
@@ -208,6 +219,11 @@ parameters! {
     [] Partition<'call> = |first: *const cl_device_partition_property| Partition(first, PhantomData);
     // SAFETY: the caller of the API passes three numbers.
     [] Triple = |first: *const usize| unsafe { Triple::read(first) };
+    [] SizesToSuggest<'call> = |dimensions: u32, offset: *const usize, global: *const usize, local: *mut usize| {
+        let raw = (dimensions, (offset, (global, (std::ptr::null::<usize>(), ()))));
+        // SAFETY: it passes null, or an element for each of a valid number of dimensions.
+        unsafe { SizesToSuggest { sizes: Sizes::take(raw).0?, local_size: Room::new(dimensions.min(3) as usize, local) } }
+    };
     [] Region = |kind: cl_buffer_create_type, description: *const c_void| {
         let is_region = kind == CL_BUFFER_CREATE_TYPE_REGION && !description.is_null();
         // SAFETY: with this kind, it passes a `cl_buffer_region`.

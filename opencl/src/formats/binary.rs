@@ -19,8 +19,9 @@ pub enum Form {
 pub struct Binary {
     pub form: Form,
     pub level: u8,
-    /// It passes from compiling to linking, but is not stored.
+    /// This and the next pass from compiling to linking, but are not stored.
     pub check: Option<Check>,
+    pub flushes_subnormals: bool,
     pub bitcode: Vec<u8>,
 }
 
@@ -41,7 +42,7 @@ impl Binary {
         let &[form, level @ 0..=3, ref bitcode @ ..] = contents else { return Err(DAMAGED) };
         let form = [Form::Object, Form::Library, Form::Executable].into_iter().find(|&its| its as u8 == form);
         let form = form.filter(|_| Sha256::digest(contents)[..] == checksum[..]).ok_or(DAMAGED)?;
-        Ok(Self { form, level, check: None, bitcode: bitcode.to_vec() })
+        Ok(Self { form, level, check: None, flushes_subnormals: false, bitcode: bitcode.to_vec() })
     }
 }
 
@@ -50,7 +51,13 @@ mod tests {
     use super::*;
 
     fn example() -> Binary {
-        Binary { form: Form::Library, level: 2, check: None, bitcode: b"BC".to_vec() }
+        Binary {
+            form: Form::Library,
+            level: 2,
+            check: None,
+            flushes_subnormals: false,
+            bitcode: b"BC".to_vec(),
+        }
     }
 
     #[test]

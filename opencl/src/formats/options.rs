@@ -12,7 +12,7 @@ const MATH_OPTIONS: [&str; 6] = [
     "-cl-mad-enable",
 ];
 /// Options for which Clang has the same name, and that linking does not take.
-const COMPILER_OPTIONS: [&str; 10] = [
+const COMPILER_OPTIONS: [&str; 14] = [
     "-g",
     "-gline-tables-only",
     "-cl-single-precision-constant",
@@ -23,11 +23,14 @@ const COMPILER_OPTIONS: [&str; 10] = [
     "-cl-std=CL1.2",
     "-cl-std=CL2.0",
     "-cl-std=CL3.0",
+    "-cl-std=CL3.1",
+    "-cl-std=CLC++",
+    "-cl-std=CLC++1.0",
+    "-cl-std=CLC++2021",
 ];
 /// These allow something that ncpu does not do, or ask for what it always does.
-const IGNORED_OPTIONS: [&str; 5] = [
+const IGNORED_OPTIONS: [&str; 4] = [
     "-profiling",
-    "-cl-denorms-are-zero",
     "-cl-no-subgroup-ifp",
     "-cl-kernel-arg-info",
     "-cl-no-signed-zeroes",

@@ -30,8 +30,6 @@ macro_rules! table {
                 $($null: None,)*
                 clGetExtensionFunctionAddress: extensions,
                 clGetExtensionFunctionAddressForPlatform: extensions_of_platform,
-                // It is of OpenCL 3.1.
-                clGetKernelSuggestedLocalWorkSize: 0,
             }
         }
     };
@@ -71,17 +69,16 @@ table! {
     clCreateKernel, clCreateKernelsInProgram, clCloneKernel, clRetainKernel, clReleaseKernel, clSetKernelArg,
     clSetKernelArgSVMPointer, clSetKernelExecInfo, clEnqueueNDRangeKernel, clEnqueueTask, clGetKernelInfo,
     clGetKernelArgInfo, clGetKernelWorkGroupInfo, clGetKernelSubGroupInfo,
-    clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+    clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo, clGetKernelSuggestedLocalWorkSize,
 
-    clGetSupportedImageFormats, clCreateImage = not_made::<Context>, clCreateImage2D = not_made::<Context>,
-    clCreateImage3D = not_made::<Context>, clCreateImageWithProperties = not_made::<Context>,
-    clCreateSampler = not_made::<Context>, clCreateSamplerWithProperties = not_made::<Context>,
-    clCreatePipe = not_made::<Context>, clEnqueueMapImage = not_made::<Queue>,
-    clGetImageInfo = no_such_memory, clGetPipeInfo = no_such_memory,
-    clRetainSampler = no_sampler, clReleaseSampler = no_sampler, clGetSamplerInfo = no_sampler,
-    clEnqueueReadImage = absent_for::<Queue>, clEnqueueWriteImage = absent_for::<Queue>,
-    clEnqueueCopyImage = absent_for::<Queue>, clEnqueueFillImage = absent_for::<Queue>,
-    clEnqueueCopyImageToBuffer = absent_for::<Queue>, clEnqueueCopyBufferToImage = absent_for::<Queue>,
+    clGetSupportedImageFormats, clCreateImage, clCreateImage2D = clCreateImage, clCreateImage3D = clCreateImage,
+    clCreateImageWithProperties, clGetImageInfo, clEnqueueReadImage = move_pixels::<true>,
+    clEnqueueWriteImage = move_pixels::<false>, clEnqueueCopyImage, clEnqueueFillImage, clEnqueueCopyImageToBuffer,
+    clEnqueueCopyBufferToImage, clEnqueueMapImage,
+
+    clCreateSampler, clCreateSamplerWithProperties, clRetainSampler, clReleaseSampler, clGetSamplerInfo,
+
+    clCreatePipe = not_made::<Context>, clGetPipeInfo = no_such_memory,
     clEnqueueNativeKernel = absent_for::<Queue>, clSetCommandQueueProperty = absent_for::<Queue>,
     clSetDefaultDeviceCommandQueue = absent_for::<Context>, clSetProgramReleaseCallback = absent_for::<Program>,
 

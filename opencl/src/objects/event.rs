@@ -15,6 +15,8 @@ static HAS_PRINTER: AtomicBool = AtomicBool::new(false);
 
 pub struct Event {
     pub state: ncpu_runtime::Event,
+    /// For a sequence of commands, the first. `state` is then that of the last.
+    pub first: Option<ncpu_runtime::Event>,
     pub context: Ref<Context>,
     /// `None` for a user event.
     pub queue: Option<Ref<Queue>>,

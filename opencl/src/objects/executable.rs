@@ -32,7 +32,13 @@ pub struct Executable {
 impl Executable {
     pub fn new(binary: &Binary, log: &mut String) -> Built<Self> {
         let carrier = Some(toolchain::with_compiler(|compiler| Ok(compiler.build()))?);
-        let options = Options { level: binary.level, check: binary.check, carrier, ..Options::default() };
+        let options = Options {
+            level: binary.level,
+            check: binary.check,
+            flush_subnormals: binary.flushes_subnormals,
+            carrier,
+            ..Options::default()
+        };
         let plan = Plan { options, output: Output::SharedLibrary, ..Plan::default() };
         let (module, interface) =
             toolchain::with_compiler(|compiler| compiler.open(binary.bitcode.clone(), plan))?;

@@ -201,7 +201,13 @@ impl Program {
             }
             Origin::Link => unreachable!("both callers refuse it"),
         };
-        Ok(Binary { form, level, check: options.common.check, bitcode })
+        Ok(Binary {
+            form,
+            level,
+            check: options.common.check,
+            flushes_subnormals: options.common.flushes_subnormals,
+            bitcode,
+        })
     }
 
     /// Keeps the builds, which are not locked while the tools run. It gives the first failure.
@@ -281,6 +287,8 @@ fn link_binaries(options: &Options, inputs: &[Arc<Binary>], log: &mut String) ->
         form: if options.creates_library { Form::Library } else { Form::Executable },
         level,
         check: inputs.iter().map(|input| input.check).fold(options.common.check, Ord::max),
+        flushes_subnormals: options.common.flushes_subnormals
+            || inputs.iter().all(|input| input.flushes_subnormals),
         bitcode,
     })
 }

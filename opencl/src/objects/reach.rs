@@ -14,16 +14,18 @@ pub struct Reach {
     pub kinds: Vec<cl_unified_shared_memory_type_intel>,
     pub unified: Vec<usize>,
     pub svm: Vec<usize>,
+    /// The device addresses of buffers.
+    pub buffers: Vec<usize>,
 }
 
 impl Reach {
     fn is_empty(&self) -> bool {
-        self.kinds.is_empty() && self.unified.is_empty() && self.svm.is_empty()
+        self.kinds.is_empty() && self.unified.is_empty() && self.svm.is_empty() && self.buffers.is_empty()
     }
 
     fn includes(&self, span: Span, kind: cl_unified_shared_memory_type_intel) -> bool {
         let is_inside = |address: &usize| address.wrapping_sub(span.address().addr()) < span.size();
-        self.kinds.contains(&kind) || self.unified.iter().chain(&self.svm).any(is_inside)
+        self.kinds.contains(&kind) || self.unified.iter().chain(&self.svm).chain(&self.buffers).any(is_inside)
     }
 }
 

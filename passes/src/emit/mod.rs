@@ -20,4 +20,5 @@ pub mod subhandler;
 pub mod sums;
 pub mod vectors;
 pub mod work_item_function;
+pub mod wrapper;
 pub mod yielding;

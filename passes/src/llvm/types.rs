@@ -87,6 +87,24 @@ impl<'ir> Type<'ir> {
             .unwrap_or_default()
     }
 
+    /// The name of a target's opaque type, such as `spirv.Image`.
+    pub fn target_name(self) -> Option<String> {
+        // SAFETY: the type is live and of this kind, and owns its name.
+        (self.kind() == TypeKind::LLVMTargetExtTypeKind).then(|| unsafe {
+            std::ffi::CStr::from_ptr(LLVMGetTargetExtTypeName(self.raw())).to_string_lossy().into_owned()
+        })
+    }
+
+    /// The integer parameters of such a type.
+    pub fn target_numbers(self) -> Vec<u32> {
+        assert!(self.kind() == TypeKind::LLVMTargetExtTypeKind);
+        // SAFETY: the type is live and of this kind, and each index is in range.
+        unsafe {
+            let indices = 0..LLVMGetTargetExtTypeNumIntParams(self.raw());
+            indices.map(|index| LLVMGetTargetExtTypeIntParam(self.raw(), index)).collect()
+        }
+    }
+
     pub fn is_void(self) -> bool {
         self.kind() == TypeKind::LLVMVoidTypeKind
     }

@@ -1,7 +1,9 @@
 //! Describes a linked program to a host that must know its kernels before any has been lowered.
 
 use inkwell::module::Module as LlvmModule;
-use ncpu_protocol::{Interface, KernelInterface, Options, Parameter, Variable};
+use ncpu_abi::ArgumentKind;
+use ncpu_abi::image::Image;
+use ncpu_protocol::{Handle, Interface, KernelInterface, Options, Parameter, Variable};
 
 use super::sharing;
 use crate::llvm::{Function, Linkage, Module, Operand, OwnedModule, Value};
@@ -149,9 +151,16 @@ fn parameters(kernel: Function) -> Vec<Parameter> {
         let [type_name, qualifiers, name] = texts
             .each_ref()
             .map(|list| list.get(index).and_then(Operand::as_text).unwrap_or_default().to_owned());
+        let handle = builtins::handles::of_parameter(kernel, index);
+        let (kind, size) = match handle {
+            Some(Handle::Image(_)) => (ArgumentKind::Value, size_of::<Image>()),
+            Some(Handle::Sampler) => (ArgumentKind::Value, size_of::<u32>()),
+            None => (parameter.argument.kind, parameter.argument.size as usize),
+        };
         Parameter {
-            kind: parameter.argument.kind,
-            size: parameter.argument.size as usize,
+            kind,
+            size,
+            handle,
             address_space: if ty.is_pointer() { ty.address_space() } else { 0 },
             type_name,
             qualifiers,

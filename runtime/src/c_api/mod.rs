@@ -1,5 +1,6 @@
 //! The functions of `include/ncpu.h`, which documents them and what their callers must uphold.
 
+mod images;
 mod queues;
 
 use std::cell::RefCell;

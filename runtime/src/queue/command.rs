@@ -44,6 +44,11 @@ pub enum Command<'submit> {
         target: Span,
         pattern: &'submit [u8],
     },
+    /// Each row of the target holds a whole number of patterns.
+    FillRectangle {
+        target: Rectangle,
+        pattern: &'submit [u8],
+    },
     /// Calls a function on some thread. An error's code becomes [`Failure::Cancelled`].
     Call(Function),
     /// Does nothing, in its turn. It stands for a command that has no work on a CPU, such as a map.
@@ -73,6 +78,9 @@ impl<'submit> Work<'submit> {
                 Self::Transfer(Transfer::copy_rows(target, source, threads)?)
             }
             Command::Fill { target, pattern } => Self::Transfer(Transfer::fill(target, pattern, threads)?),
+            Command::FillRectangle { target, pattern } => {
+                Self::Transfer(Transfer::fill_rows(target, pattern, threads)?)
+            }
             Command::Call(function) => Self::Call(Mutex::new(Some(function))),
             Command::Nothing | Command::Marker | Command::Barrier => Self::Nothing,
         })

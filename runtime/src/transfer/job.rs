@@ -22,6 +22,8 @@ const BYTES_PER_NANO: usize = 8;
 /// A copy or fill that has been checked. Running it is sound only while its memory is valid.
 pub struct Transfer<'pattern> {
     target: Span,
+    /// The part of `target` that is written, if that has gaps.
+    rows: Option<Rectangle>,
     source: Source<'pattern>,
     threads: usize,
 }
@@ -29,23 +31,34 @@ pub struct Transfer<'pattern> {
 enum Source<'pattern> {
     Bytes(Span),
     Pattern(Cow<'pattern, [u8]>),
-    Rows { target: Rectangle, source: Rectangle },
+    Rows(Rectangle),
+}
+
+impl<'pattern> Source<'pattern> {
+    /// A pattern that is to fill `size` bytes.
+    fn pattern(pattern: &'pattern [u8], size: usize) -> Result<Self> {
+        let pattern_size = pattern.len();
+        if pattern.is_empty() || !size.is_multiple_of(pattern_size) {
+            return Err(error!(InvalidValue, "a pattern of {pattern_size} bytes cannot fill {size} bytes"));
+        }
+        let is_one_byte = pattern.iter().all(|&byte| byte == pattern[0]);
+        Ok(Self::Pattern(if is_one_byte { &pattern[..1] } else { pattern }.into()))
+    }
 }
 
 impl<'pattern> Transfer<'pattern> {
     pub fn copy(target: Span, source: Span, threads: usize) -> Result<Self> {
         let target = target.part(0, source.size())?;
-        Ok(Self { target, source: Source::Bytes(source), threads })
+        Ok(Self { target, rows: None, source: Source::Bytes(source), threads })
     }
 
     pub fn fill(target: Span, pattern: &'pattern [u8], threads: usize) -> Result<Self> {
-        let (size, pattern_size) = (target.size(), pattern.len());
-        if pattern.is_empty() || size % pattern_size != 0 {
-            return Err(error!(InvalidValue, "a pattern of {pattern_size} bytes cannot fill {size} bytes"));
-        }
-        let is_one_byte = pattern.iter().all(|&byte| byte == pattern[0]);
-        let pattern = if is_one_byte { &pattern[..1] } else { pattern };
-        Ok(Self { target, source: Source::Pattern(pattern.into()), threads })
+        Ok(Self { target, rows: None, source: Source::pattern(pattern, target.size())?, threads })
+    }
+
+    pub fn fill_rows(target: Rectangle, pattern: &'pattern [u8], threads: usize) -> Result<Self> {
+        let source = Source::pattern(pattern, target.size()[0])?;
+        Ok(Self { target: target.extent(), rows: Some(target), source, threads })
     }
 
     pub fn copy_rows(target: Rectangle, source: Rectangle, threads: usize) -> Result<Self> {
@@ -53,16 +66,16 @@ impl<'pattern> Transfer<'pattern> {
             let (target, source) = (target.size(), source.size());
             return Err(error!(InvalidValue, "a region of {source:?} cannot be copied to one of {target:?}"));
         }
-        Ok(Self { target: target.extent(), source: Source::Rows { target, source }, threads })
+        Ok(Self { target: target.extent(), rows: Some(target), source: Source::Rows(source), threads })
     }
 
     pub fn into_owned(self) -> Transfer<'static> {
         let source = match self.source {
             Source::Bytes(span) => Source::Bytes(span),
             Source::Pattern(pattern) => Source::Pattern(pattern.into_owned().into()),
-            Source::Rows { target, source } => Source::Rows { target, source },
+            Source::Rows(source) => Source::Rows(source),
         };
-        Transfer { target: self.target, source, threads: self.threads }
+        Transfer { target: self.target, rows: self.rows, source, threads: self.threads }
     }
 
     pub fn bound_nanos(&self) -> u64 {
@@ -74,54 +87,50 @@ impl<'pattern> Transfer<'pattern> {
         let source = match &self.source {
             Source::Bytes(source) => Some(*source),
             Source::Pattern(_) => None,
-            Source::Rows { source, .. } => Some(source.extent()),
+            Source::Rows(source) => Some(source.extent()),
         };
         std::iter::once(self.target).chain(source)
     }
 
     fn cost_in_bytes(&self) -> usize {
-        match &self.source {
-            Source::Rows { source, .. } => {
-                self.cell_count().saturating_mul(source.size()[0].max(LEAST_ROW_BYTES))
-            }
-            _ => self.target.size(),
-        }
+        let of_rows = |rows: Rectangle| self.cell_count().saturating_mul(rows.size()[0].max(LEAST_ROW_BYTES));
+        self.rows.map_or(self.target.size(), of_rows)
     }
 
     /// The bytes of a cell. Each row of a rectangle is one, and so is a whole copy that overlaps itself.
     fn cell_bytes(&self) -> usize {
-        match &self.source {
-            Source::Bytes(source) if source.overlaps(self.target) => source.size(),
-            Source::Bytes(_) => CELL_BYTES,
-            Source::Pattern(pattern) => CELL_BYTES.next_multiple_of(pattern.len()),
-            Source::Rows { source, .. } => source.size()[0],
+        match (&self.source, self.rows) {
+            (_, Some(rows)) => rows.size()[0],
+            (Source::Bytes(source), _) if source.overlaps(self.target) => source.size(),
+            (Source::Pattern(pattern), _) => CELL_BYTES.next_multiple_of(pattern.len()),
+            _ => CELL_BYTES,
         }
     }
 
     fn cell_count(&self) -> usize {
-        match &self.source {
+        match self.rows {
             _ if self.target.size() == 0 => 0,
-            Source::Rows { source, .. } => source.size()[1] * source.size()[2],
-            _ => self.target.size().div_ceil(self.cell_bytes()),
+            Some(rows) => rows.size()[1] * rows.size()[2],
+            None => self.target.size().div_ceil(self.cell_bytes()),
         }
     }
 
     fn run(&self, cells: Range<u64>) {
         let (cells, cell_bytes) = (cells.start as usize..cells.end as usize, self.cell_bytes());
-        let start = cells.start * cell_bytes;
-        let (target, size) =
-            (self.target.at(start), (cells.len() * cell_bytes).min(self.target.size() - start));
         // SAFETY: these cells lie in the spans, for which whoever submitted the command answers.
-        unsafe {
+        let write = |target: *mut u8, cell: usize, size: usize| unsafe {
             match &self.source {
-                Source::Bytes(source) => target.copy_from(source.at(start), size),
+                Source::Bytes(source) => target.copy_from(source.at(cell * cell_bytes), size),
                 Source::Pattern(pattern) if pattern.len() == 1 => target.write_bytes(pattern[0], size),
                 Source::Pattern(pattern) => repeat(target, size, pattern),
-                Source::Rows { target, source } => {
-                    cells.for_each(|row| target.row(row).copy_from(source.row(row), cell_bytes));
-                }
+                Source::Rows(source) => target.copy_from(source.row(cell), size),
             }
+        };
+        if let Some(rows) = self.rows {
+            return cells.for_each(|row| write(rows.row(row), row, cell_bytes));
         }
+        let start = cells.start * cell_bytes;
+        write(self.target.at(start), cells.start, (cells.len() * cell_bytes).min(self.target.size() - start));
     }
 }
 

@@ -84,7 +84,7 @@ impl Rectangle {
     }
 
     /// From its first byte to its last.
-    pub(crate) fn extent(&self) -> Span {
+    pub fn extent(&self) -> Span {
         self.1
     }
 

@@ -54,7 +54,10 @@ fn mangled(ty: Type) -> mangling::Type {
         (Some(element), Some(lanes), _) => mangling::Type::Vector(lanes, element),
         (Some(element), None, _) => mangling::Type::Scalar(element),
         (_, _, Some(space)) => mangling::Type::pointer(space, mangling::Type::Scalar(Scalar::Void)),
-        _ => mangling::Type::Named(vec!["object".to_owned()]),
+        // The overloads for different images need different names.
+        _ => mangling::Type::Named(vec![
+            ty.handle_numbers().iter().fold("object".to_owned(), |name, number| format!("{name}_{number}")),
+        ]),
     }
 }
 
@@ -73,7 +76,7 @@ pub fn id_positions(instruction: &Instruction) -> impl Iterator<Item = bool> + u
 
 impl Reader<'_> {
     /// Calls a function that is declared once for each name and type.
-    fn call_named(&mut self, name: String, result: Type, arguments: &[Value]) -> Result<Value> {
+    pub(crate) fn call_named(&mut self, name: String, result: Type, arguments: &[Value]) -> Result<Value> {
         let signature = result.function(&Vec::from_iter(arguments.iter().map(|argument| argument.ty())))?;
         let key = (name, signature);
         let callee = match self.builtins.get(&key) {

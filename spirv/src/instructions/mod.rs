@@ -160,7 +160,10 @@ fn lowering(op: Op) -> Option<Lowering> {
         | GroupNonUniformUMax | GroupNonUniformFMax | GroupNonUniformBitwiseAnd | GroupNonUniformBitwiseOr
         | GroupNonUniformBitwiseXor | GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor
         | SubgroupShuffleINTEL | SubgroupShuffleDownINTEL | SubgroupShuffleUpINTEL | SubgroupShuffleXorINTEL
-        | SubgroupBlockReadINTEL | SubgroupBlockWriteINTEL | SubgroupBlockPrefetchINTEL => Builtin,
+        | SubgroupBlockReadINTEL | SubgroupBlockWriteINTEL | SubgroupBlockPrefetchINTEL
+        | SampledImage | Image | ImageSampleExplicitLod | ImageFetch | ImageRead | ImageWrite | ImageQueryFormat
+        | ImageQueryOrder | ImageQuerySizeLod | ImageQuerySize | ImageQueryLevels | ImageQuerySamples
+        | SubgroupImageBlockReadINTEL | SubgroupImageBlockWriteINTEL => Builtin,
 
         _ => return None,
     })

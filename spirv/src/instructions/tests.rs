@@ -1,21 +1,24 @@
+use ncpu_protocol::capabilities::spirv::CAPABILITIES;
 use rspirv::grammar::INSTRUCTION_TABLE;
 use rspirv::spirv::Capability::{self, *};
 use rspirv::spirv::Op;
 
 use super::lowering;
 
-/// What OpenCL's environment allows on a device without images, pipes and device-side enqueue, and the extensions
-/// that the reader takes.
+/// The extensions that the reader takes beyond those that the device lists.
 #[rustfmt::skip]
-const OFFERED: &[Capability] = &[
-    Addresses, Float16Buffer, Float16, Float64, Int8, Int16, Int64, Int64Atomics, Kernel, Linkage, Vector16,
-    GenericPointer, Groups, GroupNonUniform, GroupNonUniformVote, GroupNonUniformBallot, GroupNonUniformArithmetic,
-    GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered, GroupNonUniformRotateKHR,
-    GroupUniformArithmeticKHR, BitInstructions, DotProduct, ExpectAssumeKHR, ShaderClockKHR, FMAKHR,
-    AtomicFloat32AddEXT, AtomicFloat32MinMaxEXT, ArithmeticFenceEXT, ReplicatedCompositesEXT, SubgroupShuffleINTEL,
-    SubgroupBufferBlockIOINTEL, SubgroupBufferPrefetchINTEL, FunctionPointersINTEL, BFloat16ConversionINTEL,
-    SplitBarrierINTEL, MaskedGatherScatterINTEL, VariableLengthArrayINTEL, MemoryAccessAliasingINTEL,
+const UNLISTED: &[Capability] = &[
+    FMAKHR, ArithmeticFenceEXT, ReplicatedCompositesEXT, FunctionPointersINTEL, SplitBarrierINTEL,
+    MaskedGatherScatterINTEL, VariableLengthArrayINTEL, MemoryAccessAliasingINTEL,
 ];
+
+/// These need no further capability, but their operands need device-side enqueue, or an image that only shaders have.
+const UNREACHABLE: [Op; 3] =
+    [Op::GetKernelLocalSizeForSubgroupCount, Op::GetKernelMaxNumSubgroups, Op::ImageTexelPointer];
+
+fn is_offered(capability: &Capability) -> bool {
+    UNLISTED.contains(capability) || CAPABILITIES.iter().any(|&(_, number)| number == *capability as u32)
+}
 
 /// `outline`, `types`, `constants` and `body` read these.
 fn is_structure(name: &str) -> bool {
@@ -33,13 +36,10 @@ fn is_structure(name: &str) -> bool {
 #[test]
 fn every_instruction_that_is_allowed_has_a_lowering() {
     let allowed = Vec::from_iter(INSTRUCTION_TABLE.iter().filter(|entry| {
-        let is_offered = entry.capabilities.iter().any(|capability| OFFERED.contains(capability));
-        // These have no capability of their own, and their operands' types need one.
-        let takes_image = entry.opname.contains("Image");
         let is_core = entry.capabilities.is_empty() && entry.extensions.is_empty();
         // AMD's extension shares the capability `Groups`.
-        (is_offered || is_core)
-            && !takes_image
+        (entry.capabilities.iter().any(is_offered) || is_core)
+            && !UNREACHABLE.contains(&entry.opcode)
             && !entry.opname.ends_with("AMD")
             && !is_structure(entry.opname)
     }));
@@ -48,5 +48,12 @@ fn every_instruction_that_is_allowed_has_a_lowering() {
         allowed.iter().filter(|entry| lowering(entry.opcode).is_none()).map(|entry| entry.opname),
     );
     assert_eq!(gaps, [""; 0]);
-    assert!(lowering(Op::ImageRead).is_none());
+    assert!(lowering(Op::ReadPipe).is_none());
+}
+
+#[test]
+fn listed_capabilities_have_their_numbers() {
+    for &(name, number) in CAPABILITIES {
+        assert_eq!(name.parse::<Capability>().map(|capability| capability as u32), Ok(number), "{name}");
+    }
 }

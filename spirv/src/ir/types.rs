@@ -1,7 +1,6 @@
 //! Types, and their sizes.
 
 use std::ffi::CString;
-use std::ptr;
 
 use inkwell::llvm_sys::LLVMTypeKind::{self, *};
 use inkwell::llvm_sys::core::*;
@@ -59,6 +58,15 @@ impl Type {
     /// Whether this is an image, a matrix or another type whose values only built-ins understand.
     pub fn is_handle(self) -> bool {
         self.kind() == LLVMTargetExtTypeKind
+    }
+
+    /// The integer parameters of such a type.
+    pub fn handle_numbers(self) -> Vec<u32> {
+        // SAFETY: the type is live and of this kind, and each index is in range.
+        unsafe {
+            let count = if self.is_handle() { LLVMGetTargetExtTypeNumIntParams(self.0) } else { 0 };
+            (0..count).map(|index| LLVMGetTargetExtTypeIntParam(self.0, index)).collect()
+        }
     }
 
     /// The width of an integer.
@@ -215,10 +223,28 @@ impl Ir<'_> {
 
     /// `target("spirv.NAME")`.
     pub fn handle(&self, name: &str) -> Type {
+        self.handle_with(name, &[], &[])
+    }
+
+    /// An image's type, as Clang spells it. The numbers are the operands of `OpTypeImage` after the first.
+    pub fn image(&self, name: &str, numbers: [u32; 7]) -> Type {
+        self.handle_with(name, &[self.void()], &numbers)
+    }
+
+    fn handle_with(&self, name: &str, types: &[Type], numbers: &[u32]) -> Type {
         let name = CString::new(format!("spirv.{name}")).unwrap_or_default();
-        let (types, numbers) = (ptr::null_mut(), ptr::null_mut());
-        // SAFETY: the context is live, and both lists are empty.
-        Type(unsafe { LLVMTargetExtTypeInContext(self.context, name.as_ptr(), types, 0, numbers, 0) })
+        let (first, count) = (numbers.as_ptr().cast_mut(), numbers.len() as u32);
+        // SAFETY: the context and the types are live, and LLVM only reads the lists.
+        Type(unsafe {
+            LLVMTargetExtTypeInContext(
+                self.context,
+                name.as_ptr(),
+                raw(types),
+                types.len() as u32,
+                first,
+                count,
+            )
+        })
     }
 
     fn measure<T>(

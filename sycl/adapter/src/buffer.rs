@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ncpu_boundary::{Fault, Storage};
+use ncpu_runtime::ImageLayout;
 
 use crate::context::Context;
 use crate::device::BUFFER_ALIGN;
@@ -17,6 +18,8 @@ pub struct Buffer {
     storage: Storage,
     /// False for a sub-buffer whose offset is not a multiple of [`BUFFER_ALIGN`].
     is_aligned: bool,
+    /// Set for an image.
+    pub layout: Option<ImageLayout>,
 }
 
 impl UrType for Buffer {
@@ -24,6 +27,10 @@ impl UrType for Buffer {
 }
 
 impl Buffer {
+    pub fn new(context: Arc<Object<Context>>, storage: Storage, layout: Option<ImageLayout>) -> Self {
+        Self { context, storage, is_aligned: true, layout }
+    }
+
     /// A misaligned sub-buffer is refused when it is used, not when it is made, because the SYCL library
     /// throws `errc::invalid` for it only if the refusal comes from a launch.
     pub fn memory(&self) -> Result<Memory<'_>> {
@@ -33,7 +40,7 @@ impl Buffer {
 
 pub fn urMemBufferCreate(context: Handle<Context>, new: NewBuffer, buffer: Out<ur_mem_handle_t>) -> Result {
     let storage = new.storage()?;
-    Ok(buffer.give(|| Object::create(Buffer { context: context.share(), storage, is_aligned: true }))?)
+    Ok(buffer.give(|| Object::create(Buffer::new(context.share(), storage, None)))?)
 }
 
 pub fn urMemBufferPartition(
@@ -46,7 +53,9 @@ pub fn urMemBufferPartition(
     let region = region.ok_or(failure!(UR_RESULT_ERROR_INVALID_NULL_POINTER))?;
     let is_aligned = region.origin.is_multiple_of(BUFFER_ALIGN);
     let storage = parent.storage.part(region.origin, region.size)?;
-    Ok(buffer.give(|| Object::create(Buffer { context: parent.context.clone(), storage, is_aligned }))?)
+    Ok(buffer.give(|| {
+        Object::create(Buffer { context: parent.context.clone(), storage, is_aligned, layout: None })
+    })?)
 }
 
 pub fn urMemRetain(buffer: Handle<Buffer>) -> Result {

@@ -1,5 +1,6 @@
 //! What the device and its sub-devices say of themselves.
 
+use ncpu_runtime::abi::image::limits;
 use ncpu_runtime::abi::{MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN, SUB_GROUP_SIZES};
 use ncpu_runtime::{now, settings};
 
@@ -144,13 +145,19 @@ fn describe(reply: Reply, device: &Device, name: ur_device_info_t) -> Result {
             reply.value(MEMORY_SCOPES)
         }
 
+        UR_DEVICE_INFO_MAX_SAMPLERS
+        | UR_DEVICE_INFO_MAX_READ_IMAGE_ARGS..=UR_DEVICE_INFO_MAX_READ_WRITE_IMAGE_ARGS => {
+            reply.value(limits::ARGUMENTS)
+        }
+        UR_DEVICE_INFO_IMAGE2D_MAX_WIDTH | UR_DEVICE_INFO_IMAGE2D_MAX_HEIGHT => reply.value(limits::SIDE_2D),
+        UR_DEVICE_INFO_IMAGE3D_MAX_WIDTH..=UR_DEVICE_INFO_IMAGE3D_MAX_DEPTH => reply.value(limits::SIDE_3D),
+        UR_DEVICE_INFO_IMAGE_MAX_BUFFER_SIZE => reply.value(limits::BUFFER_PIXELS),
+        UR_DEVICE_INFO_IMAGE_MAX_ARRAY_SIZE => reply.value(limits::LAYERS),
+
         // What the device has none of.
         UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES
         | UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP
-        | UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP
-        | UR_DEVICE_INFO_MAX_SAMPLERS
-        | UR_DEVICE_INFO_MAX_READ_IMAGE_ARGS..=UR_DEVICE_INFO_MAX_READ_WRITE_IMAGE_ARGS => reply.value(0u32),
-        UR_DEVICE_INFO_IMAGE2D_MAX_WIDTH..=UR_DEVICE_INFO_IMAGE_MAX_ARRAY_SIZE => reply.value(0usize),
+        | UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP => reply.value(0u32),
         _ => device.describe(reply, name),
     }
 }
@@ -162,14 +169,15 @@ fn has_capability(name: ur_device_info_t) -> Option<bool> {
         | UR_DEVICE_INFO_ENDIAN_LITTLE
         | UR_DEVICE_INFO_HOST_UNIFIED_MEMORY
         | UR_DEVICE_INFO_ATOMIC_64
+        | UR_DEVICE_INFO_IMAGE_SUPPORT
+        | UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP
         | UR_DEVICE_INFO_GLOBAL_VARIABLE_SUPPORT
         | UR_DEVICE_INFO_USE_NATIVE_ASSERT
         // Kernel bundles pass through their states, though their code is ready from the start.
         | UR_DEVICE_INFO_COMPILER_AVAILABLE
         | UR_DEVICE_INFO_LINKER_AVAILABLE => Some(true),
 
-        UR_DEVICE_INFO_IMAGE_SUPPORT
-        | UR_DEVICE_INFO_IMAGE_SRGB
+        UR_DEVICE_INFO_IMAGE_SRGB
         | UR_DEVICE_INFO_ERROR_CORRECTION_SUPPORT
         | UR_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC
         | UR_DEVICE_INFO_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
@@ -183,7 +191,6 @@ fn has_capability(name: ur_device_info_t) -> Option<bool> {
         | UR_DEVICE_INFO_ESIMD_SUPPORT
         | UR_DEVICE_INFO_USM_POOL_SUPPORT
         | UR_DEVICE_INFO_BFLOAT16_CONVERSIONS_NATIVE
-        | UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP
         | UR_DEVICE_INFO_COMMAND_BUFFER_EVENT_SUPPORT_EXP
         | UR_DEVICE_INFO_COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP
         | UR_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT_EXP..=UR_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT_EXP

@@ -15,6 +15,8 @@ pub struct Event {
     pub command: ur_command_t,
     pub profiles: bool,
     pub inner: ncpu_runtime::Event,
+    /// For a sequence of commands, the first. `inner` is then that of the last.
+    pub first: Option<ncpu_runtime::Event>,
 }
 
 impl UrType for Event {
@@ -96,10 +98,11 @@ pub fn urEventGetProfilingInfo(event: Handle<Event>, name: ur_profiling_info_t, 
         event.inner.wait()?;
     }
     let times = event.inner.times().ok_or(failure!(UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE))?;
+    let first = event.first.as_ref().and_then(|first| first.times()).unwrap_or(times);
     match name {
-        UR_PROFILING_INFO_COMMAND_QUEUED => reply.value(times.submitted),
-        UR_PROFILING_INFO_COMMAND_SUBMIT => reply.value(times.ready),
-        UR_PROFILING_INFO_COMMAND_START => reply.value(times.started),
+        UR_PROFILING_INFO_COMMAND_QUEUED => reply.value(first.submitted),
+        UR_PROFILING_INFO_COMMAND_SUBMIT => reply.value(first.ready),
+        UR_PROFILING_INFO_COMMAND_START => reply.value(first.started),
         UR_PROFILING_INFO_COMMAND_END | UR_PROFILING_INFO_COMMAND_COMPLETE => reply.value(times.ended),
         _ => UNKNOWN_QUERY,
     }

@@ -4,13 +4,15 @@ use std::ffi::{CStr, CString, c_void};
 use std::sync::Arc;
 
 use ncpu_boundary::{Arguments, Fault, Mismatch};
-use ncpu_runtime::HeldKernel;
+use ncpu_runtime::abi::ArgumentKind;
 use ncpu_runtime::abi::kernel_flag::MAY_WAIT;
-use ncpu_runtime::abi::{ArgumentKind, MAX_GROUP_SIZE};
+use ncpu_runtime::{HeldKernel, Range};
 
 use crate::buffer::{Buffer, MISALIGNED};
 use crate::ffi::*;
+use crate::image::Sampler;
 use crate::manifests;
+use crate::partition::Device;
 use crate::program::Program;
 use crate::queue::{Events, Queue};
 use crate::ur::*;
@@ -48,7 +50,44 @@ impl Guards for Kernel {
 impl Kernel {
     /// The most work-items in a group of this kernel.
     fn max_group_size(&self) -> u64 {
-        self.code.kernel().required_local_size().map_or(MAX_GROUP_SIZE, |size| size.iter().product())
+        self.code.kernel().largest_group()
+    }
+
+    /// Refuses a range that a launch would refuse.
+    pub fn check(&self, range: &Range) -> Result {
+        self.code.kernel().local_size_for(range).map(drop).map_err(|error| for_sycl(error.into()))
+    }
+
+    #[inline(always)]
+    pub fn launch(
+        &self,
+        arguments: &Arguments<Alignment>,
+        device: &Device,
+        range: &Range,
+        submit: impl FnOnce(Work) -> Result,
+    ) -> Result {
+        let bound;
+        let code = match &self.name_to_bind {
+            None => self.code.kernel(),
+            Some(name) => {
+                bound = self.program.bind(name, device)?;
+                bound.kernel()
+            }
+        };
+        let launch = Work::launch(code, arguments, |&alignment| alignment == Alignment::Good, range);
+        let launch = launch.map_err(|(index, alignment)| match alignment {
+            Some(_) => MISALIGNED,
+            None => failure!(UR_RESULT_ERROR_INVALID_ARGUMENT, "the kernel's argument {index} is not set"),
+        })?;
+        submit(launch).map_err(for_sycl)
+    }
+}
+
+fn for_sycl(failure: Failure) -> Failure {
+    match failure {
+        // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
+        Failure::Explained(code @ UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE, _) => failure!(code),
+        other => other,
     }
 }
 
@@ -123,12 +162,28 @@ pub fn urKernelSetArgMemObj(
     _properties: Unused,
     buffer: Nullable<Buffer>,
 ) -> Result {
+    if let Some((image, layout)) = buffer.object().and_then(|image| Some((image, image.layout?))) {
+        let bytes = layout.argument(image.memory()?.span())?.to_bytes();
+        return kernel.state_mut().set_value(index, &bytes).map_err(|mismatch| refusal(mismatch, index));
+    }
     let (address, alignment) = match buffer.object().map(|buffer| buffer.memory()) {
         None => (Address::NULL, Alignment::Good),
         Some(Ok(memory)) => (memory.address(), Alignment::Good),
         Some(Err(_)) => (Address::NULL, Alignment::Bad),
     };
     kernel.state_mut().set_pointer(index, address, alignment).map_err(|mismatch| refusal(mismatch, index))
+}
+
+pub fn urKernelSetArgSampler(
+    mut kernel: Locked<Kernel>,
+    index: u32,
+    _properties: Unused,
+    sampler: Handle<Sampler>,
+) -> Result {
+    kernel
+        .state_mut()
+        .set_value(index, &sampler.bits.to_ne_bytes())
+        .map_err(|mismatch| refusal(mismatch, index))
 }
 
 pub fn urKernelSetArgLocal(
@@ -174,24 +229,8 @@ pub fn urEnqueueKernelLaunch(
     if !sizes.has_global_size {
         return Err(Fault::NullPointer.into());
     }
-    let bound;
-    let code = match &kernel.object.name_to_bind {
-        None => kernel.object.code.kernel(),
-        Some(name) => {
-            bound = kernel.object.program.bind(name, &queue.device)?;
-            bound.kernel()
-        }
-    };
-    let launch = Work::launch(code, kernel.state(), |&alignment| alignment == Alignment::Good, &sizes.range);
-    let launch = launch.map_err(|(index, alignment)| match alignment {
-        Some(_) => MISALIGNED,
-        None => failure!(UR_RESULT_ERROR_INVALID_ARGUMENT, "the kernel's argument {index} is not set"),
-    })?;
-    queue.submit(UR_COMMAND_KERNEL_LAUNCH, events, launch).map_err(|failure| match failure {
-        // Only this bare code becomes SYCL's `errc::nd_range`, with the SYCL library's own text.
-        Failure::Explained(code @ UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE, _) => failure!(code),
-        other => other,
-    })
+    let submit = |launch: Work| queue.submit(UR_COMMAND_KERNEL_LAUNCH, events, launch);
+    kernel.object.launch(kernel.state(), &queue.device, &sizes.range, submit)
 }
 
 fn check_launch_property(property: ur_kernel_launch_property_t) -> Result {

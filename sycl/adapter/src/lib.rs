@@ -19,6 +19,10 @@ mod exports;
 #[allow(unsafe_code)]
 mod ffi;
 #[forbid(unsafe_code)]
+mod graph;
+#[forbid(unsafe_code)]
+mod image;
+#[forbid(unsafe_code)]
 mod kernel;
 #[forbid(unsafe_code)]
 mod manifests;

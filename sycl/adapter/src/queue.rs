@@ -48,18 +48,45 @@ impl Handle<'_, Queue> {
             inner.wait()?;
         }
         if !event.is_null() {
-            event.set(self.wrap(kind, inner).give());
+            event.set(self.wrap(kind, inner, None).give());
         }
         Ok(())
     }
 
+    /// Makes one command of all the work that `submit_all` submits, which runs in that order and after `earlier`. It
+    /// gives the event of the end.
+    pub fn submit_sequence(
+        &self,
+        kind: ur_command_t,
+        (after, event): Events,
+        earlier: Option<ncpu_runtime::Event>,
+        submit_all: impl FnOnce(&mut dyn FnMut(Work) -> Result) -> Result,
+    ) -> Result<ncpu_runtime::Event> {
+        let after = Vec::from_iter(wait_list(after)?.cloned().chain(earlier));
+        let first = Work::NOTHING.submit(&self.inner, after.iter(), false)?;
+        let mut last = first.clone();
+        submit_all(&mut |work| {
+            last = work.submit(&self.inner, std::iter::once(&last), false)?;
+            Ok(())
+        })?;
+        if !event.is_null() {
+            event.set(self.wrap(kind, last.clone(), Some(first)).give());
+        }
+        Ok(last)
+    }
+
     #[inline(always)]
-    fn wrap(&self, kind: ur_command_t, inner: ncpu_runtime::Event) -> Arc<Object<Event>> {
+    fn wrap(
+        &self,
+        kind: ur_command_t,
+        inner: ncpu_runtime::Event,
+        first: Option<ncpu_runtime::Event>,
+    ) -> Arc<Object<Event>> {
         let profiles = self.flags & UR_QUEUE_FLAG_PROFILING_ENABLE != 0;
         let shared = self.completed.get(kind as usize).filter(|_| !profiles && inner.ran_at_once());
         let make = || {
             let (queue, context) = (self.raw().addr(), self.context.raw().addr());
-            Object::new(Event { queue, context, command: kind, profiles, inner })
+            Object::new(Event { queue, context, command: kind, profiles, inner, first })
         };
         match shared {
             Some(shared) => Arc::clone(shared.get_or_init(make)),

@@ -34,6 +34,7 @@ SHARES = {
     "volatile_copies": 0.06,
     "swizzles": 0.12,
     "math": 0.1,
+    "images": 0.1,
 }
 
 

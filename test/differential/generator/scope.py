@@ -47,6 +47,7 @@ class Features:
     many_regions: bool = False
     swizzles: bool = False
     math: bool = False
+    images: bool = False
 
 
 @dataclass

@@ -20,6 +20,7 @@ from .expressions import (
 )
 from .gotos import goto_graph
 from .groups import cooperation_weights, target
+from .images import image_weights
 from .owners import owner_weights
 from .registers import register_weights
 from .scope import Loop, Scope, Variable
@@ -65,7 +66,7 @@ def any_statement(scope):
         discarded_division: 10
         * (features.undefined_divisions and program.has_room and not scope.in_helper),
     }
-    families = [cooperation_weights, aliasing_weights, atomic_weights, chain_weights]
+    families = [cooperation_weights, aliasing_weights, atomic_weights, chain_weights, image_weights]
     for more in [*families, owner_weights, register_weights, struct_weights, swizzle_weights]:
         weights |= more(scope)
     return scope.pick(weights)(scope)

@@ -1,6 +1,6 @@
 // Kernels that different stages refuse, among some that must still work.
 
-__attribute__((noinline)) float4 first_pixel(read_only image2d_t picture) { return read_imagef(picture, (int2)0); }
+__attribute__((noinline)) float4 first_pixel(read_only image2d_t picture) { return get_image_num_mip_levels(picture); }
 kernel void uses_image(read_only image2d_t picture, global float4 *out) { *out = first_pixel(picture); }
 kernel void uses_image_too(read_only image2d_t picture, global float4 *out) { out[1] = first_pixel(picture); }
 

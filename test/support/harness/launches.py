@@ -7,6 +7,8 @@ import struct
 from array import array
 from dataclasses import dataclass, field
 
+from . import images
+
 TYPE_CODES = {
     "char": "b",
     "uchar": "B",
@@ -26,6 +28,7 @@ POINTER_BYTES = 8
 DIRECTIVE = re.compile(r"^\s*(?://|;)\s*(LAUNCH|EXPECT):((?:.*\\\n)*.*)", re.MULTILINE)
 CONTINUATION = re.compile(r"\\\n\s*(?://|;)")
 SETTING = re.compile(r"(global|local|offset|tolerance|order|threads)=(\S+)")
+IMAGE = re.compile(r"([A-Z]+):(\w+)\[([\dx]+)\](=\S+)?")
 DATA = re.compile(
     r"(?P<type>[a-z]+)(?P<lanes>\d*)(?:\[(?P<count>\d+(?:\*\d+)*)\])?(?:=(?P<fill>\S+))?"
 )
@@ -131,6 +134,10 @@ def parse_argument(launch, word, words):
         return parse_struct(launch, words)
     if word.startswith("@"):
         return Pointer(range(len(launch.buffers))[int(word[1:])])
+    if image := IMAGE.fullmatch(word):
+        order, kind, size, pattern = image.groups("")
+        pixels, fields = images.describe(order, kind, map(int, size.split("x")))
+        return Value(fields, POINTER_BYTES, [(0, parse_argument(launch, pixels + pattern, words).buffer)])
     data = DATA.fullmatch(word)
     if not data:
         raise ValueError(word)

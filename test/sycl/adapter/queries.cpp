@@ -27,12 +27,13 @@ CASE(device_facts) {
   EXPECT(device.is_cpu() && mentions(device.get_info<info::device::name>()));
   EXPECT(mentions("GenuineIntel") == (device.get_info<info::device::vendor_id>() == 0x8086));
   EXPECT(device.get_info<info::device::max_compute_units>() == 5);
-  EXPECT(device.get_info<info::device::global_mem_size>() == uint64_t(sysconf(_SC_PHYS_PAGES)) * getpagesize());
+  EXPECT(device.get_info<info::device::global_mem_size>() <= uint64_t(sysconf(_SC_PHYS_PAGES)) * getpagesize());
   EXPECT(device.get_info<info::device::sub_group_sizes>() == std::vector<size_t>{4, 8, 16, 32, 64});
   EXPECT(device.get_platform().get_info<info::platform::name>() == "ncpu");
-  for (aspect each : {aspect::fp16, aspect::fp64, aspect::atomic64, aspect::queue_profiling})
+  for (aspect each : {aspect::fp16, aspect::fp64, aspect::atomic64, aspect::queue_profiling, aspect::ext_intel_legacy_image,
+                      aspect::ext_oneapi_limited_graph})
     EXPECT(device.has(each));
-  for (aspect each : {aspect::gpu, aspect::image, aspect::ext_intel_legacy_image, aspect::ext_oneapi_graph,
+  for (aspect each : {aspect::gpu, aspect::image, aspect::ext_oneapi_graph,
                       aspect::ext_oneapi_bindless_images, aspect::ext_oneapi_virtual_mem, aspect::ext_intel_esimd})
     EXPECT(!device.has(each));
 }

@@ -1,9 +1,8 @@
 // Kernels that cannot run here do not fail the link, and throw only when they are launched.
 // REQUIRES: dpcpp
-// RUN: %ncpu-cxx -O1 -Wno-deprecated-declarations %s -o %t 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: %ncpu-cxx -O1 %s -o %t 2>&1 | FileCheck %s --implicit-check-not=warning
 // RUN: %t
 // CHECK-DAG: warning: {{.*}}ForGpu
-// CHECK-DAG: warning: {{.*}}ReadsImage
 // CHECK-DAG: warning: {{.*}}Wide
 
 #include "Inputs/cases.hpp"
@@ -13,7 +12,6 @@ using sycl::errc;
 
 class ForGpu;
 class Neighbour;
-class ReadsImage;
 class Wide;
 oneapi::device_global<int> counter;
 
@@ -51,20 +49,6 @@ CASE(a_refused_kernel_leaves_its_image_usable) {
   });
   queue.copy(counter, &value).wait();
   EXPECT(value == 42);
-}
-
-CASE(a_kernel_behind_a_test_of_an_aspect_is_not_launched) {
-  sycl::queue queue;
-  Shared<float> result(1, 0, queue);
-  sycl::float4 texel(6);
-  if (queue.get_device().has(sycl::aspect::ext_intel_legacy_image)) {
-    sycl::image<1> picture(&texel, sycl::image_channel_order::rgba, sycl::image_channel_type::fp32, sycl::range(1));
-    queue.submit([&, out = result.data()](sycl::handler &handler) {
-      auto in = picture.get_access<sycl::float4, sycl::access::mode::read>(handler);
-      handler.single_task<ReadsImage>([=] { *out = in.read(0).x(); });
-    }).wait();
-  }
-  EXPECT(result[0] == 0);
 }
 
 CASE(a_sub_group_size_that_the_device_lacks) {

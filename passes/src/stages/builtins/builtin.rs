@@ -1,6 +1,7 @@
 //! Describes what a built-in does, independently of the *dialect* that named it: OpenCL C, SPIR-V, `__mux_`
 //! or the C library.
 
+use super::handles::Shape;
 use crate::model::mangling::Scalar;
 pub use crate::model::primitive::Scope;
 
@@ -77,6 +78,9 @@ pub enum Builtin {
         name: &'static str,
         is_float: bool,
     },
+    Image(ImageFunction, Shape),
+    /// Makes a sampler from its bits.
+    Sampler,
     Printf,
     /// A call to this function of the C library.
     Libc(&'static str),
@@ -222,4 +226,28 @@ impl GroupFunction {
         let operator = if all { Operator::And } else { Operator::Or };
         GroupFunction::Combine { span: Some(Span::All), operator, is_logical: true }
     }
+}
+
+/// A built-in whose first argument is an image, or a *pair*, which is SPIR-V's image with a sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageFunction {
+    Read,
+    ReadWithSampler,
+    /// Reads from a pair.
+    Sample,
+    Write,
+    Pair,
+    ImageOfPair,
+    /// Along this axis.
+    Size(u32),
+    Sizes,
+    Layers,
+    /// The channel order, in a dialect that numbers them from here.
+    Order(u32),
+    /// The same for the channel type.
+    Type(u32),
+    /// The number of levels or of samples.
+    One,
+    BlockRead,
+    BlockWrite,
 }

@@ -5,6 +5,7 @@
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-builtins`
 //!
 //! 1. `decode` reads the name of each declaration in use, once, and gives a dialect-free `Builtin`.
+//!    Then `opaque_types` makes pointers of images and the like, and `handles` has kernels take those by value.
 //! 2. `lower` replaces each call with straight-line code: instructions, intrinsics, `ncpu.*`
 //!    primitives, and calls to the routines of `library` and to a few of glibc's math functions.
 //! 3. `library` links the routines that were called.
@@ -15,6 +16,7 @@
 mod builtin;
 mod decode;
 mod division;
+pub mod handles;
 pub mod ids;
 mod imports;
 mod intrinsics;
@@ -31,7 +33,7 @@ use self::library::Library;
 use crate::llvm::{Function, Module, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result, all_of};
-use crate::model::mangling;
+use crate::model::{kernel_function, mangling};
 use crate::stages::retarget::host_opencl;
 
 /// Why a call cannot be lowered.
@@ -125,6 +127,13 @@ fn replace_calls(context: &Context) -> Result {
             }
         }
     }
+    let kernels = kernel_function::kernels(module);
+    let handles = Vec::from_iter(kernels.iter().map(|&kernel| handles::of_parameters(kernel)));
+    // An error holds no handle, so it does not matter that a function may be replaced.
+    let retyped = opaque_types::replace_with_pointers(module);
+    let current = |function| retyped.get(&function).copied().unwrap_or(function);
+    kernels.into_iter().zip(&handles).for_each(|(kernel, own)| handles::take_by_value(current(kernel), own));
+    builtins.iter_mut().for_each(|(declaration, ..)| *declaration = current(*declaration));
     // Free the declarations' names first, since a lowering may call the host's function of the same name,
     // such as `__muldc3`.
     for (declaration, ..) in &builtins {
@@ -144,7 +153,6 @@ fn replace_calls(context: &Context) -> Result {
         }
     }
     all_of(errors)?;
-    opaque_types::replace_with_pointers(module);
     library.link(&context.target)
 }
 

@@ -1,8 +1,10 @@
-//! Replaces SPIR-V's opaque types, which no CPU back end knows, with pointers. The one that kernels can use is the
-//! event of an asynchronous copy.
+//! Replaces SPIR-V's opaque types, which no CPU back end knows, with pointers. Those that kernels can use are
+//! images, samplers and the event of an asynchronous copy.
 //!
 //! They have the layout of a pointer, so memory that holds one needs no change. Only SSA values are retyped, also
-//! those that hold one as a member, and the functions that take or return one. Nothing inspects such a value.
+//! those that hold one as a member, and the functions that take or return one.
+
+use rustc_hash::FxHashMap;
 
 use crate::llvm::{Builder, Function, Module, Opcode, Type, TypeKind, Value};
 
@@ -34,7 +36,8 @@ fn retype_constant<'ir>(module: Module<'ir>, constant: Value<'ir>) -> Value<'ir>
     }
 }
 
-pub fn replace_with_pointers(module: Module) {
+/// Gives the successor of each function that it has replaced.
+pub fn replace_with_pointers(module: Module<'_>) -> FxHashMap<Function<'_>, Function<'_>> {
     for function in module.definitions() {
         for instruction in function.instructions() {
             for (index, operand) in
@@ -60,14 +63,14 @@ pub fn replace_with_pointers(module: Module) {
             call.replace_and_erase(replacement);
         }
     }
-    module.functions().for_each(retype_signature);
+    module.functions().filter_map(|old| Some((old, retype_signature(old)?))).collect()
 }
 
-fn retype_signature(old: Function) {
+fn retype_signature(old: Function<'_>) -> Option<Function<'_>> {
     let (module, signature) = (old.module(), old.value_type());
     let new_signature = retype(module, signature);
     if new_signature == signature {
-        return;
+        return None;
     }
     let new = module.add_function("", new_signature);
     new.take_name(*old);
@@ -75,4 +78,5 @@ fn retype_signature(old: Function) {
     new.set_linkage(old.linkage());
     old.replace_uses_with(*new);
     old.erase_function();
+    Some(new)
 }

@@ -10,11 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::large_frames;
 use crate::analysis::call_graph;
-use crate::llvm::{Builder, Function, Module, Value};
+use crate::emit::wrapper;
+use crate::llvm::{Function, Module, Value};
 use crate::model::address_space;
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
-use crate::model::kernel_function::{self, KERNEL_ATTRIBUTE};
+use crate::model::kernel_function;
 use crate::model::primitive::{Primitive, Primitives};
 use crate::model::routine::Routine;
 
@@ -145,18 +146,5 @@ fn make_uncalled(kernel: Function) -> Function {
     if !kernel.is_used() {
         return kernel;
     }
-    let wrapper = kernel.module().add_function("", kernel.value_type());
-    wrapper.take_name(*kernel);
-    wrapper.set_linkage(kernel.linkage());
-    wrapper.copy_attributes_from(*kernel);
-    wrapper.copy_attachments_from(kernel);
-    wrapper.set_subprogram(None);
-    let builder = Builder::at_end(wrapper.append_block("entry"));
-    builder.set_location(kernel.subprogram().map(|model| wrapper.add_artificial_subprogram(model)));
-    builder.call(kernel, &wrapper.parameters().collect::<Vec<_>>()).copy_parameter_attributes_from(kernel);
-    builder.ret_void();
-    kernel.set_name(&format!("{}.body", wrapper.name()));
-    kernel.function_attributes().remove_string(KERNEL_ATTRIBUTE);
-    kernel.internalize();
-    wrapper
+    wrapper::replace_kernel(kernel, &kernel.value_type().parameters(), |_, argument, _| argument)
 }

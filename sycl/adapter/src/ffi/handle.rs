@@ -158,10 +158,15 @@ pub trait Guards: UrType {
 /// The handle of a call for which the caller holds its lock.
 pub struct Locked<'call, T: Guards> {
     pub object: &'call Object<T>,
+    raw: *const Object<T>,
     state: &'call UnsafeCell<T::State>,
 }
 
 impl<T: Guards> Locked<'_, T> {
+    pub fn share(&self) -> Arc<Object<T>> {
+        Nullable(self.raw, PhantomData).handle().expect("it is an object's handle").share()
+    }
+
     #[inline(always)]
     pub fn state(&self) -> &T::State {
         // SAFETY: no other call has the object locked.
@@ -185,6 +190,6 @@ parameters! {
     };
     [T: Guards] Locked<'call, T> = |raw: *mut T::Opaque| {
         let object = Nullable::<T>(raw.cast(), PhantomData).object().ok_or(Fault::NullHandle)?;
-        Locked { object, state: &object.guarded().0 }
+        Locked { object, raw: raw.cast(), state: &object.guarded().0 }
     };
 }

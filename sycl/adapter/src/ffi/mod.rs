@@ -8,6 +8,7 @@ mod handle;
 mod image;
 pub mod libraries;
 mod parameters;
+mod pixels;
 pub mod release;
 
 pub use callback::{Deleter, EventCallback};
@@ -18,6 +19,10 @@ pub use handle::{
 };
 pub use image::Images;
 pub use ncpu_boundary::{
-    Address, Bytes, Host, HostAt, HostCopy, HostFill, Ignored, List, Memory, Out, Room, Sizes, Unused, Work,
+    Address, Bytes, Host, HostAt, HostCopy, HostFill, Ignored, Lasting, LastingFill, List, Memory, Out, Room,
+    Sizes, Unused, Work,
 };
-pub use parameters::{ArgumentValue, HostRectangle, HostRows, NewBuffer, Partition, Targets, place};
+pub use parameters::{
+    ArgumentValue, HostRectangle, HostRows, NewBuffer, Partition, Targets, corner, extent, place,
+};
+pub use pixels::{HostPixels, NewImage};

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use ncpu_boundary::{Bytes, Fault, Host, HostPointer, List, Rows, Storage, parameters};
+use ncpu_boundary::{Bytes, Fault, Host, HostPointer, List, OfCommand, Rows, Storage, parameters};
 use ncpu_runtime::Placement;
 
 use super::failure::{Result, allocation_failure, failure};
@@ -13,8 +13,8 @@ pub struct ArgumentValue<'call>(pub Bytes<'call>);
 
 /// A new buffer's flags, size and properties, which name the user's memory that it uses or copies.
 pub struct NewBuffer<'call> {
-    flags: ur_mem_flags_t,
-    host: Host<'call>,
+    pub(super) flags: ur_mem_flags_t,
+    pub(super) host: Host<'call>,
 }
 
 impl NewBuffer<'_> {
@@ -37,8 +37,15 @@ pub fn place(
     region: ur_rect_region_t,
     [row, slice]: [usize; 2],
 ) -> Result<Placement> {
-    let [origin, size] = [[origin.x, origin.y, origin.z], [region.width, region.height, region.depth]];
-    Ok(Placement::new(origin.map(|n| n as usize), size.map(|n| n as usize), row, slice)?)
+    Ok(Placement::new(corner(origin), extent(region), row, slice)?)
+}
+
+pub fn corner(origin: ur_rect_offset_t) -> [usize; 3] {
+    [origin.x, origin.y, origin.z].map(|n| n as usize)
+}
+
+pub fn extent(region: ur_rect_region_t) -> [usize; 3] {
+    [region.width, region.height, region.depth].map(|n| n as usize)
 }
 
 /// A box that a command moves between a buffer and the user's memory.
@@ -46,6 +53,9 @@ pub struct HostRectangle<'call> {
     pub in_buffer: Result<Placement>,
     pub on_host: Result<Rows<'call>>,
 }
+
+// SAFETY: it borrows only the memory that its command touches.
+unsafe impl OfCommand for HostRectangle<'static> {}
 
 /// A target and a source, each with its pitch, and the width and height of both.
 pub struct HostRows<'call> {

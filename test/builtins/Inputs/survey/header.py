@@ -16,7 +16,7 @@ ALIASES = {
     "flag": "int",
     "bool": "uchar",
 }
-# What gets an error instead: images, pipes, device-side enqueue, and the media extensions.
+# Images have tests of their own. These get an error instead: pipes, device-side enqueue, and the media extensions.
 OUT_OF_SCOPE = re.compile(r"image|sampler|reserve_id|clk_event|queue_t|ndrange|_avc_|_ime_|^amd_")
 
 

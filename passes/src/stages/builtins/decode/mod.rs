@@ -2,6 +2,7 @@
 //! a file.
 
 mod c;
+mod image;
 mod mux;
 mod opencl;
 mod spirv;
@@ -15,14 +16,13 @@ use crate::model::mangling::{self, Scalar, Type};
 /// `None` for a function that is no built-in.
 type Decoding = Result<Option<Decoded>, Refusal>;
 
-const IMAGES: Refusal = Refusal::Unsupported("images and samplers");
 const PIPES: Refusal = Refusal::Unsupported("pipes");
 const ENQUEUE: Refusal = Refusal::Unsupported("device-side enqueue");
 
 pub fn declaration(name: &str, function: Function, library: &Library) -> Decoding {
     let identifier = mangling::identifier(name);
     if let Some(operation) = identifier.unwrap_or(name).strip_prefix("__spirv_") {
-        spirv::decode(operation, name, library).map(Some)
+        spirv::decode(operation, name, function, library).map(Some)
     } else if let Some(operation) = identifier.unwrap_or(name).strip_prefix("__mux_") {
         mux::decode(operation).ok_or(Refusal::Unknown).map(Some)
     } else if let Some(identifier) = identifier {

@@ -1,7 +1,7 @@
 //! The built-ins of OpenCL C, which are overloaded, and so mangled.
 
 use super::{
-    Decoding, ENQUEUE, IMAGES, PIPES, approximation, conversion, element_bytes, vector_access, without_length,
+    Decoding, ENQUEUE, PIPES, approximation, conversion, element_bytes, image, vector_access, without_length,
 };
 use crate::llvm::{self, Function};
 use crate::model::mangling::{self, Scalar, Signature, Type};
@@ -34,6 +34,9 @@ pub fn decode(identifier: &str, mangled: &str, function: Function, library: &Lib
     if let Some(refusal) = type_names().find_map(unsupported_type) {
         return Err(refusal);
     }
+    if type_names().any(|name| name.starts_with("ocl_image")) {
+        return image::opencl(identifier, function);
+    }
     let is_reserved = RESERVED.iter().any(|start| identifier.starts_with(start));
     // A user's C++ may overload `min` or `dot` for a class.
     if !is_reserved && type_names().any(|name| !["memory_order", "memory_scope", "ocl_event"].contains(&name))
@@ -63,7 +66,7 @@ fn unsupported_type(name: &str) -> Option<Refusal> {
     match name.strip_prefix("ocl_")? {
         "pipe" | "reserveid" => Some(PIPES),
         "queue" | "clkevent" => Some(ENQUEUE),
-        name => (name == "sampler" || name.starts_with("image")).then_some(IMAGES),
+        _ => None,
     }
 }
 
@@ -190,7 +193,7 @@ pub fn decode_unmangled(name: &str) -> Decoding {
         "to_global" | "to_local" | "to_private" => {
             Ok(Some(Builtin::Function(format!("__ncpu_{name}")).into()))
         }
-        "translate_sampler_initializer" => Err(IMAGES),
+        "translate_sampler_initializer" => Ok(Some(Builtin::Sampler.into())),
         _ if PIPE_FUNCTIONS.iter().any(|start| unscoped.starts_with(start)) => Err(PIPES),
         _ if name.starts_with("enqueue_kernel_") || name.starts_with("get_kernel_") => Err(ENQUEUE),
         _ => Ok(None),

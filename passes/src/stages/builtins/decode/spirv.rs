@@ -3,7 +3,8 @@
 //! The name of an instruction says whether its integers are signed, and the call gives the types, so
 //! producers may mangle the parameters as they like.
 
-use super::{ENQUEUE, IMAGES, PIPES, approximation, conversion, element_bytes, vector_access};
+use super::{ENQUEUE, PIPES, approximation, conversion, element_bytes, image, vector_access};
+use crate::llvm::Function;
 use crate::model::mangling::{self, Scalar};
 use crate::stages::builtins::builtin::{
     Atomic, AtomicDialect, Builtin, Decoded, GroupFunction, Operator, Scope, Source,
@@ -60,12 +61,20 @@ const ROUTINES: &[(&str, &str, usize, bool)] = &[
     ("GroupNonUniformBallotFindMSB", "sub_group_ballot_find_msb", 1, true),
 ];
 
-pub fn decode(operation: &str, mangled: &str, library: &Library) -> Result<Decoded, Refusal> {
+pub fn decode(
+    operation: &str,
+    mangled: &str,
+    function: Function,
+    library: &Library,
+) -> Result<Decoded, Refusal> {
     if let Some(refusal) = unsupported(operation) {
         return Err(refusal);
     }
     // The result's type may follow, as in `vloadn_Rfloat4`.
     let (name, result) = operation.split_once("_R").unwrap_or((operation, ""));
+    if name.contains("Image") {
+        return image::spirv(name, function);
+    }
     let decoded = if let Some(name) = name.strip_prefix("ocl_") {
         extended(name, library)
     } else if let Some(name) = name.strip_prefix("Atomic") {
@@ -77,8 +86,7 @@ pub fn decode(operation: &str, mangled: &str, library: &Library) -> Result<Decod
 }
 
 fn unsupported(name: &str) -> Option<Refusal> {
-    const FEATURES: [(&[&str], Refusal); 4] = [
-        (&["Image", "Sampler"], IMAGES),
+    const FEATURES: [(&[&str], Refusal); 3] = [
         (&["Pipe"], PIPES),
         (&["Enqueue", "NDRange", "GetKernel", "UserEvent", "GetDefaultQueue"], ENQUEUE),
         (&["CooperativeMatrix", "JointMatrix"], Refusal::Unsupported("joint matrices")),

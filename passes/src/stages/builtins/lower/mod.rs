@@ -9,6 +9,7 @@ mod collective;
 mod complex;
 mod conversion;
 mod function;
+mod image;
 mod memory;
 mod printf;
 mod site;
@@ -59,6 +60,8 @@ fn lower<'ir>(site: &mut Site<'_, 'ir>, builtin: &Builtin, options: &Options) ->
         Builtin::ControlBarrier => collective::control_barrier(site),
         Builtin::GroupFunction(scope, collective) => collective::lower(site, scope, collective),
         Builtin::Complex { name, is_float } => complex::lower(site, name, is_float),
+        Builtin::Image(function, shape) => image::lower(site, function, shape),
+        Builtin::Sampler => image::sampler(site),
         Builtin::Printf => printf::lower(site),
         Builtin::Libc(name) => Ok(site.builder.call_named(name, site.result, &site.call.arguments())),
         Builtin::Nothing => require(site.result.is_void()).map(|()| site.call),
