@@ -66,6 +66,7 @@ config.substitutions += [
     ("%ncpu-cxx", command(stage / "bin/ncpu-cxx")),
     ("%ncpu-opt", command("opt", "-load-pass-plugin", plugin, *triple)),
     ("%ncpu-cflags", command(f"-I{stage / 'include'}")),
+    ("%ncpu ", command(stage / "bin/ncpu") + " "),
     ("%ncpu-libs", command(*TARGET.runtime_flags)),
     ("%cc", command(*TARGET.compiler)),
     ("%exec", command(*TARGET.launcher)),

@@ -15,6 +15,7 @@ import opencl_cost
 import race_cost
 import startup
 import throughput
+import tool_cost
 from report import Report
 from runtimes import AVX2_FLAGS, AVX2_SETTINGS, TITLES, BenchError, build
 from table import Table
@@ -48,6 +49,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     math = commands.add_parser("math", help="the speed of each math function")
     compiling = commands.add_parser("compile", help="the time and memory of compiling")
     races = commands.add_parser("races", help="the time and memory of checking for data races")
+    tools = commands.add_parser("tools", help="the cost of `ncpu check`, beside Oclgrind, and of `ncpu profile`")
 
     kernels.add_argument("names", nargs="*", metavar="NAME", help="only the kernels whose names contain one of these")
     for command in (kernels, races):
@@ -63,7 +65,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     math.add_argument("--peer", choices=PEERS, default="intel", help="default: intel")
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
-    for command in (kernels, launch, start, driver, math, compiling, races):
+    for command in (kernels, launch, start, driver, math, compiling, races, tools):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table there")
 
     named = bool(words) and words[0] in [*commands.choices, "-h", "--help"]
@@ -112,6 +114,8 @@ def main() -> None:
             save([opencl_cost.run(options.peers)], options.markdown)
         elif options.command == "math":
             save([math_speed.run(options.peer)], options.markdown)
+        elif options.command == "tools":
+            save([tool_cost.checking(), tool_cost.profiling()], options.markdown)
         elif options.command == "races":
             save([race_cost.run(options.suite)], options.markdown)
         else:

@@ -3,7 +3,7 @@
 use ncpu_runtime::Argument;
 use ncpu_runtime::abi::ArgumentKind;
 
-use crate::memory::Address;
+use crate::memory::{Address, Memory};
 
 /// A front end may note with a `Label` where a pointer came from, and decide at the launch whether it is still usable.
 pub struct Arguments<Label> {
@@ -67,6 +67,20 @@ impl<Label: Default> Arguments<Label> {
     pub fn set_pointer(&mut self, index: u32, address: Address, label: Label) -> Result<(), Mismatch> {
         self.slot(index, ArgumentKind::Pointer)?.label = Some(label);
         self.list[index as usize] = Argument::pointer(address.pointer());
+        Ok(())
+    }
+
+    /// As [`set_pointer`](Self::set_pointer), for the start of a buffer.
+    #[inline]
+    pub fn set_buffer(
+        &mut self,
+        index: u32,
+        memory: Memory,
+        is_read_only: bool,
+        label: Label,
+    ) -> Result<(), Mismatch> {
+        self.slot(index, ArgumentKind::Pointer)?.label = Some(label);
+        self.list[index as usize] = Argument::buffer(memory.span(), is_read_only);
         Ok(())
     }
 

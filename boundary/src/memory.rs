@@ -237,12 +237,17 @@ pub struct Storage {
 
 impl Storage {
     pub fn new(size: usize) -> Result<Self> {
+        Self::allocate(size)
+            .inspect(|storage| ncpu_runtime::watch::track_writes(storage.span.address().addr()))
+    }
+
+    fn allocate(size: usize) -> Result<Self> {
         let block = Block::new(size, 0)?;
         Ok(Self { span: block.span(), block: Some(Arc::new(block)) })
     }
 
     pub fn copy_of(Memory(source, _): Memory) -> Result<Self> {
-        let storage = Self::new(source.size())?;
+        let storage = Self::allocate(source.size())?;
         let (target, threads) = (storage.span, source.size() / BYTES_PER_THREAD);
         ncpu_runtime::share_out(source.size() as u64, threads, |bytes| {
             let (start, size) = (bytes.start as usize, (bytes.end - bytes.start) as usize);

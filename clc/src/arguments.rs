@@ -41,7 +41,7 @@ impl Invocation {
         let mut words = words.map(OsString::into_vec);
         let mut common =
             OpenClOptions { for_clang: DEFAULTS.map(Vec::from).into(), ..OpenClOptions::default() };
-        let (mut plan, mut parameters) = (Plan::default(), String::new());
+        let mut plan = Plan::default();
         let (mut sources, mut object) = (Vec::new(), None);
         while let Some(word) = words.next() {
             if common.take_for_lowering(&word)
@@ -73,9 +73,6 @@ impl Invocation {
                     let is_whole = !plan.options.cpus.iter().any(String::is_empty);
                     ensure!(is_whole, "{text}: expected processors' names, separated by commas");
                 }
-                ("-Rpass", passes) => plan.remarks = Some(passes.to_owned()),
-                ("-Rpass-missed", passes) => plan.missed_remarks = Some(passes.to_owned()),
-                ("--ncpu", more) => parameters += &format!(";{more}"),
                 _ if text.starts_with("-fncpu-") => bail!("unknown option {text}\n{}", USAGE.trim_end()),
                 _ if text.starts_with('-') => common.for_clang.push(word),
                 _ => sources.push(path(word)),
@@ -94,9 +91,8 @@ impl Invocation {
             flush_subnormals: plan.options.flush_subnormals || common.flushes_subnormals,
             cpu: plan.options.cpu.filter(|_| plan.options.cpus.is_empty()),
             ..plan.options
-        }
-        .with_parameters(&parameters)
-        .map_err(Error::msg)?;
+        };
+        let plan = common.lowering.apply(plan).map_err(Error::msg)?;
         name_rule_after(&object, &mut common.for_clang);
         Ok(Some(Self { source, object, for_clang: common.for_clang, plan }))
     }

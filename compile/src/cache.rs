@@ -7,12 +7,13 @@
 //! Two other kinds of file only save time. `KEY.lock` is locked by whoever is making that entry, and its date is
 //! that of their latest progress. `tally` holds sizes of eight bytes each, whose sum is at least that of the entries, so that the folder is seldom listed.
 
-use std::env;
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use ncpu_journal::variables::{cache_folder, variable};
 
 use crate::error::Error;
 use crate::key::Key;
@@ -55,9 +56,17 @@ impl Drop for Claim {
 }
 
 impl Cache {
+    /// The folder that holds the entries, within the one that the user chooses.
+    pub const FOLDER: &str = FOLDER;
+
     /// The cache that `NCPU_CACHE_DIR` and `NCPU_CACHE_SIZE` ask for. Only a size that is no number fails.
     pub fn from_environment() -> Result<Option<Self>, Error> {
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        let most_bytes = Self::most_bytes()?;
+        Ok(cache_folder().filter(|_| most_bytes > 0).and_then(|parent| Self::open(&parent, most_bytes)))
+    }
+
+    /// What `NCPU_CACHE_SIZE` allows.
+    pub fn most_bytes() -> Result<u64, Error> {
         let mebibytes: u64 = match variable("NCPU_CACHE_SIZE") {
             None => DEFAULT_MEBIBYTES,
             Some(size) => size.to_string_lossy().parse().map_err(|_| {
@@ -66,13 +75,7 @@ impl Cache {
                 ))
             })?,
         };
-        let parent = variable("NCPU_CACHE_DIR")
-            .map(PathBuf::from)
-            .or_else(|| Some(Path::new(&variable("XDG_CACHE_HOME")?).join("ncpu")))
-            .or_else(|| Some(Path::new(&variable("HOME")?).join(".cache/ncpu")));
-        Ok(parent
-            .filter(|_| mebibytes > 0)
-            .and_then(|parent| Self::open(&parent, mebibytes.saturating_mul(1 << 20))))
+        Ok(mebibytes.saturating_mul(1 << 20))
     }
 
     /// `None` if the folder cannot be made, or is not private: its contents become part of users' programs.
@@ -84,6 +87,11 @@ impl Cache {
         let _ = DirBuilder::new().mode(0o700).create(&folder);
         let status = fs::symlink_metadata(&folder).ok()?;
         (status.is_dir() && is_private(&status)).then_some(Self { folder, most_bytes })
+    }
+
+    /// Whether a file of the folder is an entry, by its name.
+    pub fn is_entry(path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name.len() == 2 * Key::BYTES)
     }
 
     pub fn get(&self, key: &Key) -> Option<Entry> {

@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         level: bytes.len() as u8 % 4,
         check: None,
         flushes_subnormals: false,
+        lowering: Default::default(),
         bitcode: bytes.to_vec(),
     };
     assert_eq!(Binary::read(&binary.write()), Ok(binary));

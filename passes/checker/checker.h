@@ -16,12 +16,20 @@ void *realloc(void *block, u64 size);
 int posix_memalign(void **block, u64 alignment, u64 size);
 void free(void *block);
 int memcmp(const void *one, const void *other, u64 size);
+int strcmp(const char *one, const char *other);
+int getpagesize(void);
+int msync(void *address, u64 size, int flags);
 void *mmap(void *address, u64 size, int protection, int flags, int descriptor, long offset);
 int munmap(void *address, u64 size);
 int madvise(void *address, u64 size, int advice);
 
 INLINE u64 smaller(u64 one, u64 other) { return one < other ? one : other; }
 INLINE u64 larger(u64 one, u64 other) { return one > other ? one : other; }
+
+#include "watch.h"
+
+// What an access or a fence does. src/model/hooks.rs explains them.
+enum : u64 { READS = 1, WRITES = 2, ACQUIRES = 4, RELEASES = 8, STAYS_IN_GROUP = 16, USES_VALUE = 32 };
 
 // These two are ncpu_abi's.
 typedef struct {
@@ -49,6 +57,9 @@ typedef struct {
   u64 margin;
   // Whether code that is not checked may have written it.
   bool has_escaped;
+  // These two are for `ncpu check`.
+  Object object;
+  u8 *written;
 } Local;
 
 // A moment in the run of one work-item. From the top, its bits are:
@@ -80,6 +91,8 @@ typedef struct {
   void **slots;
   u64 memory_count, local_count;
   Local *locals;
+  // Null unless the kernel is compiled for `ncpu check`.
+  Watch *watch;
 } Checker;
 
 INLINE u64 lane_of(const Checker *checker, Time time) { return (time & checker->lane_mask) >> LANE_SHIFT; }

@@ -15,7 +15,7 @@ static void place_local(Checker *checker, u64 index, u64 size, bool has_margins)
   void *block = nullptr;
   posix_memalign(&block, alignment, larger(size + 2 * margin, 1));
   char *start = (char *)allocated(checker->kernel, block) + margin;
-  checker->locals[checker->local_count++] = (Local){memory->name, start, size, margin, false};
+  checker->locals[checker->local_count++] = (Local){memory->name, start, size, .margin = margin};
   checker->slots[index] = start;
 }
 

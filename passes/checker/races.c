@@ -22,7 +22,8 @@ typedef struct {
   u64 effects;
 } Access;
 
-[[noreturn]] RARE void report_race(const Access *access, const Page *page, u64 cell, Plane plane) {
+// It returns only under `ncpu check`.
+RARE void report_race(const Access *access, const Page *page, u64 cell, Plane plane) {
   static const char *const PAST[PLANE_COUNT] = {
       [WRITE] = "wrote", [REPEAT] = "wrote", [READ] = "read", [LAST_READ] = "read",
       [ATOMIC_WRITE] = "wrote atomically", [LAST_ATOMIC_WRITE] = "wrote atomically",
@@ -30,19 +31,32 @@ typedef struct {
   };
   const Checker *checker = &access->races->checker;
   Record record = page->planes[plane][cell];
+  if (checker->watch && !is_new(checker, DATA_RACE, access->site, record & SITE_MASK))
+    return;
   u64 group = group_of(access->races, record);
   const char *position = position_of(checker, record);
   Text other, memory;
   name_work_item(checker, other, group, record);
-  name_memory(checker, memory, page->local, (char *)page->address + (cell << page->cell_bits));
+  const char *address = (char *)page->address + (cell << page->cell_bits);
+  const Object *object = HOOK(find)(access->races, address);
+  if (object)
+    snprintf(memory, TEXT_ROOM, "byte %ld of %s", address - object->start, object->name);
+  else
+    name_memory(checker, memory, page->local, address);
   const char *format = "%s %s that %s%s %s%s%s, and nothing orders the two";
-  const char *verb = access->effects & WRITES ? "writes" : "reads";
+  const char *verb = verb_of(access->effects);
   const char *where = group == checker->group ? "" : " of another group";
   u64 room = snprintf(nullptr, 0, format, verb, memory, other, where, PAST[plane], " at ", position) + 1;
   char *deed = allocated(checker->kernel, calloc(room, 1));
   snprintf(deed, room, format, verb, memory, other, where, PAST[plane], *position ? " at " : "", position);
-  report(checker, access->site, "data race: ", deed);
-  abort();
+  if (!checker->watch) {
+    report(checker, access->site, "data race: ", deed);
+    abort();
+  }
+  Fault fault = {DATA_RACE, position_of(checker, access->site), position, .deed = deed, .verb = verb,
+                 .offset = object ? address - object->start : 0, .access_size = access->size};
+  send(checker, checker->now, &fault, object);
+  free(deed);
 }
 
 // The cause is often a write that comes too late. So the phase runs on, in case it shows that race.
@@ -156,7 +170,7 @@ INLINE void check(const Access *access, void (*check_cell)(const Access *, Page 
   for (u64 address = access->address, left = access->size, part; left; address += part, left -= part) {
     part = smaller(left, PAGE_BYTES - address % PAGE_BYTES);
     Page *page = page_for(races, address, part);
-    if (page->local)
+    if (page->local && !races->checker.watch)
       require_within(&races->checker, local = page->local, (char *)access->address, access->size, access->site);
     u64 first = address % PAGE_BYTES >> page->cell_bits;
     for (u64 cell = first; cell < first + (part >> page->cell_bits); cell++) {
@@ -210,7 +224,7 @@ INLINE bool reads_quickly(Races *races, u64 address, u64 size, u64 site) {
   return true;
 }
 
-INLINE bool writes_quickly(Races *races, u64 address, u64 size, u64 site, const u64 *words) {
+INLINE bool writes_quickly(Races *races, u64 address, u64 size, u64 site, const void *words) {
   const CachedPage *page = cached(races, address);
   if (page->write_key != key_of(address, size))
     return false;
@@ -247,8 +261,10 @@ DEFINE(16)
 // For a pointer that is passed to code which is not checked.
 void HOOK(escape)(Races *races, const char *address) {
   Local *local = races ? local_near(&races->checker, address) : nullptr;
-  if (local)
+  if (local) {
     local->has_escaped = true;
+    local->object.written = nullptr;
+  }
 }
 
 void HOOK(begin_races)(Races *races, u64 sub_group_size, u64 interleaves_lanes, u64 reports_same_values, u64 stack_top,
@@ -277,6 +293,7 @@ static void end_phase(const Races *races) {
 void HOOK(start_group_races)(Races *races) {
   end_phase(races);
   forget_local_memory(races);
+  forget_local_writes(&races->checker);
   start_first_phase(races);
 }
 
@@ -287,6 +304,8 @@ void HOOK(barrier)(Races *races) {
 
 void HOOK(end_races)(Races *races) {
   end_phase(races);
+  if (races->checker.watch)
+    end_watch(&races->checker);
   free_chunks(races);
   free(races->pages);
   free(races->group_starts);

@@ -156,7 +156,6 @@ static bool is_acquired(Races *races, Record record, Time group_end) {
 }
 
 // What an atomic or a fence does. src/model/hooks.rs has the same bits.
-enum : u64 { READS = 1, WRITES = 2, ACQUIRES = 4, RELEASES = 8, STAYS_IN_GROUP = 16, USES_VALUE = 32 };
 
 void HOOK(fence)(Races *races, u64 effects) {
   if (!races)

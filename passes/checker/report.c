@@ -18,15 +18,23 @@ static void *allocated(const char *kernel, void *block) {
 // Empty if the source has no debug information.
 static const char *position_of(const Checker *checker, Record record) { return checker->positions[record & SITE_MASK]; }
 
-RARE void name_work_item(const Checker *checker, Text text, u64 group, Time time) {
+RARE void find_work_item(const Checker *checker, u64 id[3], u64 group, Time time) {
   const Launch *launch = checker->launch;
-  u64 lane = lane_of(checker, time), id[3];
+  u64 lane = lane_of(checker, time);
   for (int axis = 0; axis < 3; axis++) {
     u64 groups = checker->box->end[axis] - checker->box->first[axis], items = launch->local_size[axis];
-    id[axis] = launch->global_offset[axis] + (checker->box->first[axis] + group % groups) * items + lane % items;
+    u64 number = checker->box->first[axis] + group % groups;
+    // The last group may be smaller than those before it.
+    u64 first = number + 1 == launch->group_count[axis] ? launch->global_size[axis] - items : number * items;
+    id[axis] = launch->global_offset[axis] + first + lane % items;
     group /= groups;
     lane /= items;
   }
+}
+
+RARE void name_work_item(const Checker *checker, Text text, u64 group, Time time) {
+  u64 id[3];
+  find_work_item(checker, id, group, time);
   snprintf(text, TEXT_ROOM, "work-item (%lu, %lu, %lu)", id[0], id[1], id[2]);
 }
 

@@ -7,6 +7,10 @@ use crate::Kernel;
 use crate::abi::ArgumentKind;
 use crate::abi::{self, MAX_LOCAL_BYTES, SCRATCH_ALIGN};
 use crate::error::{Error, Result, error};
+use crate::transfer::Span;
+
+/// The bit of a pointer's `size` that marks a buffer which the kernel may only read. The other bits are its size.
+const READ_ONLY: usize = 1 << (usize::BITS - 1);
 
 /// What one parameter gets. It has the layout of `ncpu_argument`.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +42,21 @@ impl Argument {
     #[inline]
     pub fn pointer<T>(pointer: *const T) -> Self {
         Self { kind: ArgumentKind::Pointer as u32, address: pointer.cast(), size: 0 }
+    }
+
+    /// A pointer to the start of a buffer. `ncpu check` reports an access that the buffer does not allow.
+    #[inline]
+    pub fn buffer(span: Span, is_read_only: bool) -> Self {
+        Self { size: span.size() | if is_read_only { READ_ONLY } else { 0 }, ..Self::pointer(span.address()) }
+    }
+
+    pub(crate) fn buffer_span(&self) -> Option<Span> {
+        let is_buffer = self.is(ArgumentKind::Pointer) && self.size > 0;
+        Span::new(self.address, self.size & !READ_ONLY).ok().filter(|_| is_buffer)
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.size & READ_ONLY != 0
     }
 
     /// Local memory of this many bytes for each running group.

@@ -9,8 +9,11 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use crate::abi::ImageEntry;
 use crate::error::{Result, error};
+use crate::kept_code;
 use crate::library::{self, Library};
 use crate::mapped::Mapped;
+use crate::watch::blocks;
+use crate::watch::monitor::{self, MONITOR, Monitor};
 
 /// The dynamic linker shows a library to debuggers and profilers, but each makes its later loads slower. So it gets
 /// only this many at a time, and any that only it can load.
@@ -31,7 +34,12 @@ impl InMemory {
     pub unsafe fn load(bytes: &[u8]) -> Result<(Self, Range<*const ImageEntry>)> {
         let failure = |cause: io::Error| error!(Library, "cannot load the library: {cause}");
         let fits_file = bytes.len() as u64 <= most_file_bytes();
-        if (LINKED.load(Ordering::Relaxed) >= MOST_LINKED || !fits_file)
+        let kept = (fits_file && kept_code::is_wanted()).then(|| kept_code::store(bytes)).flatten();
+        // This fails in a folder from which no code may be run. SAFETY: the caller's promise.
+        if let Some(library) = kept.and_then(|path| unsafe { Library::open(&path) }.ok()) {
+            return Self::linked(library);
+        }
+        if ((LINKED.load(Ordering::Relaxed) >= MOST_LINKED && !blocks::is_on()) || !fits_file)
             // This fails where memory that was writable may not be run. SAFETY: the caller's promise.
             && let Ok(Some(mapped)) = unsafe { Mapped::load(bytes) }
         {
@@ -47,8 +55,15 @@ impl InMemory {
         }
         let (path, _file) = store(bytes).map_err(failure)?;
         // SAFETY: the caller's promise.
-        let library = unsafe { Library::open(path.as_ref()) }?;
+        Self::linked(unsafe { Library::open(path.as_ref()) }?)
+    }
+
+    fn linked(library: Library) -> Result<(Self, Range<*const ImageEntry>)> {
         let entries = library.kernel_section()?;
+        if let Some(variable) = blocks::is_on().then(|| library.symbol(monitor::SYMBOL)).flatten() {
+            // SAFETY: the checker defines it with this type, and no kernel of the library has run.
+            unsafe { variable.cast::<&Monitor>().write(&MONITOR) };
+        }
         LINKED.fetch_add(1, Ordering::Relaxed);
         Ok((Self::Linked { _library: library }, entries))
     }

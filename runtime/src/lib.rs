@@ -26,6 +26,8 @@ mod helping;
 mod image;
 mod in_memory;
 mod job;
+mod journal;
+mod kept_code;
 mod kernel;
 mod launch;
 mod library;
@@ -47,6 +49,8 @@ mod topology;
 mod transfer;
 pub mod tuning;
 mod variables;
+#[doc(hidden)]
+pub mod watch;
 mod workspace;
 
 pub use argument::Argument;
@@ -54,6 +58,8 @@ pub use device::Device;
 pub use error::{Error, ErrorKind, Result};
 pub use image::ImageLayout;
 pub use job::share_out;
+#[doc(hidden)]
+pub use journal::note_compiled;
 pub use kernel::Kernel;
 pub use memory::{Allocations, Block};
 pub use ncpu_abi as abi;

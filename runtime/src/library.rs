@@ -39,6 +39,12 @@ impl Library {
         NonNull::new(handle).map(Self).ok_or_else(linker_error)
     }
 
+    /// The address of an exported symbol.
+    pub fn symbol(&self, name: &CStr) -> Option<NonNull<c_void>> {
+        // SAFETY: the handle is open, and the name is a C string.
+        NonNull::new(unsafe { libc::dlsym(self.0.as_ptr(), name.as_ptr()) })
+    }
+
     /// Where the list of kernels lies in memory. The symbols at its ends are not exported, so this reads
     /// the file's section headers, which `strip` keeps.
     pub fn kernel_section(&self) -> Result<Range<*const ImageEntry>> {

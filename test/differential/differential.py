@@ -10,6 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 
 from build_time import find_cliffs
+from faults import check_planted, check_valid
 from generator.kernel import generate
 from harness.configurations import BY_NAME, PROCESSORS, STANDARD, configuration_list
 from harness.launches import read_launches
@@ -153,6 +154,16 @@ def parse_options():
     races.add_argument("--first", type=int, default=0, help="the first seed")
     races.add_argument("--count", type=int, default=100, help="how many kernels")
     races.add_argument("--in", dest="name", choices=["races", "races-O0"], default="races")
+
+    for name, action, text in [
+        ("planted", check_planted, "check that `ncpu check` reports each kind of planted fault"),
+        ("valid", check_valid, "check that `ncpu check` reports no valid kernel"),
+    ]:
+        checking = commands.add_parser(name, help=text)
+        checking.set_defaults(action=action)
+        checking.add_argument("--first", type=int, default=0, help="the first seed")
+        checking.add_argument("--count", type=int, default=100, help="how many kernels")
+    checking.add_argument("--compare", action="store_true", help="also compare the results with those of an unchecked run")
 
     source = commands.add_parser("show", help="print kernels")
     source.set_defaults(action=show)

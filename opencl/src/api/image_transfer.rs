@@ -142,9 +142,9 @@ pub fn clEnqueueMapImage(
 ) -> Result<*mut c_void> {
     let order = Order::new(queue, after, event)?.blocking(blocks);
     let image = order.memory(image)?;
-    let (first, [row, slice]) = (image.region(origin, region)?.address(), image.pixels()?.pitches());
+    let (rows, [row, slice]) = (image.region(origin, region)?, image.pixels()?.pitches());
     require(!row_pitch.is_null() && (slice == 0 || !slice_pitch.is_null()), CL_INVALID_VALUE)?;
     row_pitch.set(row);
     slice_pitch.set(slice);
-    map(&order, CL_COMMAND_MAP_IMAGE, &image, flags, first)
+    map(&order, CL_COMMAND_MAP_IMAGE, &image, flags, rows.address(), rows.rectangle().extent())
 }

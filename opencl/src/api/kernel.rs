@@ -58,8 +58,9 @@ pub fn clSetKernelArg(kernel: Handle<Kernel>, index: u32, value: Bytes) -> Resul
                 let buffer = Handle::<Buffer>::from_address(handle.pointer().addr()).get()?;
                 kernel.program.context.require_same(&buffer.context).or(Err(CL_INVALID_MEM_OBJECT))?;
                 require(buffer.pixels.is_none(), CL_INVALID_MEM_OBJECT)?;
-                let (address, label) = (buffer.storage.memory().address(), Some(Arc::downgrade(&buffer)));
-                kernel.change(|bound| bound.arguments.set_pointer(index, address, label))
+                let (memory, is_read_only) = (buffer.storage.memory(), buffer.flags & CL_MEM_READ_ONLY != 0);
+                let label = Some(Arc::downgrade(&buffer));
+                kernel.change(|bound| bound.arguments.set_buffer(index, memory, is_read_only, label))
             }
         },
         ArgumentKind::Value => {

@@ -20,6 +20,9 @@ pub fn clSVMAlloc(
     let context = context.get().ok().filter(|_| is_valid);
     let start =
         context.and_then(|context| context.allocations.allocate(size, alignment as usize, label).ok());
+    if let Some(start) = start.filter(|_| flags & CL_MEM_READ_ONLY != 0) {
+        ncpu_runtime::watch::forbid_writes(start.addr());
+    }
     start.unwrap_or(ptr::null_mut())
 }
 

@@ -217,7 +217,8 @@ pub fn clEnqueueMapBuffer(
     let order = Order::new(queue, after, event)?.blocking(blocks);
     let buffer = order.buffer(buffer)?;
     require(size > 0, CL_INVALID_VALUE)?;
-    map(&order, CL_COMMAND_MAP_BUFFER, &buffer, flags, buffer.part(offset, size)?.address())
+    let part = buffer.part(offset, size)?;
+    map(&order, CL_COMMAND_MAP_BUFFER, &buffer, flags, part.address(), part.span())
 }
 
 /// `address` is that of the first byte that is mapped.
@@ -227,6 +228,7 @@ pub(super) fn map(
     buffer: &Buffer,
     flags: cl_map_flags,
     address: Address,
+    span: ncpu_runtime::Span,
 ) -> Result<*mut c_void> {
     require_map_flags(flags)?;
     if flags & CL_MAP_READ != 0 {
@@ -234,6 +236,7 @@ pub(super) fn map(
     }
     if flags & !CL_MAP_READ != 0 {
         buffer.require_host_writes()?;
+        ncpu_runtime::watch::host_writes(span);
     }
     order.submit(kind, Work::NOTHING)?;
     buffer.maps.lock().push(address);

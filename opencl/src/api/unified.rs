@@ -61,7 +61,11 @@ fn allocate(
     }
     require((1..=most_bytes()).contains(&size), CL_INVALID_BUFFER_SIZE)?;
     let label = Allocation { kind, device, flags: flags.unwrap_or(0) };
-    context.allocations.allocate(size, alignment as usize, label).map_err(code_of)
+    let start = context.allocations.allocate(size, alignment as usize, label).map_err(code_of)?;
+    if kind == CL_MEM_TYPE_DEVICE_INTEL {
+        ncpu_runtime::watch::track_writes(start.addr());
+    }
+    Ok(start)
 }
 
 pub fn clMemFreeINTEL(context: Handle<Context>, address: Address) -> Result {

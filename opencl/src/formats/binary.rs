@@ -1,6 +1,7 @@
 //! Program binaries, which users store. They hold LLVM bitcode, and so suit any processor.
 //! `docs/inside-compiling.md` gives the layout.
 
+use ncpu_compile::Lowering;
 use ncpu_protocol::Check;
 use sha2::{Digest, Sha256};
 
@@ -19,9 +20,10 @@ pub enum Form {
 pub struct Binary {
     pub form: Form,
     pub level: u8,
-    /// This and the next pass from compiling to linking, but are not stored.
+    /// These three pass from compiling to linking, but are not stored.
     pub check: Option<Check>,
     pub flushes_subnormals: bool,
+    pub lowering: Lowering,
     pub bitcode: Vec<u8>,
 }
 
@@ -42,7 +44,14 @@ impl Binary {
         let &[form, level @ 0..=3, ref bitcode @ ..] = contents else { return Err(DAMAGED) };
         let form = [Form::Object, Form::Library, Form::Executable].into_iter().find(|&its| its as u8 == form);
         let form = form.filter(|_| Sha256::digest(contents)[..] == checksum[..]).ok_or(DAMAGED)?;
-        Ok(Self { form, level, check: None, flushes_subnormals: false, bitcode: bitcode.to_vec() })
+        Ok(Self {
+            form,
+            level,
+            check: None,
+            flushes_subnormals: false,
+            lowering: Lowering::default(),
+            bitcode: bitcode.to_vec(),
+        })
     }
 }
 
@@ -56,6 +65,7 @@ mod tests {
             level: 2,
             check: None,
             flushes_subnormals: false,
+            lowering: Lowering::default(),
             bitcode: b"BC".to_vec(),
         }
     }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use ncpu_compile::Installation;
+use ncpu_journal::variables::is_any_device;
 use ncpu_runtime::fork::Lazy;
 
 use crate::cl::*;
@@ -40,7 +41,7 @@ impl Platform {
         let ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
         let known = ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
         require(kind == CL_DEVICE_TYPE_ALL || (kind != 0 && kind & !known == 0), CL_INVALID_DEVICE_TYPE)?;
-        PLATFORM.device.clone().filter(|_| kind & ours != 0).ok_or(CL_DEVICE_NOT_FOUND)
+        PLATFORM.device.clone().filter(|_| kind & ours != 0 || is_any_device()).ok_or(CL_DEVICE_NOT_FOUND)
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Executable {
     numbers: HashMap<Vec<u8>, usize>,
     pieces: HashMap<Vec<u8>, usize>,
     has_named_kernel: AtomicBool,
+    logs_remarks: bool,
 }
 
 impl Executable {
@@ -40,6 +41,9 @@ impl Executable {
             ..Options::default()
         };
         let plan = Plan { options, output: Output::SharedLibrary, ..Plan::default() };
+        let overrides = toolchain::overrides()?;
+        let plan = binary.lowering.apply(plan).and_then(|plan| overrides.apply(plan));
+        let plan = plan.map_err(|cause| format!("ncpu: {cause}\n"))?;
         let (module, interface) =
             toolchain::with_compiler(|compiler| compiler.open(binary.bitcode.clone(), plan))?;
         log.push_str(&String::from_utf8_lossy(&module.messages));
@@ -56,10 +60,12 @@ impl Executable {
             uneven: UnevenCode::default(),
             module,
             has_named_kernel: AtomicBool::new(false),
+            logs_remarks: binary.lowering.wants_remarks(),
         };
         // A program's only kernel is sure to be needed, and now its errors can still fail the build.
-        if executable.code.len() == 1 {
-            executable.load(0, log)?;
+        // The log is to have the remarks once the build has ended.
+        if executable.code.len() == 1 || executable.logs_remarks {
+            (0..executable.code.len()).try_for_each(|number| executable.load(number, log).map(drop))?;
         } else {
             executable.compile_ahead(&executable.module.pieces);
         }
@@ -102,16 +108,20 @@ impl Executable {
             |error| format!("ncpu: cannot load kernel '{}': {error}\n", ncpu_names::readable(name));
         let position = self.pieces[name];
         let made = toolchain::with_compiler(|compiler| compiler.compile(&self.module.pieces[position], &()))?;
+        let overrides = toolchain::overrides()?;
         let mut library = self.libraries[position].lock();
         let library = match &mut *library {
             Some(library) => library,
             empty => {
-                log.push_str(&String::from_utf8_lossy(&made.messages));
+                log.push_str(&overrides.show_messages(made, self.logs_remarks));
                 let _held = ncpu_compile::hold_standard_descriptors();
                 empty.insert(Library::load(&made.product.code).map_err(describe)?)
             }
         };
         let code = library.find(name).map_err(describe)?;
+        ncpu_runtime::note_compiled(code.kernel(), self.module.pieces[position].bitcode(), || {
+            made.compilation()
+        });
         Ok(self.code[number].get_or_init(|| code))
     }
 

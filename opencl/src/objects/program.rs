@@ -5,6 +5,7 @@
 use std::ptr;
 use std::sync::Arc;
 
+use ncpu_compile::Lowering;
 use ncpu_protocol::steps::{CompileOpenClC, Header, Link, ReadSpirv, Source};
 use ncpu_runtime::HeldKernel;
 use ncpu_runtime::fork::Lock;
@@ -185,9 +186,9 @@ impl Program {
         let mut level = options.common.level.unwrap_or(DEFAULT_LEVEL);
         let bitcode = match &self.origin {
             Origin::Source(text) => {
-                let mut arguments = options.common.for_clang.clone();
-                // Reports name source lines. A `-g` comes later, and so overrides this.
-                arguments.splice(..0, options.common.check.map(|_| "-gline-tables-only".into()));
+                let overrides = toolchain::overrides()?;
+                let (arguments, level) =
+                    (overrides.for_clang(&options.common), overrides.level().unwrap_or(level));
                 let (source, headers) = (Source::Text(text.clone()), headers.to_vec());
                 toolchain::run(CompileOpenClC { source, headers, level, arguments }, log)?.bitcode
             }
@@ -206,6 +207,7 @@ impl Program {
             level,
             check: options.common.check,
             flushes_subnormals: options.common.flushes_subnormals,
+            lowering: options.common.lowering.clone(),
             bitcode,
         })
     }
@@ -289,6 +291,11 @@ fn link_binaries(options: &Options, inputs: &[Arc<Binary>], log: &mut String) ->
         check: inputs.iter().map(|input| input.check).fold(options.common.check, Ord::max),
         flushes_subnormals: options.common.flushes_subnormals
             || inputs.iter().all(|input| input.flushes_subnormals),
+        lowering: inputs
+            .iter()
+            .map(|input| &input.lowering)
+            .chain([&options.common.lowering])
+            .fold(Lowering::default(), Lowering::then),
         bitcode,
     })
 }

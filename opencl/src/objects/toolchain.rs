@@ -1,6 +1,6 @@
 //! The process's compiler, and how its failures read in a build log.
 
-use ncpu_compile::{Compiler, Error, Installation};
+use ncpu_compile::{Compiler, Error, Installation, Overrides};
 use ncpu_protocol::steps::Step;
 
 /// A failure is the text for the log.
@@ -11,6 +11,10 @@ pub fn with_compiler<T>(work: impl FnOnce(&Compiler) -> Result<T, Error>) -> Bui
         let messages = String::from_utf8_lossy(error.messages()).into_owned();
         if matches!(error, Error::Refused(_)) { messages } else { format!("{messages}ncpu: {error}\n") }
     })
+}
+
+pub fn overrides() -> Built<&'static Overrides> {
+    Overrides::get().map_err(|cause| format!("ncpu: {cause}\n"))
 }
 
 /// Gives the step's product, and adds its warnings to the log.

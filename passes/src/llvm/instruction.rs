@@ -41,17 +41,33 @@ pub mod fast_math {
 
 impl<'ir> Location<'ir> {
     bind! {
-        fn line(self) -> u32 = LLVMDILocationGetLine(self);
+        pub fn line(self) -> u32 = LLVMDILocationGetLine(self);
         fn scope(self) -> Metadata<'ir> = LLVMDILocationGetScope(self);
         fn inlined_at(self) -> Option<Location<'ir>> = LLVMDILocationGetInlinedAt(self);
         fn file(self) -> Option<Metadata<'ir>> = LLVMDIScopeGetFile(self.scope());
     }
 
-    fn file_name(self) -> String {
+    pub fn file_name(self) -> String {
         let Some(file) = self.file() else { return String::new() };
         let mut length = 0;
         // SAFETY: the file is alive, and LLVM gives the name's length.
         unsafe { text(LLVMDIFileGetFilename(file.raw(), &mut length), length as usize) }
+    }
+
+    /// The folder in which the file was compiled.
+    pub fn folder(self) -> String {
+        let Some(file) = self.file() else { return String::new() };
+        let mut length = 0;
+        // SAFETY: as in `file_name`.
+        unsafe { text(LLVMDIFileGetDirectory(file.raw(), &mut length), length as usize) }
+    }
+
+    /// The whole text of the file, if the debug information holds it, or else nothing.
+    pub fn source(self) -> String {
+        let Some(file) = self.file() else { return String::new() };
+        let mut length = 0;
+        // SAFETY: as in `file_name`.
+        unsafe { text(LLVMDIFileGetSource(file.raw(), &mut length), length as usize) }
     }
 }
 

@@ -10,7 +10,7 @@ pub const MAX_SITES: usize = 1 << 20;
 /// The sizes of access that have hooks of their own.
 pub const QUICK_SIZES: [u64; 5] = [1, 2, 4, 8, 16];
 
-/// What an access or a fence does. `releases.c` has the same bits.
+/// What an access or a fence does. `checker.h` has the same bits.
 pub mod effect {
     pub const READS: u64 = 1;
     pub const WRITES: u64 = 2;
@@ -23,6 +23,9 @@ pub mod effect {
     /// Only for [`Hook::Order`](super::Hook::Order): an atomic of OpenCL 1.2, which cannot state an order.
     pub const HAS_NO_ORDER: u64 = 64;
 }
+
+/// The variable through which the runtime gives `ncpu check`'s hooks its functions.
+pub const MONITOR: &str = "__ncpu_check_monitor";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hook {
@@ -48,6 +51,29 @@ pub enum Hook {
     /// No function, but a note from the `builtins` stage to `checks`. It has the [`effect`]s that the source gave
     /// the next atomic, which need not be constants, and which LLVM's instruction cannot hold.
     Order,
+
+    // The rest are for `ncpu check`.
+    BeginWatch,
+    Absent,
+    /// This and the next give an object.
+    Find,
+    Argument,
+    Declare,
+    /// With a size, one of [`QUICK_SIZES`].
+    Load(Option<u64>),
+    Store(Option<u64>),
+    /// Gives an address.
+    Guard,
+    /// This and the next give a size.
+    Copy,
+    Fill,
+    /// Gives a sampler. The `builtins` stage leaves its first two arguments, the checker and the site, to `checks`.
+    Pixel,
+    Use,
+    /// No function, but a byte that stands for what a new variable holds.
+    Unwritten,
+    /// No function, but a use that keeps a variable in memory.
+    Pin,
 }
 
 impl Hook {
@@ -73,18 +99,41 @@ impl Hook {
             Hook::Escape => "escape",
             Hook::Forget => "forget",
             Hook::Order => "order",
+            Hook::BeginWatch => "begin_watch",
+            Hook::Absent => "absent",
+            Hook::Find => "find",
+            Hook::Argument => "argument",
+            Hook::Declare => "declare",
+            Hook::Load(size) => &sized("load", size),
+            Hook::Store(size) => &sized("store", size),
+            Hook::Guard => "guard",
+            Hook::Copy => "copy",
+            Hook::Fill => "fill",
+            Hook::Pixel => "pixel",
+            Hook::Use => "use",
+            Hook::Unwritten => "unwritten",
+            Hook::Pin => "pin",
         };
         format!("{PREFIX}{name}")
     }
 
-    /// Each argument is an `i64`, or a pointer in the default address space.
+    /// Each argument is an `i64`, a `double`, or a pointer in the default address space.
     pub fn call<'ir>(self, builder: &Builder<'ir>, arguments: &[Value<'ir>]) -> Value<'ir> {
-        let result = if self == Hook::Current { builder.module.pointer() } else { builder.module.void() };
+        let result = match self {
+            Hook::Current | Hook::Find | Hook::Argument | Hook::Guard => builder.module.pointer(),
+            Hook::Copy | Hook::Fill | Hook::Pixel => builder.module.int(64),
+            Hook::Unwritten => builder.module.int(8),
+            _ => builder.module.void(),
+        };
         let call = builder.call_named(&self.name(), result, arguments);
         for attribute in ["nounwind", "nosync"] {
             call.called_value().function_attributes().add(attribute);
         }
         call
+    }
+
+    pub fn is_any_called_by(instruction: Value) -> bool {
+        instruction.callee().is_some_and(|callee| callee.name().starts_with(PREFIX))
     }
 
     pub fn is_called_by(self, instruction: Value) -> bool {

@@ -9,6 +9,7 @@ use crate::error::{Result, error};
 use crate::fork::Lock;
 use crate::queue::{Event, pending};
 use crate::transfer::Span;
+use crate::watch;
 
 /// Once this much freed memory is being kept for unfinished commands, a free waits for them instead.
 const MAX_KEPT_BYTES: usize = 256 << 20;
@@ -79,7 +80,10 @@ impl<Label: Send> Allocations<Label> {
     pub fn take(&self, address: *const c_void) -> Result<Block> {
         let taken = self.0.lock().remove(&address.addr());
         let unknown = || error!(InvalidValue, "cannot free {address:p}: no allocation starts there");
-        taken.map(|(block, _)| block).ok_or_else(unknown)
+        taken
+            .map(|(block, _)| block)
+            .inspect(|block| watch::blocks::note_freed(block.span()))
+            .ok_or_else(unknown)
     }
 
     /// The allocation in which the address lies.

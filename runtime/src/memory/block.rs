@@ -10,6 +10,7 @@ use crate::blocks::Listing;
 use crate::error::{Result, error};
 use crate::queue::pending;
 use crate::transfer::Span;
+use crate::watch::blocks::{self as watched, MARGIN_BYTES};
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// Blocks from this size on ask for huge pages, which spare kernels most misses of the TLB.
@@ -21,14 +22,16 @@ const STAGGER_STEPS: usize = 32;
 
 /// Memory for commands. When it is dropped, the memory stays until its [`Span::users`] have finished.
 ///
-/// It comes from `malloc`'s heap and ends where its allocation does, so sanitizers see an overrun.
+/// It comes from `malloc`'s heap and ends where its allocation does, so sanitizers see an overrun. Under `ncpu check` it has
+/// margins.
 pub struct Block {
     span: Span,
     allocation: Arc<Allocation>,
     _listing: Listing,
 }
 
-struct Allocation(NonNull<u8>, Layout);
+/// With the span that `ncpu check` watches, if it does.
+struct Allocation(NonNull<u8>, Layout, Option<Span>);
 
 // SAFETY: it owns its memory, and never reads or writes it.
 unsafe impl Send for Allocation {}
@@ -44,22 +47,28 @@ impl Block {
         }
         let mut alignment = alignment.max(SCRATCH_ALIGN as usize);
         let mut skipped = 0;
-        if size >= LARGE_BYTES {
+        let (is_watched, mut margin) = (watched::is_on(), 0);
+        if is_watched {
+            (skipped, margin) = (MARGIN_BYTES.next_multiple_of(alignment), MARGIN_BYTES);
+        } else if size >= LARGE_BYTES {
             let step = LARGE_BLOCKS.fetch_add(1, Ordering::Relaxed) % STAGGER_STEPS;
             skipped = (step * STAGGER_BYTES).next_multiple_of(alignment);
             alignment = alignment.max(HUGE_PAGE_BYTES);
         }
         let out_of_memory = || error!(OutOfMemory, "cannot allocate {size} bytes");
-        let layout = Layout::from_size_align(size.max(1).saturating_add(skipped), alignment);
+        let layout = Layout::from_size_align(size.max(1).saturating_add(skipped + margin), alignment);
         let layout = layout.map_err(|_| out_of_memory())?;
         // SAFETY: the size is not 0.
         let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or_else(out_of_memory)?;
-        if size >= LARGE_BYTES {
+        if size >= LARGE_BYTES && !is_watched {
             // SAFETY: it is advice on our own memory, and may fail.
             unsafe { libc::madvise(start.as_ptr().cast(), layout.size(), libc::MADV_HUGEPAGE) };
         }
-        let allocation = Arc::new(Allocation(start, layout));
         let span = Span::new(start.as_ptr().wrapping_add(skipped), size)?;
+        if is_watched {
+            watched::add(span);
+        }
+        let allocation = Arc::new(Allocation(start, layout, is_watched.then_some(span)));
         Ok(Self { span, allocation, _listing: Listing::new(span.addresses()) })
     }
 
@@ -71,16 +80,20 @@ impl Block {
 
 impl Drop for Block {
     fn drop(&mut self) {
+        watched::note_freed(self.span);
         pending::keep_for(&self.span.users(), Arc::clone(&self.allocation));
     }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        // A kernel that outlives `exit` may reach this block through a pointer in another.
-        if !pending::are_left_running() {
+        match self.2 {
+            // A kernel that outlives `exit` may reach this block through a pointer in another.
+            _ if pending::are_left_running() => {}
+            // SAFETY: the block has gone, and so have its commands.
+            Some(span) => unsafe { watched::retire(span, Box::new(Allocation(self.0, self.1, None))) },
             // SAFETY: `Block::new` allocated it with this layout.
-            unsafe { alloc::dealloc(self.0.as_ptr(), self.1) };
+            None => unsafe { alloc::dealloc(self.0.as_ptr(), self.1) },
         }
     }
 }

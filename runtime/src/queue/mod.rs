@@ -12,6 +12,7 @@ mod exit;
 mod failure;
 mod index;
 mod node;
+mod observation;
 pub mod pending;
 mod progress;
 
@@ -36,6 +37,7 @@ use backlog::Backlog;
 use command::{KeptWork, Work};
 use event::State;
 use node::Node;
+use observation::{Observation, Observer};
 
 /// A thread that gets this many commands ahead of its queue pauses, so that memory stays bounded.
 const BACKLOG_LIMIT: usize = 1024;
@@ -59,6 +61,9 @@ pub struct Queue {
     device: Device,
     options: QueueOptions,
     is_synchronous: bool,
+    observer: Option<Observer>,
+    /// Whether nobody wants to know when a command runs.
+    is_untimed: bool,
     contents: Lock<Contents>,
 }
 
@@ -74,9 +79,12 @@ struct Contents {
 impl Queue {
     pub fn new(device: &Device, options: QueueOptions) -> Self {
         exit::watch_this_thread();
+        let observer = Observer::new();
         Self {
             device: device.clone(),
             options,
+            observer,
+            is_untimed: !options.profiling && observer.is_none(),
             is_synchronous: settings().is_ok_and(|settings| settings.is_synchronous),
             contents: Lock::new(Contents {
                 backlog: Backlog::default(),
@@ -184,7 +192,7 @@ impl Queue {
     #[inline(never)]
     fn run_if_tiny(&self, kernel: Kernel, arguments: &[Argument], range: &Range) -> bool {
         let contents = self.contents.lock();
-        let is_free = contents.gate.is_none() && !self.options.profiling;
+        let is_free = contents.gate.is_none() && self.is_untimed;
         is_free && Tiny::new(kernel, arguments, range).map(Tiny::run).is_some()
     }
 
@@ -195,21 +203,27 @@ impl Queue {
         let is_barrier = matches!(command, Command::Barrier);
         let follows_all = (is_barrier || matches!(command, Command::Marker)) && after.is_empty_list;
         let role = Role { is_barrier, follows_all };
-        let work = Work::new(command, self.device.threads())?;
         let _errno = KeptErrno::new();
+        let observation = self.observer.and_then(|observer| observer.observe(&command));
+        let work = Work::new(command, self.device.threads())?;
         let mut contents = self.contents.lock();
         if contents.gate.is_some() || follows_all {
             self.add_order(&mut contents, follows_all, &mut after.nodes);
         }
         if after.nodes.is_empty() && work.is_short() {
             let started = self.options.profiling.then(now);
-            work.run_short()?;
+            match observation {
+                None => work.run_short()?,
+                Some(observation) => {
+                    observation.around(&work, || work.run_short()).map(|()| observation.finish(&work))?
+                }
+            }
             let times =
                 started.map(|started| Times { submitted: started, ready: started, started, ended: now() });
             return Ok(Event(times.map_or(State::Complete, |times| State::Timed(Arc::new(times)))));
         }
         // SAFETY: the caller's promise.
-        self.defer(unsafe { KeptWork::new(work) }, after.nodes, contents, role, waits)
+        self.defer(unsafe { KeptWork::new(work) }, observation, after.nodes, contents, role, waits)
     }
 
     /// Adds the commands of this queue that a new one must wait for.
@@ -237,13 +251,14 @@ impl Queue {
     fn defer(
         &self,
         work: KeptWork,
+        observation: Option<Box<Observation>>,
         dependencies: Vec<Arc<Node>>,
         mut contents: MutexGuard<Contents>,
         role: Role,
         waits: bool,
     ) -> Result<Event> {
         let (process, device) = (Process::current()?, self.device.clone());
-        let node = Node::command(work, process, device, dependencies, self.options.profiling);
+        let node = Node::command(work, observation, process, device, dependencies, self.options.profiling);
         // A command behind a user event cannot be waited for here, since this thread may be the one to finish it.
         let waits = waits || (self.is_synchronous && !node.is_gated);
         if role.is_barrier || !self.options.out_of_order {

@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::calls::{self, Due, HeldUp};
 use super::command::KeptWork;
 use super::failure::{Failure, Incident};
+use super::observation::Observation;
 use super::progress::{Progress, Stage};
 use crate::Device;
 use crate::errno::KeptErrno;
@@ -38,6 +39,7 @@ pub enum Follower<Call = Callback> {
 
 pub struct Node {
     pub work: KeptWork,
+    observation: Option<Box<Observation>>,
     pub progress: Progress<Follower>,
     pub process: &'static Process,
     /// `None` for a user event.
@@ -76,6 +78,7 @@ impl Node {
     /// It stays queued until it is given to [`Node::release`].
     pub fn command(
         work: KeptWork,
+        observation: Option<Box<Observation>>,
         process: &'static Process,
         device: Device,
         dependencies: Vec<Arc<Node>>,
@@ -89,6 +92,7 @@ impl Node {
             has_begun: AtomicBool::new(false),
             has_taken_groups: AtomicBool::new(false),
             work,
+            observation,
             progress: Progress::new(Stage::Queued, dependencies.len() + 1),
             process,
             device: Some(device),
@@ -104,6 +108,7 @@ impl Node {
     pub fn user_event(process: &'static Process) -> Arc<Self> {
         Arc::new(Self {
             work: KeptWork::NOTHING,
+            observation: None,
             progress: Progress::new(Stage::Ready, 0),
             process,
             device: None,
@@ -184,6 +189,9 @@ impl Node {
     pub fn conclude(self: &Arc<Self>, result: Result<(), Failure>, worker: Option<usize>) -> Next {
         if let Err(failure) = result {
             self.incident.get_or_init(|| Incident::new(failure));
+        }
+        if let Some(observation) = &self.observation {
+            observation.finish(self.work.get());
         }
         let mut aftermath = Aftermath::default();
         self.advance(Stage::Finished, &mut aftermath);
@@ -297,7 +305,12 @@ impl Node {
         }
         aftermath.settle(None);
         self.has_begun.store(true, Relaxed);
-        let result = match self.work.get().job().map(|job| job.begin()) {
+        let begin = || self.work.get().job().map(|job| job.begin());
+        let begun = self
+            .observation
+            .as_ref()
+            .map_or_else(begin, |observation| observation.around(self.work.get(), begin));
+        let result = match begun {
             Some(Ok(Some(division))) => {
                 let since = (!self.is_awaited.load(Relaxed)).then_some(self.since);
                 // SAFETY: the node holds its device, and the process is never freed.

@@ -72,7 +72,7 @@ pub fn urEnqueueMemBufferMap(
     queue: Handle<Queue>,
     buffer: Handle<Buffer>,
     blocks: bool,
-    _flags: ur_map_flags_t,
+    flags: ur_map_flags_t,
     offset: usize,
     size: usize,
     events: Events,
@@ -80,6 +80,9 @@ pub fn urEnqueueMemBufferMap(
 ) -> Result {
     let memory = buffer.memory()?.part(offset, size)?;
     mapped.give(|| memory.address())?;
+    if flags != UR_MAP_FLAG_READ {
+        ncpu_runtime::watch::host_writes(memory.span());
+    }
     queue.submit_or_run(blocks, UR_COMMAND_MEM_BUFFER_MAP, events, Work::NOTHING)
 }
 

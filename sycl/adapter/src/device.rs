@@ -51,7 +51,9 @@ pub fn urDeviceGet(
     devices: Room<ur_device_handle_t>,
     count: Out<u32>,
 ) -> Result {
-    if matches!(kind, UR_DEVICE_TYPE_ALL | UR_DEVICE_TYPE_DEFAULT | UR_DEVICE_TYPE_CPU) {
+    if matches!(kind, UR_DEVICE_TYPE_ALL | UR_DEVICE_TYPE_DEFAULT | UR_DEVICE_TYPE_CPU)
+        || ncpu_journal::variables::is_any_device()
+    {
         return list_singleton(devices, count);
     }
     count.set(0);
@@ -84,6 +86,7 @@ pub fn urDeviceGetInfo(device: DeviceHandle, name: ur_device_info_t, reply: Repl
 
 fn describe(reply: Reply, device: &Device, name: ur_device_info_t) -> Result {
     match name {
+        UR_DEVICE_INFO_TYPE if ncpu_journal::variables::poses_as_gpu() => reply.value(UR_DEVICE_TYPE_GPU),
         UR_DEVICE_INFO_TYPE => reply.value(UR_DEVICE_TYPE_CPU),
         UR_DEVICE_INFO_NAME => reply.text(&PROCESSOR.name),
         UR_DEVICE_INFO_VENDOR => reply.text(&PROCESSOR.vendor),

@@ -70,7 +70,7 @@ impl Kernel {
         let code = match &self.name_to_bind {
             None => self.code.kernel(),
             Some(name) => {
-                bound = self.program.bind(name, device)?;
+                bound = self.program.bind_for_launch(name, device)?;
                 bound.kernel()
             }
         };
@@ -92,15 +92,16 @@ fn for_sycl(failure: Failure) -> Failure {
 }
 
 pub fn urKernelCreate(program: Handle<Program>, name: &CStr, kernel: Out<ur_kernel_handle_t>) -> Result {
-    let code = program.find(name)?;
-    let found = code.kernel();
+    let built = program.find(name)?;
+    let found = built.kernel();
     manifests::refuse_stale(found.descriptor().entry as *const c_void)?;
     if found.descriptor().flags & MAY_WAIT != 0 {
         program.keep_loaded(name, found)?;
     }
+    let name_to_bind = found.uses_variables().then(|| name.to_owned());
+    let code = remade::of(found)?.map_or(Ok(built.clone()), |remade| HeldKernel::find(&remade, name))?;
     let parameters = found.parameters().iter().map(|parameter| (parameter.kind, parameter.size as usize));
     let arguments = Guarded::new(Arguments::new(parameters));
-    let name_to_bind = found.uses_variables().then(|| name.to_owned());
     Ok(kernel.give(|| Object::create(Kernel { code, program: program.share(), name_to_bind, arguments }))?)
 }
 
@@ -166,12 +167,13 @@ pub fn urKernelSetArgMemObj(
         let bytes = layout.argument(image.memory()?.span())?.to_bytes();
         return kernel.state_mut().set_value(index, &bytes).map_err(|mismatch| refusal(mismatch, index));
     }
-    let (address, alignment) = match buffer.object().map(|buffer| buffer.memory()) {
-        None => (Address::NULL, Alignment::Good),
-        Some(Ok(memory)) => (memory.address(), Alignment::Good),
-        Some(Err(_)) => (Address::NULL, Alignment::Bad),
+    let arguments = kernel.state_mut();
+    let result = match buffer.object().map(|buffer| buffer.memory()) {
+        None => arguments.set_pointer(index, Address::NULL, Alignment::Good),
+        Some(Ok(memory)) => arguments.set_buffer(index, memory, false, Alignment::Good),
+        Some(Err(_)) => arguments.set_pointer(index, Address::NULL, Alignment::Bad),
     };
-    kernel.state_mut().set_pointer(index, address, alignment).map_err(|mismatch| refusal(mismatch, index))
+    result.map_err(|mismatch| refusal(mismatch, index))
 }
 
 pub fn urKernelSetArgSampler(

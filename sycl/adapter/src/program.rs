@@ -13,11 +13,15 @@ use crate::partition::{Device, DeviceHandle, SubDevice};
 use crate::queue::{Events, Queue};
 use crate::ur::*;
 
+/// By the device's handle and the kernel's name.
+type Bindings = Lock<HashMap<usize, HashMap<CString, Arc<BoundKernel>>>>;
+
 pub struct Program {
     pub context: Arc<Object<Context>>,
     devices: Vec<Device>,
-    /// By the device's handle and the kernel's name. They are dropped before the images.
-    bound: Lock<HashMap<usize, HashMap<CString, Arc<BoundKernel>>>>,
+    /// These two are dropped before the images.
+    launched: Bindings,
+    bound: Bindings,
     /// More than one after linking.
     images: Vec<Arc<ncpu_runtime::Program>>,
 }
@@ -32,7 +36,13 @@ impl Program {
         devices: Vec<Device>,
         images: Vec<Arc<ncpu_runtime::Program>>,
     ) -> ur_program_handle_t {
-        Object::create(Self { context: context.share(), devices, images, bound: Lock::default() })
+        Object::create(Self {
+            context: context.share(),
+            devices,
+            images,
+            launched: Lock::default(),
+            bound: Lock::default(),
+        })
     }
 
     /// Releasing a program waits for its launches, since its library may be about to be unloaded. That could
@@ -63,6 +73,30 @@ impl Program {
         let kernel = Arc::new(self.context.variables(device).bind(self.image_of(name)?, name)?);
         on_device.insert(name.to_owned(), Arc::clone(&kernel));
         Ok(kernel)
+    }
+
+    /// As [`bind`](Self::bind), with the kernel's [`remade`] code if it has any.
+    pub fn bind_for_launch(&self, name: &CStr, device: &Device) -> Result<Arc<BoundKernel>> {
+        if let Some(kernel) = self.launched.lock().get(&device.raw().addr()).and_then(|known| known.get(name))
+        {
+            return Ok(Arc::clone(kernel));
+        }
+        let built = self.bind(name, device)?;
+        let alike = remade::of(built.kernel())?.and_then(|remade| {
+            built
+                .bind_alike(&remade, name)
+                .inspect_err(|cause| remade::warn(built.kernel(), &cause.to_string()))
+                .ok()
+        });
+        let kernel = alike.map_or(built, Arc::new);
+        Ok(Arc::clone(
+            self.launched
+                .lock()
+                .entry(device.raw().addr())
+                .or_default()
+                .entry(name.to_owned())
+                .or_insert(kernel),
+        ))
     }
 
     fn names(&self) -> impl Iterator<Item = &CStr> {

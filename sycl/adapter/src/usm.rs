@@ -22,7 +22,11 @@ fn allocate(
         return Err(failure!(UR_RESULT_ERROR_INVALID_USM_SIZE));
     }
     let alignment = options.map_or(0, |options| options.align as usize);
+    let is_on_device = label.0 == UR_USM_TYPE_DEVICE;
     let start = context.allocations.allocate(size, alignment, label).map_err(allocation_failure)?;
+    if is_on_device {
+        ncpu_runtime::watch::track_writes(start.addr());
+    }
     Ok(address.give(|| start)?)
 }
 

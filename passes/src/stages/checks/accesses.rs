@@ -15,10 +15,14 @@ const COPY_MARK: &str = "llvm.access.group";
 
 pub fn mark_copies(function: Function) {
     let copies = function.instructions().filter(|call| call.intrinsic() == Some("llvm.memcpy"));
-    copies.for_each(|copy| copy.set_metadata(COPY_MARK, Some(function.module().node(&[]))));
+    copies.for_each(mark_as_copy);
 }
 
-fn is_marked_as_copy(instruction: Value) -> bool {
+pub fn mark_as_copy(instruction: Value) {
+    instruction.set_metadata(COPY_MARK, Some(instruction.function().module().node(&[])));
+}
+
+pub fn is_marked_as_copy(instruction: Value) -> bool {
     instruction.metadata(COPY_MARK) == Some(instruction.function().module().node(&[]))
 }
 
@@ -90,8 +94,7 @@ impl<'ir> Instrumenter<'_, 'ir> {
         if bytes == 0 || !self.needs_race_check(checker, extent) {
             return;
         }
-        let is_word = bytes <= access.alignment().into() && QUICK_SIZES.contains(&bytes);
-        if is_atomic(access) || (access.is_volatile() && self.waits == Waits::InLoop && is_word) {
+        if acts_as_atomic(access, self.waits) {
             return self.atomic(checker, extent, order);
         }
         let (builder, quick) =
@@ -153,7 +156,8 @@ impl<'ir> Instrumenter<'_, 'ir> {
                 }
             }
             _ if !self.checks_races || !call.may_write() || self.primitives.called_by(call).is_some() => {}
-            _ if call.callee().is_some_and(|callee| !callee.is_declaration()) => {}
+            _ if call.callee().is_some_and(|callee| !callee.is_declaration())
+                || Hook::is_any_called_by(call) => {}
             _ => {
                 for pointer in call
                     .arguments()
@@ -262,6 +266,13 @@ pub fn is_atomic(access: Value) -> bool {
     access.is(Opcode::LLVMAtomicCmpXchg) || access.ordering() != Ordering::LLVMAtomicOrderingNotAtomic
 }
 
+/// In a kernel that polls, any volatile word may be a flag.
+pub fn acts_as_atomic(access: Value, waits: Waits) -> bool {
+    let bytes = access.function().module().layout().store_size(address::accessed_value(access).ty());
+    let is_word = bytes <= access.alignment().into() && QUICK_SIZES.contains(&bytes);
+    is_atomic(access) || (access.is_volatile() && waits == Waits::InLoop && is_word)
+}
+
 fn effects_of(ordering: Ordering) -> u64 {
     match ordering {
         Ordering::LLVMAtomicOrderingAcquire => ACQUIRES,
@@ -318,24 +329,26 @@ fn may_hold_padding(pointer: Value) -> bool {
 /// Whether a load may read what nothing has written, in a kernel that has no fault.
 fn may_be_unwritten(load: Value) -> bool {
     let is_only_copied = || load.users().all(|user| user.is(Opcode::LLVMStore) && user.operand(0) == load);
-    !load.is_used() || is_only_stored_again(load) || (is_marked_as_copy(load) && is_only_copied())
+    !load.is_used() || store_of_update(load).is_some() || (is_marked_as_copy(load) && is_only_copied())
 }
 
-/// Whether a load serves only to change part of what it reads, as Clang does to assign to an element of a vector or
+/// The store of a load that serves only to change part of what it reads, as Clang does to assign to an element of a vector or
 /// to a bit-field. The rest need not have been written.
-fn is_only_stored_again(load: Value) -> bool {
+pub fn store_of_update(load: Value) -> Option<Value> {
     let mut value = load;
     loop {
-        let [user] = value.users().collect::<Vec<_>>()[..] else { return false };
+        let [user] = value.users().collect::<Vec<_>>()[..] else { return None };
         let keeps_part = match user.opcode() {
-            Some(Opcode::LLVMStore) => return user.operand(1) == load.operand(0) && value != load,
+            Some(Opcode::LLVMStore) => {
+                return (user.operand(1) == load.operand(0) && value != load).then_some(user);
+            }
             Some(Opcode::LLVMInsertElement | Opcode::LLVMShuffleVector) => true,
             Some(Opcode::LLVMAnd) => value == load && user.operand(1).is_constant(),
             Some(Opcode::LLVMOr) => value != load,
             _ => false,
         };
         if !keeps_part {
-            return false;
+            return None;
         }
         value = user;
     }

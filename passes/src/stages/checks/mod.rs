@@ -7,8 +7,9 @@
 
 mod accesses;
 mod sites;
+mod watch;
 
-use ncpu_protocol::Options;
+use ncpu_protocol::{Check, Options};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::accesses::{Instrumenter, Waits, is_atomic};
@@ -30,17 +31,22 @@ const TIDY: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,l
 pub struct Mode {
     is_on: bool,
     finds_races: bool,
+    watches_memory: bool,
 }
 
 impl Mode {
     pub fn of(options: &Options) -> Self {
-        Self { is_on: options.checks(), finds_races: options.checks_races() }
+        let watches_memory = options.check.is_some_and(Check::watches_memory);
+        Self { is_on: options.checks(), finds_races: options.checks_races(), watches_memory }
     }
 
     /// Comes before any of LLVM's passes.
     pub fn protect_accesses(self, context: &Context) {
         for function in context.module.definitions().filter(|_| self.finds_races) {
             canonicalize::narrow_loads(function);
+            if self.watches_memory {
+                watch::prepare(function);
+            }
             if context.options.optimizes() {
                 protect_from_llvm(function);
             }
@@ -53,7 +59,7 @@ impl Mode {
     }
 
     pub fn instrument(self, context: &Context) -> Result {
-        if self.is_on { add_hooks(context, self.finds_races) } else { Ok(()) }
+        if self.is_on { add_hooks(context, self) } else { Ok(()) }
     }
 
     /// Comes once large frames have moved to the heap.
@@ -72,8 +78,8 @@ fn protect_from_llvm(function: Function) {
     function.blocks().for_each(|block| block.terminator().set_metadata("llvm.loop", None));
 }
 
-fn add_hooks(context: &Context, checks_races: bool) -> Result {
-    let module = context.module;
+fn add_hooks(context: &Context, mode: Mode) -> Result {
+    let (module, checks_races) = (context.module, mode.finds_races);
     let kernels = kernel_function::kernels(module);
     let primitives = Primitives::of(module);
     let mut waits = FxHashMap::default();
@@ -88,16 +94,20 @@ fn add_hooks(context: &Context, checks_races: bool) -> Result {
             .any(|access| access.is_access() && is_atomic(access));
     let with_local_memory =
         FxHashSet::from_iter(kernels.into_iter().filter(|&kernel| has_local_memory(kernel)));
-    let mut sites = Sites::default();
+    let mut sites = Sites::new(mode.watches_memory);
     for function in module.definitions() {
         // A helper is taken to serve every kernel.
         let checks_bounds = match kernel_function::is_kernel(function) {
+            _ if mode.watches_memory => false,
             true => with_local_memory.contains(&function),
             false => !with_local_memory.is_empty(),
         };
         if checks_races || checks_bounds {
             let (primitives, sites) = (&primitives, &mut sites);
             let waits = waits.get(&function).copied().unwrap_or(longest_wait);
+            if mode.watches_memory {
+                watch::instrument(function, primitives, sites, waits);
+            }
             let checks_fences = checks_races && has_atomics;
             Instrumenter { function, primitives, sites, checks_races, checks_bounds, checks_fences, waits }
                 .run();

@@ -9,7 +9,7 @@ use crate::llvm::{Builder, Linkage, OwnedModule, Value};
 use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::{Error, ErrorKind, Result};
-use crate::model::hooks::{Hook, POSITIONS, PREFIX};
+use crate::model::hooks::{Hook, MONITOR, POSITIONS, PREFIX};
 use crate::model::kernel::{Checks, Kernel, Memory, Traversal};
 
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/checker.bc"));
@@ -97,12 +97,26 @@ impl<'a, 'ir> Checker<'a, 'ir> {
             &[
                 module.i64(kernel.requirements.sub_group_size.into()),
                 module.i64((kernel.traversal == Traversal::SubGroups).into()),
-                module.i64((self.mode == Some(Check::AllRaces)).into()),
+                module.i64(self.mode.is_some_and(Check::reports_same_values).into()),
                 address(stack_top),
                 address(scratch(builder)),
                 builder.add(per_item, module.i64(group_storage)),
             ],
         );
+        if self.watches() {
+            self.tell(builder, Hook::BeginWatch, &[]);
+        }
+    }
+
+    /// Whether the kernel is for `ncpu check`, and so goes on after a fault.
+    pub fn watches(self) -> bool {
+        self.mode.is_some_and(Check::watches_memory)
+    }
+
+    /// For a kernel that [`watches`](Self::watches): a work-item does not reach the barrier at `position`.
+    pub fn report_absent(self, builder: &Builder<'ir>, linear_id: Value<'ir>, position: Option<&str>) {
+        let position = builder.module.add_string(position.unwrap_or_default().as_bytes());
+        self.tell(builder, Hook::Absent, &[linear_id, position]);
     }
 
     pub fn start_group(self, builder: &Builder<'ir>) {
@@ -158,8 +172,18 @@ pub fn link_hooks(context: &Context) -> Result {
     // The linker then copies only the hooks that are called.
     let hooks = source.module().definitions().filter(|function| is_hook(function));
     hooks.for_each(|hook| hook.set_linkage(Linkage::LLVMLinkOnceODRLinkage));
+    let monitor = source.module().global(MONITOR).expect("the checker has this variable");
+    monitor.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
     if !source.link_into(module) {
         return Err(Error::new(ErrorKind::Internal, "the checker did not link").into());
+    }
+    match module.global(MONITOR) {
+        // The runtime sets it.
+        Some(monitor) if context.options.check.is_some_and(Check::watches_memory) => {
+            monitor.set_linkage(Linkage::LLVMWeakAnyLinkage)
+        }
+        Some(monitor) => monitor.internalize(),
+        None => {}
     }
     for function in module.definitions() {
         if is_hook(&function) {

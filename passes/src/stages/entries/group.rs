@@ -117,6 +117,9 @@ impl<'ir> Group<'_, 'ir> {
         let (frame, builder) = (self.frame, self.frame.builder);
         let absent = self.members().first_absent(turn);
         builder.when(builder.compare(Predicate::LLVMIntNE, absent, absent.ty().all_ones()), || {
+            if frame.checker.watches() {
+                return frame.checker.report_absent(builder, absent, region.position.as_deref());
+            }
             let [width, height, _] = frame.local_size;
             let row = builder.udiv(absent, width);
             let place = Place::at(

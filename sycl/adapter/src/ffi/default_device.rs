@@ -9,6 +9,8 @@
 //! | unset | unset | both, so that no other back end is even started |
 //! | names `native_cpu`, or any back end (`*:`) | unset | an allow list that hides nothing, since Intel's SYCL library otherwise hides other vendors' devices |
 //! | anything else | | nothing |
+//!
+//! `ncpu run` sets both for programs that use the OpenCL driver. Under it they count as unset.
 
 use std::ffi::{CStr, c_char, c_void};
 
@@ -34,6 +36,9 @@ unsafe extern "C" fn getenv_with_defaults(name: *const c_char) -> *const c_char 
         let read = |name: &CStr| libc::getenv(name.as_ptr()).as_ref().map(|text| CStr::from_ptr(text));
         (CStr::from_ptr(name), read)
     };
+    if ncpu_journal::variables::is_any_device() && [SELECTOR, ALLOW_LIST].contains(&name) {
+        return if name == SELECTOR { c"native_cpu:*" } else { c"BackendName:native_cpu" }.as_ptr();
+    }
     read(name)
         .or_else(|| default_of(name, read(SELECTOR), read(ALLOW_LIST)))
         .map_or(std::ptr::null(), CStr::as_ptr)

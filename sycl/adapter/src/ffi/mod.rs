@@ -10,6 +10,7 @@ pub mod libraries;
 mod parameters;
 mod pixels;
 pub mod release;
+pub mod remade;
 
 pub use callback::{Deleter, EventCallback};
 pub(crate) use failure::failure;

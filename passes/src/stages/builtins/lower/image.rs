@@ -7,6 +7,7 @@ use ncpu_abi::image::Image;
 use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require, shaped_like};
 use crate::llvm::{Opcode, Type, Value};
+use crate::model::hooks::{Hook, effect};
 use crate::stages::builtins::Refusal;
 use crate::stages::builtins::builtin::ImageFunction;
 use crate::stages::builtins::handles::Shape;
@@ -17,7 +18,12 @@ const HARMLESS_OPERANDS: u64 = 0x2 | 0x4 | 0x1000 | 0x2000 | 0x4000;
 /// The place of the sampler in a sampled image, after the image.
 const PAIR_SAMPLER: u64 = 8;
 
-pub fn lower<'ir>(site: &Site<'_, 'ir>, function: ImageFunction, shape: Shape) -> Lowered<'ir> {
+pub fn lower<'ir>(
+    site: &Site<'_, 'ir>,
+    function: ImageFunction,
+    shape: Shape,
+    is_watched: bool,
+) -> Lowered<'ir> {
     use ImageFunction::*;
     let values = Vec::from_iter(site.operands.iter().map(|operand| operand.value));
     let (&image, rest) = values.split_first().ok_or(Refusal::WrongSignature)?;
@@ -26,16 +32,19 @@ pub fn lower<'ir>(site: &Site<'_, 'ir>, function: ImageFunction, shape: Shape) -
     let field = |offset: usize| builder.load(module.int(32), builder.offset_by(image, offset as u64));
     let size = |axis: u32| field(offset_of!(Image, size) + 4 * axis as usize);
     let number = |value| site.index(Operand::unsigned(value), int_bits(site.result)?);
+    let watch = |access, effects| if is_watched { watched(site, shape, access, effects) } else { Ok(access) };
+    let read = |access, operands| read(site, shape, watch(access, effect::READS)?, operands);
     match (function, rest) {
-        (Read, &[at, ref operands @ ..]) => read(site, shape, [image, module.i32(0), at], operands),
-        (ReadWithSampler, &[sampler, at]) => {
-            read(site, shape, [image, sampler_bits(site, sampler)?, at], &[])
-        }
+        (Read, &[at, ref operands @ ..]) => read([image, module.i32(0), at], operands),
+        (ReadWithSampler, &[sampler, at]) => read([image, sampler_bits(site, sampler)?, at], &[]),
         (Sample, &[at, ref operands @ ..]) => {
             let sampler = builder.load(module.int(32), builder.offset_by(image, PAIR_SAMPLER));
-            read(site, shape, [builder.load(module.pointer(), image), sampler, at], operands)
+            read([builder.load(module.pointer(), image), sampler, at], operands)
         }
-        (Write, &[at, colour, ref operands @ ..]) => write(site, shape, [image, at, colour], operands),
+        (Write, &[at, colour, ref operands @ ..]) => {
+            watch([image, module.i32(0), at], effect::WRITES)?;
+            write(site, shape, [image, at, colour], operands)
+        }
         // SPIR-V keeps a sampled image within the block that makes it, so one slot for each call is enough.
         (Pair, &[sampler]) if site.result.is_pointer() => {
             let pair = builder.stack_slot(module.struct_of(&[module.pointer(), module.int(32)], false));
@@ -124,6 +133,26 @@ fn first_elements<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>, count: u32) -> L
 fn coordinates<'ir>(site: &Site<'_, 'ir>, shape: Shape, at: Value<'ir>) -> Lowered<'ir> {
     require(lanes(at.ty()).unwrap_or(1) >= shape.axes)?;
     first_elements(site, at, shape.axes)
+}
+
+/// For `ncpu check`, has a hook see the coordinates, and gives the access with that hook's sampler.
+fn watched<'ir>(
+    site: &Site<'_, 'ir>,
+    shape: Shape,
+    [image, sampler, at]: [Value<'ir>; 3],
+    effects: u64,
+) -> Lowered<'ir, [Value<'ir>; 3]> {
+    let (builder, module, place) = (&site.builder, site.module, coordinates(site, shape, at)?);
+    // A read takes the nearest layer.
+    let axes = shape.axes - u32::from(shape.is_array && effects == effect::READS);
+    let widen = if place.ty().scalar().is_float() { Opcode::LLVMFPExt } else { Opcode::LLVMSIToFP };
+    let coordinate = |axis: u32| builder.cast(widen, site.lane(place, axis.min(axes - 1)), module.double());
+    let (pointer, bits) =
+        (builder.pointer_cast(image, module.pointer()), builder.resize(sampler, module.int(64)));
+    let first =
+        [module.pointer().zero(), module.i64(0), pointer, bits, module.i64(effects), module.i64(axes.into())];
+    let allowed = Hook::Pixel.call(builder, &[&first[..], &[0u32, 1, 2].map(coordinate)].concat());
+    Ok([image, builder.resize(allowed, sampler.ty()), at])
 }
 
 fn read<'ir>(

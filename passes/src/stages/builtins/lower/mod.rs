@@ -60,7 +60,12 @@ fn lower<'ir>(site: &mut Site<'_, 'ir>, builtin: &Builtin, options: &Options) ->
         Builtin::ControlBarrier => collective::control_barrier(site),
         Builtin::GroupFunction(scope, collective) => collective::lower(site, scope, collective),
         Builtin::Complex { name, is_float } => complex::lower(site, name, is_float),
-        Builtin::Image(function, shape) => image::lower(site, function, shape),
+        Builtin::Image(function, shape) => image::lower(
+            site,
+            function,
+            shape,
+            options.check.is_some_and(ncpu_protocol::Check::watches_memory),
+        ),
         Builtin::Sampler => image::sampler(site),
         Builtin::Printf => printf::lower(site),
         Builtin::Libc(name) => Ok(site.builder.call_named(name, site.result, &site.call.arguments())),

@@ -3,7 +3,7 @@
 
 use ncpu_abi::SCRATCH_ALIGN;
 
-use crate::llvm::{Builder, Function, Value};
+use crate::llvm::{Builder, Function};
 use crate::model::hooks::Hook;
 use crate::model::inputs::{self, Input};
 use crate::model::kernel::{Checks, Memory};
@@ -15,7 +15,11 @@ pub fn take_from_table(function: Function, finds_races: bool) -> Checks {
     let slot = |ty, offset| builder.load(ty, builder.offset_by(Input::LocalMemory.of(function), offset));
     let names = function.attachment("kernel_arg_name").unwrap_or_default();
     let argument = |index: usize| {
-        let name = names.get(index).and_then(|name| name.as_text()).map(|name| format!(" '{name}'"));
+        let name = names
+            .get(index)
+            .and_then(|name| name.as_text())
+            .filter(|name| !name.is_empty())
+            .map(|name| format!(" '{name}'"));
         Memory {
             name: format!("argument {index}{}", name.unwrap_or_default()),
             size: 0,
@@ -27,7 +31,7 @@ pub fn take_from_table(function: Function, finds_races: bool) -> Checks {
     for global in bind::local_globals(function) {
         places.insert(global, slot(global.ty(), Checks::slot_offset(memories.len())));
         memories.push(Memory {
-            name: format!("variable '{}'", source_name(global)),
+            name: format!("variable '{}'", ncpu_names::of_variable(&global.name_bytes())),
             size: module.layout().size(global.value_type()),
             alignment: SCRATCH_ALIGN.max(global.alignment().into()),
         });
@@ -39,11 +43,4 @@ pub fn take_from_table(function: Function, finds_races: bool) -> Checks {
         call.replace_and_erase(checker);
     }
     Checks { memories, finds_races }
-}
-
-/// Clang names a local variable of OpenCL C `kernel.variable`, and LLVM may add a number.
-fn source_name(global: Value) -> String {
-    let name = ncpu_names::innermost(&global.name_bytes());
-    let is_word = |part: &&str| !part.starts_with(|first: char| first.is_ascii_digit());
-    name.rsplit('.').find(is_word).unwrap_or(&name).to_owned()
 }

@@ -9,7 +9,7 @@ use crate::llvm::Function;
 use crate::model::kernel::{Checks, Kernel, Traversal};
 
 pub fn guard_accesses(options: &Options, function: Function, kernel: &mut Kernel) {
-    if options.checks() {
+    if options.check.is_some_and(|check| !check.watches_memory()) {
         bounds::check_local_accesses(function, kernel);
     }
     // The race detector follows one group after another.
