@@ -86,3 +86,43 @@ kernel void rows(global float *out, global const float *in, int pitch) {
   size_t i = get_global_id(1) * pitch + get_global_id(0);
   out[i] = in[i] + in[i + pitch];
 }
+
+// The first loop may end at different times, but rarely does.
+// CHECK-LABEL: region remainder.item
+// CHECK: contiguous{{.*}} load i32
+// CHECK: tested{{.*}} load i32
+kernel void remainder(global uint *out, global const uint *in, int count, int step) {
+  int at = get_global_id(0);
+  uint sum = 0;
+  for (; at + step < count; at += 2 * step)
+    sum += in[at] * in[at + step];
+  for (; at < count; at += step)
+    sum += in[at];
+  out[get_global_id(0)] = sum;
+}
+
+typedef struct {
+  float data[8];
+} Pack;
+
+// CHECK-LABEL: region packs.item
+// CHECK-NOT: {{scattered|lane by lane}}
+// CHECK: interleaved{{.*}} load <8 x i32>
+// CHECK-NOT: {{scattered|lane by lane}}
+// CHECK: transposed{{.*}} store <8 x i32>
+kernel void packs(global Pack *out, global const Pack *in, int count, int pitch) {
+  Pack own = in[get_global_id(0)];
+  for (int j = 0; j < count; j++)
+    own.data[j] *= own.data[count - 1 - j];
+  if (own.data[0] > 0)
+    out[get_global_id(0) * pitch] = own;
+}
+
+// A sum of integers does not depend on the order of the work-items.
+// CHECK: region columns.item.lanes=y
+kernel void columns(global int *out, global const int *in, int count) {
+  int sum = 0;
+  for (int j = get_local_id(1); j < count; j += get_local_size(1))
+    sum += in[get_global_id(0) * count + j];
+  out[get_group_id(0)] = work_group_reduce_add(sum);
+}

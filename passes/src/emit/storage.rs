@@ -168,7 +168,7 @@ pub fn can_be_interleaved(alloca: Value) -> bool {
 
 /// The unit by which an alloca can be interleaved, which is the size of its largest load or store. `None` if
 /// its address escapes, or if an access might straddle two units.
-fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {
+pub fn interleaving_unit(alloca: Value, uses: &Uses) -> Option<u64> {
     let layout = alloca.function().module().layout();
     let is_own = |&pointer: &Value| {
         address::derived_from(pointer).is_some() || pointer.underlying_objects() == [alloca]

@@ -12,7 +12,7 @@ use ncpu_protocol::{Choices, Lanes};
 use super::{bind, cuts};
 use crate::analysis::order::Order;
 use crate::analysis::shapes::Flow;
-use crate::llvm::{Block, Builder, Function, Opcode};
+use crate::llvm::{Block, Builder, Function, Opcode, Value};
 use crate::model::inputs::Input;
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::{Collective, Id, Primitives, Scope};
@@ -28,12 +28,20 @@ pub fn possible<'ir>(
     primitives: &Primitives<'ir>,
 ) -> Choices {
     let may_reorder = !kernel.may_wait && kernel.traversal != Traversal::SubGroups;
-    // A reduction or a scan takes its operands in the order of the linear ids.
-    let combines =
-        |call| primitives.collective(call, Scope::Group).is_some_and(|own| own != Collective::Barrier);
+    // Other collectives take their operands in the order of the linear ids.
+    let needs_order = |call: Value<'ir>| match primitives.collective(call, Scope::Group) {
+        None | Some(Collective::Barrier) => false,
+        Some(Collective::Reduce(_)) => !call.ty().is_int(),
+        Some(_) => true,
+    };
+    let may_lead = |axis: usize| {
+        let keeps_order = kernel.extents()[..axis].iter().all(|&extent| extent == Some(1));
+        may_reorder && (keeps_order || !function.instructions().any(needs_order))
+    };
     choices.lanes = choices.lanes.filter(|lanes| match lanes {
         Lanes::X => false,
-        Lanes::Y | Lanes::Z => may_reorder && !function.instructions().any(combines),
+        Lanes::Y => may_lead(1),
+        Lanes::Z => may_lead(2),
         Lanes::Linear => may_reorder && kernel.traversal == Traversal::Groups,
         Lanes::Loop => true,
     });

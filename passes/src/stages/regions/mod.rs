@@ -39,6 +39,7 @@ mod checked;
 mod contested;
 mod counters;
 mod cuts;
+mod joins;
 mod lasting;
 mod live;
 mod needless;
@@ -143,6 +144,8 @@ fn settle_cuts<'ir>(
         return Ok(());
     }
     aborts::rejoin(function);
+    function.remove_unreachable_blocks();
+    joins::recompute(function);
     normalize::run(context, function)?;
     // Kernels that may spin-wait get no extra barriers: a work-item that held a lock at one would keep
     // the others from reaching it.

@@ -140,7 +140,10 @@ fn alternatives<'ir>(
     let short = width.map_or(FEWEST_LANES, |width| (width as u32).next_power_of_two().max(FEWEST_LANES));
     let wishes = [
         (
-            has_rows && (!has_barriers || !kernel.reads_axis[0] || is_narrow == Some(true)),
+            has_rows
+                && (!has_barriers
+                    || !kernel.reads_axis[0]
+                    || is_narrow.unwrap_or(is_small && order.has_loops())),
             Choices { lanes: Some(Lanes::Y), ..Choices::default() },
         ),
         (may_be_narrow, Choices { lanes: Some(Lanes::Linear), ..lean }),

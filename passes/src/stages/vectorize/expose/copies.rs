@@ -3,7 +3,7 @@
 
 use crate::analysis::address;
 use crate::analysis::shapes::Shapes;
-use crate::llvm::{Builder, Opcode, Value};
+use crate::llvm::{Builder, Opcode, Type, Value};
 
 const WORD_BYTES: u64 = 4;
 const MAX_WORDS: u64 = 8;
@@ -35,14 +35,17 @@ pub fn expand<'ir>(shapes: &Shapes<'ir>) {
         if [to, from].into_iter().any(is_private) || regular < if words.is_power_of_two() { 1 } else { 2 } {
             continue;
         }
-        let builder = Builder::before(copy);
-        let alignment =
-            |side| copy.parameter_attributes(side).number("align").unwrap_or(1).min(WORD_BYTES) as u32;
-        builder.store_aligned(
-            builder.load_aligned(builder.module.int(32).vector(words), from, alignment(1)),
-            to,
-            alignment(0),
-        );
-        copy.erase();
+        replace(copy, copy.function().module().int(32).vector(words));
     }
+}
+
+/// Gives the load and the store of `vector` that take the copy's place.
+pub fn replace<'ir>(copy: Value<'ir>, vector: Type<'ir>) -> [Value<'ir>; 2] {
+    let builder = Builder::before(copy);
+    let size = builder.module.layout().size(vector.element());
+    let alignment = |side| copy.parameter_attributes(side).number("align").unwrap_or(1).min(size) as u32;
+    let load = builder.load_aligned(vector, copy.operand(1), alignment(1));
+    let store = builder.store_aligned(load, copy.operand(0), alignment(0));
+    copy.erase();
+    [load, store]
 }

@@ -2,8 +2,8 @@
 
 use crate::analysis::address;
 use crate::analysis::shapes::{Shape, Shapes, Step};
-use crate::llvm::{Layout, Opcode, Type, Value};
-use crate::model::body::{Form, Tile};
+use crate::llvm::{Layout, Type, Value};
+use crate::model::body::Tile;
 use crate::model::target::VectorIsa;
 
 pub const CACHE_LINE: u64 = 64;
@@ -84,8 +84,7 @@ pub struct Access {
     /// each element separately. If a guessed stride proves wrong at run time, a gather or a scatter is used
     /// instead.
     pub pattern: Pattern,
-    /// If set, each lane accesses one short vector, and those are transposed in registers. A store under a mask
-    /// follows `pattern` instead, so a partial form has no transposed stores.
+    /// If set, each lane accesses one short vector, and those are transposed in registers.
     pub transposed: Option<Run>,
     /// Whether a store is non-temporal in launches that write more than the caches hold.
     pub is_streamed: bool,
@@ -97,7 +96,7 @@ pub struct Access {
 
 impl Access {
     /// Returns `None` if accesses of this type cannot be vectorized.
-    pub fn choose(access: Value, shapes: &Shapes, form: Form, isa: VectorIsa) -> Option<Access> {
+    pub fn choose(access: Value, shapes: &Shapes, tile: Tile, isa: VectorIsa) -> Option<Access> {
         let layout = access.function().module().layout();
         let (pointer, ty) =
             (shapes.of(address::accessed_pointer(access)?), address::accessed_value(access).ty());
@@ -108,8 +107,7 @@ impl Access {
         };
         Some(Access {
             pattern,
-            transposed: Run::of(pointer, ty, form.tile, layout)
-                .filter(|_| !form.is_partial || access.is(Opcode::LLVMLoad)),
+            transposed: Run::of(pointer, ty, tile, layout),
             is_streamed: false,
             is_prefetched: false,
             is_tested: false,

@@ -27,6 +27,8 @@ const REFETCH: f64 = 8.0;
 /// The cost per lane of a gather or a scatter, for touching a separate cache line. It is added to LLVM's
 /// price for the instructions.
 const SCATTERED_LANE: f64 = 2.75;
+/// The share of a gather's cost that remains if it first tests whether its addresses are consecutive.
+const FAILED_TESTS: f64 = 0.25;
 /// The cost of the shuffles in a collective, or in combining the lanes' operands of an atomic.
 const ACROSS_LANES: f64 = 8.0;
 /// A divergent loop runs until its last lane leaves. This is the fraction by which it lengthens for each
@@ -243,7 +245,9 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
                         vector,
                         instruction.is(Opcode::LLVMStore),
                     );
-                    return elements
+                    let share = if access.is_tested { FAILED_TESTS } else { 1.0 };
+                    return share
+                        * elements
                         * f64::from(tile.columns)
                         * (f64::from(instructions) + SCATTERED_LANE * f64::from(tile.lanes));
                 }

@@ -12,6 +12,7 @@ pub mod budget;
 mod cost;
 pub mod family;
 mod fixed_lanes;
+mod hopes;
 pub mod obstacles;
 pub mod operation;
 pub mod partner;

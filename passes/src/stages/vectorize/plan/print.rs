@@ -41,6 +41,7 @@ fn treatment(treatment: &Treatment) -> &'static str {
         Treatment::Pitched(_) => "pitched",
         Treatment::Wide(_) => "wide",
         Treatment::Access(Access { transposed: Some(_), .. }) => "transposed",
+        Treatment::Access(Access { is_tested: true, .. }) => "tested",
         Treatment::Access(access) => match access.pattern {
             Pattern::Same => "same address",
             Pattern::Contiguous => "contiguous",

@@ -106,6 +106,7 @@ impl<'ir> Estimator<'_, 'ir> {
             (Some(Run::Rows), _) => {
                 3.0 * width / f64::from(self.tile.rows) + registers * f64::from(self.tile.rows.ilog2())
             }
+            (_, Pattern::Scattered) if access.is_tested => scattered + 8.0 * registers,
             (_, Pattern::Scattered) => scattered,
             (_, Pattern::Same) => 3.0 * elements + fallback,
             (_, Pattern::Spaced(spacing)) => 2.0 * registers * f64::from(spacing) + fallback,

@@ -4,10 +4,10 @@
 use rustc_hash::FxHashMap;
 
 use super::access::Access;
-use super::fixed_lanes;
 use super::operation::{self, Operation};
 use super::partner::Partner;
 use super::pitch::Pitch;
+use super::{fixed_lanes, hopes};
 use crate::analysis::shapes::{Shape, Shapes, Step, UNIFORM, strides};
 use crate::analysis::{address, atomics, effects};
 use crate::llvm::{AtomicOp, Opcode, Value};
@@ -60,6 +60,13 @@ impl<'ir> Plan<'ir> {
             .instructions()
             .map(|instruction| (instruction, plan.choose(instruction, primitives)))
             .collect();
+        let is_hopeful = |&access: &Value<'ir>| {
+            plan.has_unknown_addresses(access)
+                && hopes::may_be_consecutive(access, &plan.shapes, form.tile.lanes)
+        };
+        for access in Vec::from_iter(plan.instructions().filter(is_hopeful)) {
+            plan.change_access(access, |access| access.is_tested = true);
+        }
         plan
     }
 
@@ -115,7 +122,7 @@ impl<'ir> Plan<'ir> {
                 if let Some(partner) = Partner::of(instruction, shapes, tile.lanes).filter(|_| can_permute) {
                     return Treatment::Partner(partner);
                 }
-                Access::choose(instruction, shapes, self.form, self.isa)
+                Access::choose(instruction, shapes, tile, self.isa)
                     .map_or(Treatment::LaneByLane, Treatment::Access)
             }
             Step::Varying => operation().map_or(Treatment::LaneByLane, Treatment::Wide),

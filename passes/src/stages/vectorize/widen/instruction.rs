@@ -43,7 +43,7 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             None => memory::load(widener, instruction, *access),
         },
         Treatment::Access(access) => {
-            match access.transposed.filter(|_| widener.is_unmasked()) {
+            match access.transposed {
                 Some(run) => transpose::store(widener, instruction, run),
                 None => memory::store(widener, instruction, *access),
             }

@@ -9,26 +9,29 @@ use super::{each_lane, wide};
 use crate::llvm::Value;
 use crate::stages::vectorize::plan::access::Run;
 
-fn lane_addresses<'ir>(widener: &Widener<'_, 'ir>, pointer: Value<'ir>, part: Part) -> Vec<Value<'ir>> {
-    let source = each_lane::source(widener, pointer, part);
-    (0..widener.lanes())
-        .map(|lane| each_lane::pick(widener, &source, widener.builder.module.i32(lane)))
-        .collect()
+/// Inactive lanes get the address from `spare`, so that the accesses need no mask.
+fn lane_addresses<'ir>(
+    widener: &Widener<'_, 'ir>,
+    pointer: Value<'ir>,
+    part: Part,
+    spare: impl FnOnce() -> Value<'ir>,
+) -> Vec<Value<'ir>> {
+    let builder = &widener.builder;
+    let lanes = (0..widener.lanes()).map(|lane| builder.module.i32(lane));
+    if widener.is_unmasked() {
+        let source = each_lane::source(widener, pointer, part);
+        return lanes.map(|lane| each_lane::pick(widener, &source, lane)).collect();
+    }
+    let spare = builder.splat(builder.pointer_cast(spare(), pointer.ty()), widener.lanes());
+    let pointers = builder.select(widener.masks[part.1], widener.vector(pointer, part), spare);
+    lanes.map(|lane| builder.extract(pointers, lane)).collect()
 }
 
 /// Loads `count` consecutive elements at each lane's address. Returns them transposed, as `count` vectors.
 fn load_runs<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, part: Part, count: u32) -> Vec<Value<'ir>> {
     let (builder, module) = (&widener.builder, widener.builder.module);
-    let pointer = load.operand(0);
-    let addresses = if widener.is_unmasked() {
-        lane_addresses(widener, pointer, part)
-    } else {
-        // Inactive lanes are redirected to a constant of zeros, so that the loads need no mask.
-        let zeros = module.add_constant("ncpu.nothing", load.ty().scalar().vector(count).zero());
-        let zeros = builder.splat(zeros.const_pointer_cast(pointer.ty()), widener.lanes());
-        let pointers = builder.select(widener.masks[part.1], widener.vector(pointer, part), zeros);
-        (0..widener.lanes()).map(|lane| builder.extract(pointers, module.i32(lane))).collect()
-    };
+    let zeros = || module.add_constant("ncpu.nothing", load.ty().scalar().vector(count).zero());
+    let addresses = lane_addresses(widener, load.operand(0), part, zeros);
     let element = load.ty().scalar();
     let alignment = load.alignment().min(module.layout().alignment(element));
     let runs: Vec<Value> = addresses
@@ -55,7 +58,6 @@ pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, run: Run) -> Vec<
     }
 }
 
-/// Emits a transposed store. All work-items must be active.
 pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, run: Run) {
     let builder = &widener.builder;
     let (value, pointer) = (store.operand(0), store.operand(1));
@@ -64,8 +66,11 @@ pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, run: Run) {
         let runs = wide::interleave(builder, &vectors)
             .into_iter()
             .flat_map(|vector| wide::pieces(builder, vector, count));
-        for (run, address) in runs.zip(lane_addresses(widener, pointer, part)) {
-            builder.store_aligned(run, address, store.alignment());
+        let element = value.ty().scalar();
+        let alignment = store.alignment().min(builder.module.layout().alignment(element));
+        let spare = || builder.stack_slot(element.vector(count));
+        for (run, address) in runs.zip(lane_addresses(widener, pointer, part, spare)) {
+            builder.store_aligned(run, address, alignment);
         }
     };
     for column in widener.columns() {
