@@ -127,7 +127,7 @@ impl Job for Launch<'_> {
     fn begin(&self) -> Result<Option<Division>> {
         let ride = self
             .tuner()
-            .filter(|tuner| !tuner.skips_launch())
+            .filter(|tuner| !tuner.skips_launch(self.groups.items))
             .map(|tuner| self.ride.get_or_init(|| self.plan_ride(tuner)));
         let count = self.groups.count;
         let is_for_one_thread = count[0] | count[1] | count[2] == 1 || self.threads == 1 || self.is_small();

@@ -150,14 +150,26 @@ impl HeldKernel {
     }
 }
 
+/// A library that takes its kernels' tuners with it when it goes, which is after their last launch.
+struct Tuned {
+    kernels: Vec<Kernel<'static>>,
+    _library: Option<Box<dyn Send + Sync>>,
+}
+
+impl Drop for Tuned {
+    fn drop(&mut self) {
+        // SAFETY: no launch outlasts the library, and that is still loaded.
+        self.kernels.iter().for_each(|&kernel| unsafe { Tuner::discard(kernel) });
+    }
+}
+
 impl Drop for Program {
     fn drop(&mut self) {
         let kernels = self.entries.iter().filter_map(|entry| entry.kernel.get()?.as_ref().ok());
         if self.is_only_copy {
-            // SAFETY: they go with the library, which outlasts the launches.
-            let tuners =
-                Vec::from_iter(kernels.clone().filter_map(|&kernel| unsafe { Tuner::adopt(kernel) }));
-            self.library = Some(Box::new((tuners, self.library.take())));
+            let library =
+                Tuned { kernels: kernels.clone().copied().collect(), _library: self.library.take() };
+            self.library = Some(Box::new(library));
         }
         // Without commands no descriptor is read, so an idle program may be dropped after its code has gone.
         if pending::is_empty() {

@@ -6,7 +6,9 @@ use std::ptr;
 use std::sync::Arc;
 
 use ncpu_runtime::abi::kernel_flag::USES_VARIABLES;
-use ncpu_runtime::abi::{self, DescriptorV2, DescriptorV3, ImageEntry, Prefix, Subhandler, Variable};
+use ncpu_runtime::abi::{
+    self, Descriptor, DescriptorV2, DescriptorV3, ImageEntry, Prefix, Subhandler, Variable,
+};
 use ncpu_runtime::{BoundKernel, Program, Range, Variables};
 
 /// A prefix, the place of a subhandler's code, and a descriptor.
@@ -27,7 +29,10 @@ fn compile(size: u64) -> Arc<Program> {
         is_fixed: 0,
     };
     let descriptor = DescriptorV3 {
-        earlier: DescriptorV2 { common: common::descriptor(USES_VARIABLES, &[]), better: ptr::null() },
+        earlier: DescriptorV2 {
+            common: Descriptor { version: 3, ..common::descriptor(USES_VARIABLES, &[]) },
+            better: ptr::null(),
+        },
         variables: Box::leak(Box::new(variable)),
         variable_count: 1,
         addresses: Box::leak(Box::new(home)),

@@ -14,10 +14,17 @@
 // SILENT-NOT: ncpu
 // SETTING: NCPU_TUNE is "fast", but must be one of auto, eager, off
 
+// Facts give LLVM no licence to treat overflows differently.
+// RUN: env NCPU_TUNE=off ./program overflows > general
+// RUN: %{run} NCPU_TUNE=eager ./program overflows 2> log | diff - general
+// RUN: FileCheck %s --check-prefix=OVERFLOWS < log
+// OVERFLOWS: asks for 'specialised': {{.*}}value=1:i32:1000
+
 // With the default setting, whatever befalls the compiler costs only speed.
 // RUN: rm -rf cache && %{run} ./program killed 2>&1 | FileCheck %s --check-prefix=KILLED
 // RUN: rm -rf cache && %{run} ./program forked
 // RUN: rm -rf cache && %{run} ./program released
+// RUN: rm -rf cache && %{run} ./program released-early
 // KILLED: it cannot have 'specialised'
 
 // What one run has learnt serves the next, and a damaged cache is as good as none.
@@ -95,6 +102,34 @@ static void change_facts(cl_mem one, cl_mem other) {
   }
 }
 
+static void print_overflows(cl_mem out) {
+  static const char source[] = "kernel void overflows(global int *out, int n) {\n"
+                               "  int i = get_global_id(0), hash = i * 1103515245 + 12345;\n"
+                               "  out[i] = hash % n + (hash & 0x7fffffff) / 3 + (hash >> 20) + (uint)(-1.5f * n) + convert_int(n * 1e9f);\n"
+                               "}\n";
+  cl_kernel own = kernel_of(build(from_source(source), ""), "overflows");
+  OK(clSetKernelArg(own, 0, sizeof out, &out) | clSetKernelArg(own, 1, sizeof(int), &(int){1000}));
+  for (int launch = 0; launch < 8; launch++) {
+    int values[COUNT];
+    OK(clEnqueueNDRangeKernel(queue, own, 1, NULL, &(size_t){COUNT}, NULL, 0, NULL, NULL));
+    OK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL));
+    for (int i = 0; i < COUNT; i++)
+      printf("%d\n", values[i]);
+  }
+}
+
+// The kernel and its program go while one launch runs and others wait.
+static void release_early(cl_mem one, cl_mem other) {
+  cl_event second;
+  check(one, other, 0, 3000000, 1);
+  for (int launch = 0; launch < 4; launch++)
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){COUNT}, NULL, 0, NULL, launch == 1 ? &second : NULL));
+  OK(clFlush(queue));
+  for (cl_int status = CL_QUEUED; status > CL_RUNNING;)
+    OK(clGetEventInfo(second, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+  OK(clReleaseKernel(kernel) | clReleaseProgram(program) | clFinish(queue));
+}
+
 int main(int count, char **words) {
   assert(count == 2);
   start();
@@ -104,6 +139,10 @@ int main(int count, char **words) {
   cl_mem one = new_buffer(COUNT * sizeof(cl_uint), NULL), other = new_buffer(COUNT * sizeof(cl_uint), NULL);
   if (!strcmp(words[1], "facts"))
     return change_facts(one, other), 0;
+  if (!strcmp(words[1], "overflows"))
+    return print_overflows(one), 0;
+  if (!strcmp(words[1], "released-early"))
+    return release_early(one, other), 0;
 
   // The compiler of the build ends by itself, and the next is the tuner's.
   while (child_of(getpid()))

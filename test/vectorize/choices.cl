@@ -1,5 +1,5 @@
 // What the planner decides for kernels that need more than lanes along x.
-// RUN: clang --target=spir64 -O2 -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
+// RUN: clang --target=spir64 -cl-std=CL2.0 -O2 -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
 // RUN: %ncpu-opt -mtriple=x86_64-linux-gnu -passes='ncpu-print<cpu=x86-64-v3>' -S %t.bc -o %t.after.ll 2> %t.plans
 // RUN: FileCheck %s < %t.plans
 
@@ -119,8 +119,8 @@ kernel void packs(global Pack *out, global const Pack *in, int count, int pitch)
 }
 
 // A sum of integers does not depend on the order of the work-items.
-// CHECK: region columns.item.lanes=y
-kernel void columns(global int *out, global const int *in, int count) {
+// CHECK: region summed.item.lanes=y
+kernel void summed(global int *out, global const int *in, int count) {
   int sum = 0;
   for (int j = get_local_id(1); j < count; j += get_local_size(1))
     sum += in[get_global_id(0) * count + j];

@@ -193,11 +193,13 @@ impl Search {
             return false;
         }
         let mut conditions = std::mem::take(&mut self.votes).steady();
-        if self.families.len() >= EXACT_FAMILIES {
-            let earlier = || self.families.iter().flat_map(|family| &family.conditions);
+        // What only other runs have launched, such as another size of problem, says nothing of what changes in this one.
+        let used = || self.families.iter().filter(|family| family.best.code.is_some());
+        if used().count() >= EXACT_FAMILIES {
+            let earlier = || used().flat_map(|family| &family.conditions);
             conditions.retain(|own| earlier().all(|other| other.number != own.number || other == own));
         }
-        if self.families.len() + 1 >= MAX_FAMILIES {
+        if used().count() + 1 >= MAX_FAMILIES {
             conditions.retain(|own| !own.is_about_a_number(means.probes));
         }
         let is_full = self.families.len() >= MAX_FAMILIES;

@@ -24,6 +24,7 @@ pub struct Situation {
     traits: [Option<u64>; PROBES + MAX_PROBES],
     count: usize,
     pub items: u64,
+    pub group_items: u64,
 }
 
 /// That a trait has a value.
@@ -49,7 +50,7 @@ impl Situation {
             // SAFETY: the caller's promise.
             unsafe { read_probes(probes, arguments, &mut traits[PROBES..]) };
         }
-        Self { traits, count: PROBES + probes.len(), items: groups.items }
+        Self { traits, count: PROBES + probes.len(), items: groups.items, group_items: x * y * z }
     }
 
     pub fn meets(&self, conditions: &[Condition]) -> bool {
@@ -59,7 +60,7 @@ impl Situation {
     #[cfg(test)]
     pub fn with_probes(values: &[u64]) -> Self {
         let traits = std::array::from_fn(|number| values.get(number.wrapping_sub(PROBES)).copied());
-        Self { traits, count: PROBES + values.len(), items: 1 }
+        Self { traits, count: PROBES + values.len(), items: 1, group_items: 1 }
     }
 }
 

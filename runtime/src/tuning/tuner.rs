@@ -3,9 +3,9 @@
 //! Whatever is slow is an *errand*, which the workshop runs on a thread of its own. An errand only leaves its result here. The
 //! next launch, or the next slice of one, takes it up.
 
-use std::ffi::c_void;
-use std::sync::atomic::AtomicU32;
+use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, MutexGuard};
 use std::{process, ptr};
 
@@ -27,6 +27,8 @@ const PRICE: [u64; 2] = [30_000_000, 4_000];
 /// A launch shorter than this would be slowed by timing, so only one in [`GLANCE_INTERVAL`] is timed.
 const BRIEF_NANOS: u64 = 2_000;
 const GLANCE_INTERVAL: u32 = 64;
+/// A version may need this much more memory than the general code, on each thread.
+const MORE_SCRATCH_BYTES: u64 = 4 << 20;
 
 pub struct Tuner {
     pub probes: Box<[Probe]>,
@@ -34,8 +36,9 @@ pub struct Tuner {
     general: Code,
     /// It rises whenever a launch that is running might get another pick.
     generation: AtomicU32,
-    /// So many launches are still to run on the general code, without a look at them.
+    /// So many launches of up to `brief_items` work-items are still to run on the general code, without a look at them.
     unwatched: AtomicU32,
+    brief_items: AtomicU64,
     state: Lock<State>,
 }
 
@@ -106,17 +109,15 @@ impl Tuner {
         unsafe { slot.state.load(Acquire).cast::<Arc<Tuner>>().as_ref() }
     }
 
-    /// Takes the tuner from a kernel whose code is about to go, for the caller to drop after the last launch.
-    ///
     /// # Safety
-    /// The result outlives all launches of the kernel.
-    pub unsafe fn adopt(kernel: Kernel) -> Option<Arc<Tuner>> {
-        let slot = kernel
-            .tuning_slot()
-            .filter(|slot| slot.owner.load(Relaxed) == ptr::from_ref(&WORKSHOP).addr())?;
-        let tuner: *mut c_void = slot.state.swap(ptr::null_mut(), AcqRel);
-        // SAFETY: `of` made the box, and the slot no longer leads to it.
-        (!tuner.is_null()).then(|| *unsafe { Box::from_raw(tuner.cast()) })
+    /// The kernel has no launch, and will get none.
+    pub unsafe fn discard(kernel: Kernel) {
+        let slot =
+            kernel.tuning_slot().filter(|slot| slot.owner.load(Relaxed) == ptr::from_ref(&WORKSHOP).addr());
+        if let Some(tuner) = slot.and_then(|slot| NonNull::new(slot.state.swap(ptr::null_mut(), AcqRel))) {
+            // SAFETY: `of` made the box, and nothing leads to it any more.
+            drop(unsafe { Box::from_raw(tuner.cast::<Arc<Tuner>>().as_ptr()) });
+        }
     }
 
     #[cold]
@@ -144,6 +145,7 @@ impl Tuner {
             general: Code::of(kernel.descriptor()),
             generation: AtomicU32::new(0),
             unwatched: AtomicU32::new(0),
+            brief_items: AtomicU64::new(0),
             state: Lock::new(state),
         }
     }
@@ -153,10 +155,12 @@ impl Tuner {
     }
 
     #[inline]
-    pub fn skips_launch(&self) -> bool {
+    pub fn skips_launch(&self, items: u64) -> bool {
         let left = self.unwatched.load(Relaxed);
         // Threads that race here only lose count.
-        (left > 0).then(|| self.unwatched.store(left - 1, Relaxed)).is_some()
+        (left > 0 && items <= self.brief_items.load(Relaxed))
+            .then(|| self.unwatched.store(left - 1, Relaxed))
+            .is_some()
     }
 
     /// `expected` is the launch's time, if that is known.
@@ -210,6 +214,7 @@ impl Tuner {
         let trial = family.filter(|_| pick.round == state.round && pick.challenger.is_some());
         let (nanos, pair) = match sample {
             Sample::Whole { nanos, .. } if nanos < BRIEF_NANOS && family.is_none() => {
+                self.brief_items.store(situation.items.saturating_mul(2), Relaxed);
                 self.unwatched.store(GLANCE_INTERVAL - 1, Relaxed);
                 (nanos * u64::from(GLANCE_INTERVAL), None)
             }
@@ -356,9 +361,15 @@ impl Tuner {
                 ),
             );
             let (is_urgent, variables) = (order.is_urgent, kernel.variable_shapes());
+            let (general, items) = (self.general, situation.group_items);
             (state.ordered, state.store_at) = (Some((index, order)), 0);
             let make = move |bench: &mut dyn Bench, recipe: &Recipe| {
-                Outcome::Made(load(bench, recipe, &parameters, variables))
+                Outcome::Made(load(bench, recipe, &parameters, variables).and_then(|loaded| {
+                    let more = loaded.code.scratch_bytes(items).saturating_sub(general.scratch_bytes(items));
+                    (more <= MORE_SCRATCH_BYTES)
+                        .then_some(loaded)
+                        .ok_or(format!("it needs {more} more bytes for each thread"))
+                }))
             };
             return Some((is_urgent, self.errand(state, kernel, make)));
         }
@@ -440,7 +451,7 @@ fn load(
     let kernel = unsafe { Kernel::from_subhandler(subhandler.ok_or("it has no kernel")?) }
         .map_err(|error| error.to_string())?;
     // The version gets the table of addresses that was made for the general code.
-    if kernel.uses_variables() && kernel.variable_shapes() != variables {
+    if kernel.uses_variables() && (variables.is_empty() || kernel.variable_shapes() != variables) {
         return Err("it has other variables".to_owned());
     }
     Ok(Loaded {

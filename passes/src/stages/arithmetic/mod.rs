@@ -8,10 +8,12 @@
 //! |---|---|
 //! | `quotients` | which divisions become products with a reciprocal, or with an estimate of one |
 //! | `contraction` | which products and sums are fused |
+//! | `conversions` | the integer that a number out of range becomes |
 //! | `extremes` | the sign of a zero from `fmin` and `fmax` |
 //! | `math` | which calls of math routines are inlined. That changes no value |
 
 mod contraction;
+mod conversions;
 mod extremes;
 mod math;
 mod quotients;
@@ -42,6 +44,7 @@ pub fn run(context: &Context) -> Result {
         if target.isa != VectorIsa::Neon {
             extremes::settle(function);
         }
+        conversions::settle(function, target.isa);
         drop_licences(function);
     }
     if context.options.optimizes() {

@@ -3,7 +3,7 @@
 
 use ncpu_abi::fact::{Fact, Place, SMALL_IDS};
 
-use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, memories, unrolling};
+use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, memories, tolerated, unrolling};
 use crate::analysis::arguments;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
@@ -25,29 +25,33 @@ pub fn run(context: &Context) -> Result {
             declaration.set_result_range(first, end);
         }
     }
-    for kernel in kernels {
-        facts.iter().try_for_each(|&fact| substitute(kernel, fact))?;
-        let requirements = Requirements::of(kernel, &context.target)?;
-        fold_known_sizes(kernel, requirements, &primitives);
-        for call in kernel.instructions() {
-            if let Some((only, _)) = primitives
-                .id(call)
-                .and_then(|id| range_of(id, facts))
-                .filter(|(first, end)| first + 1 == *end)
-            {
-                call.replace_and_erase(context.module.i64(only));
-            }
+    kernels.into_iter().try_for_each(|kernel| {
+        tolerated::allow_wrapping(kernel);
+        tolerated::with_conversions_kept(kernel, || apply(context, kernel, &primitives))
+    })
+}
+
+fn apply<'ir>(context: &Context<'ir>, kernel: Function<'ir>, primitives: &Primitives<'ir>) -> Result {
+    let facts = &context.options.facts;
+    facts.iter().try_for_each(|&fact| substitute(kernel, fact))?;
+    let requirements = Requirements::of(kernel, &context.target)?;
+    fold_known_sizes(kernel, requirements, primitives);
+    for call in kernel.instructions() {
+        if let Some((only, _)) =
+            primitives.id(call).and_then(|id| range_of(id, facts)).filter(|(first, end)| first + 1 == *end)
+        {
+            call.replace_and_erase(context.module.i64(only));
         }
-        if context.options.optimizes() {
-            memories::separate(kernel, |object| arguments::allocation_of(object, facts));
-            context.run_llvm_on(kernel, &[USE_RANGES, SIMPLIFY].join(","))?;
-            unrolling::limit(
-                kernel,
-                requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
-            );
-            context.run_llvm_on(kernel, UNROLL)?;
-            alignment::lower_in_accesses(kernel);
-        }
+    }
+    if context.options.optimizes() {
+        memories::separate(kernel, |object| arguments::allocation_of(object, facts));
+        context.run_llvm_on(kernel, &[USE_RANGES, SIMPLIFY].join(","))?;
+        unrolling::limit(
+            kernel,
+            requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
+        );
+        context.run_llvm_on(kernel, UNROLL)?;
+        alignment::lower_in_accesses(kernel);
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ mod global_ids;
 mod inline;
 mod large_frames;
 mod memories;
+mod tolerated;
 mod unrolling;
 
 use ncpu_abi::MAX_GROUP_SIZE;

@@ -94,7 +94,10 @@ fn is_local(pointer: Value) -> Option<bool> {
 
 /// Whether the address is the same throughout a work-item, and `size` bytes or more from that of any other in its group.
 fn is_own_element<'ir>(pointer: Value<'ir>, size: u64, kernel: &Kernel, function: Function<'ir>) -> bool {
-    let is_one_row = kernel.requirements.local_size.is_some_and(|[_, y, z]| y * z == 1);
+    let is_one_row = kernel
+        .requirements
+        .local_size
+        .is_some_and(|sizes| kernel.axes()[1..].iter().all(|&axis| sizes[axis] == 1));
     let ids = [Id::LocalLinearId, Id::LocalId(0), Id::GlobalId(0)].map(|id| Input::Id(id).of(function));
     let ids = &ids[..if is_one_row { 3 } else { 1 }];
     let is_shared = |factor: &Factor<'ir>| {
