@@ -37,11 +37,13 @@ pub fn observe(mut command: Command, tool: Tool, mut take: impl FnMut(u64, Recor
     thread::Builder::new().spawn(relay).context("cannot start a thread")?;
 
     let mut child = command.spawn().map_err(|cause| NotStarted(command.get_program().into(), cause))?;
+    // The program is not left behind if its records cannot be read.
+    let mut reading = Ok(());
     loop {
         let status = child.try_wait().context("cannot wait for the program")?;
-        journal.read(&mut take)?;
+        reading = reading.and_then(|()| journal.read(&mut take));
         if let Some(status) = status {
-            return Ok(status);
+            return reading.map(|()| status);
         }
         match receiver.recv_timeout(POLL_INTERVAL) {
             // A terminal sends its two keys' signals to the child too.

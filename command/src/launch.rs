@@ -15,6 +15,7 @@ use ncpu_journal::variables::{RUN, variable};
 
 use crate::arguments::Device;
 use crate::installation::{self, ADAPTER, DRIVER};
+use crate::vendors;
 
 #[derive(Debug)]
 pub struct NotStarted(pub OsString, pub io::Error);
@@ -49,9 +50,11 @@ pub fn command(device: &Device, words: &[OsString]) -> Result<Command> {
 
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).env(RUN, if device.as_gpu { "gpu" } else { "cpu" });
-    // Debian's loader reads the first, and Khronos's the second.
-    command.env("OCL_ICD_VENDORS", &driver).env("OCL_ICD_FILENAMES", &driver);
-    command.env("PYOPENCL_CTX", "0").env("OPENCV_OPENCL_DEVICE", ":CPU:");
+    match vendors::folder_for(&driver) {
+        Some(folder) => command.env("OCL_ICD_VENDORS", folder).env_remove("OCL_ICD_FILENAMES"),
+        None => command.env("OCL_ICD_VENDORS", &driver).env("OCL_ICD_FILENAMES", &driver),
+    };
+    command.env("PYOPENCL_CTX", "ncpu").env("OPENCV_OPENCL_DEVICE", ":CPU:");
 
     let needs = Needs::of(&words[0]).unwrap_or_default();
     // The adapter overrides these two, but that of an older installation does not.

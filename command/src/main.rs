@@ -15,6 +15,7 @@ mod journal;
 mod launch;
 mod output;
 mod profile;
+mod vendors;
 
 use std::io;
 use std::process::ExitCode;

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Runs the LAUNCH lines of a source through whichever OpenCL driver the loader finds.
 
-usage: opencl_host.py SOURCE [BUILD OPTION...]
+usage: opencl_host.py SOURCE [SPIR-V] [BUILD OPTION...]
+
+With a .spv file, the source gives only the launches.
 
 A buffer is an ordinary one that holds its contents, unless a line `MEMORY: KERNEL @N WORD...` says otherwise.
 For each launch it prints the kernel's name, a hash of all buffers, and the start of the last buffer.
@@ -66,7 +68,12 @@ class Host:
         call("clGetDeviceIDs", self.platform, GPU, 1, byref(self.device), None)
         self.context = make("clCreateContext", None, 1, byref(self.device), None, None)
         self.queue = make("clCreateCommandQueue", self.context, self.device, 0)
-        self.program = make("clCreateProgramWithSource", self.context, 1, byref(c_char_p(source)), None)
+        if options and options[0].endswith(".spv"):
+            code = Path(options.pop(0)).read_bytes()
+            self.program = make("clCreateProgramWithIL", self.context, code, len(code))
+        else:
+            self.program = make("clCreateProgramWithSource", self.context, 1, byref(c_char_p(source)), None)
+        options = " ".join(["-cl-std=CL3.0", *options]).encode()
         code = library.clBuildProgram(word(self.program), 0, None, options, None, None)
         log = ctypes.create_string_buffer(1 << 20)
         call("clGetProgramBuildInfo", self.program, self.device, BUILD_LOG, len(log), log, None)
@@ -176,7 +183,7 @@ class Memory:
 
 def main():
     source = Path(sys.argv[1]).read_bytes()
-    host, text = Host(source, " ".join(["-cl-std=CL3.0", *sys.argv[2:]]).encode()), source.decode()
+    host, text = Host(source, sys.argv[2:]), source.decode()
     words = {}
     for kernel, index, line in MEMORY.findall(text):
         words.setdefault(kernel, {})[int(index)] = set(line.split())

@@ -55,8 +55,7 @@ pub fn clGetDeviceInfo(device: Handle<Device>, name: cl_device_info, reply: Repl
 
 fn identity(name: cl_device_info, reply: &Reply) -> Option<Result> {
     Some(match name {
-        CL_DEVICE_TYPE if ncpu_journal::variables::poses_as_gpu() => reply.ulong(CL_DEVICE_TYPE_GPU),
-        CL_DEVICE_TYPE => reply.ulong(CL_DEVICE_TYPE_CPU),
+        CL_DEVICE_TYPE => reply.ulong(Platform::device_type()),
         CL_DEVICE_PLATFORM => reply.value(PLATFORM.handle()),
         CL_DEVICE_NAME => reply.text(&PROCESSOR.name),
         CL_DEVICE_VENDOR => reply.text(&PROCESSOR.vendor),

@@ -1,9 +1,10 @@
 //! The one platform, its one device, and the parts of that.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ncpu_compile::Installation;
-use ncpu_journal::variables::is_any_device;
+use ncpu_journal::variables::{is_any_device, poses_as_gpu};
 use ncpu_runtime::fork::Lazy;
 
 use crate::cl::*;
@@ -27,6 +28,9 @@ pub static PLATFORM: Lazy<Ref<Platform>> = Lazy::new(|| {
     })
 });
 
+/// Whether a program under `ncpu run` has asked for a GPU, and got the device.
+static STANDS_FOR_GPU: AtomicBool = AtomicBool::new(false);
+
 impl Kind for Platform {
     const INVALID: cl_int = CL_INVALID_PLATFORM;
 }
@@ -41,7 +45,20 @@ impl Platform {
         let ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
         let known = ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
         require(kind == CL_DEVICE_TYPE_ALL || (kind != 0 && kind & !known == 0), CL_INVALID_DEVICE_TYPE)?;
-        PLATFORM.device.clone().filter(|_| kind & ours != 0 || is_any_device()).ok_or(CL_DEVICE_NOT_FOUND)
+        let stands_in = kind & ours == 0 && kind & CL_DEVICE_TYPE_GPU != 0 && is_any_device();
+        if stands_in {
+            STANDS_FOR_GPU.store(true, Ordering::Relaxed);
+        }
+        PLATFORM.device.clone().filter(|_| kind & ours != 0 || stands_in).ok_or(CL_DEVICE_NOT_FOUND)
+    }
+
+    /// A device must have the type for which it was listed.
+    pub fn device_type() -> cl_device_type {
+        match STANDS_FOR_GPU.load(Ordering::Relaxed) {
+            _ if poses_as_gpu() => CL_DEVICE_TYPE_GPU,
+            true => CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU,
+            false => CL_DEVICE_TYPE_CPU,
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 use ncpu_abi::ArgumentKind;
 use ncpu_protocol::Check;
 
-use crate::llvm::{Builder, Linkage, OwnedModule, Value};
+use crate::llvm::{Builder, Function, Linkage, OwnedModule, Value};
 use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::{Error, ErrorKind, Result};
@@ -162,6 +162,19 @@ fn scratch<'ir>(builder: &Builder<'ir>) -> Value<'ir> {
     builder.function().parameter(3)
 }
 
+/// Each kernel has its own copy of the checker, which takes longer to compile than most kernels do. It has been optimized
+/// already, and the speed of its reports does not matter.
+fn spare_optimizer(function: Function) {
+    let (attributes, name) = (function.function_attributes(), function.name());
+    let runs_once = ["begin", "end"].iter().any(|start| name.starts_with(&format!("{PREFIX}{start}")));
+    if attributes.has("cold") || runs_once {
+        attributes.remove("optsize");
+        Effort::None.mark(function);
+    } else if attributes.has("noinline") || function.is_internal() {
+        Effort::Cleanup.mark(function);
+    }
+}
+
 pub fn link_hooks(context: &Context) -> Result {
     let module = context.module;
     let is_hook = |function: &Value| function.name().starts_with(PREFIX);
@@ -174,6 +187,9 @@ pub fn link_hooks(context: &Context) -> Result {
     hooks.for_each(|hook| hook.set_linkage(Linkage::LLVMLinkOnceODRLinkage));
     let monitor = source.module().global(MONITOR).expect("the checker has this variable");
     monitor.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
+    if context.options.optimizes() && context.options.check.is_some_and(Check::watches_memory) {
+        source.module().definitions().for_each(spare_optimizer);
+    }
     if !source.link_into(module) {
         return Err(Error::new(ErrorKind::Internal, "the checker did not link").into());
     }
