@@ -85,7 +85,7 @@ static cl_mem over(void *memory) {
 }
 
 static void change_facts(cl_mem one, cl_mem other) {
-  static cl_uint hosts[COUNT];
+  static cl_uint hosts[2 * COUNT];
   void *unified = clSVMAlloc(context, 0, sizeof hosts, 0);
   cl_mem whole = new_buffer(ALL * sizeof(cl_uint), NULL);
   // Each version that is on trial gets several launches of each kind.
@@ -96,6 +96,7 @@ static void change_facts(cl_mem one, cl_mem other) {
     check(part_of(whole, 0), part_of(whole, 0), 1, 5, 1);
     check(part_of(whole, 0), part_of(whole, COUNT), 0, 5, 1);
     check(over(hosts), over(hosts), 1, 5, 1);
+    check(over(hosts), over(hosts + COUNT), 0, 5, 1);
     check(over(unified), over(unified), 1, 5, 1);
     check(one, other, 0, 6, 1);
     check(one, other, 0, 5, 2);

@@ -1,6 +1,8 @@
 //! The facts of one launch, as a row of numbered *traits*. Each is a number or is absent. The sizes come first, and then
 //! one trait for each of the kernel's probes.
 
+use std::ops::Range;
+
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::abi::fact::{Fact, SMALL_IDS};
@@ -73,6 +75,10 @@ unsafe fn read_probes(probes: &[Probe], arguments: &[Argument], traits: &mut [Op
         argument => unsafe { integer(argument.address.byte_add(probe.place.offset as usize).cast(), bytes) },
     };
     blocks::with_finder(|find| {
+        let extent = |probe: &Probe| {
+            find(at_place(probe, 8) as usize)
+                .or_else(|| lone_extent(&arguments[probe.place.argument as usize], arguments))
+        };
         let (mut starts, mut is_all_writing_known) = ([None; MAX_PROBES], true);
         // The pointers come first among the probes.
         for (index, probe) in probes.iter().enumerate() {
@@ -81,7 +87,7 @@ unsafe fn read_probes(probes: &[Probe], arguments: &[Argument], traits: &mut [Op
                 ProbeKind::Integer => Some(at_place(probe, probe.bytes)),
                 ProbeKind::TestedPointer => Some(1 << (address() as u64 | SCRATCH_ALIGN).trailing_zeros()),
                 ProbeKind::Pointer | ProbeKind::WrittenPointer => {
-                    starts[index] = find(address()).map(|block| block.start);
+                    starts[index] = extent(probe).map(|block| block.start);
                     is_all_writing_known &= starts[index].is_some() || probe.kind == ProbeKind::Pointer;
                     starts[index]
                         .and_then(|own| starts.iter().position(|&start| start == Some(own)))
@@ -95,16 +101,28 @@ unsafe fn read_probes(probes: &[Probe], arguments: &[Argument], traits: &mut [Op
                             .zip(starts)
                             .any(|(probe, own)| probe.kind == ProbeKind::WrittenPointer && own == Some(start))
                     };
-                    let is_steady = find(address()).is_some_and(|block| {
+                    let is_steady = extent(probe).is_some_and(|block| {
                         first.saturating_add(probe.bytes as usize) <= block.end && !is_written(block.start)
                     });
-                    // SAFETY: these bytes lie in a block, which cannot be freed meanwhile.
+                    // SAFETY: these bytes lie in a block or a buffer, which cannot be freed meanwhile.
                     (is_steady && is_all_writing_known)
                         .then(|| unsafe { integer(std::ptr::with_exposed_provenance(first), probe.bytes) })
                 }
             };
         }
     });
+}
+
+/// The addresses of a buffer over the host's own memory, unless another buffer has only some of them.
+fn lone_extent(own: &Argument, all: &[Argument]) -> Option<Range<usize>> {
+    let extent = |argument: &Argument| {
+        argument.buffer_span().map(|span| span.address().addr()..span.address().addr() + span.size())
+    };
+    let own = extent(own)?;
+    all.iter()
+        .filter_map(extent)
+        .all(|other| other == own || other.end <= own.start || own.end <= other.start)
+        .then_some(own)
 }
 
 /// # Safety

@@ -3,9 +3,9 @@
 // REQUIRES: dpcpp
 // RUN: rm -rf %t && mkdir -p %t && cd %t && %ncpu-cxx -O2 %s -o program
 // RUN: env NCPU_TUNE=eager NCPU_LOG=tuning ./program 2>&1 | FileCheck %s --implicit-check-not='cannot have'
-// CHECK: kernel Powers: {{.*}} asks for 'specialised': {{.*}}value={{[0-9]+}}/0:i32:3
-// CHECK: kernel Powers: {{.*}} asks for 'specialised': {{.*}}value={{[0-9]+}}/0:i32:4
-// CHECK: kernel Counts: {{.*}} asks for 'specialised': local-size=16x1x1;{{.*}}value={{[0-9+]+}}:i32:40
+// CHECK: kernel {{.*}}Powers: {{.*}} asks for 'specialised': {{.*}}value={{[0-9]+}}/0:i32:3
+// CHECK: kernel {{.*}}Powers: {{.*}} asks for 'specialised': {{.*}}value={{[0-9]+}}/0:i32:4
+// CHECK: kernel {{.*}}Counts: {{.*}} asks for 'specialised': local-size=16x1x1;{{.*}}value={{[0-9+]+}}:i32:40
 
 // Where there is no compiler it runs as it was built.
 // RUN: mkdir lib && cp %stage/lib/libur_adapter_native_cpu.so.0 lib

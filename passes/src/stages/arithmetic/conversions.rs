@@ -3,7 +3,7 @@
 //! OpenCL promises some result, and kernels do convert negative numbers to unsigned types. Scalar and vector code would
 //! use different instructions for that, so each conversion is written with those that agree.
 
-use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use crate::llvm::{Builder, FloatPredicate, Function, Opcode, Type, Value};
 use crate::model::target::VectorIsa;
 
 pub fn settle(function: Function, isa: VectorIsa) {
@@ -16,41 +16,35 @@ pub fn settle(function: Function, isa: VectorIsa) {
         // Every finite `half` fits a signed word.
         let is_unsigned = conversion.is(Opcode::LLVMFPToUI) && value.ty().scalar() != module.half();
         let result = match isa {
-            _ if bits < 32 => builder.resize(convert(&builder, value, word, false, isa), ty),
-            VectorIsa::Avx512 | VectorIsa::Neon => convert(&builder, value, ty, is_unsigned, isa),
-            _ if bits == 32 && is_unsigned => by_signed_halves(&builder, value, word, isa),
-            _ => convert(&builder, value, ty, is_unsigned, isa),
+            _ if bits < 32 => builder.resize(signed(&builder, value, word, isa), ty),
+            VectorIsa::Neon if is_unsigned => builder.intrinsic("llvm.fptoui.sat", ty, &[value]),
+            _ if is_unsigned => by_signed_halves(&builder, value, ty, isa),
+            _ => signed(&builder, value, ty, isa),
         };
         conversion.replace_and_erase(result);
     }
 }
 
-/// The processor's own conversion. Arm's saturates.
-fn convert<'ir>(
-    builder: &Builder<'ir>,
-    value: Value<'ir>,
-    ty: Type<'ir>,
-    is_unsigned: bool,
-    isa: VectorIsa,
-) -> Value<'ir> {
-    if isa == VectorIsa::Neon {
-        return builder.intrinsic(
-            if is_unsigned { "llvm.fptoui.sat" } else { "llvm.fptosi.sat" },
-            ty,
-            &[value],
-        );
+/// The processor's own conversion. Arm's saturates, and x86 gives the least integer.
+fn signed<'ir>(builder: &Builder<'ir>, value: Value<'ir>, ty: Type<'ir>, isa: VectorIsa) -> Value<'ir> {
+    match isa {
+        VectorIsa::Neon => builder.intrinsic("llvm.fptosi.sat", ty, &[value]),
+        _ => builder.freeze(builder.cast(Opcode::LLVMFPToSI, value, ty)),
     }
-    builder.freeze(builder.cast(if is_unsigned { Opcode::LLVMFPToUI } else { Opcode::LLVMFPToSI }, value, ty))
 }
 
-/// From 2^31 on, the signed conversion gives only the top bit, and the rest comes from a second one.
+/// The upper half of the range is moved into the lower, and gets its top bit back afterwards.
 fn by_signed_halves<'ir>(
     builder: &Builder<'ir>,
     value: Value<'ir>,
-    word: Type<'ir>,
+    ty: Type<'ir>,
     isa: VectorIsa,
 ) -> Value<'ir> {
-    let lowered = builder.binary(Opcode::LLVMFSub, value, value.ty().float(2f64.powi(31)));
-    let [low, high] = [value, lowered].map(|part| convert(builder, part, word, false, isa));
-    builder.or(low, builder.and(high, builder.binary(Opcode::LLVMAShr, low, word.int(31))))
+    let top = ty.scalar().int_bits() - 1;
+    let middle = value.ty().float(2f64.powi(top as i32));
+    let is_upper = builder.compare_floats(FloatPredicate::LLVMRealOGE, value, middle);
+    let lower = builder.select(is_upper, builder.binary(Opcode::LLVMFSub, value, middle), value);
+    let top_bit =
+        builder.binary(Opcode::LLVMShl, builder.cast(Opcode::LLVMZExt, is_upper, ty), ty.int(top.into()));
+    builder.binary(Opcode::LLVMXor, signed(builder, lower, ty, isa), top_bit)
 }

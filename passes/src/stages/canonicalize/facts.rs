@@ -27,7 +27,8 @@ pub fn run(context: &Context) -> Result {
     }
     kernels.into_iter().try_for_each(|kernel| {
         tolerated::allow_wrapping(kernel);
-        tolerated::with_conversions_kept(kernel, || apply(context, kernel, &primitives))
+        tolerated::define_conversions(kernel);
+        apply(context, kernel, &primitives)
     })
 }
 

@@ -5,9 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::llvm::{Builder, Function, Opcode, Value};
-
-const FENCE: &str = "llvm.arithmetic.fence";
+use crate::llvm::{Builder, FloatPredicate, Function, Opcode, Value};
 
 /// Lets the arithmetic wrap whose sign or high bits are looked at. That of indices and bounds keeps its flags, which show strides.
 pub fn allow_wrapping(kernel: Function) {
@@ -33,19 +31,23 @@ pub fn allow_wrapping(kernel: Function) {
     }
 }
 
-/// Runs `simplify` so that it folds no conversion to an integer. One whose operand has become constant is left to the processor.
-pub fn with_conversions_kept<T>(kernel: Function, simplify: impl FnOnce() -> T) -> T {
-    for conversion in
-        kernel.instructions().filter(|own| own.is_any(&[Opcode::LLVMFPToSI, Opcode::LLVMFPToUI]))
-    {
-        let value = conversion.operand(0);
-        conversion.set_operand(0, Builder::before(conversion).intrinsic(FENCE, value.ty(), &[value]));
+/// Spells out what x86 gives for a conversion that is out of range, the least integer, so that folding it gives the same.
+/// The stage `arithmetic` has left no other kind.
+pub fn define_conversions(kernel: Function) {
+    for conversion in kernel.instructions().filter(|own| own.is(Opcode::LLVMFPToSI)) {
+        let (builder, value, ty) = (Builder::before(conversion), conversion.operand(0), conversion.ty());
+        let sign_bit = ty.scalar().int_bits() - 1;
+        let size = builder.intrinsic("llvm.fabs", value.ty(), &[value]);
+        let fits = builder.compare_floats(
+            FloatPredicate::LLVMRealOLT,
+            size,
+            value.ty().float(2f64.powi(sign_bit as i32)),
+        );
+        let least = builder.binary(Opcode::LLVMShl, ty.int(1), ty.int(sign_bit.into()));
+        conversion.replace_and_erase(builder.select(
+            fits,
+            builder.cast(Opcode::LLVMFPToSI, value, ty),
+            least,
+        ));
     }
-    let result = simplify();
-    for fence in kernel.instructions().filter(|call| call.intrinsic() == Some(FENCE)) {
-        if !fence.operand(0).is_constant() {
-            fence.replace_and_erase(fence.operand(0));
-        }
-    }
-    result
 }
