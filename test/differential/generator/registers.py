@@ -72,6 +72,33 @@ def struct_copy(scope):
     return statement(f"if $ {{\n{copy}\n{check}\n}}", condition(scope, Level.ITEM, 0))
 
 
+def through_private(scope):
+    """A struct is copied to private memory, changed there, and copied on by some work-items."""
+    rng, program = scope.rng, scope.program
+    element, length = rng.choice(["uchar", "ushort", "uint", "ulong"]), rng.choice([2, 4, 8])
+    kind = f"struct {program.fresh(f'{program.name}_packed')}_"
+    program.structs[kind] = f"{{ {element} parts[{length}]; }}"
+    source, sink = (
+        memory.add_buffer(program, name, element, program.geometry.items * length) for name in ("in", "records")
+    )
+    read, written = rng.choice(["i", "i", "i * 7 % n"]), rng.choice(["i", "n - 1 - i"])
+    lines = ["{", f"{kind} own = ((global {kind} *){source})[{read}];"]
+    lines += [f"own.parts[a % {length}] += own.parts[b % {length}] * 3;"]
+    lines += [f"if $ ((global {kind} *){sink})[{written}] = own;", "}"]
+    return statement("\n".join(lines), condition(scope, Level.ITEM, 0))
+
+
+def remainder_loop(scope):
+    """An index goes on after a loop that work-items may leave at different times."""
+    count = scope.program.geometry.items + scope.rng.choice([0, 3, 40, 100])
+    source, variable = memory.add_buffer(scope.program, "in", "uint", count, "const "), target(scope, Level.ITEM)
+    step = f"(a % 3 + 1) * {count // 5 + 1}"
+    lines = ["{", "int at = i;", f"for (; at + {step} < {count}; at += 2 * {step})"]
+    lines += [f"{variable} += {source}[at] ^ {source}[at + {step}];"]
+    lines += [f"for (; at < {count}; at += {step})", f"{variable} += {source}[at];", "}"]
+    return statement("\n".join(lines))
+
+
 def inexact_math(scope):
     """The results go to memory alone. They need only be near the reference's, but must agree between widths."""
     rng, program = scope.rng, scope.program
@@ -91,6 +118,8 @@ def register_weights(scope):
         updated_in_loop: 2.5 * has_room,
         private_vectors: 2 * (scope.features.extras and has_room),
         struct_copy: 1 * has_room,
+        through_private: 1 * has_room,
+        remainder_loop: 0.7 * has_room,
         binned: 0.7 * has_room,
         inexact_math: 10 * (scope.features.math and has_room),
     }
