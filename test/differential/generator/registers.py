@@ -82,9 +82,9 @@ def through_private(scope):
         memory.add_buffer(program, name, element, program.geometry.items * length) for name in ("in", "records")
     )
     read, written = rng.choice(["i", "i", "i * 7 % n"]), rng.choice(["i", "n - 1 - i"])
-    lines = ["{", f"{kind} own = ((global {kind} *){source})[{read}];"]
-    lines += [f"own.parts[a % {length}] += own.parts[b % {length}] * 3;"]
-    lines += [f"if $ ((global {kind} *){sink})[{written}] = own;", "}"]
+    lines = ["{", f"{kind} packed = ((global {kind} *){source})[{read}];"]
+    lines += [f"packed.parts[a % {length}] += packed.parts[b % {length}] * 3;"]
+    lines += [f"if $ ((global {kind} *){sink})[{written}] = packed;", "}"]
     return statement("\n".join(lines), condition(scope, Level.ITEM, 0))
 
 

@@ -1,5 +1,5 @@
 // Atomics that the compiler combines across lanes, or gathers in a table, give the same totals.
-// RUN: %run-kernels %s
+// RUN: %run-kernels %s --also tile3x2
 
 // LAUNCH: one_counter global=150x21 uint[3150]=0..99 uint[7]=0,5000000,4294967295,0,0,4294967295,0
 kernel void one_counter(global const uint *data, global uint *totals) {

@@ -10,9 +10,14 @@ use crate::model::primitive::{Collective, Operator};
 
 pub fn combine<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, operator: Operator) -> Vec<Row<'ir>> {
     let builder = &widener.builder;
-    let mask = wide::concatenate(builder, &widener.masks);
+    // The collectives need a power of two of lanes, so inactive columns fill the rest.
+    let joined = |columns: &[Value<'ir>]| {
+        let padded = columns.iter().copied().chain(std::iter::repeat(columns[0].ty().zero()));
+        wide::concatenate(builder, &Vec::from_iter(padded.take(columns.len().next_power_of_two())))
+    };
+    let mask = joined(&widener.masks);
     let row = |row| {
-        let operands = wide::concatenate(builder, &widener.vectors(atomic.operand(1), row));
+        let operands = joined(&widener.vectors(atomic.operand(1), row));
         if atomic.ty().is_float() {
             update_float(builder, atomic, widener.first(atomic.operand(0), row), operator, operands, mask);
             return Row::new();
@@ -33,7 +38,7 @@ pub fn combine<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, operator: Op
             AtomicOp::LLVMAtomicRMWBinOpSub => builder.sub(old, earlier),
             _ => operator.apply(builder, old, earlier),
         };
-        values::vectors(wide::pieces(builder, seen, widener.lanes()))
+        values::vectors(wide::pieces(builder, seen, widener.lanes()).into_iter().take(widener.masks.len()))
     };
     widener.rows_of(atomic).map(row).collect()
 }
