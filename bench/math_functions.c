@@ -3,7 +3,7 @@
 
 #include "launch/opencl.h"
 
-enum { ITEMS = 1 << 14, STEPS = 128, LAUNCHES = 5 };
+enum { ITEMS = 1 << 14, STEPS = 256, LAUNCHES = 15 };
 
 // The arguments lie between 0.1 and 0.9 before they are scaled, and none depends on an earlier result.
 static const char *const FUNCTIONS[][2] = {
@@ -18,7 +18,7 @@ enum { COUNT = sizeof FUNCTIONS / sizeof *FUNCTIONS };
 
 static const char KERNEL[] = "kernel void of_%s(global T *out, int steps) {\n"
                              "  T x = (T)0.1 + get_global_id(0) * (T)0x1p-15, y = 4 * x, sum = 0, other;\n"
-                             "  for (int step = 0; step < steps; step++, x += (T)0x1p-9) sum += %s;\n"
+                             "  for (int step = 0; step < steps; step++, x += (T)0x1p-10) sum += %s;\n"
                              "  out[get_global_id(0)] = sum;\n"
                              "}\n";
 

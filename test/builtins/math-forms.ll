@@ -2,7 +2,7 @@
 ; RUN: %ncpu-opt -passes=ncpu-builtins -S %s | FileCheck %s
 
 ; CHECK-LABEL: @flags_are_kept(
-; CHECK: call float @__ncpu._Z5log10f(
+; CHECK: call float @__ncpu._Z{{[0-9]+(__ncpu_avx512_)?}}log10f(
 ; CHECK: call nnan float @llvm.maxnum.f32(
 define float @flags_are_kept(float %x) {
   %log = call afn float @_Z5log10f(float %x)
@@ -18,8 +18,8 @@ define float @glibc_is_called_by_its_aliases(float %x) {
 }
 
 ; CHECK-LABEL: @plain_names_do_not_reach_the_linker(
-; CHECK: call double @__ncpu._Z3sind(
-; CHECK: call double @__ncpu._Z3erfd(
+; CHECK: call double @__ncpu._Z{{[0-9]+(__ncpu_avx512_)?}}sind(
+; CHECK: call double @__ncpu._Z{{[0-9]+(__ncpu_avx512_)?}}erfd(
 ; CHECK: call double @__ncpu._Z4tanhd(
 define double @plain_names_do_not_reach_the_linker(double %x) {
   %sin = call double @llvm.sin.f64(double %x)
@@ -30,7 +30,7 @@ define double @plain_names_do_not_reach_the_linker(double %x) {
 
 ; CHECK-LABEL: @constant_powers(
 ; CHECK-NEXT: %[[SQUARE:.*]] = fmul float %x, %x
-; CHECK-NEXT: %[[STRICT:.*]] = call float @__ncpu._Z3powff(float %[[SQUARE]], float 9.0
+; CHECK-NEXT: %[[STRICT:.*]] = call float @__ncpu._Z{{[0-9]+(__ncpu_avx512_)?}}powff(float %[[SQUARE]], float 9.0
 ; CHECK-NEXT: %[[INVERSE:.*]] = fdiv afn float 1.0{{.*}}, %[[STRICT]]
 ; CHECK-NEXT: %[[SECOND:.*]] = fmul afn float %[[INVERSE]], %[[INVERSE]]
 ; CHECK-NEXT: %[[FOURTH:.*]] = fmul afn float %[[SECOND]], %[[SECOND]]
@@ -44,8 +44,8 @@ define float @constant_powers(float %x) {
 }
 
 ; CHECK-LABEL: @max_error_is_honoured(
-; CHECK: call float @__ncpu._Z3sinf(
-; CHECK: call double @__ncpu._Z3sind(
+; CHECK: call float @__ncpu._Z{{[0-9]+(__ncpu_avx512_)?}}sinf(
+; CHECK: call double @__ncpu._Z{{[0-9]+(__ncpu_avx512_)?}}sind(
 ; CHECK: call double @sinf64(
 ; CHECK: fdiv arcp double
 ; CHECK: fdiv double

@@ -1,4 +1,4 @@
-// Written by fit.py, which has the method. A polynomial's comment ends with the relative error of its fit.
+// Written by fit.py. A polynomial's comment ends with the relative error of its fit.
 
 // The bits of 2 / pi, after a word of zeros.
 static constant ulong INVERSE_RIGHT_ANGLE[] = {

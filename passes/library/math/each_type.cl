@@ -15,6 +15,8 @@ HELPER bool is_odd(T integer) { return FLOOR(integer * (T)0.5) * 2 != integer; }
 #include "power.cl"
 #include "trigonometric.cl"
 
+#include "avx512/avx512.cl"
+
 #undef T
 #undef U
 #undef PICK

@@ -2,23 +2,30 @@
 
 #define RIGHT_ANGLE ((T)(PI / 2))
 
-// asin(size) up to 1/2. Above that it is acos(size) / 2, which is asin(sqrt((1 - size) / 2)).
-HELPER T folded_asin(T size) {
-  T near = size * size, far = (T)0.5 - (T)0.5 * size, root = SQRT(far);
-  T z = size > (T)0.5 ? far : near, s = size > (T)0.5 ? root : size;
+// An s of at most 1/2, and its square. asin(s) is asin(|x|) up to 1/2, and above that acos(|x|) / 2.
+HELPER T fold_sine(T x, T *square) {
+  T size = FABS(x), near = size * size, far = (T)0.5 - (T)0.5 * size, root = SQRT(far);
+  *square = size > (T)0.5 ? far : near;
+  return size > (T)0.5 ? root : size;
+}
+
+HELPER T folded_asin(T x) {
+  T z, s = fold_sine(x, &z);
   return s * z * asin_tail(z) + s;
 }
 
-MATH T asin(T x) {
-  T angle = folded_asin(FABS(x)), steep = RIGHT_ANGLE - 2 * angle;
+HELPER T unfold_asin(T x, T angle) {
+  T steep = RIGHT_ANGLE - 2 * angle;
   return COPYSIGN(FABS(x) > (T)0.5 ? steep : angle, x);
 }
 
-MATH T acos(T x) {
-  T angle = COPYSIGN(folded_asin(FABS(x)), x);
-  T middle = RIGHT_ANGLE - angle, end = 2 * angle + (x < 0 ? (T)PI : 0);
+HELPER T unfold_acos(T x, T folded) {
+  T angle = COPYSIGN(folded, x), middle = RIGHT_ANGLE - angle, end = 2 * angle + (x < 0 ? (T)PI : 0);
   return FABS(x) > (T)0.5 ? end : middle;
 }
+
+MATH T asin(T x) { return unfold_asin(x, folded_asin(x)); }
+MATH T acos(T x) { return unfold_acos(x, folded_asin(x)); }
 
 // For a slope from 0 to 1.
 HELPER T reduced_atan(T slope) { return slope * (slope * slope) * atan_tail(slope * slope) + slope; }
@@ -31,16 +38,20 @@ MATH T atan(T x) {
   return COPYSIGN(size > 1 ? steep : angle, x);
 }
 
-MATH T atan2(T y, T x) {
+// From 0 to 1, but NaN for two zeros and for two infinities.
+HELPER T fold_slope(T y, T x) {
   T height = FABS(y), width = FABS(x);
-  bool is_steep = height > width;
-  T slope = (is_steep ? width : height) / (is_steep ? height : width);
-  // That is NaN for two zeros and for two infinities.
-  T of_equals = width == 0 ? 0 : RIGHT_ANGLE / 2, of_others = reduced_atan(slope);
-  T angle = flip_sign(height == width ? of_equals : of_others, AS(U, x));
-  T steep = RIGHT_ANGLE - angle, flat = angle + (AS(U, x) & SIGN_BIT ? (T)PI : 0);
-  return COPYSIGN(is_steep ? steep : flat, y);
+  return (height > width ? width : height) / (height > width ? height : width);
 }
+
+HELPER T unfold_atan2(T y, T x, T folded) {
+  T height = FABS(y), width = FABS(x), of_equals = width == 0 ? 0 : RIGHT_ANGLE / 2;
+  T angle = flip_sign(height == width ? of_equals : folded, AS(U, x));
+  T steep = RIGHT_ANGLE - angle, flat = angle + (AS(U, x) & SIGN_BIT ? (T)PI : 0);
+  return COPYSIGN(height > width ? steep : flat, y);
+}
+
+MATH T atan2(T y, T x) { return unfold_atan2(y, x, reduced_atan(fold_slope(y, x))); }
 
 ROUTINE T acospi(T x) { return acos(x) / (T)PI; }
 ROUTINE T asinpi(T x) { return asin(x) / (T)PI; }

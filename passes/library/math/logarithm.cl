@@ -48,11 +48,13 @@ MATH T log2(T x) {
   return any_logarithm(x, rest * (T)(1 / LN2) + n);
 }
 
+// As for ln(2), the high part is short. So the last sum alone rounds, and powers of ten give whole numbers.
+#define LOG10_2_HIGH PICK(0x1.3441p-2f, 0x1.34413509f78p-2)
+#define LOG10_2_LOW PICK(0x1.a84fbcp-21f, 0x1.fef311f12b358p-46)
+
 MATH T log10(T x) {
-  // As for ln(2), the high part is short. So the last sum alone rounds, and powers of ten give whole numbers.
-  const T high = PICK(0x1.3441p-2f, 0x1.34413509f78p-2), low = PICK(0x1.a84fbcp-21f, 0x1.fef311f12b358p-46);
   T n, rest = reduced_log1p(split_exponent(x, &n));
-  return any_logarithm(x, n * high + (rest * (T)0x1.bcb7b1526e50ep-2 + n * low));
+  return any_logarithm(x, n * LOG10_2_HIGH + (rest * (T)0x1.bcb7b1526e50ep-2 + n * LOG10_2_LOW));
 }
 
 // log(2^extra * (1 + x)). f is made from x and not from 1 + x, which has rounded.

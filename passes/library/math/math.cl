@@ -3,6 +3,8 @@
 // A MATH routine stays a call until the `arithmetic` stage. One named `__ncpu_rare_*` is for arguments that are too
 // costly to handle every time: it must give its second parameter back unless its first is true, and is then not called.
 //
+// `__ncpu_fast_*` takes a function's place under fast math. avx512/ has the routines for processors with AVX-512.
+//
 // Sums of products may or may not be fused, and the error bounds hold either way. Where it matters, `fused` is used.
 
 #define MATH __attribute__((overloadable, noinline, const))
@@ -11,6 +13,10 @@
     const T terms[] = {__VA_ARGS__};                                                               \
     return polynomial(x, terms, sizeof terms / sizeof(T));                                         \
   }
+
+// Rows of 16 numbers. The row is a constant, and only the low four bits of the index count.
+#define TABLE(T, name, ...) static constant T name##_of_##T[] = {__VA_ARGS__};
+#define LOOK_UP(name, row, index) look_up(PICK(name##_of_float, name##_of_double), row, index)
 
 QUERY bool has_fma(void) __asm__("ncpu.has_fma");
 
@@ -48,6 +54,7 @@ HELPER double fused(double a, double b, double c) {
 EACH_WIDE_FLOAT(DEFINE)
 #undef DEFINE
 
+#include "avx512/constants.h"
 #include "constants.h"
 #include "large_angles.cl"
 

@@ -25,16 +25,16 @@ HELPER T power_of_size(T size, T y, T y_low, bool is_rough) {
   return scaled_exp2(rounded, __builtin_islessgreater(limited, exponent) ? 0 : r);
 }
 
-HELPER T any_power(T x, T y, bool is_rough) {
-  T size = FABS(x), power = power_of_size(size, y, (T)0, is_rough);
+// x^y, from 2^(y * log2(|x|)).
+HELPER T any_power(T power, T x, T y) {
   bool is_integer = FLOOR(y) == y;
-  power = ((y == 0) | (x == 1) | ((size == 1) & is_integer)) ? 1 : power;
+  power = ((y == 0) | (FABS(x) == 1)) ? 1 : power;
   power = flip_sign(power, AS(U, x) & ((is_integer & is_odd(y)) ? SIGN_BIT : 0));
   return (!is_integer & (x < 0) & (x > -INFINITY)) ? NAN : power;
 }
 
-MATH T pow(T x, T y) { return any_power(x, y, false); }
-MATH T __ncpu_fast_pow(T x, T y) { return any_power(x, y, true); }
+MATH T pow(T x, T y) { return any_power(power_of_size(FABS(x), y, (T)0, false), x, y); }
+MATH T __ncpu_fast_pow(T x, T y) { return any_power(power_of_size(FABS(x), y, (T)0, true), x, y); }
 
 MATH T powr(T x, T y) {
   T power = power_of_size(FABS(x), y, (T)0, false);

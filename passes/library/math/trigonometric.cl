@@ -3,12 +3,14 @@
 
 // Up to here, three parts of pi / 2 are enough.
 #define LARGE_ANGLE PICK(0x1p17f, 0x1p38)
+#define RIGHT_ANGLE_MIDDLE PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54)
+#define RIGHT_ANGLE_LOW PICK(-0x1.ee59dap-50f, -0x1.f1976b7ed8fbcp-110)
 
 HELPER T reduce_angle(T size, U *quadrant) {
   T rounded = size * (T)(2 / PI) + ROUNDER, n = rounded - ROUNDER;
   *quadrant = AS(U, rounded);
-  T rest = fused(n, -PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54), fused(n, -(T)(PI / 2), size));
-  return n * -PICK(-0x1.ee59dap-50f, -0x1.f1976b7ed8fbcp-110) + rest;
+  T rest = fused(n, -RIGHT_ANGLE_MIDDLE, fused(n, -(T)(PI / 2), size));
+  return n * -RIGHT_ANGLE_LOW + rest;
 }
 
 HELPER T reduced_sin(T r) { return r * (r * r) * sin_tail(r * r) + r; }
@@ -44,22 +46,27 @@ MATH T __ncpu_rare_tan(bool is_large, T otherwise, T size) {
   return tangent((T)angle.rest, (U)angle.quadrant);
 }
 
+// The function of x, given that of |x| for an angle that is not large.
+HELPER T finish_sin(T x, T value) { return flip_sign(__ncpu_rare_sin(FABS(x) > LARGE_ANGLE, value, FABS(x), 0), AS(U, x)); }
+HELPER T finish_cos(T x, T value) { return __ncpu_rare_sin(FABS(x) > LARGE_ANGLE, value, FABS(x), 1); }
+HELPER T finish_tan(T x, T value) { return flip_sign(__ncpu_rare_tan(FABS(x) > LARGE_ANGLE, value, FABS(x)), AS(U, x)); }
+
 MATH T sin(T x) {
   U quadrant;
-  T size = FABS(x), r = reduce_angle(size, &quadrant);
-  return flip_sign(__ncpu_rare_sin(size > LARGE_ANGLE, sine(r, quadrant), size, 0), AS(U, x));
+  T r = reduce_angle(FABS(x), &quadrant);
+  return finish_sin(x, sine(r, quadrant));
 }
 
 MATH T cos(T x) {
   U quadrant;
-  T size = FABS(x), r = reduce_angle(size, &quadrant);
-  return __ncpu_rare_sin(size > LARGE_ANGLE, cosine(r, quadrant), size, 1);
+  T r = reduce_angle(FABS(x), &quadrant);
+  return finish_cos(x, cosine(r, quadrant));
 }
 
 MATH T tan(T x) {
   U quadrant;
-  T size = FABS(x), r = reduce_angle(size, &quadrant);
-  return flip_sign(__ncpu_rare_tan(size > LARGE_ANGLE, tangent(r, quadrant), size), AS(U, x));
+  T r = reduce_angle(FABS(x), &quadrant);
+  return finish_tan(x, tangent(r, quadrant));
 }
 
 ROUTINE T sincos(T x, T *cosine) {

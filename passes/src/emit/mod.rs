@@ -6,6 +6,7 @@
 pub mod abort;
 pub mod annotations;
 pub mod atomics;
+pub mod avx512;
 pub mod busy;
 pub mod control;
 pub mod estimate;

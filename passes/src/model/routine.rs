@@ -13,11 +13,13 @@ pub enum Routine {
     Rare,
     /// The processor's estimate of `1 / sqrt(x)` for a float. It has no body: see [`crate::emit::estimate`].
     Estimate,
+    /// An instruction of AVX-512, for one lane. It has no body: see [`crate::emit::avx512`].
+    Avx512,
 }
 
 impl Routine {
-    const NAMES: [(Routine, &str); 3] =
-        [(Self::Math, "math"), (Self::Rare, "rare"), (Self::Estimate, "estimate")];
+    const NAMES: [(Routine, &str); 4] =
+        [(Self::Math, "math"), (Self::Rare, "rare"), (Self::Estimate, "estimate"), (Self::Avx512, "avx512")];
 
     pub fn mark(self, function: Function) {
         let attributes = function.function_attributes();

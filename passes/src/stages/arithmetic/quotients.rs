@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::effects;
 use crate::analysis::order::Order;
-use crate::emit::estimate;
-use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
+use crate::emit::{avx512, estimate};
+use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE, NO_INFINITIES, NO_NANS};
 use crate::llvm::{Builder, FloatPredicate, Function, Opcode, Value};
 use crate::model::kernel_function;
 use crate::model::primitive::{Id, Primitives};
@@ -27,8 +27,9 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     let varying = values_that_vary(function);
     let is_estimated = |quotient: Value<'ir>| {
         let root = quotient.operand(1);
-        estimate::is_available(isa)
-            && quotient.ty().scalar() == module.float()
+        let ty = quotient.ty().scalar();
+        ((ty == module.float() && estimate::is_available(isa))
+            || (ty == module.double() && isa == VectorIsa::Avx512))
             && root.intrinsic() == Some("llvm.sqrt")
             && quotient.fast_math() & root.fast_math() & APPROXIMATE != 0
             && varying.contains(&root)
@@ -58,7 +59,7 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     for (quotient, estimates) in chosen {
         let (builder, divisor) = (Builder::before(quotient), quotient.operand(1));
         let reciprocal = match estimates {
-            true => reciprocal_root(&builder, divisor.operand(0)),
+            true => reciprocal_root(&builder, divisor.operand(0), is_finite(quotient) && is_finite(divisor)),
             false => builder.binary(Opcode::LLVMFDiv, quotient.ty().float(1.0), divisor),
         };
         let product = builder.binary(Opcode::LLVMFMul, quotient.operand(0), reciprocal);
@@ -86,27 +87,45 @@ fn values_that_vary(function: Function) -> FxHashSet<Value> {
     varying
 }
 
-/// The estimate, and one step of Newton's method.
-fn reciprocal_root<'ir>(builder: &Builder<'ir>, x: Value<'ir>) -> Value<'ir> {
+fn is_finite(value: Value) -> bool {
+    value.fast_math() & NO_NANS != 0 && value.fast_math() & NO_INFINITIES != 0
+}
+
+/// The estimate, refined by the series of `(1 - error)^(-1/2)`. With `is_relaxed`, `x` is neither 0 nor infinite, and
+/// a double needs only 12 digits.
+fn reciprocal_root<'ir>(builder: &Builder<'ir>, x: Value<'ir>, is_relaxed: bool) -> Value<'ir> {
+    const SERIES: [f64; 3] = [0.5, 0.375, 0.3125];
+    let (ty, estimate) = (x.ty(), estimate(builder, x));
+    let times = |left, right| builder.binary(Opcode::LLVMFMul, left, right);
+    let times_plus = |left, right, addend| builder.intrinsic("llvm.fmuladd", ty, &[left, right, addend]);
+    let mut error = times_plus(builder.negate_float(times(x, estimate)), estimate, ty.float(1.0));
+    if !is_relaxed {
+        // The error is NaN for 0 and infinity. Any positive number in its place leaves their estimates as they are.
+        let limit = ty.float(0.5);
+        error =
+            builder.select(builder.compare_floats(FloatPredicate::LLVMRealOLT, error, limit), error, limit);
+    }
+    let length = match ty.scalar() == builder.module.float() {
+        true => 1,
+        false => SERIES.len() - usize::from(is_relaxed),
+    };
+    let terms = SERIES[..length].iter().rev().map(|&term| ty.float(term));
+    let slope = terms.reduce(|sum, term| times_plus(sum, error, term)).expect("there is a term");
+    times_plus(times(estimate, slope), error, estimate)
+}
+
+fn estimate<'ir>(builder: &Builder<'ir>, x: Value<'ir>) -> Value<'ir> {
     let (module, ty) = (builder.module, x.ty());
-    let routine = module.declare(ESTIMATE, module.float().function(&[module.float()], false));
-    Routine::Estimate.mark(routine);
+    let routine = if ty.scalar() == module.double() {
+        avx512::reciprocal_root(module)
+    } else {
+        let routine = module.declare(ESTIMATE, module.float().function(&[module.float()], false));
+        Routine::Estimate.mark(routine);
+        routine
+    };
     let for_lane = |vector, lane| {
         let lane = module.i32(lane);
         builder.insert_lane(vector, builder.call(routine, &[builder.extract(x, lane)]), lane)
     };
-    let estimate = if ty.is_vector() {
-        (0..ty.lanes()).fold(ty.poison(), for_lane)
-    } else {
-        builder.call(routine, &[x])
-    };
-    let times = |left, right| builder.binary(Opcode::LLVMFMul, left, right);
-    // The step is close to -2, except that it is NaN for 0 and infinity. Clamping turns the NaN into -1, which leaves
-    // the estimate of infinity or 0 as it is.
-    let (step, limit) = (
-        builder.intrinsic("llvm.fmuladd", ty, &[times(x, estimate), estimate, ty.float(-3.0)]),
-        ty.float(-1.0),
-    );
-    let step = builder.select(builder.compare_floats(FloatPredicate::LLVMRealOLT, step, limit), step, limit);
-    times(times(estimate, ty.float(-0.5)), step)
+    if ty.is_vector() { (0..ty.lanes()).fold(ty.poison(), for_lane) } else { builder.call(routine, &[x]) }
 }

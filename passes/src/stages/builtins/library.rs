@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::emit::avx512;
 use crate::llvm::{Function, Linkage, Module, OwnedModule, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::mangling;
@@ -91,6 +92,7 @@ impl<'ir> Library<'ir> {
             let answer = self.destination.int(1).int(target.has_fma().into());
             Vec::from_iter(query.calls()).into_iter().for_each(|call| call.replace_and_erase(answer));
         }
+        avx512::adopt(self.destination);
         log::debug!("linked {} library routines", called.len());
         Ok(())
     }

@@ -140,9 +140,8 @@ fn replace_calls(context: &Context) -> Result {
         declaration.set_name("");
     }
     for (declaration, name, decoded) in &builtins {
-        let failure = |call| {
-            lower::call(call, decoded, &library, &context.options).err().map(|refusal| (call, refusal))
-        };
+        let failure =
+            |call| lower::call(call, decoded, &library, context).err().map(|refusal| (call, refusal));
         let failures: Vec<_> = declaration.calls().filter_map(failure).collect();
         match failures.first() {
             Some(&(call, refusal)) => {

@@ -1,7 +1,7 @@
 //! Finishes the calls of [routines](Routine) that have stayed scalar.
 
 use crate::emit::control::SURE;
-use crate::emit::estimate;
+use crate::emit::{avx512, estimate};
 use crate::llvm::Builder;
 use crate::model::context::Context;
 use crate::model::effort::Effort;
@@ -13,8 +13,12 @@ pub fn finish(context: &Context) {
         for call in Vec::from_iter(function.calls().filter(|_| routine != Routine::Math)) {
             let first = call.operand(0);
             let value = Builder::detour(call, |builder| {
-                if routine == Routine::Estimate {
-                    return estimate::reciprocal_root(builder, first, context.target.isa);
+                match routine {
+                    Routine::Estimate => {
+                        return estimate::reciprocal_root(builder, first, context.target.isa);
+                    }
+                    Routine::Avx512 => return avx512::call(builder, function, &call.arguments()),
+                    Routine::Math | Routine::Rare => {}
                 }
                 let is_common = builder.not(builder.freeze(first));
                 builder.choose(

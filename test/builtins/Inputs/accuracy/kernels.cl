@@ -19,4 +19,9 @@
 
 #define FUNCTION(name, SHAPE, ...) KERNELS(name, SHAPE, half) KERNELS(name, SHAPE, float) KERNELS(name, SHAPE, double)
 #define APPROXIMATION(name, SHAPE, exact) KERNELS(name, SHAPE, float)
+#define FAST(name, SHAPE, ...) KERNELS(name, SHAPE, float) KERNELS(name, SHAPE, double)
+#ifdef FAST_MATH
+#include "fast.def"
+#else
 #include "functions.def"
+#endif

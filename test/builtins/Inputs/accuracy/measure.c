@@ -17,6 +17,11 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LOOSE 16
+#ifdef FINITE_MATH
+enum { IS_FINITE_MATH = true };
+#else
+enum { IS_FINITE_MATH = false };
+#endif
 enum { MAX_LIBRARIES = 8, BATCH = 1 << 14 };
 
 typedef enum { UNARY, BINARY, WITH_INTEGER, WITH_COSINE, WITH_SIGN } Shape;
@@ -34,7 +39,13 @@ typedef struct {
 static const Function FUNCTIONS[] = {
 #define FUNCTION(name, shape, ...) {#name, shape, exact_##name, {__VA_ARGS__}, false},
 #define APPROXIMATION(name, shape, exact) {#name, shape, exact_##exact, {0, 8192, 0}, true},
+#define FAST(name, shape, of_float, of_double, finite_float, finite_double)                        \
+  {#name, shape, exact_##name, {0, IS_FINITE_MATH ? finite_float : of_float, IS_FINITE_MATH ? finite_double : of_double}, false},
+#ifdef FAST_MATH
+#include "fast.def"
+#else
 #include "functions.def"
+#endif
 };
 
 typedef struct {
@@ -90,10 +101,19 @@ static void choose_inputs(const Function *function, const Format *format, bool w
       ys[i] = is_edge || i % 2 ? INTEGERS[i / EDGES % COUNT(INTEGERS)] : lrand48() % 41 - 20;
     } else if (function->shape == BINARY) {
       ys[i] = is_edge ? edge(format, i / EDGES) : sample(format);
+      // A power errs most where the logarithm is small and the result is near an end of the range.
+      if (!is_edge && i % 4 == 0 && strstr(function->name, "pow") == function->name) {
+        xs[i] = rounded(format, 0.7 + 0.7 * (drand48() + drand48() * 0x1p-48L));
+        ys[i] = rounded(format, (2 * drand48() - 1) * format->highest_exponent / log2(xs[i]));
+      }
     } else {
       ys[i] = i / EDGES % 2;
     }
     exact[i] = function->exact(xs[i], ys[i]);
+    if (IS_FINITE_MATH && !(isfinite(xs[i]) && isfinite(ys[i]) && isfinite(rounded(format, exact[i])))) {
+      xs[i] = ys[i] = 1;
+      exact[i] = function->exact(1, 1);
+    }
   }
 }
 

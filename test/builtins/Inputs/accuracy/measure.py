@@ -14,6 +14,13 @@ sys.path.insert(0, str(HERE.parent))
 
 from survey.build import build_library, build_program
 
+# The definitions for the kernels and the program, and the flags for the kernels.
+MATH = {
+    "precise": ([], []),
+    "fast": (["-DFAST_MATH"], ["-fapprox-func"]),
+    "relaxed": (["-DFAST_MATH", "-DFINITE_MATH"], ["-fapprox-func", "-menable-no-infs", "-menable-no-nans"]),
+}
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -22,17 +29,19 @@ def main():
     parser.add_argument(
         "--configurations", default="scalar,default", help="those of run_kernels.py"
     )
+    parser.add_argument("--math", choices=MATH, default="precise")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
 
     source = [f'#include "{HERE / "kernels.cl"}"']
     chosen = [BY_NAME[name] for name in options.configurations.split(",")]
     alike = list(takewhile(lambda each: each.arithmetic == chosen[0].arithmetic, chosen))
+    definitions, flags = MATH[options.math]
     libraries = [
-        build_library(options.folder / each.name, source, "CL3.0", each.passes, "-O1")
+        build_library(options.folder / each.name, source, "CL3.0", each.passes, "-O1", definitions + flags)
         for each in chosen
     ]
-    program = build_program(HERE / "measure.c", options.folder / "measure")
+    program = build_program(HERE / "measure.c", options.folder / "measure", definitions)
     command = [*program, str(options.samples), str(len(alike)), *libraries]
     sys.exit(subprocess.run(command, env=ENVIRONMENT, check=False).returncode)
 

@@ -1,6 +1,6 @@
 // Prints the worst error in ULP of each function of sweep.cl, and fails if one is past its bound.
 //
-//   sweep STEP LIBRARY
+//   sweep STEP LIBRARY [FUNCTION...]
 
 #include <ncpu.h>
 #include <stdio.h>
@@ -29,11 +29,19 @@ static int sweep(ncpu_program *program, unsigned step, const char *name, const c
   return worst > bound;
 }
 
+// `names` ends with a null pointer. If it is empty, all are wanted.
+static int is_wanted(const char *name, char **names) {
+  for (char **each = names; *each; each++)
+    if (strcmp(*each, name) == 0) return 1;
+  return !*names;
+}
+
 int main(int argc, char **argv) {
   ncpu_program *program;
-  if (argc != 3 || ncpu_program_load(argv[2], &program)) return 2;
+  if (argc < 3 || ncpu_program_load(argv[2], &program)) return 2;
   int failures = 0;
-#define FUNCTION(name, shape, of_half, of_float, of_double) failures += sweep(program, atoi(argv[1]), #name, #shape, of_float);
+#define FUNCTION(name, shape, of_half, of_float, of_double)                                        \
+  if (is_wanted(#name, argv + 3)) failures += sweep(program, atoi(argv[1]), #name, #shape, of_float);
 #define APPROXIMATION(...)
 #define LOOSE 16
 #include "functions.def"

@@ -19,13 +19,16 @@ def main():
     parser.add_argument("folder", type=Path, help="for the generated files")
     parser.add_argument("--step", type=int, default=1, help="take only every so many floats")
     parser.add_argument("--configuration", default="default", help="one of run_kernels.py")
+    parser.add_argument("--functions", nargs="+", default=[], help="take only these")
+    parser.add_argument("--fast", action="store_true", help="with fast math, but to the same bounds")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
 
     source, passes = [f'#include "{HERE / "sweep.cl"}"'], BY_NAME[options.configuration].passes
-    library = build_library(options.folder / "sweep", source, "CL3.0", passes, "-O2")
+    flags = ["-fapprox-func"] if options.fast else []
+    library = build_library(options.folder / "sweep", source, "CL3.0", passes, "-O2", flags)
     program = build_program(HERE / "sweep.c", options.folder / "sweep")
-    command = [*program, str(options.step), library]
+    command = [*program, str(options.step), library, *options.functions]
     sys.exit(subprocess.run(command, env=ENVIRONMENT, check=False).returncode)
 
 

@@ -6,14 +6,14 @@ from harness.tools import PLUGIN, STAGE, run
 PRELUDE = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 
 
-def build_library(stem, kernels, standard, passes, llc_level):
+def build_library(stem, kernels, standard, passes, llc_level, flags=()):
     source, device, host, code = (
         stem.with_suffix(suffix) for suffix in (".cl", ".bc", ".host.bc", ".o")
     )
     source.write_text(PRELUDE + "\n".join(kernels))
     # Unoptimised, so that each call reaches the plugin as it was written.
     options = ["-triple", "spir64", f"-cl-std={standard}", "-finclude-default-header", "-w", "-O1"]
-    options += ["-disable-llvm-passes", "-relaxed-aliasing", "-emit-llvm-bc"]
+    options += ["-disable-llvm-passes", "-relaxed-aliasing", "-emit-llvm-bc", *flags]
     run("clang", "-cc1", *options, source, "-o", device)
     run(
         "opt",
@@ -31,9 +31,9 @@ def build_library(stem, kernels, standard, passes, llc_level):
     return library
 
 
-def build_program(source, program):
+def build_program(source, program, definitions=()):
     """Returns the command that starts a C program which uses the runtime."""
-    flags = ["-O2", f"-I{STAGE / 'include'}", *TARGET.runtime_flags]
+    flags = ["-O2", f"-I{STAGE / 'include'}", *definitions, *TARGET.runtime_flags]
     run(*TARGET.compiler, source, *flags, "-o", program)
     return [*TARGET.launcher, program]
 

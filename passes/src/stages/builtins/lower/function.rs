@@ -2,9 +2,10 @@
 //! library or a call to glibc.
 
 use super::site::{Lowered, Operand, Site, require, scalar_of, shaped_like};
-use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE};
+use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE, NO_INFINITIES, NO_NANS};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
+use crate::model::target::VectorIsa;
 use crate::stages::builtins::{Refusal, math_functions};
 
 /// The OpenCL name, the intrinsic and its number of arguments.
@@ -67,6 +68,10 @@ pub fn with_max_error<'ir>(site: &mut Site<'_, 'ir>, name: &str) -> Lowered<'ir>
     let tighter_than = |error: f64| bound.is_some_and(|bound: f64| bound < error);
     if tighter_than(2.0) {
         site.fast_math &= !(APPROXIMATE | ALLOW_RECIPROCAL);
+    }
+    // The relaxed routines, which need this flag, err by thousands of ULP.
+    if bound.is_some() {
+        site.fast_math &= !NO_INFINITIES;
     }
     let evaluate = |name: &str, operands: &[Operand<'ir>]| match math_functions::arity(name) {
         Some(_) if tighter_than(ROUTINE_ERROR) => {
@@ -131,6 +136,21 @@ fn is_approximate(site: &Site) -> bool {
     site.fast_math & APPROXIMATE != 0
 }
 
+/// What may stand before a function's name in that of its routine, the fastest first.
+fn prefixes(site: &Site, name: &str) -> impl Iterator<Item = &'static str> {
+    let is_fast = is_approximate(site);
+    let is_relaxed = is_fast && site.fast_math & NO_NANS != 0 && site.fast_math & NO_INFINITIES != 0;
+    // With fast math, the `arithmetic` stage treats `rsqrt` as it does any division by a root.
+    let has_avx512 = site.isa == VectorIsa::Avx512 && !(is_fast && name == "rsqrt");
+    let choices = [
+        ("__ncpu_avx512_relaxed_", has_avx512 && is_relaxed),
+        ("__ncpu_avx512_", has_avx512),
+        ("__ncpu_fast_", is_fast),
+        ("", true),
+    ];
+    choices.into_iter().filter_map(|(prefix, applies)| applies.then_some(prefix))
+}
+
 /// The type of the second result, for a function that writes one through a pointer.
 fn second_result<'ir>(site: &Site<'_, 'ir>, name: &str, scalars: &[Operand<'ir>]) -> Option<Type<'ir>> {
     match name {
@@ -171,8 +191,7 @@ fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> L
     }
     let pointee = second_result(site, name, operands).and_then(|ty| scalar_of(ty, false));
     let routine = |name: &str| site.try_routine(name, operands, pointee.unwrap_or(Scalar::Void));
-    let fast = is_approximate(site).then(|| routine(&format!("__ncpu_fast_{name}"))).flatten();
-    if let Some(value) = fast.or_else(|| routine(name)) {
+    if let Some(value) = prefixes(site, name).find_map(|prefix| routine(&format!("{prefix}{name}"))) {
         return Ok(value);
     }
     if let Some(&(_, intrinsic, arity)) = INTRINSICS.iter().find(|(known, ..)| *known == name) {

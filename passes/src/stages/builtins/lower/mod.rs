@@ -24,15 +24,16 @@ use super::Refusal;
 use super::builtin::{Builtin, Decoded};
 use super::library::Library;
 use crate::llvm::Value;
+use crate::model::context::Context;
 
 pub fn call<'ir>(
     call: Value<'ir>,
     decoded: &Decoded,
     library: &Library<'ir>,
-    options: &Options,
+    context: &Context,
 ) -> Result<(), Refusal> {
-    let mut site = Site::new(call, decoded, library)?;
-    let value = lower(&mut site, &decoded.builtin, options)?;
+    let mut site = Site::new(call, decoded, library, context.target.isa)?;
+    let value = lower(&mut site, &decoded.builtin, &context.options)?;
     if call.ty().is_void() {
         call.erase();
     } else {

@@ -3,6 +3,7 @@
 use crate::llvm::{Builder, Module, Type, TypeKind, Value};
 use crate::model::address_space::GENERIC_SPACE;
 use crate::model::mangling::{self, Scalar, Signature};
+use crate::model::target::VectorIsa;
 use crate::stages::builtins::Refusal;
 use crate::stages::builtins::builtin::Decoded;
 use crate::stages::builtins::library::Library;
@@ -80,6 +81,7 @@ pub struct Site<'a, 'ir> {
     /// The call's operands that have not been consumed yet.
     pub operands: Vec<Operand<'ir>>,
     pub fast_math: u32,
+    pub isa: VectorIsa,
     library: &'a Library<'ir>,
 }
 
@@ -88,6 +90,7 @@ impl<'a, 'ir> Site<'a, 'ir> {
         call: Value<'ir>,
         decoded: &Decoded,
         library: &'a Library<'ir>,
+        isa: VectorIsa,
     ) -> Lowered<'ir, Site<'a, 'ir>> {
         let arguments = call.arguments();
         require(arguments.len() >= decoded.skipped)?;
@@ -97,7 +100,7 @@ impl<'a, 'ir> Site<'a, 'ir> {
             operands.map(|(index, &value)| Operand { value, is_unsigned: is_unsigned(index) }).collect();
         let builder = Builder::before(call);
         let (module, result, fast_math) = (builder.module, call.ty(), call.fast_math());
-        Ok(Site { builder, module, call, result, operands, fast_math, library })
+        Ok(Site { builder, module, call, result, operands, fast_math, isa, library })
     }
 
     pub fn exactly<const N: usize>(&self) -> Lowered<'ir, [Operand<'ir>; N]> {

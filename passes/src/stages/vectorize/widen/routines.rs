@@ -4,12 +4,16 @@ use rustc_hash::FxHashMap;
 
 use super::operations::{Lanes, Operands};
 use crate::emit::control::SURE;
-use crate::emit::{estimate, lanes};
+use crate::emit::{avx512, estimate, lanes};
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::effort::Effort;
 use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation::{self, Operation};
+
+/// `intel_ocl_bicc`, in which the callee saves zmm16 to zmm31. Around a call in the C convention, however rare, LLVM
+/// keeps the caller's vectors in memory.
+const KEEPS_UPPER_REGISTERS: u32 = 77;
 
 /// As [`Lanes::operate`], for a call to a routine too.
 pub fn operate<'ir>(
@@ -29,10 +33,15 @@ pub fn operate<'ir>(
 /// `arguments` are vectors.
 fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: Vec<Value<'ir>>) -> Value<'ir> {
     let builder = lanes.builder;
-    let call =
-        |arguments: &[Value<'ir>]| builder.call(vector_form(callee, lanes.lanes(), lanes.isa), arguments);
+    let call = |arguments: &[Value<'ir>]| {
+        let form = vector_form(callee, lanes.lanes(), lanes.isa);
+        let call = builder.call(form, arguments);
+        call.set_call_convention(form.convention());
+        call
+    };
     match Routine::of(callee) {
         Some(Routine::Estimate) => estimate::reciprocal_root(builder, arguments[0], lanes.isa),
+        Some(Routine::Avx512) => avx512::call(builder, callee, &arguments),
         Some(Routine::Rare) => {
             arguments[0] = builder.both(lanes.mask, builder.freeze(arguments[0]));
             let is_common = builder.not(lanes::any(builder, arguments[0]));
@@ -57,6 +66,11 @@ fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
     function.result_attributes().keep_only(&[]);
     function.function_attributes().remove("speculatable");
     function.internalize();
+    // Longer vectors would be passed on the stack, and would leave the caller few registers to keep.
+    let is_short = module.layout().bits(scalar.return_type()) as u32 * lanes <= 2 * isa.register_bits();
+    if isa == VectorIsa::Avx512 && Routine::of(routine) == Some(Routine::Rare) && is_short {
+        function.set_convention(KEEPS_UPPER_REGISTERS);
+    }
     Routine::unmark(function);
     Effort::Cleanup.mark(function);
 
