@@ -34,9 +34,14 @@ HELPER double safe_scale(double squares, int direction) {
   }                                                                                                \
   ROUTINE T distance(V p, V q) { return length(p - q); }                                           \
   ROUTINE V normalize(V p) {                                                                       \
-    V scaled = p * safe_scale(dot(p, p), 1);                                                       \
+    T squares = dot(p, p);                                                                         \
+    V scaled = p * safe_scale(squares, 1);                                                         \
     V infinities = FABS(p) == (V)INFINITY ? COPYSIGN((V)1, p) : p * 0;                             \
-    return fast_normalize(dot(scaled, scaled) == INFINITY ? infinities : scaled);                  \
+    bool is_infinite = dot(scaled, scaled) == INFINITY, is_huge = squares == INFINITY && !is_infinite;\
+    V direction = is_infinite ? infinities : scaled;                                               \
+    /* The whole scale would cost the small elements of a huge vector their digits. */             \
+    T size = fast_length(direction), root = is_huge ? SQRT(safe_scale((T)INFINITY, 1)) : 1;        \
+    return (is_huge ? p * root : direction) * (root / (size == 0 ? 1 : size));                     \
   }
 #define DEFINE_FOR_EACH_LENGTH(T, U) DEFINE(T, T) DEFINE(T, T##2) DEFINE(T, T##3) DEFINE(T, T##4)
 EACH_WIDE_FLOAT(DEFINE_FOR_EACH_LENGTH)

@@ -71,7 +71,7 @@ static void variables(void) {
 static void a_part_uses_the_build_of_the_whole(void) {
   cl_program program = from_source(SOURCE);
   OK(clBuildProgram(program, 1, &devices[2], "-DVALUE=1", NULL, NULL));
-  assert(result_on(1, program) == 1);
+  assert(result_on(1, program) == 1 && status(program, 1) == CL_BUILD_SUCCESS);
 }
 
 int main(void) {

@@ -76,7 +76,7 @@ pub fn clGetProgramBuildInfo(
     name: cl_program_build_info,
     reply: Reply,
 ) -> Result {
-    let build = program.get()?.build_of(&*device.get()?).ok_or(CL_INVALID_DEVICE)?;
+    let build = program.get()?.build_for(&*device.get()?).ok_or(CL_INVALID_DEVICE)?;
     match name {
         CL_PROGRAM_BUILD_STATUS => reply.value(build.status),
         CL_PROGRAM_BUILD_OPTIONS => reply.text(&build.options),

@@ -87,8 +87,14 @@ impl Program {
         self.builds.lock().clone()
     }
 
-    /// `None` for a device that is not the program's.
-    pub fn build_of(&self, device: &Device) -> Option<Build> {
+    /// The device's own build or, if it has none, the one that serves it. `None` for a device that is not the program's.
+    pub fn build_for(&self, device: &Device) -> Option<Build> {
+        let own = self.build_of(device)?;
+        let mut builds = device.lineage().filter_map(|device| self.build_of(device));
+        Some(builds.find(|build| build.status != CL_BUILD_NONE).unwrap_or(own))
+    }
+
+    fn build_of(&self, device: &Device) -> Option<Build> {
         self.position(device).map(|position| self.builds.lock()[position].clone())
     }
 

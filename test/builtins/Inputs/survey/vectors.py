@@ -84,6 +84,10 @@ def build_function(case):
     elif name in ("length", "normalize"):
         sizes = [0.0, 5 * first.ulp(0.0), first.smallest_normal, first.round(first.highest / 3)]
         inputs[0][:4] = [[size] * kinds[0].length for size in sizes]
+        # Squares that only just overflow, beside an element whose share is subnormal.
+        huge = first.round(1.1 * math.sqrt(first.highest))
+        tiny = first.round(huge * first.smallest_normal / 777)
+        inputs[0][4] = [huge, tiny, -tiny, tiny][: kinds[0].length]
     results = [
         reference(first, declaration.result.number, *rows) for rows in zip(*inputs, strict=True)
     ]
