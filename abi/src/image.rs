@@ -152,11 +152,22 @@ impl Format {
     pub fn pixel_bytes(self) -> usize {
         (self.order.channel_count() * self.channel_type.bits() / 8) as usize
     }
+
+    /// All that reads and writes need to know, in one word, so that one fact makes the whole format a constant.
+    ///
+    /// From the lowest byte on: the bit at which each of red, green, blue and alpha starts in its 32-bit word, or 128
+    /// if the pixel lacks it; the order; the type; the bytes of a pixel; and the bits of a channel.
+    pub fn packed(self) -> u64 {
+        const ABSENT: u32 = 128;
+        let bits = self.channel_type.bits();
+        let [red, green, blue, alpha] =
+            self.order.positions().map(|at| at.map_or(ABSENT, |at| at * bits % 32));
+        let (order, ty, bytes) = (self.order as u32, self.channel_type as u32, self.pixel_bytes() as u32);
+        u64::from_le_bytes([red, green, blue, alpha, order, ty, bytes, bits].map(|field| field as u8))
+    }
 }
 
 /// An image. The layers of an array are its last axis, so those of a 1-D array are its rows.
-///
-/// The fields from `pixel_bytes` on follow from the format. With them one short piece of code reads every format.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Image {
@@ -168,44 +179,30 @@ pub struct Image {
     pub size: [u32; 3],
     pub order: u32,
     pub channel_type: u32,
-    pub pixel_bytes: u32,
-    /// For red, green, blue and alpha: where the channel starts in its 32-bit word, and its bits once it has been
-    /// shifted down. The mask of a channel that the pixel lacks is 0.
-    pub shifts: [u32; 4],
-    pub masks: [u32; 4],
-    /// See [`ChannelType::limits`].
-    pub least: i32,
-    pub greatest: u32,
-    /// The reciprocal of `greatest`.
-    pub scale: f32,
     /// 0 in this layout. A later one will have another number here.
     pub version: u32,
+    /// See [`Format::packed`].
+    pub format: u64,
 }
 
-const _: () = assert!(size_of::<Image>() == 96);
+const _: () = assert!(size_of::<Image>() == 56);
 
 impl Image {
     pub fn new(data: u64, format: Format, size: [u32; 3], pitches: [u64; 2]) -> Self {
-        let (positions, bits) = (format.order.positions(), format.channel_type.bits());
-        let (least, greatest) = format.channel_type.limits();
-        Self {
-            data,
-            pitches,
-            size,
-            order: format.order as u32,
-            channel_type: format.channel_type as u32,
-            pixel_bytes: format.pixel_bytes() as u32,
-            shifts: positions.map(|position| position.unwrap_or(0) * bits % 32),
-            masks: positions.map(|position| position.map_or(0, |_| u32::MAX >> (32 - bits))),
-            least,
-            greatest,
-            scale: 1.0 / greatest as f32,
-            version: 0,
-        }
+        let (order, channel_type) = (format.order as u32, format.channel_type as u32);
+        Self { data, pitches, size, order, channel_type, version: 0, format: format.packed() }
     }
 
     pub fn to_bytes(self) -> [u8; size_of::<Self>()] {
         // SAFETY: all fields are numbers, and there is no padding.
         unsafe { core::mem::transmute(self) }
     }
+}
+
+/// What the handle of one of SYCL's bindless images points to.
+#[repr(C)]
+pub struct Bindless {
+    pub image: Image,
+    /// 0 if the image is not sampled.
+    pub sampler: u32,
 }

@@ -10,19 +10,51 @@ typedef struct {
   global char *data;
   long pitches[2];
   int size[3];
+  uint order, channel_type, version;
+  ulong format;
+} ImageArgument;
+_Static_assert(sizeof(ImageArgument) == 56, "");
+
+// With these, one short piece of code serves every format.
+typedef struct {
+  global char *data;
+  long pitches[2];
+  int size[3];
   uint order, channel_type, pixel_bytes;
+  // For red, green, blue and alpha. The mask of a channel that the pixel lacks is 0.
   uint shifts[4], masks[4];
+  // The limits of the integer in a channel, and what normalises it.
   int least;
   uint greatest;
   float scale;
-  uint version;
 } ImageFields;
 typedef const private ImageFields *Image;
-_Static_assert(sizeof(ImageFields) == 96, "");
 
 enum { ORDER_R = 0, ORDER_INTENSITY = 8, ORDER_LUMINANCE = 9 };
-enum { TYPE_HALF = 13, TYPE_FLOAT = 14 };
+enum { TYPE_HALF = 13, TYPE_FLOAT = 14, SIGNED_TYPES = 1 << 0 | 1 << 1 | 1 << 7 | 1 << 8 | 1 << 9 };
 enum { NORMALIZED = 1, ADDRESSING = 14, TO_BORDER = 4, REPEAT = 6, MIRRORED = 8, LINEAR = 0x20 };
+
+HELPER uint shift_of(ulong format, int channel) { return format >> 8 * channel & 31; }
+HELPER uint mask_of(ulong format, int channel, uint all) { return format >> 8 * channel & 128 ? 0 : all; }
+
+HELPER ImageFields unpack(const private ImageArgument *image) {
+  ulong format = image->format;
+  uint type = (uchar)(format >> 40), all = ~0u >> (32 - (uint)(format >> 56)), is_signed = SIGNED_TYPES >> type & 1;
+  return (ImageFields){
+      image->data,
+      {image->pitches[0], image->pitches[1]},
+      {image->size[0], image->size[1], image->size[2]},
+      .order = (uchar)(format >> 32),
+      .channel_type = type,
+      .pixel_bytes = (uchar)(format >> 48),
+      .shifts = {shift_of(format, 0), shift_of(format, 1), shift_of(format, 2), shift_of(format, 3)},
+      .masks = {mask_of(format, 0, all), mask_of(format, 1, all), mask_of(format, 2, all), mask_of(format, 3, all)},
+      .least = ~(all >> 1) & -is_signed,
+      .greatest = all >> is_signed,
+      // No division, since a kernel's options may make that inexact.
+      .scale = all == 255 ? (is_signed ? 1.f / 127 : 1.f / 255) : is_signed ? 1.f / 32767 : 1.f / 65535};
+}
+#define UNPACK(argument) const ImageFields fields = unpack((const private ImageArgument *)argument); Image image = &fields;
 
 #define UNALIGNED(T) typedef T __attribute__((aligned(1))) unaligned_##T;
 UNALIGNED(uchar) UNALIGNED(ushort) UNALIGNED(uint) UNALIGNED(ulong) UNALIGNED(uint4)
@@ -222,21 +254,36 @@ HELPER float4 filter(Image image, uint sampler, Cell cell, int is_array) {
 }
 
 #define DEFINE(N)                                                                                  \
-  ROUTINE float4 __ncpu_read_floats(void *image, int sampler, int##N at, int is_array) {           \
-    return read_float((Image)image, sampler, place(at), is_array);                                 \
+  ROUTINE float4 __ncpu_read_floats(void *argument, int sampler, int##N at, int is_array) {        \
+    UNPACK(argument)                                                                               \
+    return read_float(image, sampler, place(at), is_array);                                        \
   }                                                                                                \
-  ROUTINE int4 __ncpu_read_ints(void *image, int sampler, int##N at, int is_array) {               \
-    return read_int((Image)image, sampler, place(at), is_array);                                   \
+  ROUTINE int4 __ncpu_read_ints(void *argument, int sampler, int##N at, int is_array) {            \
+    UNPACK(argument)                                                                               \
+    return read_int(image, sampler, place(at), is_array);                                          \
   }                                                                                                \
-  ROUTINE float4 __ncpu_read_floats(void *image, int sampler, float##N at, int is_array) {         \
-    return filter((Image)image, sampler, cell((Image)image, sampler, at, is_array), is_array);     \
+  ROUTINE float4 __ncpu_read_floats(void *argument, int sampler, float##N at, int is_array) {      \
+    UNPACK(argument)                                                                               \
+    return filter(image, sampler, cell(image, sampler, at, is_array), is_array);                   \
   }                                                                                                \
-  ROUTINE int4 __ncpu_read_ints(void *image, int sampler, float##N at, int is_array) {             \
-    Place nearest = corner_of(cell((Image)image, sampler & ~LINEAR, at, is_array), 0);             \
-    return read_int((Image)image, sampler, nearest, is_array);                                     \
+  ROUTINE int4 __ncpu_read_ints(void *argument, int sampler, float##N at, int is_array) {          \
+    UNPACK(argument)                                                                               \
+    Place nearest = corner_of(cell(image, sampler & ~LINEAR, at, is_array), 0);                    \
+    return read_int(image, sampler, nearest, is_array);                                            \
   }                                                                                                \
-  ROUTINE void __ncpu_write_pixel(void *image, int##N at, float4 colour) { write((Image)image, place(at), colour); } \
-  ROUTINE void __ncpu_write_pixel(void *image, int##N at, int4 colour) { write((Image)image, place(at), colour); }
+  ROUTINE void __ncpu_write_pixel(void *argument, int##N at, float4 colour) {                      \
+    UNPACK(argument)                                                                               \
+    write(image, place(at), colour);                                                               \
+  }                                                                                                \
+  ROUTINE void __ncpu_write_pixel(void *argument, int##N at, int4 colour) {                        \
+    UNPACK(argument)                                                                               \
+    write(image, place(at), colour);                                                               \
+  }                                                                                                \
+  /* The integers of `colour` have only `bits` bits. The format says whether those have a sign. */ \
+  ROUTINE void __ncpu_write_narrow_pixel(void *argument, int##N at, int4 colour, int bits) {       \
+    UNPACK(argument)                                                                               \
+    write(image, place(at), image->least < 0 ? colour : colour & (1 << bits) - 1);                 \
+  }
 DEFINE()
 DEFINE(2)
 DEFINE(3)
@@ -247,13 +294,13 @@ HELPER long row_bytes(Image image) { return (long)image->size[0] * image->pixel_
 HELPER long byte_of_lane(int2 at, int bytes) { return at.x + (long)get_sub_group_local_id() * bytes; }
 
 #define DEFINE(T)                                                                                  \
-  ROUTINE T __ncpu_read_block(void *fields, int2 at, int row, T type) {                            \
-    Image image = (Image)fields;                                                                   \
+  ROUTINE T __ncpu_read_block(void *argument, int2 at, int row, T type) {                          \
+    UNPACK(argument)                                                                               \
     long x = min(max(byte_of_lane(at, sizeof(T)), 0L), row_bytes(image) - (long)sizeof(T));        \
     return x < 0 ? 0 : PIXEL(T, row_of(image, nearest_inside(at.y + row, image->size[1]), 0) + x, 0); \
   }                                                                                                \
-  ROUTINE void __ncpu_write_block(void *fields, int2 at, int row, T value) {                       \
-    Image image = (Image)fields;                                                                   \
+  ROUTINE void __ncpu_write_block(void *argument, int2 at, int row, T value) {                     \
+    UNPACK(argument)                                                                               \
     long x = byte_of_lane(at, sizeof(T));                                                          \
     if (x >= 0 && x + (long)sizeof(T) <= row_bytes(image) && (uint)at.y + row < image->size[1]) {  \
       PIXEL(T, row_of(image, at.y + row, 0) + x, 0) = value;                                       \
@@ -265,3 +312,4 @@ DEFINE(uint)
 DEFINE(ulong)
 #undef DEFINE
 #undef PIXEL
+#undef UNPACK

@@ -172,8 +172,8 @@ typedef struct ncpu_image {
   void *pixels;
   uint64_t row_pitch, slice_pitch;
   uint32_t size[3];
-  uint32_t order, type, pixel_bytes;
-  uint32_t derived[12]; /* from the format */
+  uint32_t order, type, version;
+  uint64_t format; /* follows from the order and the type */
 } ncpu_image;
 
 /* Describes an image in the caller's memory. `size` counts pixels, and is 1 along an axis that the image lacks. The

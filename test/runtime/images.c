@@ -15,7 +15,7 @@ kernel void halve(read_only image2d_t from, sampler_t how, write_only image2d_t 
 #include <ncpu.h>
 #include <string.h>
 
-_Static_assert(sizeof(ncpu_image) == 96, "stored objects take this many bytes");
+_Static_assert(sizeof(ncpu_image) == 56, "stored objects take this many bytes");
 
 int main(void) {
   float large[2][5] = {{0, 0.25, 1, 1, -9}, {0.25, 0.5, 1, 0, -9}};
@@ -23,7 +23,7 @@ int main(void) {
   ncpu_image from, to;
   assert(!ncpu_image_describe(large, NCPU_ORDER_R, NCPU_CHANNEL_FLOAT, (size_t[]){4, 2, 1}, sizeof *large, 0, &from));
   assert(!ncpu_image_describe(small, NCPU_ORDER_BGRA, NCPU_CHANNEL_UNORM8, (size_t[]){2, 1, 1}, 0, 0, &to));
-  assert(to.pixels == small && to.row_pitch == 8 && to.size[0] == 2 && to.pixel_bytes == 4);
+  assert(to.pixels == small && to.row_pitch == 8 && to.size[0] == 2 && to.version == 0);
 
   ncpu_program *program;
   const ncpu_kernel *kernel;

@@ -1,9 +1,11 @@
 //! Contexts, which own USM allocations.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use ncpu_runtime::abi::image::Bindless;
 use ncpu_runtime::fork::Lock;
-use ncpu_runtime::{Allocations, Variables};
+use ncpu_runtime::{Allocations, ImageLayout, Variables};
 
 use crate::ffi::*;
 use crate::partition::{Device, DeviceHandle};
@@ -14,8 +16,17 @@ pub struct Context {
     deleters: Mutex<Vec<Deleter>>,
     pub devices: Vec<Device>,
     pub allocations: Allocations<(ur_usm_type_t, Device)>,
+    pub bindless: Lock<BindlessImages>,
     /// A `device_global` has an instance for each device of each context. A sub-device may be used without being listed.
     variables: Lock<Vec<(Device, Arc<Variables>)>>,
+}
+
+/// What a context has given out, by handle.
+#[derive(Default)]
+pub struct BindlessImages {
+    /// With the format and the size as they were given.
+    pub memories: HashMap<usize, (ImageLayout, ur_image_format_t, [usize; 3])>,
+    pub images: HashMap<usize, Box<Bindless>>,
 }
 
 impl Context {
@@ -40,8 +51,8 @@ pub fn urContextCreate(
     context: Out<ur_context_handle_t>,
 ) -> Result {
     let (devices, allocations) = (Device::list(devices)?, Allocations::new());
-    let (variables, deleters) = Default::default();
-    Ok(context.give(|| Object::create(Context { deleters, devices, allocations, variables }))?)
+    let (variables, deleters, bindless) = Default::default();
+    Ok(context.give(|| Object::create(Context { deleters, devices, allocations, bindless, variables }))?)
 }
 
 pub fn urContextRetain(context: Handle<Context>) -> Result {

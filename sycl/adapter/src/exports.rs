@@ -24,7 +24,7 @@ macro_rules! table {
             #![allow(unused_imports)]
             $(use self::unsupported as $function;)*
             {
-                use crate::{buffer::*, context::*, device::*, event::*, graph::*, image::*, kernel::*};
+                use crate::{bindless::*, buffer::*, context::*, device::*, event::*, graph::*, image::*, kernel::*};
                 use crate::{partition::*, platform::*, program::*, queue::*, usm::*};
                 let functions = [$({
                     let slot: ur::$type = entry!(Ur, $function);

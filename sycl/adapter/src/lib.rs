@@ -7,6 +7,8 @@
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "the API's own names and parameters")]
 
 #[forbid(unsafe_code)]
+mod bindless;
+#[forbid(unsafe_code)]
 mod buffer;
 #[forbid(unsafe_code)]
 mod context;

@@ -15,7 +15,7 @@ const COMMAND_KINDS: usize = 32;
 
 pub struct Queue {
     inner: ncpu_runtime::Queue,
-    context: Arc<Object<Context>>,
+    pub context: Arc<Object<Context>>,
     pub device: Device,
     flags: ur_queue_flags_t,
     /// Without times, nothing tells one completed command from another of its kind, so they share an event.

@@ -33,6 +33,7 @@ TYPES = {
 }
 # The pixels between the end of a row and the start of the next.
 GAP = 1
+ABSENT = 128
 
 
 def describe(order, kind, size):
@@ -41,11 +42,7 @@ def describe(order, kind, size):
     width, height, depth = [*size, 1, 1][:3]
     channels = int(max(places)) + 1
     row = (width + GAP) * channels
-    is_signed = element in ("char", "short", "int")
-    greatest = (1 << bits - is_signed) - 1
-    fields = [0, row * bits // 8, row * height * bits // 8, width, height, depth]
-    fields += [order_number, type_number, channels * bits // 8]
-    fields += [0 if place == "-" else int(place) * bits % 32 for place in places]
-    fields += [0 if place == "-" else (1 << bits) - 1 for place in places]
-    fields += [~greatest if is_signed else 0, greatest, 1 / greatest, 0]
-    return f"{element}[{row * height * depth - GAP * channels}]", struct.pack("3Q14IiIfI", *fields)
+    fields = [0, row * bits // 8, row * height * bits // 8, width, height, depth, order_number, type_number, 0]
+    fields += [ABSENT if place == "-" else int(place) * bits % 32 for place in places]
+    fields += [order_number, type_number, channels * bits // 8, bits]
+    return f"{element}[{row * height * depth - GAP * channels}]", struct.pack("3Q6I8B", *fields)

@@ -31,10 +31,11 @@ CASE(device_facts) {
   EXPECT(device.get_info<info::device::sub_group_sizes>() == std::vector<size_t>{4, 8, 16, 32, 64});
   EXPECT(device.get_platform().get_info<info::platform::name>() == "ncpu");
   for (aspect each : {aspect::fp16, aspect::fp64, aspect::atomic64, aspect::queue_profiling, aspect::ext_intel_legacy_image,
+                      aspect::ext_oneapi_bindless_images, aspect::ext_oneapi_bindless_images_2d_usm, aspect::ext_oneapi_image_array,
                       aspect::ext_oneapi_limited_graph})
     EXPECT(device.has(each));
   for (aspect each : {aspect::gpu, aspect::image, aspect::ext_oneapi_graph,
-                      aspect::ext_oneapi_bindless_images, aspect::ext_oneapi_virtual_mem, aspect::ext_intel_esimd})
+                      aspect::ext_oneapi_mipmap, aspect::ext_oneapi_virtual_mem, aspect::ext_intel_esimd})
     EXPECT(!device.has(each));
 }
 

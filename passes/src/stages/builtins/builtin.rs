@@ -238,6 +238,9 @@ pub enum ImageFunction {
     Write,
     Pair,
     ImageOfPair,
+    /// The image, or the pair, for which a bindless handle stands.
+    OfHandle,
+    PairOfHandle,
     /// Along this axis.
     Size(u32),
     Sizes,

@@ -26,4 +26,4 @@ pub use ncpu_boundary::{
 pub use parameters::{
     ArgumentValue, HostRectangle, HostRows, NewBuffer, Partition, Targets, corner, extent, place,
 };
-pub use pixels::{HostPixels, NewImage};
+pub use pixels::{CopySide, GivenSampler, HostPixels, ImageQuestion, NewImage, PixelCopy, layout_from};

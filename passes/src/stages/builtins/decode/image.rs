@@ -42,7 +42,11 @@ pub fn opencl(name: &str, declaration: Function) -> Result<Option<Decoded>, Refu
 
 pub fn spirv(name: &str, declaration: Function) -> Result<Decoded, Refusal> {
     use ImageFunction::*;
+    // A handle has no shape, and these need none.
+    let of_handle = |function| Ok(Builtin::Image(function, Shape { axes: 0, is_array: false }).into());
     let function = match name {
+        "ConvertHandleToImageINTEL" => return of_handle(OfHandle),
+        "ConvertHandleToSampledImageINTEL" => return of_handle(PairOfHandle),
         "ImageRead" | "ImageFetch" => Read,
         "ImageSampleExplicitLod" => Sample,
         "ImageWrite" => Write,

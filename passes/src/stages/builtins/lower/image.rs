@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use ncpu_abi::image::Image;
+use ncpu_abi::image::{Bindless, Image};
 
 use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require, shaped_like};
@@ -27,8 +27,10 @@ pub fn lower<'ir>(
     use ImageFunction::*;
     let values = Vec::from_iter(site.operands.iter().map(|operand| operand.value));
     let (&image, rest) = values.split_first().ok_or(Refusal::WrongSignature)?;
-    require(image.ty().is_pointer())?;
     let (builder, module) = (&site.builder, site.module);
+    let is_handle = matches!(function, OfHandle | PairOfHandle) && image.ty() == module.int(64);
+    let image = if is_handle { builder.cast(Opcode::LLVMIntToPtr, image, module.pointer()) } else { image };
+    require(image.ty().is_pointer())?;
     let field = |offset: usize| builder.load(module.int(32), builder.offset_by(image, offset as u64));
     let size = |axis: u32| field(offset_of!(Image, size) + 4 * axis as usize);
     let number = |value| site.index(Operand::unsigned(value), int_bits(site.result)?);
@@ -45,12 +47,10 @@ pub fn lower<'ir>(
             watch([image, module.i32(0), at], effect::WRITES)?;
             write(site, shape, [image, at, colour], operands)
         }
-        // SPIR-V keeps a sampled image within the block that makes it, so one slot for each call is enough.
-        (Pair, &[sampler]) if site.result.is_pointer() => {
-            let pair = builder.stack_slot(module.struct_of(&[module.pointer(), module.int(32)], false));
-            builder.store(builder.pointer_cast(image, module.pointer()), pair);
-            builder.store(sampler_bits(site, sampler)?, builder.offset_by(pair, PAIR_SAMPLER));
-            Ok(builder.pointer_cast(pair, site.result))
+        (Pair, &[sampler]) if site.result.is_pointer() => Ok(pair(site, image, sampler_bits(site, sampler)?)),
+        (OfHandle, []) if site.result.is_pointer() => Ok(builder.pointer_cast(image, site.result)),
+        (PairOfHandle, []) if site.result.is_pointer() => {
+            Ok(pair(site, image, field(offset_of!(Bindless, sampler))))
         }
         (ImageOfPair, []) if site.result.is_pointer() => {
             Ok(builder.pointer_cast(builder.load(module.pointer(), image), site.result))
@@ -79,6 +79,15 @@ pub fn sampler<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {
     let [bits] = site.exactly()?;
     require(site.result.is_pointer())?;
     Ok(site.builder.cast(Opcode::LLVMIntToPtr, site.index(bits, 64)?, site.result))
+}
+
+/// SPIR-V keeps a sampled image within the block that makes it, so one slot for each call is enough.
+fn pair<'ir>(site: &Site<'_, 'ir>, image: Value<'ir>, sampler: Value<'ir>) -> Value<'ir> {
+    let (builder, module) = (&site.builder, site.module);
+    let pair = builder.stack_slot(module.struct_of(&[module.pointer(), module.int(32)], false));
+    builder.store(builder.pointer_cast(image, module.pointer()), pair);
+    builder.store(sampler, builder.offset_by(pair, PAIR_SAMPLER));
+    builder.pointer_cast(pair, site.result)
 }
 
 fn sampler_bits<'ir>(site: &Site<'_, 'ir>, sampler: Value<'ir>) -> Lowered<'ir> {
@@ -118,11 +127,11 @@ fn with_elements<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>, element: Type<'ir
     }
 }
 
-/// The first `count` elements of `value`, as `int`s or `float`s. A scalar stands for all of them.
+/// The first `count` elements of `value`, as `int`s or `float`s. Its last element stands for any that it lacks.
 fn first_elements<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>, count: u32) -> Lowered<'ir> {
-    require(is_numeric(value.ty()) && lanes(value.ty()).is_none_or(|length| length >= count))?;
-    let value =
-        if count == 1 { site.lane(value, 0) } else { site.vector_of(count, |at| Ok(site.lane(value, at)))? };
+    require(is_numeric(value.ty()))?;
+    let element = |at: u32| site.lane(value, at.min(lanes(value.ty()).unwrap_or(1) - 1));
+    let value = if count == 1 { element(0) } else { site.vector_of(count, |at| Ok(element(at)))? };
     with_elements(
         site,
         value,
@@ -181,10 +190,16 @@ fn write<'ir>(
     operands: &[Value<'ir>],
 ) -> Lowered<'ir> {
     check_operands(operands)?;
-    // SPIR-V does not say how to extend a narrower integer.
-    require(site.result.is_void() && (colour.ty().scalar().is_float() || int_bits(colour.ty())? == 32))?;
-    let arguments = [image, coordinates(site, shape, at)?, first_elements(site, colour, 4)?];
-    site.routine("__ncpu_write_pixel", &arguments.map(Operand::signed))
+    require(site.result.is_void())?;
+    let (at, wide) = (coordinates(site, shape, at)?, first_elements(site, colour, 4)?);
+    match int_bits(colour.ty()) {
+        Ok(bits @ ..=16) => site.routine(
+            "__ncpu_write_narrow_pixel",
+            &[image, at, wide, site.module.i32(bits)].map(Operand::signed),
+        ),
+        Ok(bits) if bits != 32 => Err(Refusal::WrongSignature),
+        _ => site.routine("__ncpu_write_pixel", &[image, at, wide].map(Operand::signed)),
+    }
 }
 
 fn block<'ir>(
