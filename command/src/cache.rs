@@ -23,7 +23,19 @@ pub fn run(action: CacheAction) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Each with its size. A link in the folder's place leads to what is not ours.
+/// Whether `Cache` or the runtime's `kept_code` gives a file this name, if only while writing it.
+fn is_ours(name: &str) -> bool {
+    let is_hash =
+        |text: &str, digits| text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_code = name
+        .strip_prefix("kernels-")
+        .and_then(|rest| rest.split_once('-'))
+        .is_some_and(|(hash, _)| is_hash(hash, 16));
+    let is_partial = name.strip_prefix(".tmp").is_some_and(|rest| rest.len() == 6);
+    is_code || is_partial || name == "tally" || is_hash(name.trim_end_matches(".lock"), 64)
+}
+
+/// Ours, each with its size. A link in the folder's place leads to what is not ours.
 fn files_in(folder: &Path) -> Result<Vec<(PathBuf, u64)>> {
     if !fs::symlink_metadata(folder).is_ok_and(|status| status.is_dir()) {
         return Ok(Vec::new());
@@ -32,7 +44,8 @@ fn files_in(folder: &Path) -> Result<Vec<(PathBuf, u64)>> {
     let describe = |entry: fs::DirEntry| {
         Some((entry.path(), entry.metadata().ok().filter(|status| !status.is_dir())?.len()))
     };
-    Ok(entries.flatten().filter_map(describe).collect())
+    let ours = entries.flatten().filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
+    Ok(ours.filter_map(describe).collect())
 }
 
 fn total(files: &[(PathBuf, u64)]) -> String {

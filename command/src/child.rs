@@ -1,11 +1,10 @@
 //! Runs the program as a child that gets this process's signals, and ends this process as the child ended.
 
-use std::fs;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitCode, ExitStatus};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitCode, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
+use std::{fs, io, thread};
 
 use anyhow::{Context, Result};
 use ncpu_journal::Record;
@@ -36,7 +35,7 @@ pub fn observe(mut command: Command, tool: Tool, mut take: impl FnMut(u64, Recor
     let relay = move || signals.forever().try_for_each(|origin| sender.send(origin).ok());
     thread::Builder::new().spawn(relay).context("cannot start a thread")?;
 
-    let mut child = command.spawn().map_err(|cause| NotStarted(command.get_program().into(), cause))?;
+    let mut child = spawn(&mut command).map_err(|cause| NotStarted(command.get_program().into(), cause))?;
     // The program is not left behind if its records cannot be read.
     let mut reading = Ok(());
     loop {
@@ -59,6 +58,13 @@ pub fn observe(mut command: Command, tool: Tool, mut take: impl FnMut(u64, Recor
             Err(RecvTimeoutError::Disconnected) => thread::sleep(POLL_INTERVAL),
         }
     }
+}
+
+/// A hook makes Rust use `execvp`, as `ncpu run` does. Unlike `posix_spawnp`, that runs a script with no `#!` line.
+#[allow(unsafe_code)]
+fn spawn(command: &mut Command) -> io::Result<Child> {
+    // SAFETY: the hook does nothing.
+    unsafe { command.pre_exec(|| Ok(())) }.spawn()
 }
 
 /// A bit for each, from signal 1.

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
@@ -22,8 +22,11 @@ pub struct Journal {
 impl Journal {
     pub fn new() -> Result<Self> {
         let parent = std::env::temp_dir();
-        let folder = path::absolute(&parent)
-            .and_then(|parent| tempfile::Builder::new().prefix("ncpu-").tempdir_in(parent));
+        // The records hold the program's source and bitcode.
+        let private = Permissions::from_mode(0o700);
+        let folder = path::absolute(&parent).and_then(|parent| {
+            tempfile::Builder::new().prefix("ncpu-").permissions(private).tempdir_in(parent)
+        });
         let folder = folder.with_context(|| {
             format!("cannot make a folder in {}; TMPDIR can name another", parent.display())
         })?;

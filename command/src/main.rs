@@ -25,14 +25,22 @@ use clap::{CommandFactory, Parser};
 
 use crate::arguments::{Action, Arguments};
 use crate::launch::NotStarted;
-use crate::output::say;
+use crate::output::{plain, say};
 
 /// As `env` and `timeout` do, it keeps its own failures apart from the program's.
 const OWN_FAILURE: u8 = 125;
 
 fn main() -> ExitCode {
-    act(Arguments::parse().action).unwrap_or_else(|error| {
-        say(&format!("ncpu: {error:#}"));
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(mistake) if mistake.use_stderr() => {
+            let _ = mistake.print();
+            return OWN_FAILURE.into();
+        }
+        Err(help) => help.exit(),
+    };
+    act(arguments.action).unwrap_or_else(|error| {
+        say(&plain(&format!("ncpu: {error:#}")));
         error.downcast_ref().map_or(OWN_FAILURE, NotStarted::status).into()
     })
 }

@@ -1,7 +1,9 @@
 //! Text for people, and files for other programs.
 
-use std::fs::File;
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -43,21 +45,39 @@ fn scaled(amount: u64, step: f64, units: &[&str]) -> String {
     format!("{amount:.decimals$} {}", units[unit])
 }
 
-/// A file that is opened before the program runs, so that a wrong path costs no run, and keeps its contents until
-/// there are new ones. `-` is standard output.
-pub struct Destination(Option<(File, PathBuf)>);
+/// Where a report goes. It is tried before the program runs, so that a wrong path costs no run.
+pub enum Destination {
+    /// `-`.
+    StandardOutput,
+    /// It stays as it is until there are new contents, and is then opened again, since the program may have replaced it.
+    File(PathBuf),
+    /// A pipe, a device, or the file that takes our own output. What it already has is kept.
+    Stream(File, PathBuf),
+}
 
 impl Destination {
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self(None));
+            return Ok(Self::StandardOutput);
         }
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        Ok(Self(Some((file.with_context(|| format!("cannot write {}", path.display()))?, path.to_owned()))))
+        Self::try_path(path).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn try_path(path: &Path) -> io::Result<Self> {
+        if File::create_new(path).is_ok() {
+            return fs::remove_file(path).map(|()| Self::File(path.to_owned()));
+        }
+        let file = File::options().write(true).create(true).truncate(false).open(path)?;
+        let status = file.metadata()?;
+        Ok(match own_output_to(&status) {
+            _ if !status.is_file() => Self::Stream(file, path.to_owned()),
+            Some(output) => Self::Stream(output, path.to_owned()),
+            None => Self::File(path.to_owned()),
+        })
     }
 
     pub fn is_standard_output(&self) -> bool {
-        self.0.is_none()
+        matches!(self, Self::StandardOutput)
     }
 
     pub fn write(self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -65,13 +85,21 @@ impl Destination {
             let mut target = BufWriter::new(target);
             contents(&mut target).and_then(|()| target.flush())
         };
-        let Some((mut file, path)) = self.0 else {
-            return buffered(&mut io::stdout()).context("cannot write the report");
+        let (file, path) = match self {
+            Self::StandardOutput => return buffered(&mut io::stdout()).context("cannot write the report"),
+            Self::File(path) => (File::create(&path), path),
+            Self::Stream(file, path) => (Ok(file), path),
         };
-        // A pipe or a device has no length.
-        let _ = file.set_len(0);
-        buffered(&mut file).with_context(|| format!("cannot write {}", path.display()))
+        file.and_then(|mut file| buffered(&mut file))
+            .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// Standard output or standard error, if it goes to this file.
+fn own_output_to(file: &Metadata) -> Option<File> {
+    let outputs = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let is_same = |status: Metadata| (status.dev(), status.ino()) == (file.dev(), file.ino());
+    outputs.into_iter().flatten().map(File::from).find(|output| output.metadata().is_ok_and(is_same))
 }
 
 #[test]
