@@ -246,8 +246,13 @@ impl Storage {
         Ok(Self { span: block.span(), block: Some(Arc::new(block)) })
     }
 
-    pub fn copy_of(Memory(source, _): Memory) -> Result<Self> {
-        let storage = Self::allocate(source.size())?;
+    pub fn copy_of(source: Memory) -> Result<Self> {
+        Self::padded_copy_of(source, 0)
+    }
+
+    /// It has at least `size` bytes.
+    pub fn padded_copy_of(Memory(source, _): Memory, size: usize) -> Result<Self> {
+        let storage = Self::allocate(size.max(source.size()))?;
         let (target, threads) = (storage.span, source.size() / BYTES_PER_THREAD);
         ncpu_runtime::share_out(source.size() as u64, threads, |bytes| {
             let (start, size) = (bytes.start as usize, (bytes.end - bytes.start) as usize);

@@ -191,23 +191,23 @@ typedef struct {
   float weight;
 } Neighbours;
 
-// Any number outside the image gives an index outside it, and so does a NaN.
-HELPER int to_index(float whole) {
-  whole = whole > -2 ? whole : -2;
-  return whole < 0x1p30f ? whole : 0x1p30f;
+// Any number outside the image stays outside it, and a NaN goes there. The result is finite, and fits an index.
+HELPER float limited(float at) {
+  at = at > -2 ? at : -2;
+  return at < 0x1p30f ? at : 0x1p30f;
 }
 
 HELPER Neighbours neighbours(uint sampler, float at, int size, bool is_layer) {
 #pragma OPENCL FP_CONTRACT OFF
   if (is_layer) {
-    int layer = to_index(RINT(at));
+    int layer = limited(RINT(at));
     return (Neighbours){layer, layer, 0};
   }
   uint addressing = sampler & ADDRESSING;
   at = addressing == REPEAT ? at - FLOOR(at) : addressing == MIRRORED ? FABS(at - 2 * RINT(0.5f * at)) : at;
   at = sampler & NORMALIZED ? at * size : at;
-  at = sampler & LINEAR ? at - 0.5f : at;
-  int first = to_index(FLOOR(at)), second = first + 1;
+  at = limited(sampler & LINEAR ? at - 0.5f : at);
+  int first = FLOOR(at), second = first + 1;
   if (addressing == REPEAT) {
     first += first < 0 ? size : first >= size ? -size : 0;
     second -= second >= size ? size : 0;

@@ -138,10 +138,35 @@ static void kernels(void) {
   HOLDS(out, 2, 3, 4, 0, 7, 8, 6, 9, 4, CL_BGRA, CL_SIGNED_INT32, 42);
 }
 
+static void edges(void) {
+  // All of the last row is there, though the host's copy ends at its last pixel.
+  enum { PITCH = 1 << 22 };
+  cl_image_desc *padded = SHAPE(IMAGE2D, .image_width = 4, .image_height = 2, .image_row_pitch = PITCH);
+  cl_mem image = new_image(CL_MEM_COPY_HOST_PTR, &BYTES, padded, calloc(1, PITCH + 16));
+  size_t row;
+  void *mapped = MADE(clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_WRITE, AT(0), AT(4, 2, 1), &row, NULL, NO_EVENTS, &code));
+  memset(mapped, 255, 2 * row);
+  OK(clEnqueueUnmapMemObject(queue, image, mapped, NO_EVENTS));
+
+  static const char source[] = "kernel void far(read_only image2d_t image, global int *p, float x) {\n"
+                               "  const sampler_t how = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;\n"
+                               "  *p = read_imagef(image, how, (float2)(x, -x)).x == 1; }\n";
+  cl_kernel kernel = kernel_of(build(from_source(source), ""), "far");
+  cl_mem out = new_buffer(sizeof(int), NULL);
+  float x = 3e38;
+  OK(SET(kernel, 0, image) | SET(kernel, 1, out) | SET(kernel, 2, x) | clEnqueueTask(queue, kernel, NO_EVENTS));
+  HOLDS(out, 1);
+
+  cl_int refusal;
+  assert(!clCreateImage(context, CL_MEM_USE_HOST_PTR, &BYTES, padded, clSVMAlloc(context, 0, 4096, 0), &refusal));
+  assert(refusal == CL_INVALID_IMAGE_SIZE);
+}
+
 int main(void) {
   start();
   program = build(from_source(SOURCE), "-cl-std=CL3.0");
   commands();
   bad_images();
   kernels();
+  edges();
 }

@@ -122,7 +122,11 @@ pub fn clCreateImageWithProperties(
         }
         None => {
             require(pixels.bytes() <= most_bytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
-            let storage = new.storage(&pixels.layout).or(Err(CL_MEM_OBJECT_ALLOCATION_FAILURE))?;
+            let storage =
+                new.storage(&pixels.layout, pixels.bytes()).or(Err(CL_MEM_OBJECT_ALLOCATION_FAILURE))?;
+            let fits = new.flags & CL_MEM_USE_HOST_PTR == 0
+                || context.allocation_holds(storage.memory().address(), pixels.layout.extent());
+            require(fits, CL_INVALID_IMAGE_SIZE)?;
             (storage, if new.flags == 0 { CL_MEM_READ_WRITE } else { new.flags })
         }
     };

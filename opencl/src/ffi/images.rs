@@ -40,10 +40,14 @@ impl NewImage<'_> {
         !self.host.is_null()
     }
 
-    /// `layout` is the one that the description gives.
-    pub fn storage(&self, layout: &ImageLayout) -> ncpu_runtime::Result<Storage> {
+    /// `layout` is the one that the description gives. A copy gets all `bytes`, with the padding of its last row.
+    pub fn storage(&self, layout: &ImageLayout, bytes: usize) -> ncpu_runtime::Result<Storage> {
         // SAFETY: the user passes the whole image with either of the flags for which this is used.
-        new_storage(self.flags, unsafe { Host::new(self.host, layout.extent()) })
+        let host = unsafe { Host::new(self.host, layout.extent()) };
+        match self.flags & CL_MEM_COPY_HOST_PTR {
+            0 => new_storage(self.flags, host),
+            _ => Storage::padded_copy_of(host.memory()?, bytes),
+        }
     }
 }
 

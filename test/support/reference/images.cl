@@ -128,6 +128,7 @@ static double4 read(const Image *image, int sampler, float3 at, int dimensions) 
       u = mode == CLK_ADDRESS_REPEAT ? u - __builtin_floorf(u) : u;
       u = mode == CLK_ADDRESS_MIRRORED_REPEAT ? __builtin_fabsf(u - 2 * __builtin_rintf(u / 2)) : u;
       u = (sampler & CLK_NORMALIZED_COORDS_TRUE ? u * image->size[axis] : u) - (is_linear ? 0.5f : 0);
+      u = __builtin_fminf(__builtin_fmaxf(u, -2), 0x1p30f);
       int step = corner >> axis & 1, first = __builtin_floorf(u);
       place[axis] = address(mode, first + step, image->size[axis]);
       weight *= !is_linear ? 1 : step ? u - first : 1 - (u - first);

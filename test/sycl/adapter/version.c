@@ -16,14 +16,14 @@
 #include <assert.h>
 #include <ur_api.h>
 
-ur_result_t urGetSamplerProcAddrTable(ur_api_version_t, ur_result_t (**table)(void));
+ur_result_t urGetPhysicalMemProcAddrTable(ur_api_version_t, ur_result_t (**table)(void));
 
 int main(int argc, char **) {
   ur_result_t (*table[16])(void) = {};
   if (argc > 1)
-    return urGetSamplerProcAddrTable(UR_API_VERSION_CURRENT, table) != UR_RESULT_ERROR_UNSUPPORTED_VERSION || table[0];
-  assert(urGetSamplerProcAddrTable(UR_MAKE_VERSION(0, 13), table) == UR_RESULT_ERROR_UNSUPPORTED_VERSION);
+    return urGetPhysicalMemProcAddrTable(UR_API_VERSION_CURRENT, table) != UR_RESULT_ERROR_UNSUPPORTED_VERSION || table[0];
+  assert(urGetPhysicalMemProcAddrTable(UR_MAKE_VERSION(0, 13), table) == UR_RESULT_ERROR_UNSUPPORTED_VERSION);
   assert(!table[0]);
-  assert(urGetSamplerProcAddrTable(UR_API_VERSION_CURRENT, table) == UR_RESULT_SUCCESS);
+  assert(urGetPhysicalMemProcAddrTable(UR_API_VERSION_CURRENT, table) == UR_RESULT_SUCCESS);
   assert(table[0]() == UR_RESULT_ERROR_UNSUPPORTED_FEATURE);
 }
