@@ -30,6 +30,8 @@ def trial_of(text, folder):
 
 def find_faults(kernels, configurations, folder):
     """Yields the seed, the configuration and the fault of each kernel that fails in any."""
+    if not kernels:
+        return
     trial = trial_of("\n".join(kernels.values()), folder)
     for index, configuration in enumerate(configurations):
         faults = trial.check(configuration)
@@ -63,15 +65,16 @@ def configurations_of_batch(options, number):
 def with_other_numbers(text):
     """Adds a launch for which the values that the first one had are no facts.
 
-    Only `a` and `b`, which come first, may hold any value.
+    Only `a` and `b`, which come before the first buffer, may hold any value.
     """
     launch = re.search(r"// LAUNCH: .*\n", text)[0]
-    other = re.sub(r"(?<= uint=)\d+", lambda number: str(int(number[0]) ^ 1), launch, count=2)
+    head, bracket, rest = launch.partition("[")
+    other = re.sub(r"(?<= uint=)\d+", lambda number: str(int(number[0]) ^ 1), head) + bracket + rest
     return text.replace(launch, launch + other) if other != launch else text
 
 
 def sources(seeds, configurations):
-    """The checked mode rightly refuses an early return, so such kernels are left out of it."""
+    """The checked mode rightly refuses an early return, and the driver's host makes no images, so such kernels are left out."""
     kernels = {seed: generate(seed) for seed in seeds}
     if any(configuration.name == "uneven" for configuration in configurations):
         programs = (kernel.program for kernel in kernels.values())
@@ -81,10 +84,12 @@ def sources(seeds, configurations):
                 program.geometry.make_uneven(program.rng)
     is_checked = any("check" in configuration.passes for configuration in configurations)
     is_tuned = any(configuration.tuning == "eager" for configuration in configurations)
+    is_on_driver = any(configuration.tuning for configuration in configurations)
     return {
         seed: with_other_numbers(str(kernel)) if is_tuned else str(kernel)
         for seed, kernel in kernels.items()
         if not (is_checked and kernel.program.features.early_returns)
+        and not (is_on_driver and "read_only image" in str(kernel))
     }
 
 
