@@ -15,7 +15,7 @@ KERNELS = ["scale", "stencil", "reduce", "square", "iterate"]
 GROUP = 256
 CHECKED_ITEMS = 1 << 14
 PROFILED_SECONDS = 100e-6
-ROUNDS = 25
+ROUNDS = 101
 RUN, CHECK, PROFILE = ([NCPU, tool, "--"] for tool in ("run", "check", "profile"))
 # Without these options it checks only bounds.
 OCLGRIND = {"Oclgrind": ["oclgrind", "--data-races", "--uninitialized"], "Oclgrind, bounds only": ["oclgrind"]}
@@ -43,10 +43,11 @@ def checking() -> Table:
 
 
 def compare(kernel: str, items: int, launches: int) -> list[str]:
-    """Processes differ by far more than a profile adds, so the fastest of each kind counts."""
+    """Processes differ by far more than a profile adds, so they take turns, and the median of the pairs' ratios counts."""
     rounds = [[seconds(tool, kernel, items, launches) for tool in (RUN, PROFILE)] for _ in range(ROUNDS)]
-    plain, profiled = (min(times) for times in zip(*rounds))
-    return [f"{1e6 * plain:.2f}", f"{1e6 * profiled:.2f}", f"{100 * (profiled / plain - 1):.1f}"]
+    plain, profiled = (statistics.median(times) for times in zip(*rounds))
+    ratio = statistics.median(with_profile / without for without, with_profile in rounds)
+    return [f"{1e6 * plain:.2f}", f"{1e6 * profiled:.2f}", f"{100 * (ratio - 1):.1f}"]
 
 
 def profiling() -> Table:
