@@ -7,7 +7,6 @@
 
 #include <CL/cl.h>
 #include <ncpu.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,15 +16,6 @@ enum { ALIGN = 128, MAX_SOURCE_BYTES = 16 << 20 };
 
 static cl_context context;
 static cl_command_queue queue;
-
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(stderr, format, arguments);
-  va_end(arguments);
-  fputc('\n', stderr);
-  _Exit(1);
-}
 
 #define OK(call) ((call) == CL_SUCCESS ? (void)0 : fail("%s has failed", #call))
 

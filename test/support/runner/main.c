@@ -6,20 +6,10 @@
 
 #include <dlfcn.h>
 #include <ncpu.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
-
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(stderr, format, arguments);
-  va_end(arguments);
-  fputc('\n', stderr);
-  _Exit(1);
-}
 
 /* Read-only, since all work-items share it. */
 static Guarded place_value(const Argument *argument, size_t index, const Guarded *buffers, int misaligned,
