@@ -89,6 +89,9 @@ if len(os.sched_getaffinity(0)) > 1:
 if "NCPU_TEST_SPIRV_TRANSLATOR" in os.environ:
     config.available_features.add("spirv-writer")
     config.substitutions.append(("%spirv-translator", command(os.environ["NCPU_TEST_SPIRV_TRANSLATOR"])))
+clang_files = subprocess.check_output(["clang", "-print-resource-dir"], env=config.environment, text=True).strip()
+if Path(clang_files, "include/spirvintrin.h").exists():
+    config.available_features.add("clang-spirv-builtins")
 if "avx2" in flags:
     config.available_features.add("avx2")
 if AVX512_FLAGS <= flags:

@@ -15,6 +15,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("ncpu", Pass::Pipeline),
     ("ncpu-prepare", Pass::Prepare),
     ("ncpu-print", Pass::Print),
+    ("ncpu-import", Pass::Import),
     ("ncpu-retarget", Pass::Retarget),
     ("ncpu-builtins", Pass::Builtins),
     ("ncpu-canonicalize", Pass::Canonicalize),

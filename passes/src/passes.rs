@@ -5,9 +5,9 @@ use ncpu_protocol::Options;
 use crate::llvm::{Module, OwnedModule};
 use crate::model::context::{Context, Version};
 use crate::model::error::{self, Error, ErrorKind, Result};
-use crate::model::{kernel_function, target};
+use crate::model::target;
 use crate::pipeline::{self, Step};
-use crate::stages::{prepare, retarget};
+use crate::stages::{import, prepare, retarget};
 use crate::{processors, refusals};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Pass {
     Prepare,
     /// Prints the plans that `Pipeline` would choose, and changes nothing.
     Print,
+    Import,
+    /// Runs `Import` first.
     Retarget,
     Builtins,
     Canonicalize,
@@ -38,8 +40,8 @@ impl ClangProcessor {
     /// `None` if the module has no kernel.
     pub fn of(module: &inkwell::module::Module) -> Option<ClangProcessor> {
         let module = Module::of(module);
-        let kernels = kernel_function::kernels(module);
-        let has_kernels = !kernels.is_empty() || kernel_function::gpu_of(module).is_some();
+        let kernels = import::kernels(module);
+        let has_kernels = !kernels.is_empty() || import::gpu_of(module).is_some();
         has_kernels.then(|| ClangProcessor {
             cpu: kernels.first().and_then(|kernel| kernel.function_attributes().string("target-cpu")),
             extensions: target::common_features(&kernels),
@@ -81,20 +83,21 @@ pub(crate) fn run_with(pass: Pass, options: Options, module: Module) -> Result {
         version,
     )?;
     let steps = match pass {
-        Pass::Pipeline | Pass::Prepare | Pass::Print | Pass::Retarget
-            if !kernel_function::has_device_code(module) =>
+        Pass::Pipeline | Pass::Prepare | Pass::Print | Pass::Import | Pass::Retarget
+            if !import::has_device_code(module) =>
         {
             return Ok(());
         }
         Pass::Prepare => return context.stage("prepare", prepare::run),
-        Pass::Retarget => return context.stage("retarget", retarget::run),
+        Pass::Import => return context.stage("import", import::run),
+        Pass::Retarget => return bring_to_host(&context),
         Pass::Pipeline => {
-            context.stage("retarget", retarget::run)?;
+            bring_to_host(&context)?;
             return processors::lower_for_each(&context, &versions, lower);
         }
         Pass::Print => {
             context.prints = true;
-            context.stage("retarget", retarget::run)?;
+            bring_to_host(&context)?;
             Step::Builtins..=Step::Vectorize
         }
         Pass::Builtins => Step::Builtins..=Step::Builtins,
@@ -106,6 +109,12 @@ pub(crate) fn run_with(pass: Pass, options: Options, module: Module) -> Result {
         Pass::Optimize => Step::Optimize..=Step::Optimize,
     };
     pipeline::run(&context, steps)
+}
+
+/// The stages that run once, however many processors there are.
+fn bring_to_host(context: &Context) -> Result {
+    context.stage("import", import::run)?;
+    context.stage("retarget", retarget::run)
 }
 
 /// Lowers a retargeted module for one processor.

@@ -146,7 +146,7 @@ fn each_folder_uses_only_those_before_it() {
 
 #[test]
 fn each_stage_uses_only_those_before_it() {
-    let stages = "retarget builtins canonicalize checks arithmetic variables state regions vectorize scalar entries optimize prepare";
+    let stages = "import retarget builtins canonicalize checks arithmetic variables state regions vectorize scalar entries optimize prepare";
     assert_uses_only_earlier("passes", &["stages"], &stages.split(' ').collect::<Vec<_>>());
     assert_uses_only_earlier("passes", &["stages", "vectorize"], &["plan", "expose", "widen"]);
 }

@@ -1,6 +1,6 @@
 ; The spellings that no compiler in these tests emits: upstream's mux functions, Julia's names, and
 ; the SPIR-V instructions that DPC++ does not use.
-; RUN: %ncpu-opt -passes='ncpu-builtins,always-inline,instsimplify,simplifycfg' -S %s | FileCheck %s
+; RUN: %ncpu-opt -passes='ncpu-import,ncpu-builtins,always-inline,instsimplify,simplifycfg' -S %s | FileCheck %s
 
 ; CHECK-LABEL: @mux(
 ; CHECK: call void @ncpu.group.barrier()

@@ -6,7 +6,7 @@
 
 use crate::analysis::atomics::DEFERRED;
 use crate::analysis::call_graph;
-use crate::llvm::{Function, Value};
+use crate::llvm::{Function, Module, Value};
 
 /// The metadata that stays true, because it describes one value or one branch wherever that is computed.
 /// `tbaa` may still be dropped later, by [`drop_type_based_aliasing`]. These are among the kinds left out:
@@ -99,4 +99,11 @@ pub fn drop_type_based_aliasing(entry: Function) {
     for function in call_graph::bottom_up(&[entry]).order {
         function.instructions().for_each(|instruction| _ = drop(instruction));
     }
+}
+
+/// Kernels and device globals are kept alive by their linkage, so these lists are not needed. They would also make the
+/// functions in them count as address-taken.
+pub fn drop_lists_of_globals(module: Module) {
+    let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
+    lists.into_iter().filter_map(|name| module.global(name)).for_each(Value::erase_global);
 }

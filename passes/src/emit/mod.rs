@@ -19,6 +19,7 @@ pub mod state_fields;
 pub mod storage;
 pub mod subhandler;
 pub mod sums;
+pub mod trailing;
 pub mod vectors;
 pub mod work_item_function;
 pub mod wrapper;

@@ -18,6 +18,7 @@ pub mod mangling;
 pub mod primitive;
 pub mod region;
 pub mod routine;
+pub mod scalars;
 pub mod subnormals;
 pub mod target;
 pub mod version;

@@ -11,9 +11,9 @@ use crate::model::address_space::GLOBAL_SPACE;
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::{kernel, kernel_function};
-use crate::stages::builtins;
 use crate::stages::regions::describe_parameters;
 use crate::stages::retarget::isolate;
+use crate::stages::{builtins, import};
 
 /// SPIR-V's decoration `HostAccessINTEL`, by its provisional number and its final one.
 const HOST_ACCESS: [i64; 2] = [6147, 6188];
@@ -151,7 +151,7 @@ fn parameters(kernel: Function) -> Vec<Parameter> {
         let [type_name, qualifiers, name] = texts
             .each_ref()
             .map(|list| list.get(index).and_then(Operand::as_text).unwrap_or_default().to_owned());
-        let handle = builtins::handles::of_parameter(kernel, index);
+        let handle = import::handle_of_parameter(kernel, index);
         let (kind, size) = match handle {
             Some(Handle::Image(_)) => (ArgumentKind::Value, size_of::<Image>()),
             Some(Handle::Sampler) => (ArgumentKind::Value, size_of::<u32>()),

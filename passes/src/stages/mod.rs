@@ -1,5 +1,7 @@
 //! The stages, in the pipeline's order. Each may use those before it.
 
+pub mod import;
+
 pub mod retarget;
 
 pub mod builtins;

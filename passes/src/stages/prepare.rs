@@ -11,8 +11,8 @@
 //! There are no work-item loops: the caller fills in every id and calls once for each work-item.
 
 use super::builtins::ids;
-use super::retarget;
 use super::state::{self, Kernels};
+use super::{import, retarget};
 use crate::emit::subhandler;
 use crate::llvm::{Builder, Function};
 use crate::model::context::Context;
@@ -21,6 +21,7 @@ use crate::model::kernel_function::{self, BODY_SUFFIX, KERNEL_ATTRIBUTE};
 
 pub fn run(context: &Context) -> Result {
     let module = context.module;
+    import::run(context)?;
     retarget::to_host(context)?;
     ids::run(module, None)?;
     let bodies = state::add_parameters(module, kernel_function::kernels(module), Kernels::TakeState)?;

@@ -1,101 +1,25 @@
-//! Rewrites each dialect's id and size queries as the canonical [`Id`] calls.
+//! Rewrites the queries of ids and sizes as [`Id`] calls.
 //!
-//! A query is a call to an OpenCL C, `__mux_` or `__spirv_` function, or a read of a `__spirv_BuiltIn`
-//! variable. A function that reads such a variable gets a copy of it in an alloca. That works however the
-//! variable is addressed, and SROA later removes the copy.
+//! A query is a call, or a read of a variable. A function that reads such a variable gets a copy of it in an
+//! alloca. That works however the variable is addressed, and SROA later removes the copy.
 
 use indexmap::IndexSet;
 
 use crate::llvm::{Builder, Function, Module, Predicate, Value};
 use crate::model::error::{self, Error, ErrorKind, Result};
-use crate::model::mangling;
 use crate::model::primitive::Id;
-
-#[derive(Clone, Copy)]
-enum Query {
-    Single(Id),
-    /// A query that takes a dimension. The second field is its result for a dimension beyond z.
-    ByDimension(fn(usize) -> Id, u64),
-    GlobalLinearId,
-    /// These two are of a full group, also in one that is not. [`decode`] gives one of the others for them.
-    EnqueuedSize,
-    EnqueuedSubGroups,
-    /// A query that takes a dimension, and whose results are known.
-    Sizes([u32; 3]),
-    /// The sub-groups of so many work-items.
-    SubGroupsOf(u64),
-}
-
-impl Query {
-    fn takes_dimension(self) -> bool {
-        matches!(self, Query::ByDimension(..) | Query::Sizes(_))
-    }
-
-    /// `uneven` is the size of a full group, if others may be smaller.
-    fn with_groups(self, uneven: Option<[u32; 3]>) -> Query {
-        match (self, uneven) {
-            (Query::EnqueuedSize, _) => uneven.map_or(Query::ByDimension(Id::LocalSize, 1), Query::Sizes),
-            (Query::EnqueuedSubGroups, None) => Query::Single(Id::SubGroupCount),
-            (Query::EnqueuedSubGroups, Some(sizes)) => {
-                Query::SubGroupsOf(sizes.map(u64::from).into_iter().fold(1, u64::saturating_mul))
-            }
-            _ => self,
-        }
-    }
-}
-
-/// Each query with its name in OpenCL C (without `get_`) and in SPIR-V.
-const QUERIES: &[(&str, &str, Query)] = &[
-    ("global_id", "GlobalInvocationId", Query::ByDimension(Id::GlobalId, 0)),
-    ("global_size", "GlobalSize", Query::ByDimension(Id::GlobalSize, 1)),
-    ("global_offset", "GlobalOffset", Query::ByDimension(Id::GlobalOffset, 0)),
-    ("local_id", "LocalInvocationId", Query::ByDimension(Id::LocalId, 0)),
-    ("local_size", "WorkgroupSize", Query::ByDimension(Id::LocalSize, 1)),
-    ("enqueued_local_size", "EnqueuedWorkgroupSize", Query::EnqueuedSize),
-    ("group_id", "WorkgroupId", Query::ByDimension(Id::GroupId, 0)),
-    ("num_groups", "NumWorkgroups", Query::ByDimension(Id::GroupCount, 1)),
-    ("work_dim", "WorkDim", Query::Single(Id::WorkDim)),
-    ("global_linear_id", "GlobalLinearId", Query::GlobalLinearId),
-    ("local_linear_id", "LocalInvocationIndex", Query::Single(Id::LocalLinearId)),
-    ("sub_group_size", "SubgroupSize", Query::Single(Id::SubGroupSize)),
-    ("max_sub_group_size", "SubgroupMaxSize", Query::Single(Id::MaxSubGroupSize)),
-    ("num_sub_groups", "NumSubgroups", Query::Single(Id::SubGroupCount)),
-    ("enqueued_num_sub_groups", "NumEnqueuedSubgroups", Query::EnqueuedSubGroups),
-    ("sub_group_id", "SubgroupId", Query::Single(Id::SubGroupId)),
-    ("sub_group_local_id", "SubgroupLocalInvocationId", Query::Single(Id::SubGroupLocalId)),
-];
-
-fn decode(symbol: &str, uneven: Option<[u32; 3]>) -> Option<Query> {
-    let name = mangling::identifier(symbol).unwrap_or(symbol);
-    if let Some(name) = name.strip_prefix("__spirv_") {
-        let name = name.strip_prefix("BuiltIn").unwrap_or(name);
-        let (name, suffix) = name.split_once('_').map_or((name, None), |(name, suffix)| (name, Some(suffix)));
-        return match (QUERIES.iter().find(|entry| entry.1 == name)?.2.with_groups(uneven), suffix) {
-            (query, None) => Some(query),
-            (Query::ByDimension(id, _), Some(suffix)) => {
-                Some(Query::Single(id(["x", "y", "z"].iter().position(|&axis| axis == suffix)?)))
-            }
-            _ => None,
-        };
-    }
-    let name = name.strip_prefix("__mux_").unwrap_or(name).strip_prefix("get_")?;
-    QUERIES.iter().find(|entry| entry.0 == name).map(|entry| entry.2.with_groups(uneven))
-}
-
-pub fn is_query(symbol: &str) -> bool {
-    decode(symbol, None).is_some()
-}
+use crate::stages::import::{self, Query};
 
 pub fn run(module: Module, uneven: Option<[u32; 3]>) -> Result {
     let mut errors = Vec::new();
     for function in module.functions().filter(|function| function.is_declaration()) {
-        if let Some(query) = decode(&function.name(), uneven) {
+        if let Some(query) = import::query(&function.name(), uneven) {
             errors.extend(replace_calls(function, query).err());
         }
     }
     for global in module.globals() {
         let name = global.name();
-        if name.starts_with("__spirv_BuiltIn") {
+        if import::is_variable(&name) {
             errors.extend(replace_global(module, global, &name, uneven).err());
         }
     }
@@ -180,7 +104,7 @@ fn replace_global<'ir>(
         Err(place.into_iter().fold(error, Error::at).also_at([global]))
     };
     if !users.is_empty() {
-        let Some(query) = decode(name, uneven) else {
+        let Some(query) = import::query(name, uneven) else {
             return refuse(ErrorKind::Unsupported, format!("the unknown built-in variable '{name}'"));
         };
         let ty = global.value_type();

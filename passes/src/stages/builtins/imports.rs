@@ -10,6 +10,7 @@ use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::target::VectorIsa;
 use crate::model::{address_space, kernel_function};
+use crate::stages::import;
 
 /// The largest struct that the hosts pass in registers whatever its members are.
 const MAX_REGISTER_STRUCT: u64 = 16;
@@ -41,7 +42,11 @@ pub fn run(context: &Context) -> Result {
 }
 
 fn obstacle_to_sharing(global: Value) -> Option<&'static str> {
-    if address_space::is_local(global) {
+    if import::is_dynamic_shared_memory(global) {
+        Some(
+            "dynamic shared memory cannot reach a constant, a variadic function or one whose address is taken",
+        )
+    } else if address_space::is_local(global) {
         Some("local memory cannot come from the linker")
     } else {
         let is_device_global = global.value_type().struct_name().contains("::experimental::device_global");

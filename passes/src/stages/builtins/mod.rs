@@ -1,10 +1,9 @@
-//! Replaces calls to built-in functions with their implementations. Built-ins come in several *dialects*:
-//! OpenCL C, SPIR-V, `__mux_` and the C library. Those that need a work-item's context become *primitives*,
-//! the `ncpu.*` calls that later stages lower.
+//! Replaces calls to built-in functions with their implementations. Those that need a work-item's context become
+//! *primitives*, the `ncpu.*` calls that later stages lower.
 //!
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-builtins`
 //!
-//! 1. `decode` reads the name of each declaration in use, once, and gives a dialect-free `Builtin`.
+//! 1. `import::decode` reads the name of each declaration in use, once, and gives a dialect-free `Builtin`.
 //!    Then `opaque_types` makes pointers of images and the like, and `handles` has kernels take those by value.
 //! 2. `lower` replaces each call with straight-line code: instructions, intrinsics, `ncpu.*`
 //!    primitives, and calls to the routines of `library` and to a few of glibc's math functions.
@@ -13,61 +12,24 @@
 //! 5. `imports` checks what is left for the linker.
 //! 6. `subnormals` and `division` give arithmetic the behavior that OpenCL and SYCL specify.
 
-mod builtin;
-mod decode;
 mod division;
-pub mod handles;
+mod handles;
 pub mod ids;
 mod imports;
 mod intrinsics;
 mod library;
 mod lower;
-mod mask_variables;
-mod math_functions;
 mod one_group;
 mod opaque_types;
 mod subnormals;
 
-use self::builtin::Decoded;
 use self::library::Library;
 use crate::llvm::{Function, Module, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result, all_of};
 use crate::model::{kernel_function, mangling};
-use crate::stages::retarget::host_opencl;
-
-/// Why a call cannot be lowered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Refusal {
-    Unknown,
-    WrongSignature,
-    /// The built-in needs a feature that we lack. Holds the feature's name for the message.
-    Unsupported(&'static str),
-    /// An argument must be a constant. Holds the argument's name for the message.
-    NeedsConstant(&'static str),
-}
-
-impl Refusal {
-    fn to_error(self, name: &str, declaration: Function) -> Error {
-        let shown =
-            mangling::identifier(name).map_or(format!("'{name}'"), |short| format!("'{short}' ({name})"));
-        match self {
-            Self::Unknown => Error::new(ErrorKind::Unsupported, format!("the unknown built-in {shown}")),
-            Self::WrongSignature => {
-                let mut cause =
-                    format!("the built-in {shown} has no overload of type {}", declaration.value_type());
-                if host_opencl::has_c_convention(declaration.module()) {
-                    cause += "; compile OpenCL C with --target=spir64";
-                }
-                Error::new(ErrorKind::Invalid, cause)
-            }
-            Self::Unsupported(feature) => Error::new(ErrorKind::Unsupported, format!("{feature}: {shown}")),
-            Self::NeedsConstant(argument) => {
-                Error::new(ErrorKind::Invalid, format!("the {argument} of {shown} must be a valid constant"))
-            }
-        }
-    }
-}
+use crate::stages::import;
+use crate::stages::import::builtin::{Decoded, Decoding, Refusal};
 
 pub fn run(context: &Context) -> Result {
     let module = context.module;
@@ -93,11 +55,11 @@ pub fn foreign_declarations(module: Module<'_>) -> Vec<Value<'_>> {
     let library = Library::new(module);
     let is_builtin = |global: &Value| {
         let name = global.name();
-        let decoding = global.as_function().map(|function| decode::declaration(&name, function, &library));
+        let decoding = global.as_function().map(|function| decode(&name, function, &library));
         let is_reserved = ["_Z", "__"].iter().any(|start| name.starts_with(start)) || name == "printf";
         name.starts_with("llvm.")
             || name.starts_with("__spirv_")
-            || ids::is_query(&name)
+            || import::query(&name, None).is_some()
             || (is_reserved && decoding.is_some_and(|decoding| !matches!(decoding, Ok(None))))
     };
     let globals = module.functions().map(|function| *function).chain(module.globals());
@@ -106,24 +68,21 @@ pub fn foreign_declarations(module: Module<'_>) -> Vec<Value<'_>> {
 
 fn replace_calls(context: &Context) -> Result {
     let module = context.module;
-    mask_variables::replace_with_calls(module);
     let library = Library::new(module);
     let mut errors = Vec::new();
     let mut builtins = Vec::new();
     for declaration in module.functions().filter(|function| function.is_declaration() && function.is_used()) {
         let name = declaration.name();
-        if ids::is_query(&name) {
+        if import::query(&name, None).is_some() {
             continue;
         }
         log::trace!("decoding {name}");
-        match decode::declaration(&name, declaration, &library)
-            .and_then(|found| check_uses(found, declaration))
-        {
+        match decode(&name, declaration, &library).and_then(|found| check_uses(found, declaration)) {
             Ok(Some(decoded)) => builtins.push((declaration, name, decoded)),
             Ok(None) => {}
             Err(refusal) => {
                 let place = declaration.users().find(|user| user.is_instruction()).unwrap_or(*declaration);
-                errors.push(refusal.to_error(&name, declaration).at(place).also_at([*declaration]));
+                errors.push(error_for(refusal, &name, declaration).at(place).also_at([*declaration]));
             }
         }
     }
@@ -146,7 +105,7 @@ fn replace_calls(context: &Context) -> Result {
         match failures.first() {
             Some(&(call, refusal)) => {
                 let alike = failures.iter().filter(|(_, other)| *other == refusal).map(|&(call, _)| call);
-                errors.push(refusal.to_error(name, *declaration).at(call).also_at(alike));
+                errors.push(error_for(refusal, name, *declaration).at(call).also_at(alike));
             }
             None => declaration.erase_function(),
         }
@@ -155,10 +114,11 @@ fn replace_calls(context: &Context) -> Result {
     library.link(&context.target)
 }
 
-fn check_uses(
-    decoded: Option<Decoded>,
-    declaration: Function,
-) -> std::result::Result<Option<Decoded>, Refusal> {
+fn decode(name: &str, declaration: Function, library: &Library) -> Decoding {
+    import::decode(name, declaration, &|name| lower::is_math(name) || library.has(name))
+}
+
+fn check_uses(decoded: Option<Decoded>, declaration: Function) -> Decoding {
     if decoded.is_none() {
         Ok(None)
     } else if declaration.is_address_taken() {
@@ -167,5 +127,24 @@ fn check_uses(
         Err(Refusal::WrongSignature)
     } else {
         Ok(decoded)
+    }
+}
+
+fn error_for(refusal: Refusal, name: &str, declaration: Function) -> Error {
+    let shown = mangling::identifier(name).map_or(format!("'{name}'"), |short| format!("'{short}' ({name})"));
+    match refusal {
+        Refusal::Unknown => Error::new(ErrorKind::Unsupported, format!("the unknown built-in {shown}")),
+        Refusal::WrongSignature => {
+            let mut cause =
+                format!("the built-in {shown} has no overload of type {}", declaration.value_type());
+            if import::has_c_convention(declaration.module()) {
+                cause += "; compile OpenCL C with --target=spir64";
+            }
+            Error::new(ErrorKind::Invalid, cause)
+        }
+        Refusal::Unsupported(feature) => Error::new(ErrorKind::Unsupported, format!("{feature}: {shown}")),
+        Refusal::NeedsConstant(argument) => {
+            Error::new(ErrorKind::Invalid, format!("the {argument} of {shown} must be a valid constant"))
+        }
     }
 }

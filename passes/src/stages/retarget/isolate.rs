@@ -6,6 +6,7 @@
 
 use ncpu_abi::SUBHANDLER_SUFFIX;
 
+use crate::emit::annotations;
 use crate::llvm::{Linkage, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
@@ -66,10 +67,7 @@ pub fn run(context: &Context) -> Result {
     }
     error::all_of(errors)?;
 
-    // Kernels and device globals are kept alive by their linkage, so these lists are not needed. They would
-    // also make the functions in them count as address-taken.
-    let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
-    lists.into_iter().filter_map(|name| module.global(name)).for_each(Value::erase_global);
+    annotations::drop_lists_of_globals(module);
     for global in module.globals().filter(|global| !global.is_declaration()) {
         if device_global_name(global).is_some() {
             // The host writes it, so LLVM must neither fold nor drop it.

@@ -1,11 +1,10 @@
 //! Gives a device module the triple, data layout, calling conventions and target features of a CPU.
 //!
-//! `opt -load-pass-plugin libncpu.so -passes=ncpu-retarget`
+//! `opt -load-pass-plugin libncpu.so -passes=ncpu-retarget`, which runs `import` first
 //!
 //! Address spaces are kept. The CPU back ends treat them all alike, and later stages need them to recognize
 //! local memory.
 
-pub mod host_opencl;
 pub mod isolate;
 mod layout;
 mod sizes;
@@ -16,7 +15,6 @@ use crate::model::kernel_function;
 
 pub fn run(context: &Context) -> Result {
     to_host(context)?;
-    host_opencl::restore_local_globals(context.module);
     context.module.definitions().for_each(|function| context.target.stamp(function));
     Ok(())
 }
@@ -26,10 +24,6 @@ pub fn run(context: &Context) -> Result {
 pub fn to_host(context: &Context) -> Result {
     let module = context.module;
     let triple = module.triple();
-    if let Some(gpu) = kernel_function::gpu_of(module) {
-        let cause = format!("device code for {gpu}; compile it for spir64");
-        return Err(Error::new(ErrorKind::Unsupported, cause).into());
-    }
     if kernel_function::kernels(module).is_empty() {
         let cause = "the device code has no kernel, which is a named and defined function with the spir_kernel \
                      convention; link it with the module that has one";

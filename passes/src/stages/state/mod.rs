@@ -22,7 +22,8 @@ use rustc_hash::FxHashMap;
 use crate::analysis::address::Uses;
 use crate::analysis::call_graph::{self, is_indirect_call};
 use crate::emit::state_fields::{self, LARGER_STATE_BYTES, RANDOM_STATE_OFFSET, field};
-use crate::llvm::{Builder, Function, Linkage, Module, Opcode, Type, Value};
+use crate::emit::trailing;
+use crate::llvm::{Builder, Function, Linkage, Module, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{self, Error, ErrorKind, Result};
 use crate::model::kernel_function;
@@ -101,7 +102,7 @@ pub fn add_parameters<'ir>(
         calls.extend(function.calls());
     }
     for &function in &readers {
-        rebuilt.insert(function, add_state_parameter(function));
+        rebuilt.insert(function, trailing::add_parameter(function, module.pointer(), "state"));
     }
     log::debug!("cloned {} functions", readers.len());
     let states: FxHashMap<Function, Value> = rebuilt
@@ -133,7 +134,10 @@ pub fn add_parameters<'ir>(
     }
     for call in calls {
         let state = states.get(&call.function()).copied();
-        pass_state(call, state.unwrap_or_else(|| make_state(call, &read_by_helpers, random_for_helpers)));
+        trailing::add_argument(
+            call,
+            state.unwrap_or_else(|| make_state(call, &read_by_helpers, random_for_helpers)),
+        );
     }
     for (declaration, _) in primitives.declarations().filter(|(declaration, _)| !declaration.is_used()) {
         declaration.erase_function();
@@ -168,47 +172,6 @@ fn close_over_callers<'ir>(module: Module<'ir>, readers: &mut IndexSet<Function<
     readers.extend(indirect_calls.iter().map(|call| call.function()));
     call_graph::add_callers(readers);
     indirect_calls
-}
-
-fn with_trailing_pointer<'ir>(module: Module<'ir>, signature: Type<'ir>) -> Type<'ir> {
-    let mut parameters = signature.parameters();
-    parameters.push(module.pointer());
-    signature.return_type().function(&parameters, false)
-}
-
-/// Clang marks a function that reads only ids as not accessing memory. That is false once it loads them from
-/// the state.
-fn forget_purity(function_or_call: Value) {
-    function_or_call.function_attributes().remove("memory");
-    function_or_call.function_attributes().remove("speculatable");
-}
-
-fn add_state_parameter(old: Function) -> Function {
-    let module = old.module();
-    let new = module.add_function("", with_trailing_pointer(module, old.value_type()));
-    new.take_name(*old);
-    new.set_linkage(old.linkage());
-    new.take_body(old);
-    new.parameter(old.parameter_count()).set_name("state");
-    forget_purity(*new);
-    old.replace_uses_with(*new);
-    old.erase_function();
-    new
-}
-
-fn pass_state(old: Value, state: Value) {
-    let builder = Builder::before(old);
-    let mut arguments = old.arguments();
-    arguments.push(state);
-    let types: Vec<Type> = arguments.iter().map(|argument| argument.ty()).collect();
-    let new = builder.call_indirect(old.ty().function(&types, false), old.called_value(), &arguments);
-    new.copy_attributes_from(old);
-    new.copy_metadata_from(old);
-    new.copy_flags_from(old);
-    new.set_call_convention(old.call_convention());
-    new.take_name(old);
-    forget_purity(new);
-    old.replace_and_erase(new);
 }
 
 /// Fills in a state on the kernel's stack just before `call`, and returns its address.

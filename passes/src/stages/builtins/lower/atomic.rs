@@ -4,8 +4,7 @@
 use super::site::{Lowered, Operand, Site, is_numeric, require};
 use crate::llvm::{AtomicOp, Ordering, Type, Value};
 use crate::model::hooks::{Hook, effect};
-use crate::stages::builtins::Refusal;
-use crate::stages::builtins::builtin::{Atomic, AtomicDialect, Operator};
+use crate::stages::import::builtin::{Atomic, AtomicDialect, Operator, Refusal};
 
 /// As sets of bits: the orders that acquire, those that release, and the scopes of a work-group or less.
 const C11_SETS: [u64; 3] = [1 << 2 | 1 << 4 | 1 << 5, 1 << 3 | 1 << 4 | 1 << 5, 1 << 0 | 1 << 1 | 1 << 4];

@@ -8,8 +8,7 @@ use crate::llvm::{FloatPredicate, Opcode, Predicate, Type, Value};
 use crate::model::address_space;
 use crate::model::kernel_function::ONE_GROUP_ATTRIBUTE;
 use crate::model::primitive::{self, Collective};
-use crate::stages::builtins::Refusal;
-use crate::stages::builtins::builtin::{GroupFunction, Operator, Scope, Source, Span};
+use crate::stages::import::builtin::{GroupFunction, Operator, Refusal, Scope, Source, Span};
 
 const SPIRV_GROUP: i64 = 2;
 const SPIRV_SUB_GROUP: i64 = 3;
@@ -37,9 +36,7 @@ pub fn lower<'ir>(site: &mut Site<'_, 'ir>, scope: Option<Scope>, function: Grou
         }
         GroupFunction::Broadcast => broadcast(site, scope),
         GroupFunction::AsyncCopy { element_bytes } => async_copy(site, scope, element_bytes),
-        GroupFunction::WaitForCopies => {
-            Ok(Collective::Barrier.call(&site.builder, scope, site.module.void(), &[]))
-        }
+        GroupFunction::Barrier => Ok(Collective::Barrier.call(&site.builder, scope, site.module.void(), &[])),
         _ if scope == Scope::Group => Err(Refusal::Unsupported("this operation on a whole work-group")),
         GroupFunction::AllEqual => all_equal(site),
         GroupFunction::BroadcastFirst => site.exactly().and_then(|[data]| broadcast_first(site, data)),

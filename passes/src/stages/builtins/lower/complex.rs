@@ -8,7 +8,7 @@
 use super::function;
 use super::site::{Lowered, Operand, Site, require};
 use crate::llvm::{Opcode, Value};
-use crate::stages::builtins::Refusal;
+use crate::stages::import::builtin::Refusal;
 
 pub fn lower<'ir>(site: &mut Site<'_, 'ir>, name: &str, is_float: bool) -> Lowered<'ir> {
     let double = site.module.double();

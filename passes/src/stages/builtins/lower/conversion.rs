@@ -3,7 +3,7 @@
 use super::site::{Lowered, Operand, Site, is_numeric, is_scalar_of, require, shaped_like};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
-use crate::stages::builtins::builtin::Rounding;
+use crate::stages::import::builtin::Rounding;
 
 pub fn convert<'ir>(
     site: &Site<'_, 'ir>,

@@ -6,7 +6,8 @@ use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE, N
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
 use crate::model::target::VectorIsa;
-use crate::stages::builtins::{Refusal, math_functions};
+use crate::stages::import::builtin::Refusal;
+use crate::stages::import::math_functions;
 
 /// The OpenCL name, the intrinsic and its number of arguments.
 const INTRINSICS: &[(&str, &str, usize)] = &[

@@ -8,9 +8,7 @@ use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require, shaped_like};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::hooks::{Hook, effect};
-use crate::stages::builtins::Refusal;
-use crate::stages::builtins::builtin::ImageFunction;
-use crate::stages::builtins::handles::Shape;
+use crate::stages::import::builtin::{ImageFunction, Refusal, Shape};
 
 /// SPIR-V's image operands that change nothing here: `Lod` and `Grad`, since an image has one level; `SignExtend` and
 /// `ZeroExtend`, since its format says the same; and `Nontemporal`.

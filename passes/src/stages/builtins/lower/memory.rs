@@ -4,8 +4,7 @@ use super::conversion::to_float;
 use super::function;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require, shaped_like};
 use crate::llvm::{Type, Value};
-use crate::stages::builtins::Refusal;
-use crate::stages::builtins::builtin::{Access, Rounding};
+use crate::stages::import::builtin::{Access, Refusal, Rounding};
 
 /// The alignment that a pointer to the elements of `ty` has.
 pub fn element_alignment(site: &Site, ty: Type) -> u32 {

@@ -15,16 +15,14 @@ mod printf;
 mod site;
 mod vector;
 
-pub use self::function::is_math;
-pub use self::site::is_scalar_of;
 use ncpu_protocol::Options;
 
+pub use self::function::is_math;
 use self::site::{Lowered, Site, require};
-use super::Refusal;
-use super::builtin::{Builtin, Decoded};
 use super::library::Library;
 use crate::llvm::Value;
 use crate::model::context::Context;
+use crate::stages::import::builtin::{Builtin, Decoded, Refusal};
 
 pub fn call<'ir>(
     call: Value<'ir>,

@@ -3,7 +3,7 @@
 use super::conversion::to_float;
 use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::llvm::{Builder, Value};
-use crate::stages::builtins::Refusal;
+use crate::stages::import::builtin::Refusal;
 
 pub fn lower<'ir>(site: &mut Site<'_, 'ir>) -> Lowered<'ir> {
     let format = site.take_first()?;

@@ -1,12 +1,12 @@
 //! The call site that is being lowered, and the helpers that all families of built-ins use on it.
 
-use crate::llvm::{Builder, Module, Type, TypeKind, Value};
+use crate::llvm::{Builder, Module, Type, Value};
 use crate::model::address_space::GENERIC_SPACE;
 use crate::model::mangling::{self, Scalar, Signature};
+pub use crate::model::scalars::{is_scalar_of, scalar_of};
 use crate::model::target::VectorIsa;
-use crate::stages::builtins::Refusal;
-use crate::stages::builtins::builtin::Decoded;
 use crate::stages::builtins::library::Library;
+use crate::stages::import::builtin::{Decoded, Refusal};
 
 pub type Lowered<'ir, T = Value<'ir>> = Result<T, Refusal>;
 
@@ -41,21 +41,6 @@ impl<'ir> Operand<'ir> {
     pub fn ty(self) -> Type<'ir> {
         self.value.ty()
     }
-}
-
-/// OpenCL's name for a number type.
-pub fn scalar_of(ty: Type, is_unsigned: bool) -> Option<Scalar> {
-    match ty.kind() {
-        TypeKind::LLVMHalfTypeKind => Some(Scalar::Half),
-        TypeKind::LLVMFloatTypeKind => Some(Scalar::Float),
-        TypeKind::LLVMDoubleTypeKind => Some(Scalar::Double),
-        TypeKind::LLVMIntegerTypeKind => Scalar::integer(ty.int_bits(), is_unsigned),
-        _ => None,
-    }
-}
-
-pub fn is_scalar_of(scalar: Scalar, ty: Type) -> bool {
-    scalar_of(ty, false).is_some_and(|own| own.is_float() == scalar.is_float() && own.bits() == scalar.bits())
 }
 
 /// Whether this is one of OpenCL's numbers, or a vector of them.

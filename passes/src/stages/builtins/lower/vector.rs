@@ -4,7 +4,7 @@
 use super::function;
 use super::site::{Lowered, Site, is_numeric, lanes, require};
 use crate::llvm::{Predicate, Value};
-use crate::stages::builtins::Refusal;
+use crate::stages::import::builtin::Refusal;
 
 pub fn predicate<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
     let truth = function::apply(site, name, &site.operands)?;

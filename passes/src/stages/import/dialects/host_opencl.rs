@@ -10,7 +10,6 @@ use crate::model::address_space::{LOCAL_SPACE, PARAMETER_SPACES, PRIVATE_SPACE};
 pub fn restore_local_globals(module: Module) {
     let is_local = |global: &Value| {
         global.ty().address_space() == PRIVATE_SPACE
-            && global.is_internal()
             && !global.is_constant_global()
             && global.initializer().is_some_and(Value::is_undefined)
     };

@@ -1,11 +1,10 @@
 //! Decodes the calls that C++ code leaves in a kernel: LLVM's math intrinsics, the C library, and DPC++'s
 //! `__devicelib_` versions of it.
 
-use super::{Decoding, opencl};
+use super::opencl;
 use crate::llvm::{Function, TypeKind};
-use crate::stages::builtins::Refusal;
-use crate::stages::builtins::builtin::Builtin;
-use crate::stages::builtins::math_functions;
+use crate::stages::import::builtin::{Builtin, Decoding, Refusal};
+use crate::stages::import::math_functions;
 
 /// The functions of `<math.h>` that OpenCL C has under the same name, apart from those that [`math_functions`]
 /// knows.

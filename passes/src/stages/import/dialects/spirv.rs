@@ -1,16 +1,21 @@
-//! SPIR-V's instructions, as calls to `__spirv_*`.
+//! SPIR-V's instructions and variables, as symbols named `__spirv_*`. DPC++, Julia and readers of SPIR-V write these.
 //!
 //! The name of an instruction says whether its integers are signed, and the call gives the types, so
 //! producers may mangle the parameters as they like.
 
-use super::{ENQUEUE, PIPES, approximation, conversion, element_bytes, image, vector_access};
-use crate::llvm::Function;
+use crate::llvm::{Builder, Function, Module};
 use crate::model::mangling::{self, Scalar};
-use crate::stages::builtins::builtin::{
-    Atomic, AtomicDialect, Builtin, Decoded, GroupFunction, Operator, Scope, Source,
+use crate::model::primitive::Id;
+use crate::stages::import::builtin::{
+    Atomic, AtomicDialect, Builtin, Decoded, GroupFunction, IsFunction, Operator, Refusal, Scope, Source,
 };
-use crate::stages::builtins::library::Library;
-use crate::stages::builtins::{Refusal, lower};
+use crate::stages::import::images;
+use crate::stages::import::query::Query;
+use crate::stages::import::spelling::{
+    ENQUEUE, PIPES, approximation, conversion, element_bytes, vector_access,
+};
+
+pub const PREFIX: &str = "__spirv_";
 
 const PREDICATES: &[(&str, &str)] = &[
     ("FOrdEqual", "isequal"),
@@ -61,11 +66,66 @@ const ROUTINES: &[(&str, &str, usize, bool)] = &[
     ("GroupNonUniformBallotFindMSB", "sub_group_ballot_find_msb", 1, true),
 ];
 
+/// Reads the name of a function or a variable, such as `BuiltInWorkgroupId` or `WorkgroupId_x`.
+pub fn query(name: &str, uneven: Option<[u32; 3]>) -> Option<Query> {
+    let name = name.strip_prefix("BuiltIn").unwrap_or(name);
+    let (name, suffix) = name.split_once('_').map_or((name, None), |(name, suffix)| (name, Some(suffix)));
+    let query = match name {
+        "GlobalInvocationId" => Query::ByDimension(Id::GlobalId, 0),
+        "GlobalSize" => Query::ByDimension(Id::GlobalSize, 1),
+        "GlobalOffset" => Query::ByDimension(Id::GlobalOffset, 0),
+        "LocalInvocationId" => Query::ByDimension(Id::LocalId, 0),
+        "WorkgroupSize" => Query::ByDimension(Id::LocalSize, 1),
+        "EnqueuedWorkgroupSize" => Query::EnqueuedSize,
+        "WorkgroupId" => Query::ByDimension(Id::GroupId, 0),
+        "NumWorkgroups" => Query::ByDimension(Id::GroupCount, 1),
+        "WorkDim" => Query::Single(Id::WorkDim),
+        "GlobalLinearId" => Query::GlobalLinearId,
+        "LocalInvocationIndex" => Query::Single(Id::LocalLinearId),
+        "SubgroupSize" => Query::Single(Id::SubGroupSize),
+        "SubgroupMaxSize" => Query::Single(Id::MaxSubGroupSize),
+        "NumSubgroups" => Query::Single(Id::SubGroupCount),
+        "NumEnqueuedSubgroups" => Query::EnqueuedSubGroups,
+        "SubgroupId" => Query::Single(Id::SubGroupId),
+        "SubgroupLocalInvocationId" => Query::Single(Id::SubGroupLocalId),
+        _ => return None,
+    };
+    match (query.with_groups(uneven), suffix) {
+        (query, None) => Some(query),
+        (Query::ByDimension(id, _), Some(suffix)) => {
+            Some(Query::Single(id(["x", "y", "z"].iter().position(|&axis| axis == suffix)?)))
+        }
+        _ => None,
+    }
+}
+
+pub fn is_variable(name: &str) -> bool {
+    name.starts_with("__spirv_BuiltIn")
+}
+
+/// Gives each instruction that uses a sub-group mask, such as `__spirv_BuiltInSubgroupEqMask`, a private copy of that
+/// variable, which is filled by calling the built-in function of the same name.
+pub fn replace_mask_variables(module: Module) {
+    let mask_type = module.int(32).vector(4);
+    for relation in ["Eq", "Ge", "Gt", "Le", "Lt"] {
+        let name = format!("__spirv_BuiltInSubgroup{relation}Mask");
+        let Some(global) = module.global(&name) else { continue };
+        global.remove_dead_constant_users();
+        global.expand_constant_users();
+        for user in global.users().filter(|user| user.is_instruction()) {
+            let builder = Builder::at_start(user.function());
+            let copy = builder.alloca(mask_type);
+            builder.store(builder.call_named(&format!("_Z{}{name}v", name.len()), mask_type, &[]), copy);
+            user.replace_operand(global, builder.pointer_cast(copy, global.ty()));
+        }
+    }
+}
+
 pub fn decode(
     operation: &str,
     mangled: &str,
     function: Function,
-    library: &Library,
+    is_function: IsFunction,
 ) -> Result<Decoded, Refusal> {
     if let Some(refusal) = unsupported(operation) {
         return Err(refusal);
@@ -73,10 +133,10 @@ pub fn decode(
     // The result's type may follow, as in `vloadn_Rfloat4`.
     let (name, result) = operation.split_once("_R").unwrap_or((operation, ""));
     if name.contains("Image") {
-        return image::spirv(name, function);
+        return images::spirv(name, function);
     }
     let decoded = if let Some(name) = name.strip_prefix("ocl_") {
-        extended(name, library)
+        extended(name, is_function)
     } else if let Some(name) = name.strip_prefix("Atomic") {
         atomic(name)
     } else {
@@ -112,8 +172,8 @@ fn core(name: &str) -> Option<Decoded> {
 }
 
 /// The extended instruction set of OpenCL.
-fn extended(name: &str, library: &Library) -> Option<Decoded> {
-    let function = |name| (lower::is_math(name) || library.has(name)).then(|| Builtin::function(name));
+fn extended(name: &str, is_function: IsFunction) -> Option<Decoded> {
+    let function = |name| is_function(name).then(|| Builtin::function(name));
     if let Some(name) = name.strip_prefix("u_") {
         return Some(function(name)?.with_sign(true));
     }
@@ -197,7 +257,7 @@ fn collective(name: &str, mangled: &str) -> Option<Decoded> {
         "AsyncCopy" => GroupFunction::AsyncCopy {
             element_bytes: element_bytes(mangling::read(mangled)?.parameters.get(1)?)?,
         },
-        "WaitEvents" => GroupFunction::WaitForCopies,
+        "WaitEvents" => GroupFunction::Barrier,
         _ => {
             let (operator, is_unsigned) = operator(name)?;
             let combine =

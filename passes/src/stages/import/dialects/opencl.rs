@@ -1,15 +1,18 @@
 //! The built-ins of OpenCL C, which are overloaded, and so mangled.
 
-use super::{
-    Decoding, ENQUEUE, PIPES, approximation, conversion, element_bytes, image, vector_access, without_length,
-};
 use crate::llvm::{self, Function};
 use crate::model::mangling::{self, Scalar, Signature, Type};
-use crate::stages::builtins::builtin::{
-    Atomic, AtomicDialect, Builtin, Decoded, GroupFunction, Operator, Rounding, Scope, Source, Span,
+use crate::model::primitive::Id;
+use crate::model::scalars::is_scalar_of;
+use crate::stages::import::builtin::{
+    Atomic, AtomicDialect, Builtin, Decoded, Decoding, GroupFunction, IsFunction, Operator, Refusal,
+    Rounding, Scope, Source, Span,
 };
-use crate::stages::builtins::library::Library;
-use crate::stages::builtins::{Refusal, lower};
+use crate::stages::import::images;
+use crate::stages::import::query::Query;
+use crate::stages::import::spelling::{
+    ENQUEUE, PIPES, approximation, conversion, element_bytes, vector_access, without_length,
+};
 
 /// A name with one of these prefixes is always a built-in, and never a user's function.
 const RESERVED: &[&str] = &["work_group_", "sub_group_", "intel_sub_group_", "intel_work_group_", "amd_"];
@@ -25,7 +28,30 @@ const ENQUEUE_FUNCTIONS: &[&str] = &[
     "ndrange_1D", "ndrange_2D", "ndrange_3D", "create_user_event", "get_default_queue",
 ];
 
-pub fn decode(identifier: &str, mangled: &str, function: Function, library: &Library) -> Decoding {
+pub fn query(identifier: &str) -> Option<Query> {
+    Some(match identifier.strip_prefix("get_")? {
+        "global_id" => Query::ByDimension(Id::GlobalId, 0),
+        "global_size" => Query::ByDimension(Id::GlobalSize, 1),
+        "global_offset" => Query::ByDimension(Id::GlobalOffset, 0),
+        "local_id" => Query::ByDimension(Id::LocalId, 0),
+        "local_size" => Query::ByDimension(Id::LocalSize, 1),
+        "enqueued_local_size" => Query::EnqueuedSize,
+        "group_id" => Query::ByDimension(Id::GroupId, 0),
+        "num_groups" => Query::ByDimension(Id::GroupCount, 1),
+        "work_dim" => Query::Single(Id::WorkDim),
+        "global_linear_id" => Query::GlobalLinearId,
+        "local_linear_id" => Query::Single(Id::LocalLinearId),
+        "sub_group_size" => Query::Single(Id::SubGroupSize),
+        "max_sub_group_size" => Query::Single(Id::MaxSubGroupSize),
+        "num_sub_groups" => Query::Single(Id::SubGroupCount),
+        "enqueued_num_sub_groups" => Query::EnqueuedSubGroups,
+        "sub_group_id" => Query::Single(Id::SubGroupId),
+        "sub_group_local_id" => Query::Single(Id::SubGroupLocalId),
+        _ => return None,
+    })
+}
+
+pub fn decode(identifier: &str, mangled: &str, function: Function, is_function: IsFunction) -> Decoding {
     let Some(signature) = mangling::read(mangled) else { return Ok(None) };
     if ENQUEUE_FUNCTIONS.contains(&identifier) {
         return Err(ENQUEUE);
@@ -35,7 +61,7 @@ pub fn decode(identifier: &str, mangled: &str, function: Function, library: &Lib
         return Err(refusal);
     }
     if type_names().any(|name| name.starts_with("ocl_image")) {
-        return image::opencl(identifier, function);
+        return images::opencl(identifier, function);
     }
     let is_reserved = RESERVED.iter().any(|start| identifier.starts_with(start));
     // A user's C++ may overload `min` or `dot` for a class.
@@ -43,7 +69,7 @@ pub fn decode(identifier: &str, mangled: &str, function: Function, library: &Lib
     {
         return Ok(None);
     }
-    let Some(builtin) = builtin(&signature, library) else {
+    let Some(builtin) = builtin(&signature, is_function) else {
         return if is_reserved { Err(Refusal::Unknown) } else { Ok(None) };
     };
     let declared = function.value_type().parameters();
@@ -74,16 +100,16 @@ fn unsupported_type(name: &str) -> Option<Refusal> {
 fn agrees(named: &Type, ty: llvm::Type) -> bool {
     match named {
         Type::Scalar(Scalar::Bool) => ty.is_int(),
-        Type::Scalar(scalar) => lower::is_scalar_of(*scalar, ty),
+        Type::Scalar(scalar) => is_scalar_of(*scalar, ty),
         Type::Vector(length, scalar) => {
-            ty.is_vector() && ty.lanes() == *length && lower::is_scalar_of(*scalar, ty.element())
+            ty.is_vector() && ty.lanes() == *length && is_scalar_of(*scalar, ty.element())
         }
         Type::Pointer(_) => ty.is_pointer(),
         _ => true,
     }
 }
 
-fn builtin(signature: &Signature, library: &Library) -> Option<Builtin> {
+fn builtin(signature: &Signature, is_function: IsFunction) -> Option<Builtin> {
     let name = signature.name.as_str();
     let in_group = |collective| Builtin::GroupFunction(Some(Scope::Group), collective);
     let (unrounded, rounding) = Rounding::split(name);
@@ -95,7 +121,7 @@ fn builtin(signature: &Signature, library: &Library) -> Option<Builtin> {
         "async_work_group_copy" | "async_work_group_strided_copy" => in_group(GroupFunction::AsyncCopy {
             element_bytes: element_bytes(signature.parameters.first()?)?,
         }),
-        "wait_group_events" => in_group(GroupFunction::WaitForCopies),
+        "wait_group_events" => in_group(GroupFunction::Barrier),
         "to_global" | "to_local" | "to_private" => Builtin::Function(format!("__ncpu_{name}")),
         _ if name == "prefetch" || name.starts_with("intel_sub_group_block_prefetch") => Builtin::Nothing,
         _ if name.starts_with("intel_convert_bfloat16") => Builtin::function("__ncpu_to_bfloat16"),
@@ -108,7 +134,7 @@ fn builtin(signature: &Signature, library: &Library) -> Option<Builtin> {
             .or_else(|| approximation(name))
             .or_else(|| atomic(name))
             .or_else(|| collective(name))
-            .or_else(|| (lower::is_math(name) || library.has(name)).then(|| Builtin::function(name)))?,
+            .or_else(|| is_function(name).then(|| Builtin::function(name)))?,
     })
 }
 

@@ -1,9 +1,24 @@
-//! Describes what a built-in does, independently of the *dialect* that named it: OpenCL C, SPIR-V, `__mux_`
-//! or the C library.
+//! Describes what a built-in does, whichever dialect named it.
 
-use super::handles::Shape;
 use crate::model::mangling::Scalar;
 pub use crate::model::primitive::Scope;
+
+/// Why a call cannot be lowered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Unknown,
+    WrongSignature,
+    /// The built-in needs a feature that we lack. Holds the feature's name for the message.
+    Unsupported(&'static str),
+    /// An argument must be a constant. Holds the argument's name for the message.
+    NeedsConstant(&'static str),
+}
+
+/// `None` for a function that is no built-in.
+pub type Decoding = Result<Option<Decoded>, Refusal>;
+
+/// Tells the names, as in OpenCL C, that a [`Builtin::Function`] may have.
+pub type IsFunction<'a> = &'a dyn Fn(&str) -> bool;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decoded {
@@ -217,7 +232,8 @@ pub enum GroupFunction {
     AsyncCopy {
         element_bytes: u32,
     },
-    WaitForCopies,
+    /// Also a wait for asynchronous copies. Its arguments are ignored.
+    Barrier,
 }
 
 impl GroupFunction {
@@ -253,4 +269,12 @@ pub enum ImageFunction {
     One,
     BlockRead,
     BlockWrite,
+}
+
+/// What the built-ins need to know of an image's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The number of coordinates, with that of an array's layer.
+    pub axes: u32,
+    pub is_array: bool,
 }
