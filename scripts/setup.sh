@@ -87,7 +87,7 @@ need_build_tools() {
 }
 
 need_test_tools() {
-  need_packages python3 git "llvm-$llvm-tools" "libclang-rt-$llvm-dev" cmake meson ninja-build gdb mpich libmpich-dev \
+  need_packages python3 git "llvm-$llvm-tools" "libclang-rt-$llvm-dev" cmake make meson ninja-build gdb mpich libmpich-dev \
     qemu-user valgrind
 }
 

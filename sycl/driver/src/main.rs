@@ -7,6 +7,7 @@
 #![deny(unsafe_code)]
 
 mod arguments;
+mod as_icpx;
 mod build;
 mod compile;
 mod device;
@@ -38,7 +39,11 @@ const VERSION: &str = concat!("ncpu-cxx ", env!("CARGO_PKG_VERSION"));
 const HELP: &str = include_str!("help.txt");
 
 fn main() -> ExitCode {
-    let outcome = run(job_server::inherited());
+    let mut words = std::env::args_os().skip(1);
+    let outcome = match words.next() {
+        Some(word) if word == as_icpx::OPTION => as_icpx::run(words),
+        _ => run(job_server::inherited()),
+    };
     process::end_if_interrupted();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -85,7 +90,7 @@ fn link_without_sycl(invocation: &Invocation, toolchain: &Toolchain) -> Result<(
     // A command that only asks a question, as with `-###`, leaves an older output alone.
     if time_of_output() != before && device::has_linked_kernels(output) {
         std::fs::remove_file(output)?;
-        bail!("an input of {} has kernels, which a link with -fno-sycl would leave out", output.display());
+        bail!("an input of {} has kernels, which a link without -fsycl would leave out", output.display());
     }
     Ok(())
 }

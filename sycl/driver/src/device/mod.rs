@@ -99,7 +99,7 @@ pub fn refuse_kernels(path: &Path) -> Result<()> {
     let symbols = FatObject::read(path)?.map(|object| object.symbols).unwrap_or_default();
     ensure!(
         !symbols.iter().any(|symbol| fat_object::is_kernel(symbol)),
-        "{} has kernels, which a link with -fno-sycl would leave out",
+        "{} has kernels, which a link without -fsycl would leave out",
         path.display()
     );
     Ok(())
