@@ -23,7 +23,6 @@ DPCPP_REMEDY = (
     "or set NCPU_DPCPP to the root of your installation"
 )
 
-llvm_version = subprocess.check_output([ROOT / "scripts/llvm-version"], text=True).strip()
 stage = Path(lit_config.params.get("stage", ROOT / "target/stage")).resolve()
 plugin = Path(lit_config.params.get("plugin", stage / "lib/libncpu.so")).resolve()
 machine = lit_config.params.get("machine", platform.machine())
@@ -41,7 +40,6 @@ config.excludes = ["Inputs", "support"]
 config.test_source_root = str(ROOT / "test")
 config.test_exec_root = str(ROOT / "target/lit" / machine)
 
-config.environment["PATH"] = os.pathsep.join([f"/usr/lib/llvm-{llvm_version}/bin", os.environ["PATH"]])
 config.environment["PYTHONPATH"] = str(ROOT / "test/support")
 config.environment["PYTHONPYCACHEPREFIX"] = str(ROOT / "target/pycache")
 config.environment["NCPU_TEST_STAGE"] = str(stage)
@@ -60,6 +58,10 @@ os.environ |= {name: value for name, value in config.environment.items() if "NCP
 sys.path.insert(0, str(ROOT / "test/support"))
 sys.dont_write_bytecode = True
 from harness.machine import TARGET
+from harness.tools import ENVIRONMENT, LLVM_BIN, LLVM_VERSION
+
+config.environment["PATH"] = ENVIRONMENT["PATH"]
+config.environment["NCPU_LLVM"] = str(Path(LLVM_BIN).parent)
 
 triple = [f"-mtriple={TARGET.triple}"] * TARGET.is_emulated
 config.substitutions += [
@@ -73,7 +75,8 @@ config.substitutions += [
     ("%run-kernels", command(sys.executable, ROOT / "test/support/run_kernels.py")),
     ("%refuses", command(sys.executable, ROOT / "test/support/refuses.py")),
     ("%aborts", command(sys.executable, ROOT / "test/support/aborts.py")),
-    ("%llvm-version", llvm_version),
+    ("%llvm-version", LLVM_VERSION),
+    ("%llvm-bin", command(LLVM_BIN)),
     ("%plugin", command(plugin)),
     ("%stage", command(stage)),
     ("%python", command(sys.executable)),
@@ -82,6 +85,7 @@ config.substitutions += [
 
 flags = TARGET.features
 config.available_features.add(machine)
+config.available_features.update(f"llvm-{major}+" for major in range(20, int(LLVM_VERSION) + 1))
 if not TARGET.is_emulated:
     config.available_features.add("native")
 if len(os.sched_getaffinity(0)) > 1:

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/ncpu
 # Programs need DPC++'s libraries to run, so it must outlast a clearing of the cache.
 data=${XDG_DATA_HOME:-$HOME/.local/share}/ncpu
-llvm=$("$root/scripts/llvm-version")
+read -ra llvm_releases < <("$root/scripts/llvm-config" --releases)
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 may_install=true
 
@@ -48,9 +48,6 @@ need_packages() {
   $may_install || die "packages are missing. Install them with: sudo apt-get install ${missing[*]}"
   say "installing ${missing[*]}"
   update_apt_lists
-  if [[ ${missing[*]} == *-$llvm* ]] && ! apt_offers "llvm-$llvm-dev"; then
-    die "this release has no LLVM $llvm. Add the LLVM project's apt repository for version $llvm, then try again."
-  fi
   apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
@@ -79,16 +76,72 @@ need_rust() {
   rust_is_recent || die "Rust $(workspace_value rust-version) or later is needed. Install it with rustup."
 }
 
+# Sets llvm, the major version, and llvm_bin, the folder of its tools. Fails if that LLVM is not installed.
+find_llvm() {
+  llvm=$("$root/scripts/llvm-config" --major) && llvm_bin=$("$root/scripts/llvm-config" --bindir)
+}
+
+# Prints the first of these releases that apt offers.
+first_llvm_in_apt() {
+  local release
+  for release; do
+    apt_offers "llvm-$release-dev" && echo "$release" && return
+  done
+  return 1
+}
+
+# Installs the LLVM that NCPU_LLVM names, or else the newest that the system offers.
+need_llvm() {
+  local releases=("${llvm_releases[@]}") offered
+  if [[ -n ${NCPU_LLVM:-} ]]; then
+    if [[ " ${releases[*]} " != *" $NCPU_LLVM "* ]]; then
+      find_llvm || exit 1 # A folder is the user's own installation.
+      return
+    fi
+    releases=("$NCPU_LLVM")
+  fi
+  find_llvm 2>/dev/null || llvm=
+  if have apt-get && [[ $llvm != "${releases[0]}" ]] && { $may_install || [[ -z $llvm ]]; }; then
+    if $may_install && [[ -z $llvm ]]; then
+      update_apt_lists
+    fi
+    if offered=$(first_llvm_in_apt "${releases[@]}") && ((offered > ${llvm:-0})); then
+      llvm=$offered llvm_bin=/usr/lib/llvm-$offered/bin
+    fi
+  fi
+  if [[ -z $llvm ]] && $may_install; then
+    conda_create "$data/llvm-${releases[0]}" {llvmdev,clangdev,lld,llvm-tools}"=${releases[0]}" && find_llvm
+  fi
+  [[ -n $llvm ]] || die "there is no LLVM ${NCPU_LLVM:-${releases[-1]} to ${releases[0]}}. Install what docs/install.md lists."
+  if is_llvm_from_apt; then
+    need_packages "llvm-$llvm-dev" "clang-$llvm" "libclang-$llvm-dev" "liblld-$llvm-dev"
+  fi
+  find_llvm || exit 1
+}
+
+is_llvm_from_apt() { [[ $llvm_bin == /usr/lib/llvm-$llvm/bin ]]; }
+
 need_build_tools() {
-  need_packages build-essential ca-certificates pkgconf libzstd-dev zlib1g-dev \
-    "llvm-$llvm-dev" "clang-$llvm" "libclang-$llvm-dev" "liblld-$llvm-dev"
-  have "llvm-config-$llvm" || die "llvm-config-$llvm is not on PATH. Install what docs/install.md lists."
+  need_packages build-essential ca-certificates pkgconf libzstd-dev zlib1g-dev
+  need_llvm
   need_rust
 }
 
 need_test_tools() {
-  need_packages python3 git "llvm-$llvm-tools" "libclang-rt-$llvm-dev" cmake make meson ninja-build gdb mpich libmpich-dev \
-    qemu-user valgrind
+  need_packages python3 git cmake make meson ninja-build gdb mpich libmpich-dev qemu-user valgrind
+  if is_llvm_from_apt; then
+    need_packages "llvm-$llvm-tools" "libclang-rt-$llvm-dev"
+  fi
+}
+
+# run_lit ARGUMENT...: any release of lit will do.
+run_lit() {
+  local lit
+  if ! lit=$(command -v "lit-${llvm_releases[0]}"); then
+    need_python_packages "$cache/lit" lit==18.1.8
+    lit=$cache/lit/bin/lit
+  fi
+  "$lit" --verbose "$@"
 }
 
 # Exports NCPU_TEST_PYOPENCL, a Python that has PyOpenCL.
@@ -203,10 +256,17 @@ need_pocl() {
   [[ -f $cache/pocl/etc/OpenCL/vendors/pocl.icd ]] || conda_create "$cache/pocl" pocl-cpu=7.1
 }
 
+# A change of its C++ flags is all that makes the crate llvm-plugin build again, so they name the LLVM.
+cargo_for_llvm() {
+  local choice
+  choice=$("$root/scripts/llvm-config" --version --includedir | cksum | cut -d ' ' -f 1)
+  CXXFLAGS="${CXXFLAGS:-} -DNCPU_LLVM_CHOICE=$choice" cargo "$@"
+}
+
 # cargo_workspace COMMAND ARGUMENT...: always one profile and one set of packages, so that no script
 # builds again what another has built. The adapter needs DPC++'s headers.
 cargo_workspace() {
   local packages=(--workspace)
   [[ -n ${NCPU_DPCPP:-} ]] || packages+=(--exclude ncpu-adapter)
-  (cd "$root" && cargo "$1" --release --locked --target-dir target "${packages[@]}" "${@:2}")
+  (cd "$root" && cargo_for_llvm "$1" --release --locked --target-dir target "${packages[@]}" "${@:2}")
 }

@@ -49,7 +49,10 @@ pub fn object(module: &Module, level: u8) -> Result<Vec<u8>, String> {
     use OptimizationLevel::{Aggressive, Default, Less, None};
     let internal = |cause: &dyn std::fmt::Display| format!("ncpu: internal error, please report it: {cause}");
     module.verify().map_err(|cause| internal(&cause))?;
-    Target::initialize_native(&InitializationConfig::default())?;
+    // `initialize_native` would need llvm-sys to find the release that its bindings are for.
+    let initialize =
+        if cfg!(target_arch = "x86_64") { Target::initialize_x86 } else { Target::initialize_aarch64 };
+    initialize(&InitializationConfig::default());
     let (triple, level) = (host_triple(), [None, Less, Default, Aggressive][usize::from(level)]);
     let machine = Target::from_triple(&triple)
         .ok()

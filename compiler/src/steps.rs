@@ -1,9 +1,7 @@
 //! Does each step. Each has an LLVM context of its own, so its product does not depend on those before it.
 
 use inkwell::context::Context;
-use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
-use inkwell::support::LLVMString;
 use ncpu_passes::whole;
 use ncpu_protocol::steps::*;
 use ncpu_protocol::{Request, wire};
@@ -88,10 +86,9 @@ fn lower(context: &Context, bitcode: &[u8], plan: Plan, absent_extensions: &[Str
 
 /// Takes text or bitcode.
 fn parse<'c>(context: &'c Context, ir: &[u8]) -> Result<Module<'c>> {
-    let invalid = |cause: LLVMString| format!("ncpu: invalid device code: {}", cause.to_string_lossy());
-    let buffer = MemoryBuffer::create_from_memory_range_copy(ir, "device code");
-    let module = context.create_module_from_ir(buffer).map_err(invalid)?;
-    module.verify().map_err(invalid)?;
+    let invalid = |cause: String| format!("ncpu: invalid device code: {cause}");
+    let module = whole::parse(context, ir, c"device code").map_err(invalid)?;
+    module.verify().map_err(|cause| invalid(cause.to_string_lossy().into_owned()))?;
     Ok(module)
 }
 

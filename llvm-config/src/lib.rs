@@ -4,13 +4,22 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+/// The folder of `versions/*.h`.
+pub const VERSIONS_HEADERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../llvm-versions/include");
+
+/// The major version.
 pub fn version() -> String {
-    run(&mut Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/llvm-version")))
+    ask(&["--major"])
 }
 
 /// What `llvm-config` answers.
 pub fn ask(options: &[&str]) -> String {
-    run(Command::new(format!("llvm-config-{}", version())).args(options))
+    run(Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/llvm-config")).args(options))
+}
+
+/// Has the build script run again when another LLVM is chosen. The scripts put their choice in `CXXFLAGS`.
+pub fn watch_choice() {
+    ["NCPU_LLVM", "CXXFLAGS"].iter().for_each(|name| println!("cargo::rerun-if-env-changed={name}"));
 }
 
 pub fn tool(name: &str) -> Command {
@@ -30,12 +39,15 @@ pub const REMEDY: &str = "Install the packages that docs/install.md lists, or ru
 /// Compiles C++ that uses LLVM into a library of this name, which the crate is linked with.
 pub fn compile_bridge(name: &str, sources: &[PathBuf]) {
     sources.iter().for_each(|source| println!("cargo::rerun-if-changed={}", source.display()));
+    println!("cargo::rerun-if-changed={VERSIONS_HEADERS}");
+    watch_choice();
     cc::Build::new()
         .cpp(true)
         .std("c++17")
         .opt_level(1)
         .debug(false)
         .flags(["-isystem", &ask(&["--includedir"])])
+        .include(VERSIONS_HEADERS)
         .flags(["-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-DNDEBUG"])
         .files(sources)
         .compile(name);

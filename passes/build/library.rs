@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ncpu_llvm_config::{out_folder, run, tool};
+use ncpu_llvm_config::{VERSIONS_HEADERS, out_folder, run, tool};
 
 const LIBRARY: &[&str] = &[
     "library/library.cl",
@@ -37,7 +37,8 @@ pub fn build() {
     for (name, arguments) in [("library", LIBRARY), ("checker", CHECKER)] {
         println!("cargo:rerun-if-changed={name}");
         let [text, bitcode] = ["ll", "bc"].map(|extension| out_folder().join(name).with_extension(extension));
-        let ir = run(tool("clang").args(CLANG_OPTIONS).args(arguments).arg("-o-"));
+        let ir =
+            run(tool("clang").args(["-I", VERSIONS_HEADERS]).args(CLANG_OPTIONS).args(arguments).arg("-o-"));
         fs::write(&text, without_target(&ir)).expect("OUT_DIR is writable");
         run(tool("llvm-as").arg(&text).arg("-o").arg(bitcode));
     }

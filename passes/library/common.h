@@ -1,5 +1,7 @@
 // Types, constants and operations that all routines share.
 
+#include <versions/builtins.h>
+
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable
 
@@ -48,8 +50,6 @@ VECTORS_OF(double)
 #define RINT __builtin_elementwise_rint
 #define SQRT __builtin_elementwise_sqrt
 #define FMA __builtin_elementwise_fma
-#define FMIN __builtin_elementwise_minnum
-#define FMAX __builtin_elementwise_maxnum
 #define IS_INFINITE(x) (FABS(x) == INFINITY)
 
 // glibc's functions, under aliases that no other math library in a link defines.

@@ -6,6 +6,7 @@ use ncpu_protocol::steps::Piece;
 use ncpu_protocol::{Interface, Options};
 
 use crate::llvm::Module;
+pub use crate::llvm::parse;
 use crate::model::error::catch;
 use crate::passes::{self, Pass};
 use crate::pieces;

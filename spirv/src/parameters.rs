@@ -59,8 +59,7 @@ impl Reader<'_> {
             let has = |kind| self.has_attribute(parameter.id, kind);
             let flags = [
                 ("noalias", has(Kind::NoAlias) || self.outline.has(parameter.id, Decoration::Restrict)),
-                // Without a value, this is `captures(none)`.
-                ("captures", has(Kind::NoCapture)),
+                (ncpu_llvm_versions::NO_CAPTURE, has(Kind::NoCapture)),
                 ("readnone", has(Kind::NoReadWrite)),
                 ("readonly", has(Kind::NoWrite) && !has(Kind::NoReadWrite)),
             ];

@@ -3,13 +3,13 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/Mangle.h>
 #include <clang/CodeGen/CodeGenAction.h>
-#include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
+#include <versions/clang.h>
 
 using namespace clang;
 using llvm::ErrorOr, llvm::Twine;
@@ -105,7 +105,7 @@ struct InlineKeeper final : ASTConsumer {
   // Nothing in the source need refer to a kernel, so an `inline` one would not be emitted at all.
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group)
-      if (auto *function = dyn_cast<FunctionDecl>(declaration); function && function->hasAttr<DeviceKernelAttr>())
+      if (auto *function = dyn_cast<FunctionDecl>(declaration); function && function->hasAttr<versions::KernelAttr>())
         for (FunctionDecl *each : function->redecls())
           each->setInlineSpecified(false);
     return true;
@@ -175,10 +175,9 @@ std::shared_ptr<CompilerInvocation> readArguments(const Job &job) {
   // Clang's driver would look for configuration files and other toolchains.
   auto nothing = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   nothing->setCurrentWorkingDirectory(text(job.workingFolder));
-  DiagnosticOptions defaults;
   CreateInvocationOptions options;
   options.VFS = nothing;
-  options.Diags = CompilerInstance::createDiagnostics(*nothing, defaults);
+  options.Diags = versions::createDiagnostics(*nothing);
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, options);
   return options.Diags->hasErrorOccurred() ? nullptr : invocation;
 }
@@ -196,17 +195,16 @@ extern "C" llvm::Module *ncpuCompileOpenClC(llvm::LLVMContext *context, Job *job
   // Clang's optimizer knows nothing of other work-items.
   invocation->getCodeGenOpts().DisableLLVMPasses = true;
 
-  CompilerInstance clang(invocation);
+  std::unique_ptr<CompilerInstance> clang = versions::createCompiler(invocation);
   if (DependencyOutputOptions &rule = invocation->getDependencyOutputOpts(); !rule.OutputFile.empty()) {
-    clang.addDependencyCollector(std::make_shared<RuleWriter>(rule, invocation->getHeaderSearchOpts().ResourceDir));
+    clang->addDependencyCollector(std::make_shared<RuleWriter>(rule, invocation->getHeaderSearchOpts().ResourceDir));
     rule.OutputFile.clear();
   }
   if (invocation->getCodeGenOpts().TimePasses)
-    clang.createFrontendTimer();
-  clang.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<Files>(*job));
-  clang.createDiagnostics();
+    clang->createFrontendTimer();
+  versions::connect(*clang, llvm::makeIntrusiveRefCnt<Files>(*job));
   Action action(context, *job);
-  if (!clang.ExecuteAction(action))
+  if (!clang->ExecuteAction(action))
     return nullptr;
   std::unique_ptr<llvm::Module> module = action.takeModule();
   for (const std::string &name : action.inlineFunctions)

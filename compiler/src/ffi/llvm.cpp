@@ -3,10 +3,10 @@
 #include <lld/Common/Driver.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/LLVMContext.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Target/TargetMachine.h>
 #include <sys/random.h>
+#include <versions/plugin.h>
 
 using namespace llvm;
 

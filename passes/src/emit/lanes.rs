@@ -4,7 +4,7 @@
 //! and the results do not depend on the vector width or the optimization level.
 
 use super::vectors;
-use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
+use crate::llvm::{Builder, MaskedAccess, Opcode, Predicate, Type, Value};
 use crate::model::primitive::{Collective, Operator};
 use crate::model::target::VectorIsa;
 
@@ -131,10 +131,7 @@ pub fn load<'ir>(
     if is_full(mask) && !pointer.ty().is_vector() {
         return builder.load_aligned(ty, pointer, alignment);
     }
-    let name = if pointer.ty().is_vector() { "llvm.masked.gather" } else { "llvm.masked.load" };
-    let load = builder.intrinsic(name, ty, &[pointer, mask, ty.zero()]);
-    load.parameter_attributes(0).add_number("align", alignment.into());
-    load
+    MaskedAccess { values: ty.zero(), pointer, mask, alignment, is_store: false }.emit(builder)
 }
 
 pub fn store<'ir>(
@@ -147,10 +144,7 @@ pub fn store<'ir>(
     if is_full(mask) && !pointer.ty().is_vector() {
         return builder.store_aligned(values, pointer, alignment);
     }
-    let name = if pointer.ty().is_vector() { "llvm.masked.scatter" } else { "llvm.masked.store" };
-    let store = builder.intrinsic(name, builder.module.void(), &[values, pointer, mask]);
-    store.parameter_attributes(1).add_number("align", alignment.into());
-    store
+    MaskedAccess { values, pointer, mask, alignment, is_store: true }.emit(builder)
 }
 
 pub fn reduce<'ir>(builder: &Builder<'ir>, operator: Operator, values: Value<'ir>) -> Value<'ir> {

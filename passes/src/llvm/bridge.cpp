@@ -22,13 +22,13 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
+#include <versions/llvm.h>
 
 using namespace llvm;
 
 namespace llvm {
 // From VectorUtils.h, which is slow to compile.
 bool isTriviallyVectorizable(Intrinsic::ID);
-bool isVectorIntrinsicWithScalarOpAtArg(Intrinsic::ID, unsigned, const class TargetTransformInfo *);
 } // namespace llvm
 
 namespace {
@@ -79,7 +79,7 @@ void ncpuEmitError(Module *module, const char *text, size_t size) {
 }
 
 void ncpuEmitWarning(Module *module, const char *text, size_t size) {
-  module->getContext().diagnose(DiagnosticInfoGeneric(StringRef(text, size), DS_Warning));
+  module->getContext().diagnose(versions::TextDiagnostic(StringRef(text, size), DS_Warning));
 }
 
 void ncpuClear(Module *module) {
@@ -119,19 +119,18 @@ void ncpuEnabledFeatures(TargetMachine *machine, void *list, void (*push)(void *
 
 // The reciprocal throughput of a gather or a scatter of `vector` in `function`, with all lanes active.
 unsigned ncpuScatteredAccessCost(TargetMachine *machine, Function *function, Type *vector, bool isStore) {
-  Intrinsic::ID id = isStore ? Intrinsic::masked_scatter : Intrinsic::masked_gather;
   Value *pointer = PoisonValue::get(PointerType::getUnqual(function->getContext()));
   Align alignment = function->getDataLayout().getABITypeAlign(vector->getScalarType());
-  InstructionCost cost = machine->getTargetTransformInfo(*function).getMemIntrinsicInstrCost(
-      MemIntrinsicCostAttributes(id, vector, pointer, false, alignment), TargetTransformInfo::TCK_RecipThroughput);
-  return cost.isValid() ? cost.getValue() : std::numeric_limits<uint16_t>::max();
+  InstructionCost cost =
+      versions::scatteredCost(machine->getTargetTransformInfo(*function), isStore, vector, pointer, alignment);
+  return cost.isValid() ? versions::validCost(cost) : std::numeric_limits<uint16_t>::max();
 }
 
 // Only the code generator checks inline assembly, so this compiles a function that holds just the call.
 bool ncpuAssembles(TargetMachine *machine, CallInst *call) {
   LLVMContext &context = call->getContext();
   Module probe("", context);
-  probe.setTargetTriple(machine->getTargetTriple());
+  versions::setTriple(probe, machine->getTargetTriple());
   probe.setDataLayout(machine->createDataLayout());
   probe.setModuleInlineAsm(call->getModule()->getModuleInlineAsm());
   auto *function = Function::Create(FunctionType::get(call->getType(), false), Function::ExternalLinkage, "f", probe);
@@ -294,7 +293,7 @@ bool ncpuInline(CallBase *call, void *newCalls, void (*push)(void *, Value *)) {
   return true;
 }
 
-void ncpuReplaceInitializer(GlobalVariable *global, Constant *value) { global->replaceInitializer(value); }
+void ncpuReplaceInitializer(GlobalVariable *global, Constant *value) { versions::replaceInitializer(global, value); }
 
 Constant *ncpuWithOperands(ConstantExpr *expression, Constant **operands) {
   return expression->getWithOperands(ArrayRef(operands, expression->getNumOperands()));
@@ -356,16 +355,16 @@ void ncpuLowerAtomic(Instruction *atomic) {
 bool ncpuIsElementwise(Function *callee) { return isTriviallyVectorizable(callee->getIntrinsicID()); }
 
 bool ncpuStaysScalar(Function *callee, unsigned argument) {
-  return isVectorIntrinsicWithScalarOpAtArg(callee->getIntrinsicID(), argument, nullptr);
+  return versions::staysScalar(callee->getIntrinsicID(), argument);
 }
 
 // The overload of the intrinsic `name` that has `type`, or null.
 Function *ncpuIntrinsic(Module *module, const char *name, size_t size, FunctionType *type) {
-  Intrinsic::ID id = Intrinsic::lookupIntrinsicID(StringRef(name, size));
+  Intrinsic::ID id = versions::findIntrinsic(StringRef(name, size));
   SmallVector<Type *> overloads;
   if (!id || !Intrinsic::getIntrinsicSignature(id, type, overloads))
     return nullptr;
-  return Intrinsic::getOrInsertDeclaration(module, id, overloads);
+  return versions::declareIntrinsic(module, id, overloads);
 }
 
 // Gives `function` a subprogram on the line of `model`, so that code with debug information can be

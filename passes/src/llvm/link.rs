@@ -1,11 +1,30 @@
 //! Modules of our own, and linking them.
 
+use std::ffi::CStr;
+
+use inkwell::context::{AsContextRef, Context};
 use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::linker::LLVMLinkModules2;
+use inkwell::module::Module as LlvmModule;
 
-use super::raw::{FromRaw, IntoRaw};
+use super::raw::{FromRaw, IntoRaw, take_message};
 use super::{Module, Type};
+
+/// Reads text or bitcode, which messages call `name`. inkwell's method for this needs LLVM 22.
+pub fn parse<'c>(context: &'c Context, ir: &[u8], name: &CStr) -> Result<LlvmModule<'c>, String> {
+    let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
+    // SAFETY: the parser takes over the copy of the bytes, and gives the caller either a module or a message.
+    unsafe {
+        let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(ir.as_ptr().cast(), ir.len(), name.as_ptr());
+        #[expect(deprecated)]
+        let parse = inkwell::llvm_sys::ir_reader::LLVMParseIRInContext;
+        match parse(context.as_ctx_ref(), buffer, &mut module, &mut message) {
+            0 => Ok(LlvmModule::new(module)),
+            _ => Err(take_message(message)),
+        }
+    }
+}
 
 /// A module that is freed with this value.
 pub struct OwnedModule<'ir>(Module<'ir>);

@@ -6,7 +6,6 @@ use inkwell::OptimizationLevel;
 use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, RelocMode, Target, TargetData, TargetMachine, TargetTriple};
-use inkwell::values::FunctionValue;
 
 use super::bridge::*;
 use super::raw::{FromRaw, c_string};
@@ -73,14 +72,6 @@ impl Machine {
     pub fn run_passes(&self, module: Module, pipeline: &str) -> Result<(), String> {
         module
             .for_inkwell()
-            .run_passes(pipeline, &self.machine, PassBuilderOptions::create())
-            .map_err(|error| error.to_string())
-    }
-
-    pub fn run_function_passes(&self, function: Function, pipeline: &str) -> Result<(), String> {
-        // SAFETY: the function is alive.
-        let function = unsafe { FunctionValue::new(function.raw()) }.expect("this is a function");
-        function
             .run_passes(pipeline, &self.machine, PassBuilderOptions::create())
             .map_err(|error| error.to_string())
     }

@@ -39,6 +39,7 @@ mod instruction;
 mod link;
 mod liveness;
 mod machine;
+mod masked;
 mod module;
 mod modules;
 mod queries;
@@ -59,8 +60,9 @@ pub use inkwell::llvm_sys::{
 };
 use instruction::Metadata;
 pub use instruction::{Location, Subprogram, fast_math};
-pub use link::OwnedModule;
+pub use link::{OwnedModule, parse};
 pub use machine::Machine;
+pub use masked::MaskedAccess;
 pub use module::{Layout, Module};
 pub use types::Type;
 pub use value::Value;

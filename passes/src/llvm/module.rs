@@ -29,8 +29,6 @@ impl<'ir> Module<'ir> {
         fn first_function(self) -> Option<Function<'ir>> = LLVMGetFirstFunction(self);
         fn first_global(self) -> Option<Value<'ir>> = LLVMGetFirstGlobal(self);
         fn first_alias(self) -> Option<Value<'ir>> = LLVMGetFirstGlobalAlias(self);
-        pub fn function(self, name: &str) -> Option<Function<'ir>> = LLVMGetNamedFunctionWithLength(self, name, name.len());
-        pub fn global(self, name: &str) -> Option<Value<'ir>> = LLVMGetNamedGlobalWithLength(self, name, name.len());
         /// LLVM changes a name that is taken.
         pub fn add_function(self, name: &str, ty: Type<'ir>) -> Function<'ir> = LLVMAddFunction(self, &c_string(name), ty) if ty.is_function();
         pub fn add_global(self, name: &str, ty: Type<'ir>, address_space: u32) -> Value<'ir>

@@ -1,12 +1,23 @@
-// Changes to a module as a whole that LLVM's C API does not reach.
+// Work on a module as a whole that LLVM's C API does not reach.
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <versions/passes.h>
 
 using namespace llvm;
 
 extern "C" {
+
+Function *ncpuFindFunction(Module *module, const char *name, size_t size) { return module->getFunction({name, size}); }
+
+GlobalVariable *ncpuFindGlobal(Module *module, const char *name, size_t size) {
+  return module->getNamedGlobal({name, size});
+}
+
+LLVMErrorRef ncpuRunFunctionPasses(Function *function, const char *pipeline, LLVMTargetMachineRef machine) {
+  return versions::runFunctionPasses(*function, pipeline, machine);
+}
 
 void ncpuEraseNamedMetadata(Module *module, const char *prefix) {
   for (NamedMDNode &node : make_early_inc_range(module->named_metadata()))

@@ -15,6 +15,7 @@
 #include <llvm/IR/StructuralHash.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
+#include <versions/llvm.h>
 
 using namespace llvm;
 
@@ -56,7 +57,7 @@ struct Analyses {
   Function &function;
   DominatorTree tree{function};
   LoopInfo loops{tree};
-  TargetLibraryInfoImpl names{function.getParent()->getTargetTriple()};
+  TargetLibraryInfoImpl names{Triple(function.getParent()->getTargetTriple())};
   TargetLibraryInfo library{names};
   AssumptionCache assumptions{function};
   ScalarEvolution evolution{function, library, assumptions, tree, loops};
@@ -152,13 +153,13 @@ void ncpuBlockFrequencies(Function *function, uint64_t *frequencies) {
 }
 
 // Whether the processor has an instruction for a masked load, store, gather or scatter.
-bool ncpuHasMaskedAccess(TargetMachine *machine, IntrinsicInst *access) {
+bool ncpuHasMaskedAccess(TargetMachine *machine, IntrinsicInst *access, unsigned alignedTo) {
   TargetTransformInfo target = machine->getTargetTransformInfo(*access->getFunction());
   bool isStore = access->getType()->isVoidTy();
   auto *type = cast<VectorType>(isStore ? access->getArgOperand(0)->getType() : access->getType());
-  Align alignment = access->getParamAlign(isStore).valueOrOne();
+  Align alignment(alignedTo);
   if (!access->getArgOperand(isStore)->getType()->isVectorTy())
-    return isStore ? target.isLegalMaskedStore(type, alignment, 0) : target.isLegalMaskedLoad(type, alignment, 0);
+    return versions::hasMaskedRun(target, isStore, type, alignment);
   return isStore ? target.isLegalMaskedScatter(type, alignment) && !target.forceScalarizeMaskedScatter(type, alignment)
                  : target.isLegalMaskedGather(type, alignment) && !target.forceScalarizeMaskedGather(type, alignment);
 }

@@ -7,7 +7,7 @@ use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use rustc_hash::FxHashMap;
 
 use super::raw::{FromRaw, pointers};
-use super::{Block, Function, Machine, Opcode, Value};
+use super::{Block, Function, Machine, MaskedAccess, Opcode, Value};
 
 unsafe extern "C" {
     fn ncpuFindUnrollRequests(
@@ -18,7 +18,7 @@ unsafe extern "C" {
     fn ncpuHashCode(function: LLVMValueRef) -> u64;
     fn ncpuHaveSameCode(one: LLVMValueRef, other: LLVMValueRef) -> bool;
     fn ncpuBlockFrequencies(function: LLVMValueRef, frequencies: *mut u64);
-    fn ncpuHasMaskedAccess(machine: LLVMTargetMachineRef, access: LLVMValueRef) -> bool;
+    fn ncpuHasMaskedAccess(machine: LLVMTargetMachineRef, access: LLVMValueRef, alignment: u32) -> bool;
     fn ncpuEvaluate(instruction: LLVMValueRef, operands: *mut LLVMValueRef) -> LLVMValueRef;
 }
 
@@ -63,14 +63,6 @@ impl<'ir> Function<'ir> {
 }
 
 impl<'ir> Value<'ir> {
-    /// Whether this is a masked load, store, gather or scatter.
-    pub fn is_masked_access(self) -> bool {
-        matches!(
-            self.intrinsic(),
-            Some("llvm.masked.load" | "llvm.masked.store" | "llvm.masked.gather" | "llvm.masked.scatter")
-        )
-    }
-
     /// What this instruction would give for these constant operands, if LLVM can work that out.
     pub fn evaluate(self, operands: &[Value<'ir>]) -> Option<Value<'ir>> {
         assert!(self.is_instruction() && !self.is(Opcode::LLVMPHI) && operands.len() == self.operand_count());
@@ -84,8 +76,8 @@ impl Machine {
     /// Whether the processor has an instruction for a masked access. If not, the code generator expands it into
     /// scalar code for each lane.
     pub fn has_instruction_for(&self, access: Value) -> bool {
-        assert!(access.is_masked_access());
+        let alignment = MaskedAccess::of(access).expect("the access is masked").alignment;
         // SAFETY: the machine is alive, and the call is to one of the intrinsics that the bridge expects.
-        unsafe { ncpuHasMaskedAccess(self.raw(), access.raw()) }
+        unsafe { ncpuHasMaskedAccess(self.raw(), access.raw(), alignment) }
     }
 }

@@ -11,7 +11,6 @@ mod link;
 mod sharing;
 
 use inkwell::context::Context as LlvmContext;
-use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module as LlvmModule;
 use ncpu_protocol::Options;
 use ncpu_protocol::steps::Piece;
@@ -20,7 +19,7 @@ use rustc_hash::FxHashSet;
 pub use self::fingerprint::essence;
 pub use self::interface::open;
 pub use self::link::link;
-use crate::llvm::{Module, OwnedModule, Value};
+use crate::llvm::{self, Module, OwnedModule, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::kernel_function;
@@ -136,9 +135,12 @@ fn renumber_names(module: Module) {
 fn canonical_bitcode(piece: &LlvmModule) -> Result<Vec<u8>> {
     renumber_names(Module::of(piece));
     Module::of(piece).sort_globals();
-    let text = MemoryBuffer::create_from_memory_range_copy(piece.print_to_string().to_bytes(), "piece");
     let context = LlvmContext::create();
-    Ok(context.create_module_from_ir(text).map_err(internal)?.write_bitcode_to_memory().as_slice().to_vec())
+    Ok(llvm::parse(&context, piece.print_to_string().to_bytes(), c"piece")
+        .map_err(internal)?
+        .write_bitcode_to_memory()
+        .as_slice()
+        .to_vec())
 }
 
 fn internal(cause: impl ToString) -> Error {

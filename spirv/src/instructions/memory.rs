@@ -1,5 +1,6 @@
 //! Variables, addresses, and the accesses that are not atomic.
 
+use ncpu_llvm_versions::{LIFETIME_TAKES_SIZE, MASKED_ACCESS_TAKES_ALIGNMENT};
 use rspirv::spirv::{Decoration, MemoryAccess, Op, StorageClass};
 
 use crate::binary::{Id, Instruction};
@@ -164,7 +165,9 @@ pub fn lifetime(reader: &mut Reader, instruction: &Instruction) -> Result {
         return Ok(());
     }
     let name = if instruction.is(Op::LifetimeStart) { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
-    let marker = ir.intrinsic(name, &[variable.ty()], &[variable])?;
+    let whole = ir.int(64)?.constant(u64::MAX)?;
+    let arguments: &[Value] = if LIFETIME_TAKES_SIZE { &[whole, variable] } else { &[variable] };
+    let marker = ir.intrinsic(name, &[variable.ty()], arguments)?;
     reader.body()?.lifetimes.markers.push(marker);
     Ok(())
 }
@@ -230,20 +233,36 @@ pub fn gather(reader: &mut Reader, instruction: &Instruction) -> Result<Value> {
     let [pointers, alignment, mask, fill] = instruction.first()?;
     let (ir, ty, pointers) = (reader.ir, reader.ty(instruction.result_type)?, reader.value(pointers)?);
     require(ty.lanes().is_some() && ty.lanes() == pointers.ty().lanes(), "the vectors do not match")?;
-    let arguments = [pointers, reader.value(mask)?, ir.splat(reader.value(fill)?, ty)?];
-    let call = ir.intrinsic("llvm.masked.gather", &[ty, pointers.ty()], &arguments)?;
-    call.add_attribute(Place::Parameter(0), ir.aligned(alignment.max(1))?);
-    Ok(call)
+    let arguments = vec![pointers, reader.value(mask)?, ir.splat(reader.value(fill)?, ty)?];
+    masked_access(reader, "llvm.masked.gather", ty, arguments, 0, alignment)
 }
 
 pub fn scatter(reader: &mut Reader, instruction: &Instruction) -> Result {
     let ([data, pointers], [_, _, alignment, mask]) = (reader.operands(instruction)?, instruction.first()?);
-    let (ir, ty) = (reader.ir, data.ty());
+    let ty = data.ty();
     require(ty.lanes().is_some() && ty.lanes() == pointers.ty().lanes(), "the vectors do not match")?;
-    let call =
-        ir.intrinsic("llvm.masked.scatter", &[ty, pointers.ty()], &[data, pointers, reader.value(mask)?])?;
-    call.add_attribute(Place::Parameter(1), ir.aligned(alignment.max(1))?);
-    Ok(())
+    let arguments = vec![data, pointers, reader.value(mask)?];
+    masked_access(reader, "llvm.masked.scatter", ty, arguments, 1, alignment).map(drop)
+}
+
+/// `pointers` is their position among the arguments.
+fn masked_access(
+    reader: &Reader,
+    name: &'static str,
+    ty: Type,
+    mut arguments: Vec<Value>,
+    pointers: u32,
+    alignment: u32,
+) -> Result<Value> {
+    let (ir, position, alignment) = (reader.ir, pointers as usize, alignment.max(1));
+    let (overloads, aligned) = ([ty, arguments[position].ty()], ir.aligned(alignment)?);
+    if MASKED_ACCESS_TAKES_ALIGNMENT {
+        arguments.insert(position + 1, ir.int(32)?.constant(alignment.into())?);
+        return ir.intrinsic(name, &overloads, &arguments);
+    }
+    let call = ir.intrinsic(name, &overloads, &arguments)?;
+    call.add_attribute(Place::Parameter(pointers), aligned);
+    Ok(call)
 }
 
 pub fn access_chain(reader: &mut Reader, instruction: &Instruction) -> Result<Value> {

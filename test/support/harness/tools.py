@@ -11,9 +11,12 @@ SUPPORT = Path(__file__).resolve().parent.parent
 ROOT = SUPPORT.parent.parent
 STAGE = Path(os.environ.get("NCPU_TEST_STAGE", ROOT / "target/stage")).resolve()
 PLUGIN = Path(os.environ.get("NCPU_TEST_PLUGIN", STAGE / "lib/libncpu.so")).resolve()
-LLVM_VERSION = subprocess.check_output([ROOT / "scripts/llvm-version"], text=True).strip()
+LLVM_VERSION, LLVM_BIN = (
+    subprocess.check_output([ROOT / "scripts/llvm-config", option], text=True).strip() for option in ("--major", "--bindir")
+)
 ENVIRONMENT = os.environ | {
-    "PATH": f"/usr/lib/llvm-{LLVM_VERSION}/bin{os.pathsep}{os.environ['PATH']}",
+    # conda-forge keeps FileCheck and its kin in the second folder.
+    "PATH": os.pathsep.join([LLVM_BIN, str(Path(LLVM_BIN).parent / "libexec/llvm"), os.environ["PATH"]]),
     "SYCL_NATIVE_CPU_HOST_THREADS": os.environ.get("SYCL_NATIVE_CPU_HOST_THREADS", "3"),
 }
 # Without contraction, floating-point results are the same bits on every processor.

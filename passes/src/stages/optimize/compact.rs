@@ -6,12 +6,13 @@
 //! needs no mask at all.
 
 use std::cmp::Reverse;
+use std::ops::Deref;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::emit::control::LIKELY;
 use crate::emit::lanes;
-use crate::llvm::{Builder, Function, Opcode, Predicate, Type, Value};
+use crate::llvm::{Builder, Function, MaskedAccess, Opcode, Predicate, Type, Value};
 use crate::model::target::{Target, VectorIsa};
 
 /// The most lanes that are expanded in one function. A lane that needs a branch counts as [`BRANCHING`].
@@ -23,26 +24,24 @@ const PAGE_BYTES: i64 = 4096;
 /// No lanes are expanded in a block that runs this many times less often than the one before it.
 const RARE: u64 = 1_000;
 
-/// The operands of a masked intrinsic.
+/// A call to a masked intrinsic, with its operands.
 #[derive(Clone, Copy)]
 struct Access<'ir> {
     call: Value<'ir>,
-    /// The values to store, or those that inactive lanes read as.
-    values: Value<'ir>,
-    /// The first lane's address, or a vector with each lane's.
-    pointer: Value<'ir>,
-    mask: Value<'ir>,
-    alignment: u32,
-    is_store: bool,
+    operands: MaskedAccess<'ir>,
+}
+
+impl<'ir> Deref for Access<'ir> {
+    type Target = MaskedAccess<'ir>;
+
+    fn deref(&self) -> &MaskedAccess<'ir> {
+        &self.operands
+    }
 }
 
 impl<'ir> Access<'ir> {
     fn of(call: Value<'ir>) -> Access<'ir> {
-        let is_store = call.ty().is_void();
-        let [values, pointer, mask] =
-            if is_store { [0, 1, 2] } else { [2, 0, 1] }.map(|index| call.operand(index));
-        let alignment = call.parameter_attributes(is_store.into()).number("align").unwrap_or(1) as u32;
-        Access { call, values, pointer, mask, alignment, is_store }
+        Access { call, operands: MaskedAccess::of(call).expect("the access is masked") }
     }
 
     fn element_size(self) -> u32 {
@@ -52,7 +51,8 @@ impl<'ir> Access<'ir> {
 
 /// `may_overread` says that no sanitizer would object to a load of more than the kernel asked for.
 pub fn run(function: Function, target: &Target, may_overread: bool) {
-    let is_expanded = |&call: &Value| call.is_masked_access() && !target.machine.has_instruction_for(call);
+    let is_expanded =
+        |&call: &Value| MaskedAccess::of(call).is_some() && !target.machine.has_instruction_for(call);
     let mut calls: Vec<Value> = function.instructions().filter(is_expanded).collect();
     if calls.is_empty() {
         return;

@@ -1,5 +1,7 @@
 //! Conversions between number types, with each rounding mode and with saturation.
 
+use ncpu_llvm_versions::faults;
+
 use super::site::{Lowered, Operand, Site, is_numeric, is_scalar_of, require, shaped_like};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
@@ -67,8 +69,8 @@ fn float_to_integer<'ir>(
         Some(Rounding::Downward) => round("llvm.floor"),
     };
     if saturates {
-        // With AVX512-FP16, LLVM 22 turns a `half` NaN into the least `short` instead of 0.
-        let is_half = whole.ty().scalar() == site.module.half();
+        // With AVX512-FP16, LLVM turns a `half` NaN into the least `short` instead of 0.
+        let is_half = faults::HALF_NAN_SATURATES_TO_LEAST && whole.ty().scalar() == site.module.half();
         let single = shaped_like(whole.ty(), site.module.float());
         let whole = if is_half { builder.cast(Opcode::LLVMFPExt, whole, single) } else { whole };
         return builder.intrinsic(

@@ -1,6 +1,7 @@
 //! Keeps what `ncpu check` must know of a function through SROA and inlining, which come before its hooks.
 
 use indexmap::IndexMap;
+use ncpu_llvm_versions::LIFETIME_TAKES_SIZE;
 
 use crate::analysis::address;
 use crate::analysis::allocas;
@@ -64,13 +65,14 @@ fn fill_new_variables<'ir>(block: Block<'ir>) {
         builder.intrinsic("llvm.memset", builder.module.void(), &arguments);
     };
     let starts_life = |call: Value| call.intrinsic() == Some("llvm.lifetime.start");
+    let marked = |marker: Value<'ir>| marker.operand(LIFETIME_TAKES_SIZE.into());
     // Most variables are stored whole before anything else, and need no fill.
     let mut unused = IndexMap::new();
     for instruction in block.instructions() {
         if instruction.is(Opcode::LLVMAlloca) && !instruction.users().any(starts_life) {
             unused.insert(instruction, instruction);
-        } else if starts_life(instruction) && instruction.operand(0).is(Opcode::LLVMAlloca) {
-            unused.insert(instruction.operand(0), instruction);
+        } else if starts_life(instruction) && marked(instruction).is(Opcode::LLVMAlloca) {
+            unused.insert(marked(instruction), instruction);
         } else if !instruction.is(Opcode::LLVMAddrSpaceCast) {
             for operand in instruction.operands() {
                 let variable =

@@ -1,4 +1,4 @@
-//! Works around a hang of LLVM 22's code generator on shuffles of 64 bytes.
+//! Works around a hang of LLVM's code generator on shuffles of 64 bytes.
 //!
 //! If the bytes come straight from arithmetic, the code generator does not widen the shuffle's elements, in
 //! the hope of folding a mask into the operation. It then splits some permutations into two, each of which

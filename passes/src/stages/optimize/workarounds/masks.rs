@@ -1,8 +1,8 @@
-//! Works around faults in LLVM 22's code generator that make a masked load or store touch memory outside its
+//! Works around faults in LLVM's code generator that make a masked load or store touch memory outside its
 //! active lanes.
 
 use super::opaque;
-use crate::llvm::{Builder, Function, Opcode, Value};
+use crate::llvm::{Builder, Function, MaskedAccess, Opcode, Value};
 
 /// The number of mask bits that the narrowest `kmov` moves.
 const GROUP: u32 = 8;
@@ -11,29 +11,23 @@ const GROUP: u32 = 8;
 /// generator would pad the mask itself, too late for [`hide_padding`] to prevent the fault.
 pub fn widen_short_accesses<'ir>(function: Function<'ir>) {
     let short = function.module().int(8).vector(GROUP);
-    for access in function.instructions() {
-        let is_load = match access.intrinsic() {
-            Some("llvm.masked.load") if access.ty() == short => true,
-            Some("llvm.masked.store") if access.operand(0).ty() == short => false,
-            _ => continue,
-        };
-        let builder = Builder::before(access);
-        let pad = |value: Value<'ir>| {
-            if value.ty().is_vector() {
-                builder.shuffle(value, value.ty().zero(), 0..2 * GROUP)
-            } else {
-                value
-            }
-        };
-        let arguments: Vec<Value> = access.arguments().into_iter().map(pad).collect();
-        if is_load {
-            let wide = builder.intrinsic("llvm.masked.load", arguments[2].ty(), &arguments);
-            access.replace_and_erase(builder.permute(wide, 0..GROUP));
+    for (call, access) in runs(function).filter(|(_, access)| access.values.ty() == short) {
+        let builder = Builder::before(call);
+        let pad = |value: Value<'ir>| builder.shuffle(value, value.ty().zero(), 0..2 * GROUP);
+        let wide =
+            MaskedAccess { values: pad(access.values), mask: pad(access.mask), ..access }.emit(&builder);
+        if access.is_store {
+            call.erase();
         } else {
-            builder.intrinsic("llvm.masked.store", access.ty(), &arguments);
-            access.erase();
+            call.replace_and_erase(builder.permute(wide, 0..GROUP));
         }
     }
+}
+
+/// The masked loads and stores of neighbouring elements.
+fn runs<'ir>(function: Function<'ir>) -> impl Iterator<Item = (Value<'ir>, MaskedAccess<'ir>)> {
+    let accesses = function.instructions().filter_map(|call| Some((call, MaskedAccess::of(call)?)));
+    accesses.filter(|(_, access)| !access.is_scattered())
 }
 
 /// Hides the constant operand of each shuffle that pads a mask. The code generator pads a mask of 8, 16 or 32
@@ -54,10 +48,9 @@ pub fn hide_padding(function: Function) {
 /// Hides the constant masks of integer stores. The code generator turns a truncating masked store with one
 /// active lane into a scalar store of the full width, which overwrites the next elements.
 pub fn hide_constant_store_masks(function: Function) {
-    const MASK: usize = 2;
-    for store in function.instructions().filter(|call| call.intrinsic() == Some("llvm.masked.store")) {
-        if store.operand(MASK).is_constant() && store.operand(0).ty().scalar().is_int() {
-            hide_operand(store, MASK);
+    for (call, access) in runs(function) {
+        if access.is_store && access.mask.is_constant() && access.values.ty().scalar().is_int() {
+            hide_operand(call, MaskedAccess::mask_position(true));
         }
     }
 }

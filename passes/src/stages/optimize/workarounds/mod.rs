@@ -1,22 +1,30 @@
-//! Works around faults in LLVM 22's code generator for x86-64. This runs after the optimizer, because the
+//! Works around faults in LLVM's code generator for x86-64. This runs after the optimizer, because the
 //! optimizer creates the patterns that trigger them, and would undo the workarounds.
 
 mod byte_shuffles;
 mod masks;
 mod repeated_lanes;
 
+use ncpu_llvm_versions::faults;
+
 use crate::llvm::{Builder, Function, Value};
 use crate::model::context::Context;
 use crate::model::target::VectorIsa;
 
 pub fn avoid_faults(function: Function, context: &Context) {
-    if context.target.isa == VectorIsa::Avx512 {
+    let has_avx512 = context.target.isa == VectorIsa::Avx512;
+    if faults::ONE_LANE_STORE_IS_TOO_WIDE && has_avx512 {
         masks::hide_constant_store_masks(function);
+    }
+    if faults::PADDED_MASK_IS_SPILLED_UNPADDED && has_avx512 {
         masks::widen_short_accesses(function);
         masks::hide_padding(function);
+    }
+    if faults::BYTE_SHUFFLE_HANGS && has_avx512 {
         byte_shuffles::hide_sources(function);
     }
-    if context.target.isa != VectorIsa::Neon && !context.options.optimizes() {
+    if faults::REPEATED_LANE_RECURSES && context.target.isa != VectorIsa::Neon && !context.options.optimizes()
+    {
         repeated_lanes::keep_loads_whole(function);
     }
 }

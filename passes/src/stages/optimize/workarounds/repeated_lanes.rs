@@ -1,4 +1,4 @@
-//! Works around endless recursion in LLVM 22's code generator at `-O0`.
+//! Works around endless recursion in LLVM's code generator at `-O0`.
 //!
 //! Where an operation has no vector instruction, such as converting `long4` to `float4` with AVX2, the code
 //! generator takes its operand apart, and loads each element alone. If a shuffle has repeated an element, the

@@ -1,13 +1,14 @@
-// Lets llvm-plugin 0.6 compile against LLVM 22. See compat/README.md.
+// Lets llvm-plugin 0.6 compile against LLVM 19 and later. See compat/README.md.
 #pragma once
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
-// Three extension points gained an LTO phase argument, which the crate's callbacks do not take.
+// Three extension points gained an LTO phase argument in LLVM 20, which the crate's callbacks do not take.
 template <typename Callback> auto ignoringPhase(Callback callback) {
-  return [callback](llvm::ModulePassManager &passes, llvm::OptimizationLevel level,
-                    llvm::ThinOrFullLTOPhase) { callback(passes, level); };
+  return [callback](llvm::ModulePassManager &passes, llvm::OptimizationLevel level, auto...) {
+    callback(passes, level);
+  };
 }
 
 #define registerOptimizerLastEPCallback(...) \
@@ -16,6 +17,8 @@ template <typename Callback> auto ignoringPhase(Callback callback) {
   registerOptimizerEarlyEPCallback(ignoringPhase(__VA_ARGS__))
 #define registerPipelineEarlySimplificationEPCallback(...) \
   registerPipelineEarlySimplificationEPCallback(ignoringPhase(__VA_ARGS__))
+
+extern "C" unsigned ncpuCrateLlvmMajor() { return LLVM_VERSION_MAJOR; }
 
 // How the next pass is spelled in a pipeline. Only one of the crate's files includes this header.
 static thread_local std::string nextPassText;

@@ -1,0 +1,17 @@
+//! LLVM's faults, each with the releases that have it. The code that asks for one describes it and works around it.
+
+use crate::MAJOR;
+
+const fn in_releases(first: u32, last: u32) -> bool {
+    first <= MAJOR && MAJOR <= last
+}
+
+// The optimizer.
+pub const FIX_IRREDUCIBLE_DROPS_PHI_VALUES: bool = in_releases(19, 22);
+
+// The code generator for x86-64.
+pub const BYTE_SHUFFLE_HANGS: bool = in_releases(19, 22);
+pub const HALF_NAN_SATURATES_TO_LEAST: bool = in_releases(19, 22);
+pub const ONE_LANE_STORE_IS_TOO_WIDE: bool = in_releases(19, 22);
+pub const PADDED_MASK_IS_SPILLED_UNPADDED: bool = in_releases(19, 22);
+pub const REPEATED_LANE_RECURSES: bool = in_releases(19, 22);
