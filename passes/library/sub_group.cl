@@ -6,7 +6,8 @@ HELPER uint4 to_mask(ulong lanes) { return (uint4)((uint)lanes, (uint)(lanes >> 
 HELPER ulong own_lane(void) { return 1UL << get_sub_group_local_id(); }
 HELPER ulong lower_lanes(void) { return own_lane() - 1; }
 HELPER ulong all_lanes(void) { return ~0UL >> (64 - get_sub_group_size()); }
-HELPER ulong lanes_of(uint4 mask) { return upsample(mask.y, mask.x) & all_lanes(); }
+// A mask's bits count up to the size of a full sub-group, also in one that has fewer work-items.
+HELPER ulong lanes_of(uint4 mask) { return upsample(mask.y, mask.x) & ~0UL >> (64 - get_max_sub_group_size()); }
 
 ROUTINE uint4 get_sub_group_eq_mask(void) { return to_mask(own_lane()); }
 ROUTINE uint4 get_sub_group_lt_mask(void) { return to_mask(lower_lanes()); }

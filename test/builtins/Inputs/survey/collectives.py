@@ -20,7 +20,7 @@ OPERATORS = {
     "or": (operator.or_, lambda t: 0),
     "xor": (operator.xor, lambda t: 0),
 }
-# Each takes the work-item's lane, the sub-group's lanes and the lanes that are set in the argument.
+# Each takes the work-item's lane, a full sub-group's lanes and the lanes that are set in the argument.
 MASK_FUNCTIONS = {
     "inverse_ballot": lambda lane, lanes, chosen: lane in chosen,
     "ballot_bit_extract": lambda lane, lanes, chosen: 2 in chosen,
@@ -140,7 +140,7 @@ def mask_function(case, name):
     masks = [masks[peers(item, SUB_GROUP_SIZE)[0]] for item in range(ITEMS)]
 
     def expect(item, team, active):
-        lanes = range(len(team))
+        lanes = range(SUB_GROUP_SIZE)
         return [
             MASK_FUNCTIONS[name](
                 item - team[0], lanes, [at for at in lanes if masks[item][0] >> at & 1]
