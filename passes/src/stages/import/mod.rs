@@ -45,6 +45,7 @@ pub fn run(context: &Context) -> Result {
     host_opencl::restore_local_globals(module);
     spirv::replace_mask_variables(module);
     cuda::reveal_symbols(module);
+    kernel_function::kernels(module).into_iter().for_each(cuda::cast_pointer_parameters);
     cuda::pass_dynamic_shared_memory(module)
 }
 

@@ -9,7 +9,8 @@ use ncpu_abi::SCRATCH_ALIGN;
 use rustc_hash::FxHashMap;
 
 use crate::emit::trailing;
-use crate::llvm::{Function, Module, Value};
+use crate::llvm::{Builder, Function, Module, Opcode, Value};
+use crate::model::address_space::{GENERIC_SPACE, GLOBAL_SPACE};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::{address_space, kernel_function};
 
@@ -18,6 +19,36 @@ pub fn reveal_symbols(module: Module) {
     let globals = module.functions().map(|function| *function).chain(module.globals());
     globals.filter(|global| global.is_declaration()).for_each(Value::set_default_visibility);
     kernel_function::kernels(module).iter().for_each(|kernel| kernel.set_default_visibility());
+}
+
+/// A kernel takes global pointers, where its source has generic ones. Clang converts each by storing one type and
+/// loading the other, which LLVM turns into casts to an integer and back. That would hide from every analysis which
+/// argument an access belongs to.
+pub fn cast_pointer_parameters(kernel: Function) {
+    let is_in = |value: Value, space| value.ty().is_pointer() && value.ty().address_space() == space;
+    for parameter in kernel.parameters().filter(|&parameter| is_in(parameter, GLOBAL_SPACE)) {
+        let mut copies = Vec::new();
+        for user in parameter.users() {
+            if user.is(Opcode::LLVMPtrToInt) && user.ty() == kernel.module().int(64) {
+                copies.extend(user.users().filter(|cast| cast.is(Opcode::LLVMIntToPtr)));
+            } else if user.is(Opcode::LLVMStore)
+                && user.operand(0) == parameter
+                && !user.is_atomic_or_volatile()
+            {
+                let reads_it = |load: &Value| {
+                    load.is(Opcode::LLVMLoad)
+                        && load.operand(0) == user.operand(1)
+                        && !load.is_atomic_or_volatile()
+                };
+                copies.extend(user.next().filter(reads_it));
+            }
+        }
+        for copy in
+            IndexSet::<Value>::from_iter(copies).into_iter().filter(|&copy| is_in(copy, GENERIC_SPACE))
+        {
+            copy.replace_and_erase(Builder::before(copy).pointer_cast(parameter, copy.ty()));
+        }
+    }
 }
 
 pub fn is_dynamic_shared_memory(global: Value) -> bool {

@@ -4,7 +4,9 @@
 use super::opencl::combination;
 use crate::llvm::{Function, Module, Operand};
 use crate::model::error::{self, Error, ErrorKind, Result};
-use crate::model::kernel_function::{self, KERNEL_ATTRIBUTE, SPIR_FUNCTION_CONVENTION};
+use crate::model::kernel_function::{
+    self, KERNEL_ATTRIBUTE, SPIR_FUNCTION_CONVENTION, SPIR_KERNEL_CONVENTION,
+};
 use crate::stages::import::builtin::{Builtin, Decoded, GroupFunction, Scope, Source};
 
 pub const PREFIX: &str = "__mux_";
@@ -22,41 +24,39 @@ pub fn is_kernel(function: Function) -> bool {
 /// Marks the entry points, or if there is none, all that the Kit calls kernels. A kernel must describe one work-item, so
 /// one that the Kit has vectorized gives way to its origin.
 pub fn mark_kernels(module: Module) -> Result {
-    let is_entry =
-        |function: Function| function.function_attributes().string(KERNEL).as_deref() == Some("entry-point");
+    let role = |function: Function| function.function_attributes().string(KERNEL);
+    let is_entry = |function| role(function).as_deref() == Some("entry-point");
     let has_entry = module.definitions().any(is_entry);
-    let is_wanted = |&function: &Function| {
-        kernel_function::is_kernel(function)
-            || if has_entry { is_entry(function) } else { is_kernel(function) }
-    };
-    let wanted = Vec::from_iter(module.definitions().filter(is_wanted));
-    wanted.iter().for_each(|function| function.function_attributes().set_string(KERNEL_ATTRIBUTE, ""));
-    let origins = error::collect(wanted.iter().map(|&function| origin(function)))?;
-    for (vectorized, origin) in wanted.into_iter().zip(origins).filter(|(kernel, origin)| kernel != origin) {
-        vectorized.set_convention(SPIR_FUNCTION_CONVENTION);
-        vectorized.function_attributes().remove_string(KERNEL_ATTRIBUTE);
-        origin.function_attributes().set_string(KERNEL_ATTRIBUTE, "");
+    for function in module.definitions() {
+        if is_entry(function) || (!has_entry && is_kernel(function)) {
+            function.function_attributes().set_string(KERNEL_ATTRIBUTE, "");
+        }
     }
     module.functions().for_each(|function| function.function_attributes().remove_string(KERNEL));
-    Ok(())
+    kernel_function::kernels(module).into_iter().for_each(prefer_scalar_origin);
+
+    let is_scheduled = |kernel: &Function| SCHEDULED.iter().any(|kind| kernel.attachment(kind).is_some());
+    let refuse = |kernel: Function| {
+        let cause = "the Construction Kit has given this kernel its scheduling parameters or its loops; \
+                     take the IR from before its passes";
+        Error::new(ErrorKind::Unsupported, cause).at(*kernel)
+    };
+    error::all_of(kernel_function::kernels(module).into_iter().filter(is_scheduled).map(refuse).collect())
 }
 
-fn origin(kernel: Function) -> Result<Function> {
-    let refuse = |state: &str| {
-        let cause = format!("the Construction Kit {state}; take the IR from before its passes");
-        Err(Error::new(ErrorKind::Unsupported, cause).at(*kernel).into())
-    };
-    let origin = match kernel.attachment(VECTORIZED_FROM).as_deref() {
-        None => Some(kernel),
-        Some([_, Operand::Constant(origin)]) => origin.as_function(),
-        Some(_) => None,
-    };
+fn prefer_scalar_origin(kernel: Function) {
+    let Some(link) = kernel.attachment(VECTORIZED_FROM) else { return };
+    if kernel.convention() == SPIR_KERNEL_CONVENTION {
+        kernel.set_convention(SPIR_FUNCTION_CONVENTION);
+    }
+    kernel.function_attributes().remove_string(KERNEL_ATTRIBUTE);
+    let origin = if let [_, Operand::Constant(origin)] = link[..] { origin.as_function() } else { None };
     match origin.filter(|origin| !origin.is_declaration() && origin.attachment(VECTORIZED_FROM).is_none()) {
-        None => refuse("has vectorized this kernel, and the scalar one is missing"),
-        Some(origin) if SCHEDULED.iter().any(|kind| origin.attachment(kind).is_some()) => {
-            refuse("has given this kernel its scheduling parameters or its loops")
-        }
-        Some(origin) => Ok(origin),
+        Some(origin) => origin.function_attributes().set_string(KERNEL_ATTRIBUTE, ""),
+        None => kernel.module().emit_warning(&format!(
+            "ncpu: '{}' is left out: the Construction Kit has vectorized it, and its scalar kernel is missing",
+            ncpu_names::readable(&kernel.name_bytes())
+        )),
     }
 }
 
