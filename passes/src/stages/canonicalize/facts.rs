@@ -3,7 +3,7 @@
 
 use ncpu_abi::fact::{Fact, Place, SMALL_IDS};
 
-use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, memories, tolerated, unrolling};
+use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, global_ids, memories, tolerated, unrolling};
 use crate::analysis::arguments;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
@@ -16,37 +16,33 @@ use crate::model::primitive::{Id, Primitives};
 const USE_RANGES: &str = "sccp,correlated-propagation,simplifycfg";
 
 pub fn run(context: &Context) -> Result {
-    let (facts, wanted) = (&context.options.facts, &context.options.kernel);
+    let wanted = &context.options.kernel;
     let mut kernels = kernel_function::kernels(context.module);
     kernels.retain(|kernel| wanted.as_ref().is_none_or(|name| *name == kernel.name_bytes()));
-    let primitives = Primitives::of(context.module);
-    for (declaration, primitive) in primitives.declarations() {
-        if let Some((first, end)) = primitive.id().and_then(|id| range_of(id, facts)) {
-            declaration.set_result_range(first, end);
-        }
-    }
     kernels.into_iter().try_for_each(|kernel| {
         tolerated::allow_wrapping(kernel);
         tolerated::define_conversions(kernel);
-        apply(context, kernel, &primitives)
+        apply(context, kernel)
     })
 }
 
-fn apply<'ir>(context: &Context<'ir>, kernel: Function<'ir>, primitives: &Primitives<'ir>) -> Result {
+fn apply<'ir>(context: &Context<'ir>, kernel: Function<'ir>) -> Result {
     let facts = &context.options.facts;
     facts.iter().try_for_each(|&fact| substitute(kernel, fact))?;
     let requirements = Requirements::of(kernel, &context.target)?;
-    fold_known_sizes(kernel, requirements, primitives);
-    for call in kernel.instructions() {
-        if let Some((only, _)) =
-            primitives.id(call).and_then(|id| range_of(id, facts)).filter(|(first, end)| first + 1 == *end)
-        {
-            call.replace_and_erase(context.module.i64(only));
+    let use_ids = || {
+        fold_known_sizes(kernel, requirements, &Primitives::of(context.module));
+        if context.options.optimizes() && !context.options.checks() {
+            global_ids::recognize(kernel, requirements.full_size, &Primitives::of(context.module));
         }
-    }
+        narrow_ids(kernel, facts);
+    };
+    use_ids();
     if context.options.optimizes() {
         memories::separate(kernel, |object| arguments::allocation_of(object, facts));
         context.run_llvm_on(kernel, &[USE_RANGES, SIMPLIFY].join(","))?;
+        // The ranges may have removed a truncation that hid a global id.
+        use_ids();
         unrolling::limit(
             kernel,
             requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
@@ -55,6 +51,22 @@ fn apply<'ir>(context: &Context<'ir>, kernel: Function<'ir>, primitives: &Primit
         alignment::lower_in_accesses(kernel);
     }
     Ok(())
+}
+
+/// Tells LLVM the ids' ranges, and replaces each id that has only one value.
+fn narrow_ids(kernel: Function, facts: &[Fact]) {
+    let primitives = Primitives::of(kernel.module());
+    for (declaration, primitive) in primitives.declarations() {
+        if let Some((first, end)) = primitive.id().and_then(|id| range_of(id, facts)) {
+            declaration.set_result_range(first, end);
+        }
+    }
+    for call in kernel.instructions() {
+        let range = primitives.id(call).and_then(|id| range_of(id, facts));
+        if let Some((only, _)) = range.filter(|(first, end)| first + 1 == *end) {
+            call.replace_and_erase(kernel.module().i64(only));
+        }
+    }
 }
 
 /// The half-open range of an id's values, if the facts narrow it.

@@ -92,7 +92,16 @@ fn loop_tests<'ir>(kernel: &Kernel, function: Function<'ir>) -> Vec<LoopTest<'ir
         let position = Some(order.position(header)).filter(|&position| order.loop_end(position).is_some())?;
         let mut starts = counter.incoming().filter(|&(_, from)| !order.is_in_loop(from, position));
         let id = Input::Id(Id::GlobalId(dimension)).of(function);
-        let is_id = |start| small(start).is_some_and(|index| index.constant == 0 && index.base() == Some(id));
+        let offset = Input::Id(Id::GlobalOffset(dimension)).of(function);
+        // CUDA's counter starts at the id less the offset.
+        let is_position = |start: Value| {
+            let wide = if start.is(Opcode::LLVMTrunc) { start.operand(0) } else { start };
+            wide.is(Opcode::LLVMSub) && wide.operands().eq([id, offset])
+        };
+        let is_id = |start| {
+            is_position(start)
+                || small(start).is_some_and(|index| index.constant == 0 && index.base() == Some(id))
+        };
         (starts.all(|(start, _)| is_id(start)) && is_known_at_launch(bound)).then_some(LoopTest {
             comparison,
             header,
