@@ -1,6 +1,6 @@
 """Checks docs/walkthrough.md against the plugin, in the current directory.
 
-    page.py run PAGE       writes the page's kernel, and runs its shell commands
+    page.py run PAGE       writes the page's sources, and runs its shell commands
     page.py compare PAGE   finds each excerpt of IR in the file that its first line names
 
 An excerpt's lines must follow each other, except where `...` stands between them. Numbered values may have other
@@ -17,9 +17,9 @@ GAP = "..."
 LEFT_OUT = re.compile(r"\s*;.*|, ![\w.]+ !\d+| #\d+")
 
 
-def blocks(page, language):
+def blocks(page, language, is_needed=True):
     found = re.findall(rf"^```{language}\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    if not found:
+    if is_needed and not found:
         sys.exit(f"the page has no block of {language}")
     return found
 
@@ -31,7 +31,7 @@ def file_and_lines(block):
 
 
 def run(page):
-    for block in blocks(page, "c"):
+    for block in blocks(page, "c(?:pp)?", is_needed=False):
         file_and_lines(block)[0].write_text(block)
     return subprocess.run(["bash", "-euc", "".join(blocks(page, "sh"))], check=False).returncode
 
