@@ -75,8 +75,10 @@ pub type Work = Box<dyn FnOnce(&mut dyn Bench) + Send>;
 pub trait Workshop: Send + Sync {
     /// Has some other thread do the work, with a low priority unless it `is_urgent`. It may drop the work instead.
     fn in_background(&self, is_urgent: bool, work: Work);
-    /// Does the work before it returns, or else drops it.
+    /// Does the work before it returns, unless the work is held up by more than the compiler. It may drop it instead.
     fn at_once(&self, work: Work);
+    /// Does the work on this thread, with a bench that compiles nothing, or else drops it.
+    fn with_cache(&self, work: &mut dyn FnMut(&mut dyn Bench));
 }
 
 /// The slow operations of a [`Workshop`].

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 use std::{env, io, process, thread};
 
 use ncpu_abi::processor;
@@ -87,18 +88,27 @@ impl Compiler {
         let (threads, route) = (self.threads.own(), Arc::clone(&self.route));
         // The program goes on meanwhile, and may close any descriptor that it shares with the lane.
         let work = move |lane: &mut Lane| {
-            lane.has_own_descriptors.then(|| work(&mut LaneBench { route: &route, lane }))
+            lane.has_own_descriptors.then(|| work(&mut LaneBench::new(&route, Some(lane))))
         };
         let lanes = if is_urgent { &threads.awaited } else { &threads.tuning };
         lanes.submit(work, drop).map_err(lost)
     }
 
     pub(crate) fn tune_at_once(&self, work: Work) -> Result<(), Error> {
-        let route = Arc::clone(&self.route);
-        self.on_lane(&(), move |lane, _| {
-            work(&mut LaneBench { route: &route, lane });
-            Ok(())
-        })
+        /// The work goes on to load what was made. That never ends while a library's constructor waits for the caller.
+        const LOADING_PATIENCE: Duration = Duration::from_secs(2);
+        let (route, (made, news)) = (Arc::clone(&self.route), mpsc::channel());
+        let work = move |lane: &mut Lane| {
+            work(&mut LaneBench { on_made: Some(made), ..LaneBench::new(&route, Some(lane)) })
+        };
+        self.threads.own().awaited.submit(work, drop).map_err(lost)?;
+        // The channel closes when the work is done.
+        let _ = news.recv().map(|()| news.recv_timeout(LOADING_PATIENCE));
+        Ok(())
+    }
+
+    pub(crate) fn bench_without_lane(&self) -> LaneBench<'_> {
+        LaneBench::new(&self.route, None)
     }
 
     pub fn run<S: Step>(&self, step: S, observer: &dyn Observer) -> Result<Made<S::Product>, Error> {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
-use ncpu_abi::tuning::{Work, Workshop};
+use ncpu_abi::tuning::{Bench, Work, Workshop};
 use once_cell::race::OnceBox;
 
 use crate::cache::Cache;
@@ -47,6 +47,13 @@ impl Workshop for Installation {
 
     fn at_once(&self, work: Work) {
         let _ = Self::with_compiler(|compiler| compiler.tune_at_once(work));
+    }
+
+    fn with_cache(&self, work: &mut dyn FnMut(&mut dyn Bench)) {
+        let _ = Self::with_compiler(|compiler| {
+            work(&mut compiler.bench_without_lane());
+            Ok(())
+        });
     }
 }
 

@@ -6,12 +6,11 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 use std::{io, mem};
 
 use crate::process::{Priority, Process};
-use crate::sys;
+use crate::sys::{self, Thread};
 
 const LOW_NICENESS: i32 = 5;
 const LINGER: Duration = Duration::from_millis(500);
@@ -35,7 +34,7 @@ pub struct Lanes {
 #[derive(Default)]
 struct State {
     tasks: VecDeque<Task>,
-    threads: Vec<JoinHandle<()>>,
+    threads: Vec<Thread>,
     /// The lanes that take tasks, and those of them that have one.
     open: usize,
     busy: usize,
@@ -57,9 +56,8 @@ impl Lanes {
         let mut state = self.lock();
         if state.busy + state.tasks.len() >= state.open && state.open < self.most {
             let lanes = Arc::clone(self);
-            let builder = thread::Builder::new().name("ncpu-compile".to_owned());
-            let thread = sys::without_signals(|| builder.spawn(move || lanes.serve()))?;
-            state.threads.retain(|thread| !thread.is_finished());
+            let thread = Thread::start(c"ncpu-compile", move || lanes.serve())?;
+            state.threads.retain_mut(|thread| !thread.has_ended());
             state.threads.push(thread);
             state.open += 1;
         }
@@ -81,7 +79,7 @@ impl Lanes {
         let (threads, tasks) = (mem::take(&mut state.threads), mem::take(&mut state.tasks));
         drop((state, tasks));
         self.changed.notify_all();
-        threads.into_iter().for_each(|thread| _ = thread.join());
+        threads.into_iter().for_each(Thread::join);
     }
 
     fn serve(&self) {

@@ -1,12 +1,13 @@
 //! The calls to the C library that Rust's own lacks, and all of this crate's `unsafe`.
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, OsStr, c_void};
 use std::fs::File;
 use std::mem::{self, MaybeUninit};
 use std::os::unix::ffi::OsStrExt;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::ptr;
 use std::time::Duration;
+use std::{io, ptr};
 
 /// Gives this thread a table of descriptors of its own, in which only the standard three are open, on `/dev/null`.
 /// Returns whether it could: Linux before 5.9 cannot.
@@ -23,8 +24,60 @@ pub fn leave_shared_descriptors() -> bool {
     has_left
 }
 
-/// Runs `start` with all signals blocked, so that a thread which it starts never runs the program's handlers.
-pub fn without_signals<T>(start: impl FnOnce() -> T) -> T {
+/// A thread that never runs the program's signal handlers. Unlike Rust's own, it starts without the dynamic linker's lock,
+/// which a library's constructor holds while it waits for a build.
+pub struct Thread(Option<libc::pthread_t>);
+
+impl Thread {
+    pub fn start<F: FnOnce() + Send + 'static>(name: &'static CStr, body: F) -> io::Result<Self> {
+        const STACK_BYTES: usize = 2 << 20;
+        extern "C" fn run<F: FnOnce()>(boxed: *mut c_void) -> *mut c_void {
+            // SAFETY: `start` has given up the box, and the name is a C string.
+            let (_, body) = *unsafe {
+                let boxed = Box::from_raw(boxed.cast::<(&CStr, F)>());
+                libc::pthread_setname_np(libc::pthread_self(), boxed.0.as_ptr());
+                boxed
+            };
+            let _ = panic::catch_unwind(AssertUnwindSafe(body));
+            ptr::null_mut()
+        }
+        let (boxed, mut attributes, mut thread) =
+            (Box::into_raw(Box::new((name, body))), MaybeUninit::uninit(), 0);
+        // SAFETY: the attributes are set up before their use, and the box is either the thread's or still ours.
+        without_signals(|| unsafe {
+            libc::pthread_attr_init(attributes.as_mut_ptr());
+            libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), STACK_BYTES);
+            let error = libc::pthread_create(&mut thread, attributes.as_ptr(), run::<F>, boxed.cast());
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+            if error != 0 {
+                drop(Box::from_raw(boxed));
+                return Err(io::Error::from_raw_os_error(error));
+            }
+            Ok(Self(Some(thread)))
+        })
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        // SAFETY: the thread has been neither joined nor detached.
+        self.0.take_if(|thread| unsafe { libc::pthread_tryjoin_np(*thread, ptr::null_mut()) } == 0);
+        self.0.is_none()
+    }
+
+    pub fn join(mut self) {
+        // SAFETY: as above.
+        self.0.take().map(|thread| unsafe { libc::pthread_join(thread, ptr::null_mut()) });
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        // SAFETY: the thread has been neither joined nor detached.
+        self.0.map(|thread| unsafe { libc::pthread_detach(thread) });
+    }
+}
+
+/// A thread inherits the signals that are blocked while it is started.
+fn without_signals<T>(start: impl FnOnce() -> T) -> T {
     let [mut all, mut before] = [MaybeUninit::uninit(); 2];
     // SAFETY: the first call fills one set, and the second the other.
     unsafe {

@@ -37,6 +37,12 @@ impl Kernel<'_> {
         Tuner::of(self).map_or_else(|| "general".to_owned(), |tuner| tuner.describe())
     }
 
+    /// Loads the versions that earlier runs chose, so that its first launch has them. This reads the cache, and so suits
+    /// a front end that has just taken the kernel from there. Otherwise they arrive in the background.
+    pub fn load_winners(self) {
+        Tuner::of(self).inspect(|tuner| tuner.recall_now(self));
+    }
+
     /// Runs the kernel over the range and returns when it is done. After an error nothing has run.
     ///
     /// # Safety

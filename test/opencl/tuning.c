@@ -35,7 +35,17 @@
 // RUN: %{run} NCPU_TUNE=eager ./program facts 2>&1 | FileCheck %s --check-prefix=INHERITED
 // INHERITED: earlier runs chose
 
+// The next run has it before any launch.
+// RUN: %{run} ./program loaded 2>&1 | FileCheck %s --check-prefix=INHERITED
+
+// A constructor holds the dynamic linker's lock while it waits for its build and its launches.
+// RUN: %opencl-cc -DIN_CONSTRUCTOR -shared -fPIC %s -o library.so
+// RUN: rm -rf cache && %{run} ./program opened 2> /dev/null | diff - general
+// RUN: %{run} NCPU_TUNE=eager ./program opened 2> /dev/null | diff - general
+
 #include "Inputs/host.h"
+
+#include <dlfcn.h>
 
 #include "Inputs/children.h"
 
@@ -131,13 +141,24 @@ static void release_early(cl_mem one, cl_mem other) {
   OK(clReleaseKernel(kernel) | clReleaseProgram(program) | clFinish(queue));
 }
 
+#ifdef IN_CONSTRUCTOR
+__attribute__((constructor)) static void launch_while_loading(void) {
+  start();
+  print_overflows(new_buffer(COUNT * sizeof(cl_uint), NULL));
+}
+#endif
+
 int main(int count, char **words) {
   assert(count == 2);
+  if (!strcmp(words[1], "opened"))
+    return !dlopen("./library.so", RTLD_NOW);
   start();
   program = build(from_source(SOURCE), "");
   kernel = kernel_of(program, "sums");
   settings = new_buffer(2 * sizeof(int), NULL);
   cl_mem one = new_buffer(COUNT * sizeof(cl_uint), NULL), other = new_buffer(COUNT * sizeof(cl_uint), NULL);
+  if (!strcmp(words[1], "loaded"))
+    return clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof(cl_ulong), &(cl_ulong){0}, NULL);
   if (!strcmp(words[1], "facts"))
     return change_facts(one, other), 0;
   if (!strcmp(words[1], "overflows"))

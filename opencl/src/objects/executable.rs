@@ -122,6 +122,7 @@ impl Executable {
         ncpu_runtime::note_compiled(code.kernel(), self.module.pieces[position].bitcode(), || {
             made.compilation()
         });
+        code.kernel().load_winners();
         Ok(self.code[number].get_or_init(|| code))
     }
 

@@ -5,11 +5,13 @@
 //! | `situation` | reads the facts of a launch, and finds those that have held so far |
 //! | `search` | decides what to try next, within a budget. This is all that a later run inherits |
 //! | `trial` | decides from pairs of times whether a challenger is faster |
+//! | `fetch` | gets versions and earlier searches from the workshop, and loads them |
 //! | `tuner` | keeps one kernel's search and its code, and sends errands to the [`Workshop`] |
 //! | `slices` | has versions take turns within one launch |
 //!
 //! All versions of a kernel take the same boxes and give the same results, so any of them can run any part of a launch.
 
+mod fetch;
 mod search;
 mod situation;
 mod slices;

@@ -160,6 +160,11 @@ impl Search {
         self.families.iter().position(|family| situation.meets(&family.conditions))
     }
 
+    /// Whether the launch's family was inherited, and has no code yet.
+    pub fn lacks_best_for(&self, situation: &Situation) -> bool {
+        self.families.iter().any(|family| family.best.code.is_none() && situation.meets(&family.conditions))
+    }
+
     /// Notes time that a launch has used, on each of `threads` threads or as one of them.
     pub fn book(&mut self, situation: &Situation, family: Option<usize>, nanos: u64, threads: u64) {
         self.ledger.used += nanos;

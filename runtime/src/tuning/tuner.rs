@@ -10,15 +10,16 @@ use std::sync::{Arc, MutexGuard};
 use std::{process, ptr};
 
 use super::WORKSHOP;
-use super::search::{Candidate, Code, Means, Order, Search};
+use super::fetch::{self, Loaded};
+use super::search::{Candidate, Code, Family, Means, Order, Search};
 use super::situation::Situation;
 use crate::abi::tuning::{Bench, Probe, Recipe, Work};
-use crate::fork::{self, Lock};
+use crate::fork::Lock;
 use crate::in_memory::InMemory;
 use crate::settings::Tuning;
 use crate::{Kernel, settings};
 
-/// What earlier runs have learnt is looked up once a kernel has used this many nanoseconds.
+/// What earlier runs have learnt is looked up, and this run's is first stored, once a kernel has used this many nanoseconds.
 const RECALL_NANOS: u64 = 1_000_000;
 /// The search is stored whenever this run's time has grown by this share.
 const STORE_DIVISOR: u64 = 4;
@@ -27,8 +28,6 @@ const PRICE: [u64; 2] = [30_000_000, 4_000];
 /// A launch shorter than this would be slowed by timing, so only one in [`GLANCE_INTERVAL`] is timed.
 const BRIEF_NANOS: u64 = 2_000;
 const GLANCE_INTERVAL: u32 = 64;
-/// A version may need this much more memory than the general code, on each thread.
-const MORE_SCRATCH_BYTES: u64 = 4 << 20;
 
 pub struct Tuner {
     pub probes: Box<[Probe]>,
@@ -60,18 +59,32 @@ struct State {
     latest: Option<usize>,
     /// A loser's code may still be running, or have left the address of a constant in memory, so all stay.
     libraries: Vec<InMemory>,
+    /// The winners of earlier runs that are loaded, by their parameters, until a launch needs them.
+    winners: Vec<(String, Loaded)>,
+}
+
+impl State {
+    fn receive(&mut self, family: usize, order: &Order, loaded: Loaded) {
+        self.search.deliver(family, order, loaded.code, loaded.suggestions, loaded.nanos);
+        self.libraries.push(loaded.library);
+    }
+
+    fn inherit(&mut self, earlier: Option<Search>, kernel: Kernel) {
+        self.is_recalled = true;
+        let Some(earlier) = earlier else { return };
+        self.search.inherit(earlier);
+        for Family { best, speedup, .. } in &self.search.families {
+            log(
+                kernel,
+                format_args!("earlier runs chose '{}', at {speedup:.2} times the speed", best.candidate),
+            );
+        }
+    }
 }
 
 enum Outcome {
     Recalled(Option<Search>),
     Made(Result<Loaded, String>),
-}
-
-struct Loaded {
-    library: InMemory,
-    code: Code,
-    suggestions: Vec<String>,
-    nanos: u64,
 }
 
 /// The code for a launch.
@@ -138,6 +151,7 @@ impl Tuner {
             round: 0,
             latest: None,
             libraries: Vec::new(),
+            winners: Vec::new(),
         };
         Self {
             probes: probes.unwrap_or_default().into(),
@@ -148,6 +162,23 @@ impl Tuner {
             brief_items: AtomicU64::new(0),
             state: Lock::new(state),
         }
+    }
+
+    /// Takes over the search of earlier runs and loads its winners, on this thread.
+    pub fn recall_now(&self, kernel: Kernel) {
+        let Some(workshop) = WORKSHOP.get().filter(|_| !self.state.lock().is_recalled) else { return };
+        let recipe = Arc::new(kernel.recipe().unwrap_or_default());
+        workshop.with_cache(&mut |bench| {
+            let earlier = fetch::recall(bench, &recipe);
+            let winners =
+                earlier.as_ref().map(|search| fetch::winners(bench, &recipe, search, kernel, &self.probes));
+            let mut state = self.state.lock();
+            if !state.is_recalled && state.errand.is_none() {
+                (state.recipe, state.winners) = (Some(Arc::clone(&recipe)), winners.unwrap_or_default());
+                state.store_at = RECALL_NANOS;
+                state.inherit(earlier, kernel);
+            }
+        });
     }
 
     pub fn generation(&self) -> u32 {
@@ -171,7 +202,7 @@ impl Tuner {
                 state.search.book(situation, None, 1, 1);
             }
             state = self.advance(state, kernel, situation);
-        } else if state.result.is_some() {
+        } else if state.result.is_some() || state.search.lacks_best_for(situation) {
             state = self.advance(state, kernel, situation);
         }
         let (means, generation, round) = (self.means(&state), self.generation(), state.round);
@@ -298,16 +329,9 @@ impl Tuner {
         }
         if !state.is_recalled {
             let is_due = state.errand.is_none() && (state.used >= RECALL_NANOS || is_eager());
-            return is_due.then(|| {
-                (
-                    true,
-                    self.errand(state, kernel, |bench, recipe| {
-                        Outcome::Recalled(
-                            bench.recall(recipe, &title()).and_then(|note| borsh::from_slice(&note).ok()),
-                        )
-                    }),
-                )
-            });
+            let recall =
+                |bench: &mut dyn Bench, recipe: &Recipe| Outcome::Recalled(fetch::recall(bench, recipe));
+            return is_due.then(|| (true, self.errand(state, kernel, recall)));
         }
         if state.errand.is_none()
             && let Some(work) = self.next_order(state, kernel, situation)
@@ -317,7 +341,7 @@ impl Tuner {
         let recipe = state.recipe.clone().filter(|_| state.used >= state.store_at && state.can_compile)?;
         state.store_at = state.used + (state.used / STORE_DIVISOR).max(RECALL_NANOS);
         let note = borsh::to_vec(&state.search).ok()?;
-        Some((true, Box::new(move |bench| bench.keep(&recipe, &title(), note))))
+        Some((true, Box::new(move |bench| bench.keep(&recipe, &fetch::title(), note))))
     }
 
     fn next_order(
@@ -346,12 +370,15 @@ impl Tuner {
                     continue;
                 }
             };
-            let facts =
-                state.search.families[index].conditions.iter().filter_map(|own| own.fact(&self.probes));
-            let parameters = Vec::from_iter(
-                facts.map(|fact| fact.to_string()).chain((!choices.is_empty()).then(|| choices.clone())),
-            )
-            .join(";");
+            let parameters = fetch::parameters(&state.search.families[index], choices, &self.probes);
+            let (general, items) = (self.general, situation.group_items);
+            if let Some(position) = state.winners.iter().position(|(own, _)| *own == parameters)
+                && let Ok(loaded) = state.winners.swap_remove(position).1.if_frugal(general, items)
+            {
+                state.receive(index, &order, loaded);
+                self.generation.fetch_add(1, Relaxed);
+                continue;
+            }
             let seconds = state.search.ledger.used as f64 / 1e9;
             log(
                 kernel,
@@ -361,15 +388,10 @@ impl Tuner {
                 ),
             );
             let (is_urgent, variables) = (order.is_urgent, kernel.variable_shapes());
-            let (general, items) = (self.general, situation.group_items);
             (state.ordered, state.store_at) = (Some((index, order)), 0);
             let make = move |bench: &mut dyn Bench, recipe: &Recipe| {
-                Outcome::Made(load(bench, recipe, &parameters, variables).and_then(|loaded| {
-                    let more = loaded.code.scratch_bytes(items).saturating_sub(general.scratch_bytes(items));
-                    (more <= MORE_SCRATCH_BYTES)
-                        .then_some(loaded)
-                        .ok_or(format!("it needs {more} more bytes for each thread"))
-                }))
+                let loaded = fetch::load(bench, recipe, &parameters, variables);
+                Outcome::Made(loaded.and_then(|loaded| loaded.if_frugal(general, items)))
             };
             return Some((is_urgent, self.errand(state, kernel, make)));
         }
@@ -404,67 +426,18 @@ impl Tuner {
         let means = self.means(state);
         state.errand = None;
         match (state.result.take(), state.ordered.take()) {
-            (Some(Outcome::Made(Ok(loaded))), Some((family, order))) => {
-                state.search.deliver(family, &order, loaded.code, loaded.suggestions, loaded.nanos);
-                state.libraries.push(loaded.library);
-            }
+            (Some(Outcome::Made(Ok(loaded))), Some((family, order))) => state.receive(family, &order, loaded),
             (Some(Outcome::Made(Err(cause))), Some((family, order))) => {
                 log(kernel, format_args!("it cannot have '{}': {cause}", order.candidate));
                 state.can_compile &= !state.search.fail(family, &order, &means);
             }
             // The workshop has no thread for it, or the process has forked.
             (result, Some(_)) => state.can_compile &= result.is_none(),
-            (result, None) => {
-                if let Some(Outcome::Recalled(Some(earlier))) = result {
-                    state.search.inherit(earlier);
-                    for family in &state.search.families {
-                        log(
-                            kernel,
-                            format_args!(
-                                "earlier runs chose '{}', at {:.2} times the speed",
-                                family.best.candidate, family.speedup
-                            ),
-                        );
-                    }
-                }
-                state.is_recalled = true;
-            }
+            (Some(Outcome::Recalled(earlier)), None) => state.inherit(earlier, kernel),
+            (_, None) => state.inherit(None, kernel),
         }
         self.renumber(state);
     }
-}
-
-fn load(
-    bench: &mut dyn Bench,
-    recipe: &Recipe,
-    parameters: &str,
-    variables: Vec<(String, u64)>,
-) -> Result<Loaded, String> {
-    let product = bench.make(recipe, parameters)?;
-    // SAFETY: the compiler wrote the library.
-    let (library, entries) = fork::uninterrupted(|| unsafe { InMemory::load(&product.library) })
-        .map_err(|error| error.to_string())?;
-    // SAFETY: the entries are the library's, which stays loaded.
-    let subhandler =
-        (!entries.is_empty()).then(|| unsafe { *entries.start }).and_then(|entry| entry.subhandler);
-    // SAFETY: as above.
-    let kernel = unsafe { Kernel::from_subhandler(subhandler.ok_or("it has no kernel")?) }
-        .map_err(|error| error.to_string())?;
-    // The version gets the table of addresses that was made for the general code.
-    if kernel.uses_variables() && (variables.is_empty() || kernel.variable_shapes() != variables) {
-        return Err("it has other variables".to_owned());
-    }
-    Ok(Loaded {
-        code: Code::of(kernel.descriptor()),
-        suggestions: kernel.suggestions(),
-        library,
-        nanos: product.nanos,
-    })
-}
-
-/// The number is the format's. Which version is fastest depends on the threads.
-fn title() -> String {
-    format!("search 1, {} threads", settings().map_or(0, |settings| settings.threads))
 }
 
 fn is_eager() -> bool {
