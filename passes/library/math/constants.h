@@ -103,6 +103,11 @@ POLYNOMIAL(double, sin_tail,
   -0x1.5555555555548p-3, 0x1.111111110f75cp-7, -0x1.a01a019bf1f8cp-13, 0x1.71de355ede457p-19,
   -0x1.ae5e54534006bp-26, 0x1.5d8e2c5ca729bp-33)
 
+// wide_sin(x) = x + x^3 * p(x^2); 2^-61.6
+POLYNOMIAL(double, wide_sin_tail,
+  -0x1.5555555555555p-3, 0x1.11111111110c9p-7, -0x1.a01a01a014eb6p-13, 0x1.71de3a52ab378p-19,
+  -0x1.ae6454d95e4f3p-26, 0x1.6123ce5028559p-33, -0x1.ae43dc30c2ca6p-41, 0x1.883c0d1d021cep-49)
+
 // cos(x) = 1 + x^2 * p(x^2); 2^-63.8
 POLYNOMIAL(double, cos_tail,
   -0x1p-1, 0x1.555555555554ap-5, -0x1.6c16c16c14e49p-10, 0x1.a01a019c6873cp-16,

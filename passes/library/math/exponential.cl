@@ -7,7 +7,7 @@
 #define LN2_LOW PICK(0x1.7f7d1cp-20f, 0x1.ef35793c7673p-45)
 
 HELPER T first_factor(T rounded) { return AS(T, AS(U, rounded) >> 1 << FRACTION_BITS); }
-HELPER T second_factor(T rounded) { return AS(T, (AS(U, rounded) - (AS(U, rounded) >> 1)) << FRACTION_BITS); }
+HELPER T second_factor(T rounded) { return AS(T, (AS(U, rounded) << FRACTION_BITS) - AS(U, first_factor(rounded))); }
 
 // A product that underflows is slow on some processors. So an argument whose result is 0 is moved to where both
 // factors are 0. `unit` is the argument that gives 2.

@@ -8,6 +8,8 @@ ROOT_2, HALF_LN2 = mp.sqrt(2), mp.log(2) / 2 + 0.001
 RATIO_SQUARED = (3 - 2 * ROOT_2) ** 2
 # The reduction of a large float misses the nearest multiple of a right angle by a little.
 ANGLE = {"float": mp.pi / 4 + 0.012, "double": mp.pi / 4 + 0.0001}
+# At the sine's peak it adds half an ULP.
+SINE_BIAS = mp.mpf(2) ** -60
 # Enough to reduce the largest double.
 ANGLE_WORDS = 20
 ERF_END, ERFC_END, ERFC_POLE = {"float": 4, "double": 6}, {"float": 10.25, "double": 27.5}, {"float": 2, "double": 4}
@@ -64,6 +66,7 @@ def fits(kind: str) -> list[Fit]:
             (5, 5),
         ),
         odd_tail("sin", mp.sin, ANGLE[kind], (3, 6)),
+        odd_tail("wide_sin", lambda x: mp.sin(x) + SINE_BIAS * x**9, mp.pi / 2 + 0.0001, (0, 8)),
         even_tail("cos", mp.cos, ANGLE[kind], (4, 7)),
         odd_tail("asin", mp.asin, 0.5, (5, 12)),
         odd_tail("atan", mp.atan, 1, (9, 19)),

@@ -1,5 +1,5 @@
-// An angle is split into a number of right angles, the `quadrant`, and a rest r of at most half of one. All the
-// functions do that alike, so those of one angle share the work once they are inlined.
+// An angle is split into a number of right angles, the `quadrant`, and a rest r of at most half of one. The functions
+// that do that alike share the work for one angle once they are inlined.
 
 // Up to here, three parts of pi / 2 are enough.
 #define LARGE_ANGLE PICK(0x1p17f, 0x1p38)
@@ -51,17 +51,41 @@ HELPER T finish_sin(T x, T value) { return flip_sign(__ncpu_rare_sin(FABS(x) > L
 HELPER T finish_cos(T x, T value) { return __ncpu_rare_sin(FABS(x) > LARGE_ANGLE, value, FABS(x), 1); }
 HELPER T finish_tan(T x, T value) { return flip_sign(__ncpu_rare_tan(FABS(x) > LARGE_ANGLE, value, FABS(x)), AS(U, x)); }
 
-MATH T sin(T x) {
+HELPER T quadrant_sin(T x) {
   U quadrant;
   T r = reduce_angle(FABS(x), &quadrant);
   return finish_sin(x, sine(r, quadrant));
 }
 
-MATH T cos(T x) {
+HELPER T quadrant_cos(T x) {
   U quadrant;
   T r = reduce_angle(FABS(x), &quadrant);
   return finish_cos(x, cosine(r, quadrant));
 }
+
+#if PICK(1, 0)
+MATH T sin(T x) { return quadrant_sin(x); }
+MATH T cos(T x) { return quadrant_cos(x); }
+#else
+// A double's two polynomials would take half as long again as one for half a turn. This is the sine of `size` less so
+// many half turns. Its fit is a little high, so that the peak is 1 whatever the rounding.
+HELPER T sine_past(T size, T half_turns) {
+  T r = fused(half_turns, -2 * RIGHT_ANGLE_MIDDLE, fused(half_turns, -PI, size));
+  r = half_turns * (-2 * RIGHT_ANGLE_LOW) + r;
+  T value = at_most(r * (r * r) * wide_sin_tail(r * r) + r, (T)1);
+  return value < -1 ? -1 : value;
+}
+
+MATH T sin(T x) {
+  T rounded = FABS(x) * (1 / PI) + ROUNDER;
+  return finish_sin(x, flip_sign(sine_past(FABS(x), rounded - ROUNDER), AS(U, rounded) << 63));
+}
+
+MATH T cos(T x) {
+  T rounded = (FABS(x) * (1 / PI) + 0.5) + ROUNDER;
+  return finish_cos(x, flip_sign(sine_past(FABS(x), (rounded - ROUNDER) - 0.5), AS(U, rounded) << 63));
+}
+#endif
 
 MATH T tan(T x) {
   U quadrant;
@@ -69,9 +93,12 @@ MATH T tan(T x) {
   return finish_tan(x, tangent(r, quadrant));
 }
 
+MATH T __ncpu_paired_sin(T x) { return quadrant_sin(x); }
+MATH T __ncpu_paired_cos(T x) { return quadrant_cos(x); }
+
 ROUTINE T sincos(T x, T *cosine) {
-  *cosine = cos(x);
-  return sin(x);
+  *cosine = __ncpu_paired_cos(x);
+  return __ncpu_paired_sin(x);
 }
 
 // As `reduce_angle`, for pi * size. Only the last product rounds.
