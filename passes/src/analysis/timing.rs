@@ -18,6 +18,8 @@ pub const ISSUE_WIDTH: f64 = 3.0;
 pub const TRIPS: f64 = 32.0;
 /// The cost per work-item of the loop that runs scalar code.
 pub const ITEM_OVERHEAD: f64 = 2.0;
+/// The instructions that can wait for their operands while a core goes on with later ones.
+const WINDOW: f64 = 96.0;
 const OPAQUE_CALL: f64 = 40.0;
 /// A helper is priced as any other call, which is near enough within these limits.
 const MAX_HELPER_INSTRUCTIONS: usize = 256;
@@ -93,13 +95,33 @@ pub fn total<'ir>(
                 let body: f64 = sums.pop().expect("the header pushed it");
                 let is_innermost =
                     order.loops[header..position].iter().all(|loops| loops.last() == Some(&header));
-                let chain = if is_innermost { longest_chain(order, header, position, &latency) } else { 0.0 };
+                let blocks = order.nodes[header..position].iter().filter_map(|node| node.block());
+                // As many iterations overlap as the window holds.
+                let overlapped = || longest_path(blocks, &latency) * body / (body + WINDOW);
+                let chain = match is_innermost {
+                    true => longest_chain(order, header, position, &latency).max(overlapped()),
+                    false => 0.0,
+                };
                 TRIPS * body.max(chain * ISSUE_WIDTH) * loop_factor(header)
             }
         };
         *sums.last_mut().expect("the function has a sum") += cost;
     }
     sums[0]
+}
+
+/// The latency in cycles of the longest chain of dependencies within some blocks, which come in order.
+pub fn longest_path<'ir>(
+    blocks: impl Iterator<Item = Block<'ir>>,
+    latency: impl Fn(Value<'ir>) -> f64,
+) -> f64 {
+    let mut ready: FxHashMap<Value, f64> = FxHashMap::default();
+    for instruction in blocks.flat_map(Block::instructions) {
+        let start =
+            instruction.operands().filter_map(|operand| ready.get(&operand).copied()).fold(0.0, f64::max);
+        ready.insert(instruction, start + latency(instruction));
+    }
+    ready.into_values().fold(0.0, f64::max)
 }
 
 /// The latency in cycles of the longest loop-carried chain, from a header phi to its next value.

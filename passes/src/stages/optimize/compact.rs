@@ -1,9 +1,9 @@
 //! Bounds the code of masked accesses, gathers and scatters for which the processor has no instruction.
 //!
 //! The code generator expands each into scalar code for every lane, with a branch if the mask is not constant.
-//! That is the fastest way to gather or scatter, and so the accesses that are expected to run most often are left
-//! to it. The others become hardware gathers where those exist, and otherwise loops. A contiguous load mostly
-//! needs no mask at all.
+//! Without the branches that is the fastest way to gather or scatter. So the accesses that are expected to run most
+//! often lose their masks, and are left to it. The others become hardware gathers where those exist, and otherwise
+//! loops. A contiguous load mostly needs no mask at all.
 
 use std::cmp::Reverse;
 use std::ops::Deref;
@@ -66,9 +66,8 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
     let rare: FxHashSet<Value> = calls.iter().copied().filter(is_rare).collect();
     let mut slots = Slots::default();
     let mut lanes_left = MAX_EXPANDED;
-    let mut uses_gathers = false;
+    let (mut uses_gathers, mut masked) = (false, Vec::new());
     for access in calls.into_iter().map(Access::of) {
-        let lanes = access.mask.ty().lanes() * if access.mask.is_constant() { 1 } else { BRANCHING };
         let (size, element) = (access.element_size(), access.values.ty().element());
         let has_gather = matches!(target.isa, VectorIsa::Avx2 | VectorIsa::Avx512)
             && !access.is_store
@@ -77,12 +76,16 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
         let is_rare = rare.contains(&access.call);
         let is_bytes = function.module().layout().bits(element) == u64::from(8 * size);
         let is_run = is_bytes && !access.pointer.ty().is_vector() && !access.mask.is_constant();
+        let sheds_mask = is_bytes && !is_run && !access.mask.is_constant();
+        let has_branches = !access.mask.is_constant() && !sheds_mask;
+        let lanes = access.mask.ty().lanes() * if has_branches { BRANCHING } else { 1 };
         if is_run && !access.is_store && !is_rare && may_overread {
             load_within_page(access, &mut slots);
         } else if is_run && access.mask.ty().lanes() >= MANY_LANES {
             into_loop(access, &mut slots);
         } else if lanes <= lanes_left && !is_rare {
             lanes_left -= lanes;
+            masked.extend(sheds_mask.then_some((access.call, has_gather && matches!(size, 4 | 8))));
         } else if has_gather && matches!(size, 4 | 8) {
             uses_gathers = true;
         } else if has_gather
@@ -95,6 +98,10 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
         } else if is_bytes {
             into_loop(access, &mut slots);
         }
+    }
+    // A function that has one hardware gather has them wherever it can.
+    for (call, _) in masked.into_iter().filter(|&(_, has_gather)| !(has_gather && uses_gathers)) {
+        divert_inactive_lanes(Access::of(call), &mut slots);
     }
     if uses_gathers {
         // Without this tuning flag, LLVM avoids the gather instructions of some processors with AVX2.
@@ -134,6 +141,23 @@ fn load_within_page<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
     into_loop(Access::of(lane_by_lane), slots);
 }
 
+/// Points the inactive lanes of a gather or a scatter at a stack slot. A branch for each would often be mispredicted.
+fn divert_inactive_lanes<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
+    let (builder, mask) = (Builder::before(access.call), access.mask);
+    let element = access.values.ty().element();
+    let slot = *slots.entry((element, false)).or_insert_with(|| builder.stack_slot(element));
+    slot.set_alignment(slot.alignment().max(access.alignment));
+    let spare = builder.splat(builder.pointer_cast(slot, access.pointer.ty().scalar()), mask.ty().lanes());
+    let (pointers, all) = (builder.select(mask, access.pointer, spare), mask.ty().all_ones());
+    if access.is_store {
+        lanes::store(&builder, access.values, pointers, access.alignment, all);
+        access.call.erase();
+    } else {
+        let loaded = lanes::load(&builder, access.values.ty(), pointers, access.alignment, all);
+        access.call.replace_and_erase(builder.select(mask, loaded, access.values));
+    }
+}
+
 /// Gathers elements of one or two bytes as the aligned 32-bit words that hold them. Such a word lies in the
 /// same page as its element, and no optimization follows that could object to the extra bytes.
 fn gather_words(access: Access) {
@@ -151,8 +175,7 @@ fn gather_words(access: Access) {
     access.call.replace_and_erase(builder.select(access.mask, own, access.values));
 }
 
-/// The stack slots through which the loops of one function index vectors. Each is for one type, and for either
-/// addresses or values.
+/// The stack slots of one function. Each is for one type, and for either addresses or values.
 type Slots<'ir> = FxHashMap<(Type<'ir>, bool), Value<'ir>>;
 
 fn into_loop<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {

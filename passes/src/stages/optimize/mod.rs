@@ -4,6 +4,9 @@
 //! `opt -load-pass-plugin libncpu.so -passes=ncpu-optimize`
 
 mod compact;
+mod divisions;
+mod indices;
+mod masks;
 mod workarounds;
 
 use crate::analysis::address;
@@ -11,6 +14,7 @@ use crate::llvm::{Builder, Function};
 use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::Result;
+use crate::model::target::VectorIsa;
 
 /// What is left of the default pipeline without the passes that gain nothing on our vector code.
 const CLEANUP: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,correlated-propagation,\
@@ -21,10 +25,16 @@ const COMBINE_INTO_VECTORS: &str = "slp-vectorizer,vector-combine,instcombine<no
 pub fn run(context: &Context) -> Result {
     if context.options.optimizes() {
         optimize(context)?;
-        context
-            .module
-            .definitions()
-            .for_each(|function| compact::run(function, &context.target, !context.options.sanitize_address));
+        for function in context.module.definitions() {
+            divisions::hoist(function);
+            if matches!(context.target.isa, VectorIsa::Avx2 | VectorIsa::Avx512) {
+                indices::shorten(function);
+            }
+            compact::run(function, &context.target, !context.options.sanitize_address);
+            if context.target.isa == VectorIsa::Avx2 {
+                masks::widen_between_blocks(function);
+            }
+        }
     }
     context.module.definitions().for_each(|function| Effort::Full.mark(function));
     context.module.definitions().for_each(|function| workarounds::avoid_faults(function, context));

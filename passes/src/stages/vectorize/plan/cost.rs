@@ -12,7 +12,7 @@ use super::operation::Operation;
 use super::treatment::{Plan, Treatment};
 use crate::analysis::address;
 use crate::analysis::shapes::{Shapes, Step, UNIFORM};
-use crate::analysis::timing::{ITEM_OVERHEAD, latency, scalar_cost, total, vector_latency};
+use crate::analysis::timing::{ITEM_OVERHEAD, latency, longest_path, scalar_cost, total, vector_latency};
 use crate::llvm::{Block, Function, Layout, Opcode, Type, Value};
 use crate::model::body::Tile;
 use crate::model::primitive::Operator;
@@ -121,18 +121,8 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
     /// The latency of the longest dependency chain of varying values. It is charged to each tile, because a
     /// core overlaps such a chain with the next tile only in part.
     fn exposed_latency(&self) -> f64 {
-        let order = &self.shapes.flow.order;
-        let mut ready: FxHashMap<Value, f64> = FxHashMap::default();
-        for instruction in order.blocks().flat_map(|(_, block)| block.instructions()) {
-            if self.shapes.of(instruction).x == Step::Varying {
-                let start = instruction
-                    .operands()
-                    .filter_map(|operand| ready.get(&operand).copied())
-                    .fold(0.0, f64::max);
-                ready.insert(instruction, start + latency(instruction));
-            }
-        }
-        ready.into_values().fold(0.0, f64::max)
+        let delay = |value| if self.shapes.of(value).x == Step::Varying { latency(value) } else { 0.0 };
+        longest_path(self.shapes.flow.order.blocks().map(|(_, block)| block), delay)
     }
 
     pub(super) fn rows(&self, value: Value<'ir>) -> f64 {
@@ -208,6 +198,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             Treatment::Access(access) => self.access(instruction, *access),
             Treatment::Wide(Operation::Regroup) => 0.0,
             Treatment::Wide(Operation::Division) => 3.0 * own * registers(),
+            Treatment::Wide(Operation::SharedDivision) => own * registers(),
             Treatment::Wide(_) if instruction.is(Opcode::LLVMGetElementPtr) => registers() / 2.0,
             Treatment::Wide(_) => own * registers(),
         };

@@ -1,27 +1,40 @@
 //! Finds the gathers and scatters whose addresses would be consecutive if all lanes took the same branches.
 //!
 //! An index loses its stride after a loop that lanes may leave at different times, or at a join. They mostly do go the same
-//! way, so such an access tests its addresses first.
+//! way, so such an access tests its addresses first. So does one whose index has lost its stride by being stored across a barrier.
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::address;
-use crate::analysis::shapes::Shapes;
 use crate::analysis::shapes::strides::{self, Derived};
+use crate::analysis::shapes::{Shapes, Step};
+use crate::analysis::{address, index};
 use crate::llvm::{Opcode, Value};
+use crate::model::inputs::Input;
 
 /// The most values that one question visits.
 const MAX_VISITS: usize = 48;
 
 pub fn may_be_consecutive<'ir>(access: Value<'ir>, shapes: &Shapes<'ir>, lanes: u32) -> bool {
     let size = access.function().module().layout().size(address::accessed_value(access).ty());
-    let mut search = Search { shapes, lanes, known: FxHashMap::default() };
+    let mut search = Search { shapes, lanes, size: size as i64, known: FxHashMap::default() };
     address::accessed_pointer(access).and_then(|pointer| search.stride(pointer)) == Some(size as i64)
+}
+
+/// Whether the access is guarded, and its stride is guessed through something like a clamp. The guard may turn off just the
+/// lanes that the clamp moves, which the test of the guess cannot know.
+pub fn may_fail_in_inactive_lanes<'ir>(access: Value<'ir>, shapes: &Shapes<'ir>) -> bool {
+    let flow = &shapes.flow;
+    let is_bold =
+        |pointer| matches!(shapes.of(pointer).x, Step::Likely(_)) && shapes.rests_on_bold_guess(pointer);
+    !flow.arrivals[flow.order.position(access.block())].is_complete()
+        && address::accessed_pointer(access).is_some_and(is_bold)
 }
 
 struct Search<'a, 'ir> {
     shapes: &'a Shapes<'ir>,
     lanes: u32,
+    /// That of the accessed element.
+    size: i64,
     known: FxHashMap<Value<'ir>, Option<i64>>,
 }
 
@@ -29,6 +42,11 @@ impl<'ir> Search<'_, 'ir> {
     fn stride(&mut self, value: Value<'ir>) -> Option<i64> {
         if let Some(known) = self.shapes.of(value).x.stride().map(Some).or(self.known.get(&value).copied()) {
             return known;
+        }
+        if value.is(Opcode::LLVMLoad)
+            && address::base(value.operand(0)) == Input::GroupStorage.of(value.function())
+        {
+            return index::bits_of(value).map(|_| if value.ty().is_pointer() { self.size } else { 1 });
         }
         if !value.is_instruction() || value.may_read() || self.known.len() >= MAX_VISITS {
             return None;

@@ -10,6 +10,8 @@ pub enum Operation {
     Plain,
     /// An integer division of up to 32 bits, which is computed in double precision.
     Division,
+    /// The same with a uniform divisor, as a product with its reciprocal.
+    SharedDivision,
     /// An integer division of more than 32 bits, which the code generator scalarizes.
     LongDivision,
     /// The vector overload of this intrinsic.
@@ -48,6 +50,8 @@ pub fn choose<'ir>(instruction: Value<'ir>, is_uniform: impl Fn(Value<'ir>) -> b
         _ if strides::is_division(instruction) && !instruction.is_speculatable() => {
             if ty.int_bits() > 32 {
                 Operation::LongDivision
+            } else if is_uniform(instruction.operand(1)) {
+                Operation::SharedDivision
             } else {
                 Operation::Division
             }

@@ -13,6 +13,7 @@ use crate::model::context::Context;
 use crate::model::inputs::{self, INPUTS, Input};
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::primitive::{Id, Primitives, Scope};
+use crate::model::target::VectorIsa;
 
 /// The limit on a region's instruction count times the number of vectors in its tile.
 const MAX_TILE_SIZE: usize = 3_000;
@@ -102,7 +103,7 @@ impl<'ir> Offers<'ir> {
         self.offers.push((Offer { cost, size }, forms));
     }
 
-    /// Picks the streamed stores, the prefetched loads and the tested gathers of an offer's forms.
+    /// Picks the streamed stores, the prefetched loads and the tested accesses of an offer's forms.
     pub fn refine(&mut self, offer: usize, kernel: &Kernel, function: Function<'ir>) {
         let (forms, choices) = (&self.offers[offer].1, kernel.version.choices);
         let Some(&first) = forms.first() else { return };
@@ -130,6 +131,12 @@ impl<'ir> Offers<'ir> {
             }
         }
         let plan = &mut self.candidates[first].plan;
+        // Such a form runs whole vectors too. A masked load of AVX2 is slow to miss the cache, and a masked store always is on some cores.
+        if plan.form.is_partial && plan.isa != VectorIsa::Avx512 {
+            for access in Vec::from_iter(plan.instructions()) {
+                plan.change_access(access, |access| access.tests_mask = access.is_contiguous());
+            }
+        }
         for load in prefetching::loads(function, plan).into_iter().filter(|_| !choices.avoids_prefetching) {
             plan.change_access(load, |access| access.is_prefetched = true);
         }

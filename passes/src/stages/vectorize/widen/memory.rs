@@ -4,7 +4,7 @@ use super::values::{self, Row};
 use super::widener::{Part, Widener};
 use super::{guess, wide};
 use crate::analysis::address;
-use crate::emit::control::{ALMOST_SURE, SURE};
+use crate::emit::control::{ALMOST_SURE, LIKELY, SURE};
 use crate::emit::lanes;
 use crate::llvm::{Predicate, Type, Value};
 use crate::model::inputs::Input;
@@ -31,39 +31,43 @@ fn for_columns<'ir>(
     widener: &Widener<'_, 'ir>,
     instruction: Value<'ir>,
     pointer: Value<'ir>,
-    Access { pattern, is_tested, .. }: Access,
+    Access { pattern, is_tested, tests_mask, .. }: Access,
     row: usize,
     emit: impl Fn(&Column<'ir>, Part) -> Option<Value<'ir>>,
 ) -> Vec<Value<'ir>> {
     let one = |addresses, column| {
-        let access = Column {
-            instruction,
-            addresses,
-            alignment: instruction.alignment(),
-            mask: widener.masks[column],
+        let (builder, mask) = (&widener.builder, widener.masks[column]);
+        let under = |mask| {
+            let access = Column { instruction, addresses, alignment: instruction.alignment(), mask };
+            Vec::from_iter(emit(&access, (row, column)))
         };
-        Vec::from_iter(emit(&access, (row, column)))
+        if !tests_mask || matches!(addresses, Addresses::Any(_)) {
+            return under(mask);
+        }
+        let is_full = builder.not(lanes::any(builder, builder.not(mask)));
+        builder.choose(is_full, LIKELY, || under(mask.ty().all_ones()), || under(mask))
     };
     let all = |addresses: &dyn Fn(Part) -> Addresses<'ir>| {
         widener.columns().flat_map(|column| one(addresses((row, column)), column)).collect()
     };
-    if is_tested {
-        let stride = widener.builder.module.layout().size(address::accessed_value(instruction).ty()) as i64;
-        let tested = |column| {
+    let size = widener.builder.module.layout().size(address::accessed_value(instruction).ty()) as i64;
+    let tested = || {
+        let test = |column| {
             let pointers = widener.vector(pointer, (row, column));
-            let (first, is_run) = start_of_run(widener, pointers, widener.masks[column], stride);
+            let (first, is_run) = start_of_run(widener, pointers, widener.masks[column], size);
             let contiguous =
-                || one(Addresses::Strided { first, stride, pattern: Pattern::Contiguous }, column);
+                || one(Addresses::Strided { first, stride: size, pattern: Pattern::Contiguous }, column);
             widener.builder.choose(is_run, None, contiguous, || one(Addresses::Any(pointers), column))
         };
-        return widener.columns().flat_map(tested).collect();
-    }
+        widener.columns().flat_map(test).collect()
+    };
     let scattered = || all(&|part| Addresses::Any(widener.vector(pointer, part)));
-    let Some(stride) = widener.shapes.of(pointer).x.stride() else { return scattered() };
+    let otherwise = || if is_tested { tested() } else { scattered() };
+    let Some(stride) = widener.shapes.of(pointer).x.stride() else { return otherwise() };
     let strided =
         || all(&|part| Addresses::Strided { first: widener.first_of_column(pointer, part), stride, pattern });
     let odds = if widener.shapes.rests_on_bold_guess(pointer) { ALMOST_SURE } else { SURE };
-    widener.builder.choose(widener.holds(pointer, row), odds, strided, scattered)
+    widener.builder.choose(widener.holds(pointer, row), odds, strided, otherwise)
 }
 
 /// Where the first lane's address would be if the active lanes' were `stride` apart, and whether they are.

@@ -58,6 +58,7 @@ impl<'ir> Lanes<'_, 'ir> {
                 copy
             }
             Operation::Division => self.divide(instruction, &operands(&|_| false, all)),
+            Operation::SharedDivision => self.divide(instruction, &operands(&|index| index == 1, all)),
             Operation::LongDivision => {
                 let operands = operands(&|_| false, all);
                 let opcode = instruction.opcode().expect("a division is an instruction");
@@ -76,22 +77,31 @@ impl<'ir> Lanes<'_, 'ir> {
         }
     }
 
+    /// The supported vector units have no integer division. For operands of up to 32 bits, the quotient in double
+    /// precision truncates to the exact result. The divisor may be a scalar.
     fn divide(&self, instruction: Value<'ir>, operands: &[Value<'ir>]) -> Value<'ir> {
         use Opcode::*;
-        let builder = self.builder;
+        /// It lifts a whole quotient over the roundings of a reciprocal and a product, and no other to the next number.
+        const ABOVE_ONE: f64 = 1.0 + 1.0 / (1u64 << 40) as f64;
+        let (builder, double) = (self.builder, self.builder.module.double());
         let opcode = instruction.opcode().expect("a division is an instruction");
-        let (dividend, ty) = (operands[0], operands[0].ty());
-        let divisor = builder.select(self.mask, operands[1], ty.int(1));
-        // The supported vector units have no integer division. For operands of up to 32 bits, the quotient in
-        // double precision truncates to the exact result.
+        let (dividend, mut divisor) = (operands[0], operands[1]);
         let (to_float, to_int) = if matches!(opcode, LLVMSDiv | LLVMSRem) {
             (LLVMSIToFP, LLVMFPToSI)
         } else {
             (LLVMUIToFP, LLVMFPToUI)
         };
-        let [left, right] = [dividend, divisor]
-            .map(|value| builder.cast(to_float, value, builder.module.double().vector(self.lanes())));
-        let quotient = builder.cast(to_int, builder.binary(LLVMFDiv, left, right), ty);
+        let left = builder.cast(to_float, dividend, double.vector(self.lanes()));
+        let ratio = if divisor.ty().is_vector() {
+            builder.binary(LLVMFDiv, left, builder.cast(to_float, divisor, left.ty()))
+        } else {
+            let reciprocal =
+                builder.binary(LLVMFDiv, double.float(ABOVE_ONE), builder.cast(to_float, divisor, double));
+            divisor = builder.splat(divisor, self.lanes());
+            builder.binary(LLVMFMul, left, builder.splat(reciprocal, self.lanes()))
+        };
+        // An inactive lane may divide by 0.
+        let quotient = builder.freeze(builder.cast(to_int, ratio, dividend.ty()));
         if matches!(opcode, LLVMSDiv | LLVMUDiv) {
             quotient
         } else {
