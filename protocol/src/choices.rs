@@ -17,6 +17,8 @@ pub struct Choices {
     pub avoids_gathers: bool,
     /// Whether each gather and scatter first tests if its addresses are consecutive after all.
     pub tests_gathers: bool,
+    /// Whether every guard is a mask, and no stride is guessed through a clamp or the like.
+    pub avoids_guesses: bool,
     pub avoids_streaming: bool,
     pub avoids_prefetching: bool,
 }
@@ -51,6 +53,7 @@ impl Choices {
             flag(self.is_breadth_first, "breadth-first"),
             flag(self.avoids_gathers, "no-gathers"),
             flag(self.tests_gathers, "test-gathers"),
+            flag(self.avoids_guesses, "no-guesses"),
             flag(self.avoids_streaming, "no-streaming"),
             flag(self.avoids_prefetching, "no-prefetching"),
         ];
@@ -64,6 +67,7 @@ impl Choices {
             ("breadth-first", _) => self.is_breadth_first = true,
             ("no-gathers", _) => self.avoids_gathers = true,
             ("test-gathers", _) => self.tests_gathers = true,
+            ("no-guesses", _) => self.avoids_guesses = true,
             ("no-streaming", _) => self.avoids_streaming = true,
             ("no-prefetching", _) => self.avoids_prefetching = true,
             (_, Some(("width", width))) => self.width = Some(width.parse().map_err(|_| wrong_width(width))?),

@@ -11,6 +11,7 @@ pub mod context;
 pub mod effort;
 pub mod error;
 pub mod hooks;
+pub mod id_ranges;
 pub mod inputs;
 pub mod kernel;
 pub mod kernel_function;

@@ -81,6 +81,7 @@ CHOICES = {
     "lanes-y": "lanes=y",
     "lanes-z": "lanes=z;tile=1x3;test-gathers",
     "linear": "lanes=linear;test-gathers",
+    "no-guesses": "no-guesses",
     "linear4": "lanes=linear;width=4;tile=3x1",
     "loop": "lanes=loop",
     "tile3x2": "tile=3x2;width=4;no-gathers",

@@ -52,6 +52,8 @@ pub struct Question<'a, 'ir> {
     /// The axes along which guessed strides may be assumed.
     pub may_assume: Axes,
     pub assumed_guards: Guards,
+    /// Otherwise the only guess is that an index does not wrap around.
+    pub guesses_freely: bool,
     /// The reads whose results may differ between work-items even if their addresses are uniform.
     pub unsettled_reads: FxHashSet<Value<'ir>>,
 }
@@ -210,7 +212,10 @@ impl<'ir> Shapes<'ir> {
             if strides.iter().all(|&stride| stride == 0) {
                 Some(Derived::Exact(0))
             } else {
+                let may_guess =
+                    question.guesses_freely || instruction.is_any(&[Opcode::LLVMSExt, Opcode::LLVMZExt]);
                 strides::derive(instruction, &strides, count, layout)
+                    .filter(|derived| may_guess || matches!(derived, Derived::Exact(_)))
             }
         };
         let is_certain = xs.iter().all(|step| step.is_fixed());

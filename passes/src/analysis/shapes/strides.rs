@@ -24,10 +24,10 @@ pub fn is_division(instruction: Value) -> bool {
     matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
 }
 
-/// Whether this is an `xor`, or an `and` with an operand known only at run time. It is guessed to leave the
+/// Whether this is an `or`, an `xor`, or an `and` with an operand known only at run time. It is guessed to leave the
 /// low bits of the strided operand unchanged, as in the butterfly indices of a bitonic sort or an FFT.
 pub fn keeps_low_bits(instruction: Value) -> bool {
-    instruction.is(Opcode::LLVMXor)
+    instruction.is_any(&[Opcode::LLVMOr, Opcode::LLVMXor])
         || (instruction.is(Opcode::LLVMAnd) && !instruction.operand(1).is_constant())
 }
 

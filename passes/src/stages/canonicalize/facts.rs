@@ -1,16 +1,17 @@
 //! Simplifies the kernels again, with what the options promise of every launch. This follows the `arithmetic` stage,
 //! so that a fact changes no result.
 
-use ncpu_abi::fact::{Fact, Place, SMALL_IDS};
+use ncpu_abi::fact::{Fact, Place};
 
 use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, global_ids, memories, tolerated, unrolling};
 use crate::analysis::arguments;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
-use crate::model::kernel::{self, Requirements};
+use crate::model::id_ranges::range_of;
+use crate::model::kernel::Requirements;
 use crate::model::kernel_function;
-use crate::model::primitive::{Id, Primitives};
+use crate::model::primitive::Primitives;
 
 /// These settle the bounds checks that the ids' ranges decide.
 const USE_RANGES: &str = "sccp,correlated-propagation,simplifycfg";
@@ -66,31 +67,6 @@ fn narrow_ids(kernel: Function, facts: &[Fact]) {
         if let Some((only, _)) = range.filter(|(first, end)| first + 1 == *end) {
             call.replace_and_erase(kernel.module().i64(only));
         }
-    }
-}
-
-/// The half-open range of an id's values, if the facts narrow it.
-fn range_of(id: Id, facts: &[Fact]) -> Option<(u64, u64)> {
-    let local = |axis: usize| {
-        facts.iter().find_map(|fact| {
-            if let Fact::LocalSize(sizes) = fact { Some(u64::from(sizes[axis])) } else { None }
-        })
-    };
-    let global = |axis: usize| kernel::global_size(facts)[axis];
-    let groups = |axis| Some(global(axis)?.div_ceil(local(axis)?));
-    let small = facts.contains(&Fact::SmallIds).then_some(SMALL_IDS);
-    let has_no_offset = facts.contains(&Fact::NoOffset);
-    let (only, below) = (|value| (value, value + 1), |end| (0, end));
-    let count = |known: Option<u64>| known.map(only).or(small.map(|most| (1, most + 1)));
-    match id {
-        Id::GlobalId(axis) => global(axis).filter(|_| has_no_offset).or(small).map(below),
-        Id::GlobalSize(axis) => count(global(axis)),
-        Id::GlobalOffset(_) => has_no_offset.then_some(1).or(small).map(below),
-        Id::GroupId(axis) => groups(axis).or(global(axis)).or(small).map(below),
-        Id::GroupCount(axis) => count(groups(axis)),
-        Id::LocalId(axis) => local(axis).map(below),
-        Id::LocalLinearId => (0..3).try_fold(1u64, |items, axis| items.checked_mul(local(axis)?)).map(below),
-        _ => None,
     }
 }
 

@@ -65,11 +65,14 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
     };
     let rare: FxHashSet<Value> = calls.iter().copied().filter(is_rare).collect();
     let mut slots = Slots::default();
-    let mut lanes_left = MAX_EXPANDED;
+    // That choice is for a hot kernel, which is worth more code.
+    let avoids_gathers = target.features.contains("+prefer-no-gather");
+    let mut lanes_left = if avoids_gathers { 4 * MAX_EXPANDED } else { MAX_EXPANDED };
     let (mut uses_gathers, mut masked) = (false, Vec::new());
     for access in calls.into_iter().map(Access::of) {
         let (size, element) = (access.element_size(), access.values.ty().element());
         let has_gather = matches!(target.isa, VectorIsa::Avx2 | VectorIsa::Avx512)
+            && !avoids_gathers
             && !access.is_store
             && access.pointer.ty().is_vector()
             && access.mask.ty().lanes() >= 4;

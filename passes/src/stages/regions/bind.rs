@@ -2,17 +2,18 @@
 //! parameters.
 
 use indexmap::IndexSet;
+use ncpu_abi::fact::Fact;
 use ncpu_abi::{Argument, ArgumentKind, MAX_GROUP_SIZE, MAX_LOCAL_BYTES, SCRATCH_ALIGN};
 use rustc_hash::FxHashMap;
 
 use crate::emit::{annotations, work_item_function};
 use crate::llvm::{Builder, Function, Opcode, Value};
-use crate::model::address_space;
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::inputs::{INPUTS, Input};
 use crate::model::kernel::{Kernel, Parameter, Traversal};
 use crate::model::kernel_function::KERNEL_ATTRIBUTE;
 use crate::model::primitive::{Id, Primitives};
+use crate::model::{address_space, id_ranges};
 
 pub fn describe_parameters(kernel: Function) -> Vec<Parameter> {
     let layout = kernel.module().layout();
@@ -69,6 +70,19 @@ pub fn into_work_item_function<'ir>(
         }
     }
     function
+}
+
+/// Without the ids' ranges, LLVM turns narrow index arithmetic into masks that hide the strides.
+pub fn narrow_ids(function: Function, kernel: &Kernel, facts: &[Fact]) {
+    let required = kernel.requirements.local_size.map(|sizes| Fact::LocalSize(sizes.map(|size| size as u32)));
+    let facts = Vec::from_iter(required.into_iter().chain(facts.iter().copied()));
+    for (place, axis) in kernel.axes().into_iter().enumerate() {
+        for kind in Id::BY_AXIS {
+            if let Some((first, end)) = id_ranges::range_of(kind(axis), &facts) {
+                function.set_parameter_range(Input::Id(kind(place)).index(function), first, end);
+            }
+        }
+    }
 }
 
 /// Computes the local and global ids from the local linear id, for a kernel whose vectors may span several rows of its group.

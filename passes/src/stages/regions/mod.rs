@@ -95,6 +95,7 @@ pub fn run<'ir>(context: &Context<'ir>) -> Result<Kernels<'ir, Function<'ir>>> {
     }
     let split_version = |(mut kernel, function): (Kernel<'ir>, Function<'ir>)| {
         arrange::lanes(&mut kernel, function);
+        bind::narrow_ids(function, &kernel, &context.options.facts);
         let split = settle_cuts(context, &mut kernel, function, &primitives)
             .and_then(|()| split_kernel(context, &mut kernel, function, &primitives))
             .map_err(|errors| error::in_kernel(errors, &kernel.name))?;
@@ -231,6 +232,7 @@ fn group_shapes<'ir>(function: Function<'ir>, primitives: &Primitives<'ir>) -> S
         rows: 1,
         may_assume: Axes::default(),
         assumed_guards: Guards::None,
+        guesses_freely: true,
         unsettled_reads,
     })
 }

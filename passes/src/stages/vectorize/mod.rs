@@ -142,6 +142,9 @@ fn select<'ir>(context: &Context<'ir>, mut family: Kernels<'ir, Planned<'ir>>) -
             size: regions().map(|region| region.size).sum(),
             has_loops,
             has_barriers: split.progress.is_some(),
+            guesses_guards: regions()
+                .filter_map(|region| region.offers.as_ref().ok()?.first_of(region.chosen))
+                .any(|plan| plan.guesses_guards()),
         }
     }));
     let stays = family::select(&outlines);

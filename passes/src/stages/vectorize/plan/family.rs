@@ -25,6 +25,7 @@ pub struct Outline<'a, 'ir> {
     pub size: f64,
     pub has_loops: bool,
     pub has_barriers: bool,
+    pub guesses_guards: bool,
 }
 
 impl Outline<'_, '_> {
@@ -142,6 +143,9 @@ pub fn suggest(
         plan.instructions().any(|access| plan.has_unknown_addresses(access)),
         Choices { tests_gathers: true, ..base },
     );
+    // A guard on a local id parts the same tiles in every group, and a narrow group has few others.
+    let is_narrow = kernel.traversal == Traversal::Groups && width.is_none_or(|items| items <= 64);
+    offer(is_narrow && own.guesses_guards, Choices { avoids_guesses: true, tile: None, ..base });
     near.into_iter().for_each(|(fits, choices)| offer(fits && is_new(choices), choices));
     let walks_memory = accesses().any(|access| access.is_prefetched);
     offer(walks_memory, Choices { is_breadth_first: true, tile: None, ..base });

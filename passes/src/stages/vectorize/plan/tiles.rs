@@ -336,6 +336,7 @@ impl<'ir> Planner<'_, 'ir> {
                 Traversal::Groups | Traversal::Linear => Guards::Bounds,
                 Traversal::Rows | Traversal::Strips => Guards::All,
             },
+            guesses_freely: !self.kernel.version.choices.avoids_guesses,
             // The work-items of a tile execute each load together, so they cannot see different values at one
             // address.
             unsettled_reads: Default::default(),

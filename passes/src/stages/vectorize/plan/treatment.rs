@@ -94,6 +94,11 @@ impl<'ir> Plan<'ir> {
                 .is_some_and(|pointer| self.shapes.of(pointer).x == Step::Varying)
     }
 
+    /// Whether it guesses that some comparison goes the same way for a row of the tile.
+    pub fn guesses_guards(&self) -> bool {
+        self.instructions().any(|guard| guard.is(Opcode::LLVMICmp) && self.shapes.guessed(guard).x)
+    }
+
     pub fn change_access(&mut self, instruction: Value<'ir>, change: impl FnOnce(&mut Access)) {
         if let Some(Treatment::Access(access)) = self.treatments.get_mut(&instruction) {
             change(access);
