@@ -24,3 +24,19 @@ kernel void across_barriers(global int *out, global const int *in, global const 
   }
   out[get_global_id(0)] = sum;
 }
+
+// The stride of the outer choice must not depend on the inner one, unless that is chosen.
+// LAUNCH: either_edge global=150 int[150] int[150] int=9 int=0
+// LAUNCH: either_edge global=150 int[150] int[150] int=9 int=1
+// LAUNCH: either_edge global=150 int[150] int[150] int=70 int=0
+// LAUNCH: either_edge global=150 int[150] int[150] int=70 int=1
+kernel void either_edge(global int *out, global const int *in, int reach, int clamps) {
+  int i = get_global_id(0), size = get_global_size(0), all = 0;
+  for (int step = 1; step <= reach; step++) {
+    int after = i + step, before = i - step;
+    after = after < size ? after : clamps ? size - 1 : after - size;
+    before = before >= 0 ? before : clamps ? 0 : before + size;
+    all ^= in[after] ^ in[before] >> 1;
+  }
+  out[i] = all;
+}

@@ -32,7 +32,7 @@ pub fn run(context: &Context) -> Result {
             }
             compact::run(function, &context.target, !context.options.sanitize_address);
             if context.target.isa == VectorIsa::Avx2 {
-                masks::widen_between_blocks(function);
+                masks::keep_as_words(function);
             }
         }
     }

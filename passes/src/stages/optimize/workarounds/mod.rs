@@ -31,7 +31,7 @@ pub fn avoid_faults(function: Function, context: &Context) {
 
 /// Returns `vector` behind an `llvm.arithmetic.fence`, so that the code generator cannot see where it comes
 /// from. That costs no instruction. The vector's size must be a multiple of four bytes.
-fn opaque<'ir>(builder: &Builder<'ir>, vector: Value<'ir>) -> Value<'ir> {
+pub fn opaque<'ir>(builder: &Builder<'ir>, vector: Value<'ir>) -> Value<'ir> {
     let bytes = builder.module.layout().store_size(vector.ty());
     let floats = builder.module.float().vector(bytes as u32 / 4);
     let fenced = builder.intrinsic("llvm.arithmetic.fence", floats, &[builder.bitcast(vector, floats)]);

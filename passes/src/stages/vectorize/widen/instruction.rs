@@ -71,6 +71,16 @@ fn with_test<'ir>(
 ) -> Row<'ir> {
     let (builder, shapes) = (&widener.builder, widener.shapes);
     let (first, is_right) = guess::repeat_safely(builder, instruction, operands);
+    if instruction.is(Opcode::LLVMSelect) {
+        // Only the side that is chosen need have the stride.
+        let [yes, no] = [1, 2].map(|index| instruction.operand(index)).map(|side| {
+            let has_stride = shapes.of(side).x.stride() == shapes.of(instruction).x.stride();
+            if has_stride { widener.holds(side, row) } else { builder.module.int(1).zero() }
+        });
+        let holds =
+            builder.both(widener.holds(instruction.operand(0), row), builder.select(operands[0], yes, no));
+        return vec![(Field::First, first), (Field::Holds, holds)];
+    }
     let conditions = instruction.operands().map(|operand| widener.holds(operand, row)).chain([is_right]);
     let mut holds =
         conditions.reduce(|so_far, next| builder.both(so_far, next)).expect("there is one at least");
