@@ -87,6 +87,8 @@ def chosen(scope, index):
     if rng.random() < 0.3:
         return Index(f"__builtin_abs({own} - {number})", 0, max(edge - index.low, index.high - edge))
     other = rng.choice([f"2 * {number} - {own}", number, f"{own} + {number}", f"2 * {own}"])
+    if rng.random() < 0.3:
+        other = f"({uniform_number(scope, rng.randint(0, 1))} ? {number} : {other})"
     arms = rng.sample([own, other], 2)
     text = f"({own} {rng.choice(['<', '>', '>=', '==', '!='])} {number} ? {arms[0]} : {arms[1]})"
     return Index(text, -3 * size, 3 * size)
