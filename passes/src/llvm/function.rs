@@ -100,7 +100,8 @@ impl<'ir> Function<'ir> {
 
     pub fn is_address_taken(self) -> bool {
         self.remove_dead_constant_users();
-        self.users().any(|user| user.callee() != Some(self) || user.arguments().contains(&self))
+        let mut users = self.users().filter(|user| user.as_block_address().is_none());
+        users.any(|user| user.callee() != Some(self) || user.arguments().contains(&self))
     }
 
     /// An intrinsic's name without overload suffixes.

@@ -204,7 +204,10 @@ impl<'ir> Value<'ir> {
 
     /// Replaces a call with its callee's body, if LLVM can, and returns the calls that came with it.
     pub fn inline(self) -> Option<Vec<Value<'ir>>> {
-        assert!(self.callee().is_some());
+        // A copy of an indirect branch would still lead to the blocks of the original.
+        if self.callee().expect("only a direct call can be inlined").indirect_branch().is_some() {
+            return None;
+        }
         let mut is_inlined = false;
         // SAFETY: this is a live call, and the bridge calls `push` with the list that it is given.
         let calls = collect(|list, push| is_inlined = unsafe { ncpuInline(self.raw(), list, push) });

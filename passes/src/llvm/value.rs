@@ -40,6 +40,8 @@ impl<'ir> Value<'ir> {
         pub fn as_constant_expression(self) -> Option<Value<'ir>> = LLVMIsAConstantExpr(self);
         fn as_user(self) -> Option<Value<'ir>> = LLVMIsAUser(self);
         fn as_alias(self) -> Option<Value<'ir>> = LLVMIsAGlobalAlias(self);
+        /// Before LLVM 21, the address of a block is a user of its function.
+        pub fn as_block_address(self) -> Option<Value<'ir>> = LLVMIsABlockAddress(self);
         fn as_constant_int(self) -> Option<Value<'ir>> = LLVMIsAConstantInt(self);
         fn as_constant_float(self) -> Option<Value<'ir>> = LLVMIsAConstantFP(self);
         pub fn is_constant(self) -> bool = LLVMIsConstant(self);

@@ -143,7 +143,7 @@ pub fn required_helpers(module: Module) -> IndexSet<Function> {
 /// around it becomes the kernel.
 fn make_uncalled(kernel: Function) -> Function {
     kernel.remove_dead_constant_users();
-    if !kernel.is_used() {
+    if kernel.users().all(|user| user.as_block_address().is_some()) {
         return kernel;
     }
     wrapper::replace_kernel(kernel, &kernel.value_type().parameters(), |_, argument, _| argument)
