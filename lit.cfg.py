@@ -104,7 +104,11 @@ if AVX512_FLAGS <= flags:
 if machine != "x86_64":
     lit_config.note("skipping the tests that need DPC++, which is only for x86-64")
 elif dpcpp and Path(dpcpp, "bin").is_dir():
-    config.available_features.add("dpcpp")
+    if "llvm-21+" in config.available_features:
+        config.available_features.add("dpcpp")
+    else:
+        config.available_features.add("unreadable-dpcpp")
+        lit_config.note(f"skipping the tests that need DPC++, whose bitcode LLVM {LLVM_VERSION} cannot read")
 elif os.environ.get("CI"):
     lit_config.error(f"CI is set, so the tests that need DPC++ may not be skipped: {DPCPP_REMEDY}")
 else:

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
+use ncpu_llvm_versions::FORCED_FEATURE_MACROS;
 use ncpu_protocol::Dependency;
 use ncpu_protocol::capabilities::{
     self, CLANG_EXTENSIONS, EXTENSION_FEATURES, LANGUAGE_EXTENSIONS, OPENCL_VERSION,
@@ -91,5 +92,6 @@ fn prelude() -> String {
         writeln!(text, "#ifndef {name}\n#define {name} 1\n#endif").expect("a string can grow");
     }
     let base = files::clang_header("opencl-c-base.h").expect("the build embeds it");
-    text + &format!("# 1 \"opencl-c-base.h\" 3\n{base}\n# 1 \"<built-in>\" 3\n{INTEL_FUNCTIONS}\n")
+    let withdrawn: String = FORCED_FEATURE_MACROS.iter().map(|name| format!("#undef {name}\n")).collect();
+    text + &format!("# 1 \"opencl-c-base.h\" 3\n{base}\n# 1 \"<built-in>\" 3\n{withdrawn}{INTEL_FUNCTIONS}\n")
 }

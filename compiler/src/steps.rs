@@ -2,6 +2,7 @@
 
 use inkwell::context::Context;
 use inkwell::module::Module;
+use ncpu_llvm_versions::NEEDED_FOR_DPCPP;
 use ncpu_passes::whole;
 use ncpu_protocol::steps::*;
 use ncpu_protocol::{Request, wire};
@@ -87,9 +88,18 @@ fn lower(context: &Context, bitcode: &[u8], plan: Plan, absent_extensions: &[Str
 /// Takes text or bitcode.
 fn parse<'c>(context: &'c Context, ir: &[u8]) -> Result<Module<'c>> {
     let invalid = |cause: String| format!("ncpu: invalid device code: {cause}");
-    let module = whole::parse(context, ir, c"device code").map_err(invalid)?;
+    let module = whole::parse(context, ir, c"device code").map_err(with_remedy).map_err(invalid)?;
     module.verify().map_err(|cause| invalid(cause.to_string_lossy().into_owned()))?;
     Ok(module)
+}
+
+fn with_remedy(cause: String) -> String {
+    match NEEDED_FOR_DPCPP.filter(|_| cause.contains("Producer: 'Intel.oneAPI.DPCPP")) {
+        Some(needed) => {
+            format!("{}. To read DPC++'s bitcode, build ncpu with LLVM {needed} or later", cause.trim_end())
+        }
+        None => cause,
+    }
 }
 
 fn bitcode(module: &Module) -> Bitcode {

@@ -27,3 +27,17 @@ pub const NO_CAPTURE: &str = if MAJOR < 21 { "nocapture" } else { "captures" };
 
 /// Whether a plugin's description ends with a callback for the code generator, as in version 2 of the plugin API.
 pub const PLUGIN_HAS_CODE_GENERATION_HOOK: bool = MAJOR >= 22;
+
+/// The macros of features that ncpu lacks, but that `opencl-c-base.h` defines whatever `-cl-ext` says.
+pub const FORCED_FEATURE_MACROS: &[&str] = if MAJOR < 22 {
+    &[
+        "__opencl_c_ext_image_raw10_raw12",
+        "__opencl_c_ext_image_unorm_int_2_101010",
+        "__opencl_c_ext_image_unsigned_10x6_12x4_14x2",
+    ]
+} else {
+    &[]
+};
+
+/// The first release that reads the bitcode of the supported DPC++, if this one does not.
+pub const NEEDED_FOR_DPCPP: Option<u32> = if MAJOR < 21 { Some(21) } else { None };

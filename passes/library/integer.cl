@@ -10,8 +10,8 @@ typedef unsigned _BitInt(128) wide_ulong;
   ROUTINE T clamp(T x, T low, T high) { return min(max(x, low), high); }                           \
   ROUTINE U abs(T x) { return x < 0 ? -(U)x : (U)x; }                                              \
   ROUTINE U abs_diff(T x, T y) { return (U)max(x, y) - (U)min(x, y); }                             \
-  ROUTINE T add_sat(T x, T y) { return __builtin_elementwise_add_sat(x, y); }                      \
-  ROUTINE T sub_sat(T x, T y) { return __builtin_elementwise_sub_sat(x, y); }                      \
+  ROUTINE T add_sat(T x, T y) { return __builtin_elementwise_add_sat(UNPROMOTED(x), UNPROMOTED(y)); } \
+  ROUTINE T sub_sat(T x, T y) { return __builtin_elementwise_sub_sat(UNPROMOTED(x), UNPROMOTED(y)); } \
   ROUTINE T hadd(T x, T y) { return (x & y) + ((x ^ y) >> 1); }                                    \
   ROUTINE T rhadd(T x, T y) { return (x | y) - ((x ^ y) >> 1); }                                   \
   ROUTINE T mul_hi(T x, T y) { return (T)((W)x * (W)y >> BITS(T)); }                               \
@@ -23,7 +23,7 @@ typedef unsigned _BitInt(128) wide_ulong;
   ROUTINE T clz(T x) { return __builtin_clzg((U)x, BITS(T)); }                                     \
   ROUTINE T ctz(T x) { return __builtin_ctzg((U)x, BITS(T)); }                                     \
   ROUTINE T popcount(T x) { return __builtin_popcountg((U)x); }                                    \
-  ROUTINE T bit_reverse(T x) { return __builtin_elementwise_bitreverse(x); }                       \
+  ROUTINE T bit_reverse(T x) { return __builtin_elementwise_bitreverse(UNPROMOTED(x)); }           \
   ROUTINE T rotate(T x, T by) {                                                                    \
     U left = (U)by & (BITS(T) - 1);                                                                \
     return (U)x << left | (U)x >> (-left & (BITS(T) - 1));                                         \

@@ -1,4 +1,5 @@
 ; Metadata and attributes that speak of one call or one work-item do not reach a region. Unknown kinds do not either.
+; REQUIRES: llvm-21+
 ; RUN: %ncpu-opt -passes=ncpu-retarget,ncpu-regions -S %s | FileCheck %s
 ; RUN: %ncpu-opt -passes='ncpu-retarget,ncpu-entries<no-vectorize>' -S %s | FileCheck %s --check-prefix=TYPES
 

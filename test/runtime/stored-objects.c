@@ -1,5 +1,6 @@
 // Objects that earlier releases lowered still run, one for each version of the descriptor.
-// REQUIRES: x86_64
+// They are kept as IR, which older releases of LLVM cannot read.
+// REQUIRES: x86_64, llvm-21+
 //
 // DEFINE: %{link} = llc -relocation-model=pic -filetype=obj -o %t.o && %cc %ncpu-cflags %s %t.o %ncpu-libs -o %t
 // RUN: cat %S/Inputs/stored-version-1.ll | %{link}

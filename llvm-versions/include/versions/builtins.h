@@ -9,3 +9,12 @@
 #define FMIN __builtin_elementwise_minnum
 #define FMAX __builtin_elementwise_maxnum
 #endif
+
+// An integer as an operand of `__builtin_elementwise_*`. Before release 21, Clang would promote a narrow one to `int`.
+#if __clang_major__ < 21
+#define UNPROMOTED(x)                                                                              \
+  _Generic((x), char: (_BitInt(8))(x), unsigned char: (unsigned _BitInt(8))(x),                    \
+           short: (_BitInt(16))(x), unsigned short: (unsigned _BitInt(16))(x), default: (x))
+#else
+#define UNPROMOTED(x) (x)
+#endif

@@ -5,20 +5,22 @@ import re
 from dataclasses import dataclass, replace
 
 from .machine import TARGET
+from .tools import LLVM_VERSION
 
 ROUTES = ("runtime", "subhandler", "whole", "pieces")
 WIDTHS = (2, 4, 8, 16, 32, 64)
 FRONT_STAGES = "ncpu-retarget,ncpu-builtins,ncpu-canonicalize,ncpu-state"
 # How Clang compiles OpenCL C before ncpu sees it. The OpenCL driver and ncpu-clc send the form "shipped".
 SHIPPED = ["-O2", "-Xclang", "-disable-llvm-passes"]
+# With type-based aliasing, Clang 19's optimiser drops stores to an array which it has merged with a copy of another type.
+OPTIMISED_BY_19 = ["-O2", "-fno-strict-aliasing"]
 INPUT_FLAGS = {
     "shipped": SHIPPED,
     "lines": [*SHIPPED, "-gline-tables-only"],
-    "optimised": ["-O2"],
+    "optimised": OPTIMISED_BY_19 if LLVM_VERSION == "19" else ["-O2"],
     "debug": ["-O0", "-g"],
-    # By an older Clang, and then to SPIR-V and back. With type-based aliasing, that Clang drops
-    # stores to an array which it has merged with a copy of another type.
-    "spirv": ["-O2", "-fno-strict-aliasing"],
+    # And then to SPIR-V and back.
+    "spirv": OPTIMISED_BY_19,
 }
 # LLVM's name, the machine, and the flags that a host needs to run the code.
 PROCESSORS = {

@@ -9,7 +9,7 @@ KERNEL = re.compile(r"^define .*spir_kernel void @([\w.$]+)\((.*)\) (.*)\{$", re
 PARAMETER = re.compile(r"(?:^|, )(<\d+ x \w+>|\w+)([^,]*)")
 # A kernel that requires no sub-group size must give the same results at any.
 DEFAULT_SUB_GROUP_SIZE = 16
-# Clang offers these on SPIR targets alone.
+# Clang may offer these on SPIR targets alone.
 EXTENSIONS = [
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_extended_types",
@@ -18,6 +18,17 @@ EXTENSIONS = [
     "cl_khr_subgroup_shuffle",
     "cl_khr_subgroup_shuffle_relative",
     "__opencl_c_work_group_collective_functions",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_read_write_images",
+    "cl_ext_float_atomics",
+    *(
+        f"__opencl_c_ext_fp{bits}_{space}_atomic_{operations}"
+        for bits in (32, 64)
+        for space in ("global", "local")
+        for operations in ("add", "min_max")
+    ),
 ]
 
 

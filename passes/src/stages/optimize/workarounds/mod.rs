@@ -1,7 +1,8 @@
-//! Works around faults in LLVM's code generator for x86-64. This runs after the optimizer, because the
+//! Works around faults in LLVM's code generator. This runs after the optimizer, because the
 //! optimizer creates the patterns that trigger them, and would undo the workarounds.
 
 mod byte_shuffles;
+mod canonical_floats;
 mod masks;
 mod repeated_lanes;
 
@@ -12,6 +13,11 @@ use crate::model::context::Context;
 use crate::model::target::VectorIsa;
 
 pub fn avoid_faults(function: Function, context: &Context) {
+    if faults::CANONICALIZE_IS_NOT_SELECTED {
+        canonical_floats::multiply_by_one(function, |_| true);
+    } else if faults::CANONICALIZE_OF_HALVES_IS_NOT_SELECTED && context.target.isa != VectorIsa::Neon {
+        canonical_floats::multiply_by_one(function, |ty| ty.scalar() == function.module().half());
+    }
     let has_avx512 = context.target.isa == VectorIsa::Avx512;
     if faults::ONE_LANE_STORE_IS_TOO_WIDE && has_avx512 {
         masks::hide_constant_store_masks(function);
