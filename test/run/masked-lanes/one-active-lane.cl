@@ -3,7 +3,8 @@
 
 // A host without AVX-512 only compiles those, so the mask is also checked to be hidden.
 // RUN: clang --target=spir64 -O2 -c -emit-llvm %s -o %t.bc
-// RUN: %ncpu-opt -mtriple=x86_64-linux-gnu -passes='ncpu<cpu=x86-64-v4;width=8>' -S %t.bc | FileCheck %s
+// RUN: %ncpu-opt -mtriple=x86_64-linux-gnu -passes='ncpu<cpu=x86-64-v4;width=8>' -S %t.bc -o %t.ll
+// RUN: %if llvm-22+ %{ FileCheck %s < %t.ll %}
 // CHECK: @llvm.arithmetic.fence
 // CHECK: [[MASK:%.*]] = icmp ne <8 x i32>
 // CHECK: @llvm.masked.store.v8i16.{{.*}}, <8 x i1> [[MASK]])

@@ -1,4 +1,4 @@
-// LLVM's code generator has no instruction for `llvm.canonicalize`: in release 19 at all, and later for vectors of `half`.
+// LLVM's code generator fails on `llvm.canonicalize`: in release 19 always, and later for some vectors.
 // The reference would meet the same fault, so it gets the values as they are.
 // RUN: %run-kernels %s
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable

@@ -1,14 +1,13 @@
-//! Stands in for `llvm.canonicalize` where the code generator has no instruction for it.
+//! Stands in for `llvm.canonicalize`, on which the code generator fails: at first for every type, and later on x86-64 for
+//! vectors of `half` and of two `float`s.
 //!
 //! A multiplication by 1 does the same: it quiets a NaN, and flushes a subnormal if the processor's mode says so.
 
-use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use crate::llvm::{Builder, Function, Opcode};
 
-pub fn multiply_by_one<'ir>(function: Function<'ir>, is_affected: impl Fn(Type<'ir>) -> bool) {
+pub fn multiply_by_one(function: Function) {
     let single = function.module().float();
-    let is_wanted =
-        |call: &Value<'ir>| call.intrinsic() == Some("llvm.canonicalize") && is_affected(call.ty());
-    for call in function.instructions().filter(is_wanted) {
+    for call in function.instructions().filter(|call| call.intrinsic() == Some("llvm.canonicalize")) {
         let (builder, ty) = (Builder::before(call), call.ty());
         // The fence keeps the code generator from folding the product.
         let mut one = builder.intrinsic("llvm.arithmetic.fence", single, &[single.float(1.0)]);

@@ -13,10 +13,9 @@ use crate::model::context::Context;
 use crate::model::target::VectorIsa;
 
 pub fn avoid_faults(function: Function, context: &Context) {
-    if faults::CANONICALIZE_IS_NOT_SELECTED {
-        canonical_floats::multiply_by_one(function, |_| true);
-    } else if faults::CANONICALIZE_OF_HALVES_IS_NOT_SELECTED && context.target.isa != VectorIsa::Neon {
-        canonical_floats::multiply_by_one(function, |ty| ty.scalar() == function.module().half());
+    let is_x86 = context.target.isa != VectorIsa::Neon;
+    if faults::CANONICALIZE_IS_NOT_SELECTED || (faults::CANONICALIZE_OF_VECTORS_CRASHES && is_x86) {
+        canonical_floats::multiply_by_one(function);
     }
     let has_avx512 = context.target.isa == VectorIsa::Avx512;
     if faults::ONE_LANE_STORE_IS_TOO_WIDE && has_avx512 {
@@ -29,8 +28,7 @@ pub fn avoid_faults(function: Function, context: &Context) {
     if faults::BYTE_SHUFFLE_HANGS && has_avx512 {
         byte_shuffles::hide_sources(function);
     }
-    if faults::REPEATED_LANE_RECURSES && context.target.isa != VectorIsa::Neon && !context.options.optimizes()
-    {
+    if faults::REPEATED_LANE_RECURSES && is_x86 && !context.options.optimizes() {
         repeated_lanes::keep_loads_whole(function);
     }
 }
