@@ -1,5 +1,5 @@
 // Programs truncate these results to integers, so they must be exact, though OpenCL does not ask for that.
-// RUN: %run-kernels %s --twin %s --device-flag=-DDEVICE --only default,scalar,sse2
+// RUN: %run-kernels %s --twin %s --device-flag=-DDEVICE --only default,scalar,avx2,sse2
 
 #ifdef DEVICE
 #define EXACT(computed, value) (computed)
@@ -26,6 +26,22 @@
 KERNEL(floats, float, 11)
 // LAUNCH: doubles global=5000 double[35000]
 KERNEL(doubles, double, 23)
+
+// Nor may a sine or a cosine pass 1 near a peak, where its `acos` would be NaN.
+#define PEAKS(name, T)                                                                             \
+  kernel void name(global T *out) {                                                                \
+    int i = get_global_id(0), turns = i % 4;                                                       \
+    T pi = (T)0x1.921fb54442d18p+1, beside = i * (T)0x1p-40, one = turns & 1 ? -1 : 1;             \
+    out += 3 * i;                                                                                  \
+    out[0] = EXACT(cos(turns * pi), one);                                                          \
+    out[1] = EXACT(sin((turns + (T)0.5) * pi), one);                                               \
+    out[2] = EXACT(fabs(cos(turns * pi + beside)) <= 1 && fabs(sin(pi / 2 - beside)) <= 1, 1);     \
+  }
+
+// LAUNCH: float_peaks global=4 float[12]
+PEAKS(float_peaks, float)
+// LAUNCH: double_peaks global=5000 double[15000]
+PEAKS(double_peaks, double)
 
 // OpenCL does ask for these.
 #define TURNS(name, T)                                                                             \

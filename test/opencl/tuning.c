@@ -20,6 +20,9 @@
 // RUN: FileCheck %s --check-prefix=OVERFLOWS < log
 // OVERFLOWS: asks for 'specialised': {{.*}}value=1:i32:1000
 
+// A pointer may lie in one allocation, and lead to another.
+// RUN: %{run} NCPU_TUNE=eager ./program moved 2>&1 | grep "asks for 'specialised'"
+
 // With the default setting, whatever befalls the compiler costs only speed.
 // RUN: rm -rf cache && %{run} ./program killed 2>&1 | FileCheck %s --check-prefix=KILLED
 // RUN: rm -rf cache && %{run} ./program forked
@@ -129,6 +132,26 @@ static void print_overflows(cl_mem out) {
   }
 }
 
+static void check_moved_pointer(void) {
+  static const char source[] = "kernel void moved(global uint *out, global const uint *in, long first, int rounds) {\n"
+                               "  size_t i = get_global_id(0);\n"
+                               "  for (int round = 0; round < rounds; round++)\n"
+                               "    out[i] += in[first + i];\n"
+                               "}\n";
+  cl_kernel own = kernel_of(build(from_source(source), ""), "moved");
+  cl_uint *values = clSVMAlloc(context, 0, COUNT * sizeof(cl_uint), 0), *other = clSVMAlloc(context, 0, 64, 0);
+  cl_long first = ((intptr_t)values - (intptr_t)(other + 4)) / (cl_long)sizeof(cl_uint);
+  OK(clSetKernelArgSVMPointer(own, 0, values) | clSetKernelArgSVMPointer(own, 1, other + 4));
+  OK(clSetKernelArg(own, 2, sizeof first, &first) | clSetKernelArg(own, 3, sizeof(int), &(int){5}));
+  for (int launch = 0; launch < 8; launch++) {
+    for (cl_uint i = 0; i < COUNT; i++)
+      values[i] = i;
+    OK(clEnqueueNDRangeKernel(queue, own, 1, NULL, &(size_t){COUNT}, NULL, 0, NULL, NULL) | clFinish(queue));
+    for (cl_uint i = 0; i < COUNT; i++)
+      assert(values[i] == i << 5);
+  }
+}
+
 // The kernel and its program go while one launch runs and others wait.
 static void release_early(cl_mem one, cl_mem other) {
   cl_event second;
@@ -163,6 +186,8 @@ int main(int count, char **words) {
     return change_facts(one, other), 0;
   if (!strcmp(words[1], "overflows"))
     return print_overflows(one), 0;
+  if (!strcmp(words[1], "moved"))
+    return check_moved_pointer(), 0;
   if (!strcmp(words[1], "released-early"))
     return release_early(one, other), 0;
 

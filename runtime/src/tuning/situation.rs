@@ -76,8 +76,12 @@ unsafe fn read_probes(probes: &[Probe], arguments: &[Argument], traits: &mut [Op
     };
     blocks::with_finder(|find| {
         let extent = |probe: &Probe| {
-            find(at_place(probe, 8) as usize)
-                .or_else(|| lone_extent(&arguments[probe.place.argument as usize], arguments))
+            let (address, argument) =
+                (at_place(probe, 8) as usize, &arguments[probe.place.argument as usize]);
+            // A bare pointer into the middle of a block may have been moved there from another, as by `p - first`.
+            find(address)
+                .filter(|block| block.start == address || argument.buffer_span().is_some())
+                .or_else(|| lone_extent(argument, arguments))
         };
         let (mut starts, mut is_all_writing_known) = ([None; MAX_PROBES], true);
         // The pointers come first among the probes.
