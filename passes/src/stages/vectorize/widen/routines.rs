@@ -11,8 +11,8 @@ use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation::{self, Operation};
 
-/// `intel_ocl_bicc`, in which the callee saves ymm8 to ymm15, or zmm16 to zmm31. Around a call in the C convention, however
-/// rare, LLVM keeps the caller's vectors in memory.
+/// `intel_ocl_bicc`, in which the callee saves zmm16 to zmm31. Around a call in the C convention, however rare, LLVM
+/// keeps the caller's vectors in memory. With AVX2 it would save ymm8 to ymm15, whose upper halves `vzeroupper` then clears.
 const KEEPS_UPPER_REGISTERS: u32 = 77;
 
 /// As [`Lanes::operate`], for a call to a routine too.
@@ -68,10 +68,7 @@ fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
     function.internalize();
     // Longer vectors would be passed on the stack, and would leave the caller few registers to keep.
     let is_short = module.layout().bits(scalar.return_type()) as u32 * lanes <= 2 * isa.register_bits();
-    if matches!(isa, VectorIsa::Avx2 | VectorIsa::Avx512)
-        && Routine::of(routine) == Some(Routine::Rare)
-        && is_short
-    {
+    if isa == VectorIsa::Avx512 && Routine::of(routine) == Some(Routine::Rare) && is_short {
         function.set_convention(KEEPS_UPPER_REGISTERS);
     }
     Routine::unmark(function);

@@ -1,0 +1,34 @@
+// A rare call with short vectors leaves the caller's long ones whole. Here those hold 64-bit indices.
+// RUN: %run-kernels %s
+
+// LAUNCH: large_angles global=64x24 local=32x8 tolerance=1e-5 uint=1398424428 uint[3072] uint[6] local[1024] float[1536] int=1 uint[4096]
+__attribute__((intel_reqd_sub_group_size(4)))
+kernel void large_angles(uint b, global uint *out0, global uint *carries1, local uint *memory2, global float *records12, int number13, global const uint *in14) {
+  long x = get_global_id(0);
+  long w = get_global_size(0);
+  long y = get_global_id(1);
+  long h = get_global_size(1);
+  long z = 0;
+  long d = 1;
+  long i = (z * h + y) * w + x;
+  long n = w * h * d;
+  long lid = get_local_linear_id();
+  global uint *carry = carries1 + (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+  bool is_owner = lid == 0;
+  if (is_owner) *carry = b;
+  local uint *tile = memory2;
+  tile[lid] = i * 2654435761u;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  uint v6 = (uint)1;
+  {
+    uint seed = in14[(((long)get_local_id(0) + ((long)lid * 8)) ^ number13) - (0)];
+    float v = (float)(char)(seed % 40000);
+    records12[i] = cos(v * v * v);
+  }
+  {
+    uint got = sub_group_shuffle_xor((uchar)1, 2);
+    if ((get_sub_group_local_id() ^ 2) < get_sub_group_size()) v6 += got;
+  }
+  uint result = 0;
+  out0[(1) * n + i] = result;
+}
