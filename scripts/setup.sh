@@ -90,6 +90,15 @@ first_llvm_in_apt() {
   return 1
 }
 
+# llvm_from_conda RELEASE
+llvm_from_conda() {
+  local folder=$data/llvm-$1
+  conda_create "$folder" {llvmdev,clangdev,lld,llvm-tools}"=$1" || return
+  # Its Clang would use conda's C library, and find none of the system's headers.
+  rm -f "$folder"/bin/*.cfg
+  echo --sysroot=/ | tee "$folder/bin/clang.cfg" >"$folder/bin/clang++.cfg"
+}
+
 # Installs the LLVM that NCPU_LLVM names, or else the newest that the system offers.
 need_llvm() {
   local releases=("${llvm_releases[@]}") offered
@@ -110,7 +119,7 @@ need_llvm() {
     fi
   fi
   if [[ -z $llvm ]] && $may_install; then
-    conda_create "$data/llvm-${releases[0]}" {llvmdev,clangdev,lld,llvm-tools}"=${releases[0]}" && find_llvm
+    llvm_from_conda "${releases[0]}" && find_llvm
   fi
   [[ -n $llvm ]] || die "there is no LLVM ${NCPU_LLVM:-${releases[-1]} to ${releases[0]}}. Install what docs/install.md lists."
   if is_llvm_from_apt; then
