@@ -69,9 +69,7 @@ impl Slices<'_> {
                 }
             }
         }
-        if unbooked > 0 && pick.is_timed {
-            book(&pick, unbooked, None);
-        }
+        self.tuner.book(self.kernel, &self.situation, &pick, Sample::Rest { nanos: unbooked }, self.threads);
     }
 }
 

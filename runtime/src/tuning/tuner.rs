@@ -23,6 +23,8 @@ use crate::{Kernel, settings};
 const RECALL_NANOS: u64 = 1_000_000;
 /// The search is stored whenever this run's time has grown by this share.
 const STORE_DIVISOR: u64 = 4;
+/// Storing takes a core from the workers, so in the middle of a launch it waits for this much more time.
+const STORE_PATIENCE_NANOS: u64 = 40_000_000;
 /// A first guess of the time to compile: a base, and so much for each byte of bitcode.
 const PRICE: [u64; 2] = [30_000_000, 4_000];
 /// A launch shorter than this would be slowed by timing, so only one in [`GLANCE_INTERVAL`] is timed.
@@ -54,6 +56,7 @@ struct State {
     /// This run's time, and that at which to store the search next.
     used: u64,
     store_at: u64,
+    is_midway: bool,
     /// It counts the trials that have ended, and the changes to the families' numbers.
     round: u32,
     latest: Option<usize>,
@@ -105,6 +108,8 @@ pub enum Sample {
     Whole { nanos: u64, was_challenger: bool },
     /// A part of one, on one thread. `pair` has the times of the best and of the challenger for equal shares of that.
     Part { nanos: u64, pair: Option<[u64; 2]> },
+    /// A thread's last part.
+    Rest { nanos: u64 },
 }
 
 impl Tuner {
@@ -148,6 +153,7 @@ impl Tuner {
             result: None,
             used: 0,
             store_at: 0,
+            is_midway: false,
             round: 0,
             latest: None,
             libraries: Vec::new(),
@@ -243,6 +249,7 @@ impl Tuner {
         let mut state = self.state.lock();
         let family = state.search.family_for(situation);
         let trial = family.filter(|_| pick.round == state.round && pick.challenger.is_some());
+        state.is_midway = matches!(sample, Sample::Part { .. });
         let (nanos, pair) = match sample {
             Sample::Whole { nanos, .. } if nanos < BRIEF_NANOS && family.is_none() => {
                 self.brief_items.store(situation.items.saturating_mul(2), Relaxed);
@@ -254,6 +261,7 @@ impl Tuner {
                 (nanos, own.and_then(|(_, trial)| trial.add_single(situation.items, was_challenger, nanos)))
             }
             Sample::Part { nanos, pair } => (nanos, pair),
+            Sample::Rest { nanos } => (nanos, None),
         };
         state.used += nanos;
         state.search.book(situation, family, nanos, threads);
@@ -338,7 +346,8 @@ impl Tuner {
         {
             return Some(work);
         }
-        let recipe = state.recipe.clone().filter(|_| state.used >= state.store_at && state.can_compile)?;
+        let due = state.store_at + if state.is_midway { STORE_PATIENCE_NANOS } else { 0 };
+        let recipe = state.recipe.clone().filter(|_| state.used >= due && state.can_compile)?;
         state.store_at = state.used + (state.used / STORE_DIVISOR).max(RECALL_NANOS);
         let note = borsh::to_vec(&state.search).ok()?;
         Some((true, Box::new(move |bench| bench.keep(&recipe, &fetch::title(), note))))
