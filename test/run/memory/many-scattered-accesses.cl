@@ -1,7 +1,7 @@
 // Past a limit, masked accesses that the processor lacks become loops or gathers of whole words.
-// RUN: %run-kernels %s
+// RUN: %run-kernels %s --also avx2-width16
 // RUN: clang --target=spir64 -O2 -c -emit-llvm %s -o %t.bc
-// RUN: %ncpu-opt -mtriple=x86_64-linux-gnu -S %t.bc -passes='ncpu<cpu=znver3;width=8>' | FileCheck %s
+// RUN: %ncpu-opt -mtriple=x86_64-linux-gnu -S %t.bc -passes='ncpu<cpu=znver3;width=16>' | FileCheck %s
 
 // Each step is under a mask of its own. The buffers' lengths are odd, so that the last elements lie in a part of a word.
 #define STEP(j) if (bits >> (j) & 1) { sum += in[(bits + (j)) % 61]; out[(i * 7 + 3) % 75 * 16 + (j)] = sum; }
@@ -16,7 +16,7 @@
   }
 
 // CHECK-LABEL: define internal void @of_uchar.range(
-// CHECK-DAG:   @llvm.masked.gather.v8i32
+// CHECK-DAG:   @llvm.masked.gather.v16i32
 // CHECK-DAG:   @llvm.cttz
 // CHECK:       }
 // CHECK:       +fast-gather
