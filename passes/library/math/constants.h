@@ -46,11 +46,10 @@ POLYNOMIAL(float, asin_tail,
   0x1.5555c8p-3f, 0x1.330206p-4f, 0x1.747b72p-5f, 0x1.8c415ap-6f,
   0x1.5959aap-5f)
 
-// atan(x) = x + x^3 * p(x^2); 2^-28.5
+// atan(x) = x + x^3 * p(x^2); 2^-25.8
 POLYNOMIAL(float, atan_tail,
-  -0x1.55553ep-2f, 0x1.9991eap-3f, -0x1.2420fap-3f, 0x1.c092dcp-4f,
-  -0x1.5820e8p-4f, 0x1.da89d2p-5f, -0x1.fe56fap-6f, 0x1.6527a6p-7f,
-  -0x1.d5546ap-10f)
+  -0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a98p-3f, 0x1.b4defep-4f,
+  -0x1.3551f4p-4f, 0x1.61f27p-5f, -0x1.0c1de8p-6f, 0x1.7eb5b4p-9f)
 
 // sinh(x) = x + x^3 * p(x^2); 2^-26.2
 POLYNOMIAL(float, sinh_tail,
@@ -60,16 +59,27 @@ POLYNOMIAL(float, sinh_tail,
 POLYNOMIAL(float, cosh_tail,
   0x1p-1f, 0x1.5554e4p-5f, 0x1.6d519cp-10f)
 
-// erf(x) = 1 - exp(-x * p(x)); 2^-23.7
+// erf(x) = 1 - exp2(x * p(x)); 2^-23.6
 POLYNOMIAL(float, erf_exponent,
-  0x1.20dd76p+0f, 0x1.45f24ap-1f, 0x1.a53e14p-4f, -0x1.3e6794p-6f,
-  0x1.a9965p-12f, 0x1.1a8bcap-10f, -0x1.446c42p-12f, 0x1.f05f3ap-16f)
+  -0x1.a0be86p+0f, -0x1.d63da6p-1f, -0x1.2fdfd6p-3f, 0x1.cb9aeap-6f,
+  -0x1.3c8f2p-11f, -0x1.94a9f8p-10f, 0x1.d081dp-12f, -0x1.62e23cp-15f)
 
 // erfc(x) = exp(-x^2) * p((x - 2) / (x + 2)) / (x + 2); 2^-25.2
 POLYNOMIAL(float, scaled_erfc,
   0x1.058672p+0f, -0x1.5fd38ep-1f, 0x1.1e2db6p-2f, -0x1.2a7bfep-5f,
   -0x1.60446ap-6f, 0x1.a5ceaep-8f, 0x1.8e08aep-9f, -0x1.7eb8d2p-11f,
   -0x1.1241c2p-11f, -0x1.62f78p-15f)
+
+// exp2(x) = 1 + x * p(x); 2^-23.3
+POLYNOMIAL(float, relaxed_exp2,
+  0x1.62e42ap-1f, 0x1.ebf9b8p-3f, 0x1.c6b6a2p-5f, 0x1.3cec14p-7f,
+  0x1.5bfb24p-10f)
+
+// log2(1 + x) = x * p(x); 2^-25.0
+POLYNOMIAL(float, relaxed_log2,
+  0x1.715476p+0f, -0x1.71547p-1f, 0x1.ec736ep-2f, -0x1.715c64p-2f,
+  0x1.26dcecp-2f, -0x1.e96088p-3f, 0x1.b9378p-3f, -0x1.a83614p-3f,
+  0x1.02c13ep-3f)
 
 // exp(x) = 1 + x + x^2 * p(x); 2^-55.5
 POLYNOMIAL(double, exp_tail,
@@ -127,6 +137,12 @@ POLYNOMIAL(double, atan_tail,
   -0x1.a71d2f7272c73p-6, 0x1.1622af4e0a1c9p-6, -0x1.2ce904433d00dp-7, 0x1.f94d5cb87d8aep-9,
   -0x1.3112d9262d395p-10, 0x1.d3907b930f228p-13, -0x1.53c213ee13f3ap-16)
 
+// low_atan(x) = x + x^3 * p(x^2); 2^-54.6
+POLYNOMIAL(double, low_atan_tail,
+  -0x1.5555555555315p-2, 0x1.9999999949199p-3, -0x1.249249055ece7p-3, 0x1.c71c65c5b64d2p-4,
+  -0x1.745bc247226cbp-4, 0x1.3afc286c076a6p-4, -0x1.1004bdad562d3p-4, 0x1.d25053414cb34p-5,
+  -0x1.650ab48e7463dp-5, 0x1.5c2f714937b39p-6)
+
 // sinh(x) = x + x^3 * p(x^2); 2^-61.7
 POLYNOMIAL(double, sinh_tail,
   0x1.5555555555559p-3, 0x1.111111110f629p-7, 0x1.a01a01b021877p-13, 0x1.71ddf7aa2aa3dp-19,
@@ -137,14 +153,14 @@ POLYNOMIAL(double, cosh_tail,
   0x1.000000000000cp-1, 0x1.555555554fdacp-5, 0x1.6c16c18628812p-10, 0x1.a019954310752p-16,
   0x1.28b17b46f49eap-22)
 
-// erf(x) = 1 - exp(-x * p(x)); 2^-51.8
+// erf(x) = 1 - exp2(x * p(x)); 2^-51.8
 POLYNOMIAL(double, erf_exponent,
-  0x1.20dd750429b6cp+0, 0x1.45f306dc9cbf5p-1, 0x1.a4f4e2a14db4dp-4, -0x1.3966856fc1302p-6,
-  -0x1.b6b7648986c9ep-13, 0x1.bca7408bd4312p-10, -0x1.356cb2ebb04bp-11, 0x1.b548d85bfbc69p-16,
-  0x1.0c94c070507fap-14, -0x1.e47886b7d3f5ep-16, 0x1.2734a24f66387p-19, 0x1.188f00cffda3cp-18,
-  -0x1.88d52edae26e9p-19, 0x1.39c08ed684aa5p-20, -0x1.63ba1c69e83fap-22, 0x1.2c61d320e265bp-24,
-  -0x1.7a57dc1ab8876p-27, 0x1.5a60dd894c2c2p-30, -0x1.b3e627e10d3e4p-34, 0x1.50df8febc58b1p-38,
-  -0x1.e13792e7192e9p-44)
+  -0x1.a0be83d8d032bp+0, -0x1.d63ed74995dc5p-1, -0x1.2fa7eecae0218p-3, 0x1.c4242cd39f4f9p-6,
+  0x1.3c778cfc5b0adp-12, -0x1.40bfe535e8a43p-9, 0x1.be67d256a6e93p-11, -0x1.3b71402014294p-15,
+  -0x1.83791ec99ad0ep-14, 0x1.5d73a3b9a7bd6p-15, -0x1.a98f97f40f3ep-19, -0x1.94e42e097b33p-18,
+  0x1.1b72ebb0cfd82p-18, -0x1.c4ccc6f284298p-20, 0x1.00b672e4c22cdp-21, -0x1.b19a4cf5154eep-24,
+  0x1.111def445146p-26, -0x1.f4314e6607bf1p-30, 0x1.3ad1052a4c813p-33, -0x1.e6c05dad9aa7dp-38,
+  0x1.5bca8943c491ap-43)
 
 // erfc(x) = exp(-x^2) * p((x - 4) / (x + 4)) / (x + 4); 2^-52.2
 POLYNOMIAL(double, scaled_erfc,
@@ -154,3 +170,39 @@ POLYNOMIAL(double, scaled_erfc,
   -0x1.e742ad55ee125p-19, -0x1.3c9745ac58832p-16, 0x1.3a39d8b34e05ep-18, 0x1.824491c83226ap-20,
   -0x1.bc016788a435ap-21, -0x1.7b9a2e26010f9p-24, 0x1.c8d9e71a8c3cbp-24, 0x1.8b20e5eafe153p-28,
   -0x1.fc86a0aa4825dp-28)
+
+// exp(x) = 1 + x * p(x); 2^-40.1
+POLYNOMIAL(double, relaxed_exp,
+  0x1.ffffffffd9dd3p-1, 0x1.0000000066fb2p-1, 0x1.5555559d93d65p-3, 0x1.5555542bea6a8p-5,
+  0x1.111084cc3079bp-7, 0x1.6c188f2ac09bdp-10, 0x1.a1a65e23544f8p-13, 0x1.9ef261649f45bp-16)
+
+// exp2(x) = 1 + x * p(x); 2^-40.1
+POLYNOMIAL(double, relaxed_exp2,
+  0x1.62e42fef895e4p-1, 0x1.ebfbdff8f0ddcp-3, 0x1.c6b08dd0068c2p-5, 0x1.3b2ab5ea7b019p-7,
+  0x1.5d874b8c9c047p-10, 0x1.430aab31f106fp-13, 0x1.00d95333f32a3p-16, 0x1.61c48e234d26ep-20)
+
+// log2((1 + x) / (1 - x)) = x * p(x^2); 2^-45.1
+POLYNOMIAL(double, relaxed_log2,
+  0x1.71547652b8251p+1, 0x1.ec709dc53c475p-1, 0x1.2776c29372604p-1, 0x1.a61a2e9977008p-2,
+  0x1.47955ed607d5ep-2, 0x1.21b064b6f7ac7p-2)
+
+// sin(x) = x + x^3 * p(x^2); 2^-43.7
+POLYNOMIAL(double, relaxed_sin_tail,
+  -0x1.55555555480f5p-3, 0x1.1111110a53efap-7, -0x1.a019fd588afbfp-13, 0x1.71dcf82277c7ap-19,
+  -0x1.ae03f054dd1f7p-26, 0x1.52db5b4c3bd4cp-33)
+
+// asin(x) = x + x^3 * p(x^2); 2^-39.9
+POLYNOMIAL(double, relaxed_asin_tail,
+  0x1.55555547de723p-3, 0x1.3333408702fbdp-4, 0x1.6db25d091b0bap-5, 0x1.f281995174f65p-6,
+  0x1.6644129d5d6b2p-6, 0x1.522d881831594p-6, 0x1.055ce82b998ccp-9, 0x1.0d7b6880da5ebp-5)
+
+// atan(x) = x + x^3 * p(x^2); 2^-36.5
+POLYNOMIAL(double, relaxed_atan_tail,
+  -0x1.5555552f15ff4p-2, 0x1.99998464bf9e6p-3, -0x1.2490388f9bdabp-3, 0x1.c6e84f98c584p-4,
+  -0x1.72d5efc99b103p-4, 0x1.33a082d5c1dffp-4, -0x1.f02b40faf4a19p-5, 0x1.69e36cd14f54ep-5,
+  -0x1.b2e70e5f55307p-6, 0x1.81e348e8670bap-7, -0x1.b3e532a03c465p-9, 0x1.cdf2b4610e8d7p-12)
+
+// low_atan(x) = x + x^3 * p(x^2); 2^-40.2
+POLYNOMIAL(double, relaxed_low_atan_tail,
+  -0x1.5555554ed9057p-2, 0x1.999991f621bd8p-3, -0x1.2490c21103264p-3, 0x1.c6d1c7d9bd74cp-4,
+  -0x1.7081667da72b5p-4, 0x1.1e5635dd641a6p-4, -0x1.3697710e69025p-5)

@@ -1,8 +1,9 @@
 // erf and erfc. The ends and the pole are those for which fit.py made the polynomials.
 
 MATH T erf(T x) {
-  T size = at_most(FABS(x), (T)PICK(4, 6));
-  return COPYSIGN(scaled_expm1(-size * erf_exponent(size), (T)1), x);
+  T size = at_most(FABS(x), (T)PICK(4, 6)), exponent = size * erf_exponent(size);
+  T rounded = exponent + FIELD_ROUNDER, r = exponent - (rounded - FIELD_ROUNDER), factor = power_of_two(rounded);
+  return COPYSIGN(r * factor * exp2_tail(r) + (factor - 1), x);
 }
 
 MATH T erfc(T x) {

@@ -1,7 +1,20 @@
 """Writes constants.h on standard output. It needs mpmath."""
 
+from dataclasses import replace
+
 import mpmath as mp  # type: ignore[import-not-found, import-untyped, unused-ignore]
-from fitting import PRECISION, Fit, Real, even_tail, odd_tail, print_polynomials
+from fitting import (
+    PRECISION,
+    Fit,
+    Real,
+    even_tail,
+    exponential,
+    log_tail,
+    logarithm,
+    odd_tail,
+    print_polynomials,
+    relaxed,
+)
 
 ROOT_2, HALF_LN2 = mp.sqrt(2), mp.log(2) / 2 + 0.001
 # The largest square of (m - 1) / (m + 1), for m between the square roots of 1/2 and 2.
@@ -10,6 +23,8 @@ RATIO_SQUARED = (3 - 2 * ROOT_2) ** 2
 ANGLE = {"float": mp.pi / 4 + 0.012, "double": mp.pi / 4 + 0.0001}
 # At the sine's peak it adds half an ULP.
 SINE_BIAS = mp.mpf(2) ** -60
+# More than the error of the relaxed fit there.
+RELAXED_SINE_BIAS = mp.mpf(2) ** -43
 # Enough to reduce the largest double.
 ANGLE_WORDS = 20
 ERF_END, ERFC_END, ERFC_POLE = {"float": 4, "double": 6}, {"float": 10.25, "double": 27.5}, {"float": 2, "double": 4}
@@ -22,6 +37,13 @@ def fits(kind: str) -> list[Fit]:
         x = pole * (1 + t) / (1 - t)
         return mp.erfc(x) * mp.exp(x * x) * (x + pole)
 
+    def log2_slope(z: Real) -> Real:
+        return 2 / mp.log(2) * mp.atanh(mp.sqrt(z)) / mp.sqrt(z)
+
+    exp2 = exponential("exp2", mp.mpf(2), 0.501, (6, 11))
+    asin, atan = odd_tail("asin", mp.asin, 0.5, (5, 12)), odd_tail("atan", mp.atan, 1, (8, 19))
+    low_atan = odd_tail("low_atan", mp.atan, ROOT_2 - 1 + 0.0001, (0, 10))
+    by_ratio = "log2((1 + x) / (1 - x)) = x * p(x^2)"
     return [
         Fit(
             "exp_tail",
@@ -31,22 +53,8 @@ def fits(kind: str) -> list[Fit]:
             lambda x: x**2 / abs(mp.expm1(x)),
             (5, 10),
         ),
-        Fit(
-            "exp2_tail",
-            "exp2(x) = 1 + x * p(x)",
-            (-0.501, 0.501),
-            lambda x: (2**x - 1) / x,
-            lambda x: abs(x) / 2**x,
-            (6, 11),
-        ),
-        Fit(
-            "log_tail",
-            "log(1 + x) = x + x^2 * p(x)",
-            mantissa,
-            lambda x: (mp.log1p(x) - x) / x**2,
-            lambda x: x**2 / abs(mp.log1p(x)),
-            (8, 0),
-        ),
+        replace(exp2, name="exp2_tail"),
+        log_tail(mantissa, (8, 0)),
         odd_tail("atanh", mp.atanh, mp.sqrt(RATIO_SQUARED), (0, 7)),
         Fit(
             "power_tail",
@@ -68,16 +76,17 @@ def fits(kind: str) -> list[Fit]:
         odd_tail("sin", mp.sin, ANGLE[kind], (3, 6)),
         odd_tail("wide_sin", lambda x: mp.sin(x) + SINE_BIAS * x**9, mp.pi / 2 + 0.0001, (0, 8)),
         even_tail("cos", mp.cos, ANGLE[kind], (4, 7)),
-        odd_tail("asin", mp.asin, 0.5, (5, 12)),
-        odd_tail("atan", mp.atan, 1, (9, 19)),
+        asin,
+        atan,
+        low_atan,
         odd_tail("sinh", mp.sinh, HALF_LN2, (2, 5)),
         even_tail("cosh", mp.cosh, HALF_LN2, (3, 5)),
         Fit(
             "erf_exponent",
-            "erf(x) = 1 - exp(-x * p(x))",
+            "erf(x) = 1 - exp2(x * p(x))",
             (0, ERF_END[kind]),
-            lambda x: -mp.log(mp.erfc(x)) / x,
-            lambda x: x * mp.erfc(x) / mp.erf(x) + 2 ** -(PRECISION[kind] - 8),
+            lambda x: mp.log(mp.erfc(x), 2) / x,
+            lambda x: mp.log(2) * (x * mp.erfc(x) / mp.erf(x) + 2 ** -(PRECISION[kind] - 8)),
             (8, 21),
         ),
         Fit(
@@ -88,6 +97,14 @@ def fits(kind: str) -> list[Fit]:
             lambda t: 1 / scaled_erfc(t),
             (10, 21),
         ),
+        relaxed(exponential("exp", mp.e, HALF_LN2, (0, 0)), 8),
+        relaxed(exp2, 8, 5),
+        relaxed(logarithm("log2", 2, mantissa, (0, 0)), 0, 9),
+        relaxed(Fit("log2", by_ratio, (0, RATIO_SQUARED), log2_slope, lambda z: 1 / log2_slope(z), (0, 0)), 6),
+        relaxed(odd_tail("sin", lambda x: mp.sin(x) - RELAXED_SINE_BIAS * x**3, mp.pi / 2 + 0.0001, (0, 0)), 6),
+        relaxed(asin, 8),
+        relaxed(atan, 12),
+        relaxed(low_atan, 7),
     ]
 
 

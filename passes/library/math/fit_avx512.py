@@ -10,10 +10,14 @@ from fitting import (
     Real,
     as_power,
     even_tail,
+    exponential,
+    log_tail,
+    logarithm,
     nearest,
     odd_tail,
     print_macro,
     print_polynomials,
+    relaxed,
     solve,
 )
 
@@ -24,21 +28,9 @@ ANGLE_REST = {"float": mp.pi / 16 + 0.012, "double": mp.pi / 16 + 0.0001}
 LOG_REST = {"float": 0.0345, "double": 0.0334}
 # A logarithm in the table has so few bits that adding any exponent is exact. So many of them are tried for each entry.
 LOG_BITS, LOG_CANDIDATES = {"float": 16, "double": 42}, {"float": 400, "double": 40_000}
-# More than the error of the fit at the sine's peak.
-SINE_BIAS = mp.mpf(2) ** -43
 # What stands for the tangent of a right angle.
 POLE = {"float": mp.mpf(2) ** 100, "double": mp.mpf(2) ** 500}
 ERF_LENGTH = {"float": 6, "double": 13}
-
-
-def exponential(name: str, base: Real, lengths: tuple[int, int]) -> Fit:
-    end = EXP2_REST / mp.log(base, 2)
-    meaning = f"{name}(x) = 1 + x * p(x)"
-    return Fit(f"near_{name}", meaning, (-end, end), lambda x: (base**x - 1) / x, lambda x: abs(x) / base**x, lengths)
-
-
-def relaxed(fit: Fit, of_double: int, of_float: int = 0) -> Fit:
-    return replace(fit, name=f"relaxed_{fit.name.removeprefix('near_')}", lengths=(of_float, of_double))
 
 
 def near(fit: Fit) -> Fit:
@@ -47,28 +39,16 @@ def near(fit: Fit) -> Fit:
 
 def fits(kind: str) -> list[Fit]:
     rest = (-LOG_REST[kind], LOG_REST[kind])
-
-    def logarithm(name: str, base: Real) -> Fit:
-        def curve(x: Real) -> Real:
-            return mp.log(1 + x, base) / x
-
-        return Fit(f"near_{name}", f"{name}(1 + x) = x * p(x)", rest, curve, lambda x: 1 / curve(x), (5, 9))
-
-    exp, exp2 = exponential("exp", mp.e, (4, 6)), exponential("exp2", mp.mpf(2), (3, 6))
-    log, log2, log10 = logarithm("log", mp.e), logarithm("log2", 2), logarithm("log10", 10)
-    atan = odd_tail("atan", mp.atan, 0.1251, (2, 6))
-    sin, cos = odd_tail("sin", mp.sin, ANGLE_REST[kind], (2, 4)), even_tail("cos", mp.cos, ANGLE_REST[kind], (2, 4))
+    exp = near(exponential("exp", mp.e, EXP2_REST * mp.log(2), (4, 6)))
+    exp2 = near(exponential("exp2", mp.mpf(2), EXP2_REST, (3, 6)))
+    log, log2, log10 = (near(logarithm(f"log{base or ''}", base or mp.e, rest, (5, 9))) for base in (None, 2, 10))
+    atan = near(odd_tail("atan", mp.atan, 0.1251, (2, 6)))
+    sin = near(odd_tail("sin", mp.sin, ANGLE_REST[kind], (2, 4)))
+    cos = near(even_tail("cos", mp.cos, ANGLE_REST[kind], (2, 4)))
     return [
         exp,
         exp2,
-        Fit(
-            "near_log_tail",
-            "log(1 + x) = x + x^2 * p(x)",
-            rest,
-            lambda x: (mp.log1p(x) - x) / x**2,
-            lambda x: x**2 / abs(mp.log1p(x)),
-            (4, 8),
-        ),
+        near(log_tail(rest, (4, 8))),
         log2,
         log10,
         Fit(
@@ -88,20 +68,18 @@ def fits(kind: str) -> list[Fit]:
             lambda x: x / mp.cbrt(x),
             (6, 6),
         ),
-        near(sin),
-        near(cos),
+        sin,
+        cos,
         near(odd_tail("tan", mp.tan, ANGLE_REST[kind], (3, 6))),
-        near(atan),
+        atan,
         relaxed(exp, 4),
         relaxed(exp2, 4),
         relaxed(log, 6),
         relaxed(log2, 7),
         relaxed(log10, 6),
-        replace(relaxed(sin, 3), name="relaxed_near_sin_tail"),
-        relaxed(odd_tail("sin", lambda x: mp.sin(x) - SINE_BIAS * x**3, mp.pi / 2 + 0.0001, (0, 0)), 6),
+        relaxed(sin, 3),
         relaxed(cos, 3),
-        relaxed(odd_tail("tan", mp.tan, ANGLE_REST[kind] - mp.pi / 32, (0, 0)), 3, 2),
-        relaxed(odd_tail("asin", mp.asin, 0.5, (0, 0)), 8),
+        relaxed(near(odd_tail("tan", mp.tan, ANGLE_REST[kind] - mp.pi / 32, (0, 0))), 3, 2),
         relaxed(atan, 4),
         Fit(
             "relaxed_cbrt",

@@ -5,7 +5,7 @@ the least maximum error. The coefficients are then rounded one by one, and those
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import mpmath as mp  # type: ignore[import-not-found, import-untyped, unused-ignore]
@@ -44,6 +44,29 @@ def even_tail(name: str, function: Curve, end: Real, lengths: tuple[int, int]) -
 
     meaning = f"{name}(x) = 1 + x^2 * p(x^2)"
     return Fit(f"{name}_tail", meaning, (0, end**2), curve, lambda z: z / (1 + z * curve(z)), lengths)
+
+
+def exponential(name: str, base: Real, end: Real, lengths: tuple[int, int]) -> Fit:
+    meaning = f"{name}(x) = 1 + x * p(x)"
+    return Fit(name, meaning, (-end, end), lambda x: (base**x - 1) / x, lambda x: abs(x) / base**x, lengths)
+
+
+def logarithm(name: str, base: Real, interval: tuple[Real, Real], lengths: tuple[int, int]) -> Fit:
+    def curve(x: Real) -> Real:
+        return mp.log(1 + x, base) / x
+
+    return Fit(name, f"{name}(1 + x) = x * p(x)", interval, curve, lambda x: 1 / curve(x), lengths)
+
+
+def log_tail(interval: tuple[Real, Real], lengths: tuple[int, int]) -> Fit:
+    def curve(x: Real) -> Real:
+        return (mp.log1p(x) - x) / x**2
+
+    return Fit("log_tail", "log(1 + x) = x + x^2 * p(x)", interval, curve, lambda x: x**2 / abs(mp.log1p(x)), lengths)
+
+
+def relaxed(fit: Fit, of_double: int, of_float: int = 0) -> Fit:
+    return replace(fit, name=f"relaxed_{fit.name}", lengths=(of_float, of_double))
 
 
 def nearest(number: Real, precision: int) -> Real:

@@ -30,13 +30,25 @@ MATH T acos(T x) { return unfold_acos(x, folded_asin(x)); }
 // For a slope from 0 to 1.
 HELPER T reduced_atan(T slope) { return slope * (slope * slope) * atan_tail(slope * slope) + slope; }
 
+#if PICK(1, 0)
 MATH T atan(T x) {
-  T size = FABS(x), inverse = 1 / size;
-  // What the right angle loses as a T is taken off the small terms.
-  T slope = size > 1 ? inverse : size, lost = size > 1 ? PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54) : 0;
-  T angle = (slope * (slope * slope) * atan_tail(slope * slope) - lost) + slope, steep = RIGHT_ANGLE - angle;
-  return COPYSIGN(size > 1 ? steep : angle, x);
+  T size = FABS(x), angle = reduced_atan(at_most(size, 1 / size));
+  return COPYSIGN((size > 1 ? RIGHT_ANGLE : 0) - angle, x);
 }
+#else
+// Turns the slope |x| back by 0, 1 or 2 eighths of a turn, which leaves at most a sixteenth.
+HELPER T turn_back(T x, T *turned) {
+  const T sixteenth = 0x1.a827999fcef32p-2;
+  T size = at_most(FABS(x), 0x1p60), rise = size > sixteenth ? 1 : 0, run = size < 1 / sixteenth ? 1 : 0;
+  *turned = (rise - run) * (PI / 4) + PI / 4;
+  return (run * size - rise) / (rise * size + run);
+}
+
+MATH T atan(T x) {
+  T turned, slope = turn_back(x, &turned);
+  return COPYSIGN(turned + (slope * (slope * slope) * low_atan_tail(slope * slope) + slope), x);
+}
+#endif
 
 // From 0 to 1, but NaN for two zeros and for two infinities.
 HELPER T fold_slope(T y, T x) {

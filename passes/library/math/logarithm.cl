@@ -12,6 +12,19 @@ HELPER T exponent_field(U bits, T bias) {
   return AS(T, bits >> FRACTION_BITS | AS(U, whole)) - (whole + bias);
 }
 
+// Whether x is finite, above 0 and not subnormal.
+HELPER bool is_regular(T x) {
+  const U least = (U)1 << FRACTION_BITS;
+  return AS(U, x) - least < AS(U, (T)INFINITY) - least;
+}
+
+// Gives f, for a regular x.
+HELPER T split_regular(T x, T *n) {
+  U bits = PICK(AS(U, x) - ROOT_OF_HALF, centred_bits(x));
+  *n = PICK((T)((int)bits >> FRACTION_BITS), exponent_field(bits, (T)BIAS));
+  return AS(T, (bits & FRACTION_MASK) + ROOT_OF_HALF) - 1;
+}
+
 // Gives f, for a finite x above 0.
 HELPER T split_exponent(T x, T *n) {
   bool is_subnormal = x < PICK(0x1p-126f, 0x1p-1022);
@@ -38,23 +51,33 @@ HELPER T any_logarithm(T x, T regular) {
   return x > 0 ? regular : irregular;
 }
 
+// The logarithm to the base in which that of 2 is `of_two`.
+MATH T __ncpu_rare_logarithm(bool is_irregular, T otherwise, T x, T of_two) {
+  T n, rest = reduced_log1p(split_exponent(x, &n)), logarithm = any_logarithm(x, (rest * (T)(1 / LN2) + n) * of_two);
+  return is_irregular ? logarithm : otherwise;
+}
+
+HELPER T finish_logarithm(T x, T of_two, T regular) { return __ncpu_rare_logarithm(!is_regular(x), regular, x, of_two); }
+
 MATH T log(T x) {
-  T n, rest = reduced_log1p(split_exponent(x, &n));
-  return any_logarithm(x, n * (T)LN2 + rest);
+  T n, rest = reduced_log1p(split_regular(x, &n));
+  return finish_logarithm(x, (T)LN2, n * (T)LN2 + rest);
 }
 
 MATH T log2(T x) {
-  T n, rest = reduced_log1p(split_exponent(x, &n));
-  return any_logarithm(x, rest * (T)(1 / LN2) + n);
+  T n, rest = reduced_log1p(split_regular(x, &n));
+  return finish_logarithm(x, (T)1, rest * (T)(1 / LN2) + n);
 }
 
 // As for ln(2), the high part is short. So the last sum alone rounds, and powers of ten give whole numbers.
 #define LOG10_2_HIGH PICK(0x1.3441p-2f, 0x1.34413509f78p-2)
 #define LOG10_2_LOW PICK(0x1.a84fbcp-21f, 0x1.fef311f12b358p-46)
+#define LOG10_2 (LOG10_2_HIGH + LOG10_2_LOW)
+#define LOG10_E ((T)0x1.bcb7b1526e50ep-2)
 
 MATH T log10(T x) {
-  T n, rest = reduced_log1p(split_exponent(x, &n));
-  return any_logarithm(x, n * LOG10_2_HIGH + (rest * (T)0x1.bcb7b1526e50ep-2 + n * LOG10_2_LOW));
+  T n, rest = reduced_log1p(split_regular(x, &n));
+  return finish_logarithm(x, LOG10_2, n * LOG10_2_HIGH + (rest * LOG10_E + n * LOG10_2_LOW));
 }
 
 // log(2^extra * (1 + x)). f is made from x and not from 1 + x, which has rounded.

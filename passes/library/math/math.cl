@@ -3,7 +3,7 @@
 // A MATH routine stays a call until the `arithmetic` stage. One named `__ncpu_rare_*` is for arguments that are too
 // costly to handle every time: it must give its second parameter back unless its first is true, and is then not called.
 //
-// `__ncpu_fast_*` takes a function's place under fast math. avx512/ has the routines for processors with AVX-512.
+// `__ncpu_fast_*` takes a function's place under fast math, as may those of relaxed.cl. avx512/ has the routines for processors with AVX-512.
 //
 // Sums of products may or may not be fused, and the error bounds hold either way. Where it matters, `fused` is used.
 

@@ -26,8 +26,16 @@ HELPER T cosine(T r, U quadrant) {
   return flip_sign(quadrant & 1 ? of_odd : of_even, (quadrant + 1) << (BITS(T) - 2));
 }
 
+// Lambert's continued fraction, cut after five terms or after nine.
 HELPER T tangent(T r, U quadrant) {
-  T opposite = reduced_sin(r), adjacent = reduced_cos(r);
+  T z = r * r;
+#if PICK(1, 0)
+  T above = z * (1.0f / 945) - 1.0f / 9, below = z * (1.0f / 63) - 4.0f / 9;
+#else
+  T above = ((z * (1.0 / 34459425) - 2.0 / 69615) * z + 1.0 / 255) * z - 7.0 / 51;
+  T below = ((z * (1.0 / 765765) - 4.0 / 9945) * z + 7.0 / 255) * z - 8.0 / 17;
+#endif
+  T opposite = r * z * above + r, adjacent = z * below + 1;
   return (quadrant & 1 ? -adjacent : opposite) / (quadrant & 1 ? opposite : adjacent);
 }
 
@@ -72,8 +80,7 @@ MATH T cos(T x) { return quadrant_cos(x); }
 HELPER T sine_past(T size, T half_turns) {
   T r = fused(half_turns, -2 * RIGHT_ANGLE_MIDDLE, fused(half_turns, -PI, size));
   r = half_turns * (-2 * RIGHT_ANGLE_LOW) + r;
-  T value = at_most(r * (r * r) * wide_sin_tail(r * r) + r, (T)1);
-  return value < -1 ? -1 : value;
+  return at_least(at_most(r * (r * r) * wide_sin_tail(r * r) + r, (T)1), (T)-1);
 }
 
 MATH T sin(T x) {

@@ -48,7 +48,7 @@ POLYNOMIAL(float, near_atan_tail,
   -0x1.555174p-2f, 0x1.934f9ap-3f)
 
 // tan(x) = x + x^3 * p(x^2); 2^-28.0
-POLYNOMIAL(float, relaxed_tan_tail,
+POLYNOMIAL(float, relaxed_near_tan_tail,
   0x1.55546ep-2f, 0x1.12f1bap-3f)
 
 // cbrt(1 + x) = 1 + x * p(x); 2^-26.6
@@ -79,31 +79,7 @@ TABLE(float, LOGARITHMS,
   0x1p+0f, 0x1.05ad78p+0f, 0x1.0ada1ap+0f, 0x1.100fp+0f,
   0x1.14dc5ap+0f, 0x1.19bf68p+0f, 0x1.1e3ec2p+0f, 0x1.22c5fcp+0f,
   0x1.2751f6p+0f, 0x1.2b5dd4p+0f, 0x1.2fb3e4p+0f, 0x1.338c58p+0f,
-  0x1.374404p+0f, 0x1.3b314ap+0f, 0x1.3f0cb6p+0f, 0x1.428a3p+0f,
-  0x1p+0f, 0x1.05ad78p+0f, 0x1.0ada1ap+0f, 0x1.100fp+0f,
-  0x1.14dc5ap+0f, 0x1.19bf68p+0f, 0x1.1e3ec2p+0f, 0x1.22c5fcp+0f,
-  0x1.2751f6p+0f, 0x1.2b5dd4p+0f, 0x1.2fb3e4p+0f, 0x1.338c58p+0f,
-  0x1.374404p+0f, 0x1.3b314ap+0f, 0x1.3f0cb6p+0f, 0x1.428a3p+0f,
-  0x1.428a3p+0f, 0x1.443262p+0f, 0x1.45b6ep+0f, 0x1.473fap+0f,
-  0x1.48ab82p+0f, 0x1.4a1f7p+0f, 0x1.4b772cp+0f, 0x1.4cd2aep+0f,
-  0x1.4e310ap+0f, 0x1.4f6a0cp+0f, 0x1.50bacp+0f, 0x1.51e674p+0f,
-  0x1.53092cp+0f, 0x1.543d52p+0f, 0x1.556d1p+0f, 0x1.5680d2p+0f,
-  0x1p+0f, 0x1.05ad78p+0f, 0x1.0ada1ap+0f, 0x1.100fp+0f,
-  0x1.14dc5ap+0f, 0x1.19bf68p+0f, 0x1.1e3ec2p+0f, 0x1.22c5fcp+0f,
-  0x1.2751f6p+0f, 0x1.2b5dd4p+0f, 0x1.2fb3e4p+0f, 0x1.338c58p+0f,
-  0x1.374404p+0f, 0x1.3b314ap+0f, 0x1.3f0cb6p+0f, 0x1.428a3p+0f,
-  0x1.428a3p+0f, 0x1.443262p+0f, 0x1.45b6ep+0f, 0x1.473fap+0f,
-  0x1.48ab82p+0f, 0x1.4a1f7p+0f, 0x1.4b772cp+0f, 0x1.4cd2aep+0f,
-  0x1.4e310ap+0f, 0x1.4f6a0cp+0f, 0x1.50bacp+0f, 0x1.51e674p+0f,
-  0x1.53092cp+0f, 0x1.543d52p+0f, 0x1.556d1p+0f, 0x1.5680d2p+0f,
-  0x1.428a3p+0f, 0x1.443262p+0f, 0x1.45b6ep+0f, 0x1.473fap+0f,
-  0x1.48ab82p+0f, 0x1.4a1f7p+0f, 0x1.4b772cp+0f, 0x1.4cd2aep+0f,
-  0x1.4e310ap+0f, 0x1.4f6a0cp+0f, 0x1.50bacp+0f, 0x1.51e674p+0f,
-  0x1.53092cp+0f, 0x1.543d52p+0f, 0x1.556d1p+0f, 0x1.5680d2p+0f,
-  0x1.5680d2p+0f, 0x1.57040cp+0f, 0x1.577c66p+0f, 0x1.57f63ep+0f,
-  0x1.586746p+0f, 0x1.58daf6p+0f, 0x1.594604p+0f, 0x1.59b25ep+0f,
-  0x1.5a1fcp+0f, 0x1.5a8196p+0f, 0x1.5aeaf2p+0f, 0x1.5b48d6p+0f,
-  0x1.5ba4p+0f, 0x1.5c04bcp+0f, 0x1.5c6432p+0f, 0x1.5cbaf2p+0f)
+  0x1.374404p+0f, 0x1.3b314ap+0f, 0x1.3f0cb6p+0f, 0x1.428a3p+0f)
 
 // 2^(j / 3), 2^j and 2^(-2 * j / 3), where j / 3 is nearest to the column in sixteenths
 TABLE(float, THIRDS,
@@ -232,25 +208,25 @@ POLYNOMIAL(double, near_atan_tail,
   -0x1.74102df9c555bp-4, 0x1.2cbb262b25379p-4)
 
 // exp(x) = 1 + x * p(x); 2^-38.5
-POLYNOMIAL(double, relaxed_exp,
+POLYNOMIAL(double, relaxed_near_exp,
   0x1.fffffffb04115p-1, 0x1.000000028595ap-1, 0x1.5557e95f273d8p-3, 0x1.5554f90267b4dp-5)
 
 // exp2(x) = 1 + x * p(x); 2^-38.5
-POLYNOMIAL(double, relaxed_exp2,
+POLYNOMIAL(double, relaxed_near_exp2,
   0x1.62e42fec2f364p-1, 0x1.ebfbdffd0509dp-3, 0x1.c6b3fcacc177ap-5, 0x1.3b2a61bca2b0ap-7)
 
 // log(1 + x) = x * p(x); 2^-37.2
-POLYNOMIAL(double, relaxed_log,
+POLYNOMIAL(double, relaxed_near_log,
   0x1.0000000006d32p+0, -0x1.0000000025377p-1, 0x1.55554e9cfe358p-2, -0x1.ffffeeb55c0ep-3,
   0x1.9a170e9b55c07p-3, -0x1.55d29af3339e3p-3)
 
 // log2(1 + x) = x * p(x); 2^-43.3
-POLYNOMIAL(double, relaxed_log2,
+POLYNOMIAL(double, relaxed_near_log2,
   0x1.71547652b82f7p+0, -0x1.71547652f481bp-1, 0x1.ec709dc47f5bap-2, -0x1.7154691feb52cp-2,
   0x1.2776b511d81fap-2, -0x1.ed296895b4c42p-3, 0x1.a6cf9508f7974p-3)
 
 // log10(1 + x) = x * p(x); 2^-37.2
-POLYNOMIAL(double, relaxed_log10,
+POLYNOMIAL(double, relaxed_near_log10,
   0x1.bcb7b1527a2cp-2, -0x1.bcb7b152aef7cp-3, 0x1.287a7060ae2ap-3, -0x1.bcb7a24d7fb06p-4,
   0x1.64331ff695a63p-4, -0x1.28e745887e71p-4)
 
@@ -258,26 +234,16 @@ POLYNOMIAL(double, relaxed_log10,
 POLYNOMIAL(double, relaxed_near_sin_tail,
   -0x1.55555554555b4p-3, 0x1.1111073f97364p-7, -0x1.9fac561fc49cbp-13)
 
-// sin(x) = x + x^3 * p(x^2); 2^-43.7
-POLYNOMIAL(double, relaxed_sin_tail,
-  -0x1.55555555480f5p-3, 0x1.1111110a53efap-7, -0x1.a019fd588afbfp-13, 0x1.71dcf82277c7ap-19,
-  -0x1.ae03f054dd1f7p-26, 0x1.52db5b4c3bd4cp-33)
-
 // cos(x) = 1 + x^2 * p(x^2); 2^-40.8
-POLYNOMIAL(double, relaxed_cos_tail,
+POLYNOMIAL(double, relaxed_near_cos_tail,
   -0x1.fffffffb7c44bp-2, 0x1.55553f3454e58p-5, -0x1.6b9b4b829042bp-10)
 
 // tan(x) = x + x^3 * p(x^2); 2^-39.1
-POLYNOMIAL(double, relaxed_tan_tail,
+POLYNOMIAL(double, relaxed_near_tan_tail,
   0x1.55555593f0273p-2, 0x1.110fde05b3af4p-3, 0x1.bd730d822b252p-5)
 
-// asin(x) = x + x^3 * p(x^2); 2^-39.9
-POLYNOMIAL(double, relaxed_asin_tail,
-  0x1.55555547de723p-3, 0x1.3333408702fbdp-4, 0x1.6db25d091b0bap-5, 0x1.f281995174f65p-6,
-  0x1.6644129d5d6b2p-6, 0x1.522d881831594p-6, 0x1.055ce82b998ccp-9, 0x1.0d7b6880da5ebp-5)
-
 // atan(x) = x + x^3 * p(x^2); 2^-42.3
-POLYNOMIAL(double, relaxed_atan_tail,
+POLYNOMIAL(double, relaxed_near_atan_tail,
   -0x1.5555554f03ac7p-2, 0x1.99997ae3343cp-3, -0x1.247b0d44f81bap-3, 0x1.b9351dfc9ec22p-4)
 
 // cbrt(1 + x) = 1 + x * p(x); 2^-39.5
@@ -309,31 +275,7 @@ TABLE(double, LOGARITHMS,
   0x1p+0, 0x1.059123d6c865p+0, 0x1.0ae811cf825eap+0, 0x1.100a645514247p+0,
   0x1.14fce4ddbb0f2p+0, 0x1.19c3b38eb5c3dp+0, 0x1.1e62660098f3ap+0, 0x1.22dc1efde8c8bp+0,
   0x1.2733a14cf4381p+0, 0x1.2b6b5edaf1b61p+0, 0x1.2f858511bd179p+0, 0x1.3384068d31f28p+0,
-  0x1.3768a35565932p+0, 0x1.3b34efc8308c6p+0, 0x1.3eea5a3eb46dp+0, 0x1.428a2f98d728bp+0,
-  0x1p+0, 0x1.059123d6c865p+0, 0x1.0ae811cf825eap+0, 0x1.100a645514247p+0,
-  0x1.14fce4ddbb0f2p+0, 0x1.19c3b38eb5c3dp+0, 0x1.1e62660098f3ap+0, 0x1.22dc1efde8c8bp+0,
-  0x1.2733a14cf4381p+0, 0x1.2b6b5edaf1b61p+0, 0x1.2f858511bd179p+0, 0x1.3384068d31f28p+0,
-  0x1.3768a35565932p+0, 0x1.3b34efc8308c6p+0, 0x1.3eea5a3eb46dp+0, 0x1.428a2f98d728bp+0,
-  0x1.428a2f98d728bp+0, 0x1.442a17de37e43p+0, 0x1.45bafb17da673p+0, 0x1.473e44206c54cp+0,
-  0x1.48b5297e02ea7p+0, 0x1.4a20b73e9b2adp+0, 0x1.4b81d6a53009dp+0, 0x1.4cd95414f2aadp+0,
-  0x1.4e27e3c1bcee2p+0, 0x1.4f6e257c2e1f5p+0, 0x1.50aca7ca4b55fp+0, 0x1.51e3ea537066ap+0,
-  0x1.53145ff165e83p+0, 0x1.543e706eb5b34p+0, 0x1.556279f208d02p+0, 0x1.5680d21feb449p+0,
-  0x1p+0, 0x1.059123d6c865p+0, 0x1.0ae811cf825eap+0, 0x1.100a645514247p+0,
-  0x1.14fce4ddbb0f2p+0, 0x1.19c3b38eb5c3dp+0, 0x1.1e62660098f3ap+0, 0x1.22dc1efde8c8bp+0,
-  0x1.2733a14cf4381p+0, 0x1.2b6b5edaf1b61p+0, 0x1.2f858511bd179p+0, 0x1.3384068d31f28p+0,
-  0x1.3768a35565932p+0, 0x1.3b34efc8308c6p+0, 0x1.3eea5a3eb46dp+0, 0x1.428a2f98d728bp+0,
-  0x1.428a2f98d728bp+0, 0x1.442a17de37e43p+0, 0x1.45bafb17da673p+0, 0x1.473e44206c54cp+0,
-  0x1.48b5297e02ea7p+0, 0x1.4a20b73e9b2adp+0, 0x1.4b81d6a53009dp+0, 0x1.4cd95414f2aadp+0,
-  0x1.4e27e3c1bcee2p+0, 0x1.4f6e257c2e1f5p+0, 0x1.50aca7ca4b55fp+0, 0x1.51e3ea537066ap+0,
-  0x1.53145ff165e83p+0, 0x1.543e706eb5b34p+0, 0x1.556279f208d02p+0, 0x1.5680d21feb449p+0,
-  0x1.428a2f98d728bp+0, 0x1.442a17de37e43p+0, 0x1.45bafb17da673p+0, 0x1.473e44206c54cp+0,
-  0x1.48b5297e02ea7p+0, 0x1.4a20b73e9b2adp+0, 0x1.4b81d6a53009dp+0, 0x1.4cd95414f2aadp+0,
-  0x1.4e27e3c1bcee2p+0, 0x1.4f6e257c2e1f5p+0, 0x1.50aca7ca4b55fp+0, 0x1.51e3ea537066ap+0,
-  0x1.53145ff165e83p+0, 0x1.543e706eb5b34p+0, 0x1.556279f208d02p+0, 0x1.5680d21feb449p+0,
-  0x1.5680d21feb449p+0, 0x1.57017b1c0bb27p+0, 0x1.577dac61683a7p+0, 0x1.57f5d197e8653p+0,
-  0x1.586a46e7e83d6p+0, 0x1.58db5be4e8325p+0, 0x1.594955d335e44p+0, 0x1.59b471683a0ffp+0,
-  0x1.5a1ce42db9fdp+0, 0x1.5a82dda1c2c54p+0, 0x1.5ae6882196a1p+0, 0x1.5b4809a104a29p+0,
-  0x1.5ba7844737119p+0, 0x1.5c0516f3239c5p+0, 0x1.5c60dda73b429p+0, 0x1.5cbaf1df02a89p+0)
+  0x1.3768a35565932p+0, 0x1.3b34efc8308c6p+0, 0x1.3eea5a3eb46dp+0, 0x1.428a2f98d728bp+0)
 
 // 2^(j / 3), 2^j and 2^(-2 * j / 3), where j / 3 is nearest to the column in sixteenths
 TABLE(double, THIRDS,

@@ -11,9 +11,10 @@ use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
 use crate::stages::vectorize::plan::operation::{self, Operation};
 
-/// `intel_ocl_bicc`, in which the callee saves zmm16 to zmm31. Around a call in the C convention, however rare, LLVM
-/// keeps the caller's vectors in memory. With AVX2 it would save ymm8 to ymm15, whose upper halves `vzeroupper` then clears.
+/// Around a call in the C convention, however rare, LLVM keeps the caller's vectors in memory. In `intel_ocl_bicc` the
+/// callee saves zmm16 to zmm31, and in `preserve_allcc` all of AVX2's registers.
 const KEEPS_UPPER_REGISTERS: u32 = 77;
+const KEEPS_ALL_REGISTERS: u32 = 15;
 
 /// As [`Lanes::operate`], for a call to a routine too.
 pub fn operate<'ir>(
@@ -66,10 +67,16 @@ fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
     function.result_attributes().keep_only(&[]);
     function.function_attributes().remove("speculatable");
     function.internalize();
-    // Longer vectors would be passed on the stack, and would leave the caller few registers to keep.
-    let is_short = module.layout().bits(scalar.return_type()) as u32 * lanes <= 2 * isa.register_bits();
-    if isa == VectorIsa::Avx512 && Routine::of(routine) == Some(Routine::Rare) && is_short {
-        function.set_convention(KEEPS_UPPER_REGISTERS);
+    let bits = module.layout().bits(scalar.return_type()) as u32 * lanes;
+    match isa {
+        _ if Routine::of(routine) != Some(Routine::Rare) => {}
+        // Longer vectors would be passed on the stack, and would leave the caller few registers to keep.
+        VectorIsa::Avx512 if bits <= 2 * isa.register_bits() => {
+            function.set_convention(KEEPS_UPPER_REGISTERS)
+        }
+        // Before it returns a shorter vector, `vzeroupper` would clear half of each register that it has restored.
+        VectorIsa::Avx2 if bits >= isa.register_bits() => function.set_convention(KEEPS_ALL_REGISTERS),
+        _ => {}
     }
     Routine::unmark(function);
     Effort::Cleanup.mark(function);
