@@ -20,6 +20,21 @@ kernel void sums(global float *out, global const float *in, int count) {
     out[i] += in[j];
 }
 
+// So it does if only some iterations store.
+// CHECK-LABEL: region some_sums.item.apart
+// CHECK: form tile
+// CHECK-NOT: store
+// CHECK: control{{.*}} br i1 {{.*}}!llvm.loop
+// CHECK: contiguous{{.*}} store float
+// CHECK-LABEL: region some_sums.item{{$}}
+kernel void some_sums(global float *out, global const float *in, int count) {
+  size_t i = get_global_id(0);
+#pragma nounroll
+  for (int j = 0; j < count; j++)
+    if (in[j] > i)
+      out[i] += in[j];
+}
+
 typedef struct {
   float x, y, z, w;
 } Point;

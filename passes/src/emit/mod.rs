@@ -11,6 +11,7 @@ pub mod busy;
 pub mod control;
 pub mod estimate;
 pub mod heap;
+pub mod held;
 pub mod indices;
 pub mod lanes;
 pub mod normalize;

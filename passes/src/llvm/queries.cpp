@@ -1,11 +1,13 @@
 // Questions for LLVM's analyses, which its C API does not reach. Nothing here changes IR.
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -140,6 +142,18 @@ void ncpuDescribeEvolutions(Function *function, Value **values, size_t count, in
     int budget = maxTerms;
     describe(analyses.evolution, analyses.evolution.getSCEV(value), budget, list, push);
   }
+}
+
+// For each pair of loads or stores, writes whether they may access the same memory.
+void ncpuMayOverlap(Function *function, Instruction **pairs, size_t count, bool *answers) {
+  Analyses analyses(*function);
+  BasicAAResult basic(function->getDataLayout(), *function, analyses.library, analyses.assumptions, &analyses.tree);
+  ScopedNoAliasAAResult scoped;
+  AAResults all(analyses.library);
+  all.addAAResult(basic);
+  all.addAAResult(scoped);
+  for (size_t i = 0; i < count; i++)
+    answers[i] = !all.isNoAlias(MemoryLocation::get(pairs[2 * i]), MemoryLocation::get(pairs[2 * i + 1]));
 }
 
 // Writes a number for each block, in their order in the function.

@@ -17,6 +17,7 @@ unsafe extern "C" {
     );
     fn ncpuHashCode(function: LLVMValueRef) -> u64;
     fn ncpuHaveSameCode(one: LLVMValueRef, other: LLVMValueRef) -> bool;
+    fn ncpuMayOverlap(function: LLVMValueRef, pairs: *mut LLVMValueRef, count: usize, answers: *mut bool);
     fn ncpuBlockFrequencies(function: LLVMValueRef, frequencies: *mut u64);
     fn ncpuHasMaskedAccess(machine: LLVMTargetMachineRef, access: LLVMValueRef, alignment: u32) -> bool;
     fn ncpuEvaluate(instruction: LLVMValueRef, operands: *mut LLVMValueRef) -> LLVMValueRef;
@@ -50,6 +51,18 @@ impl<'ir> Function<'ir> {
         assert!(!self.is_declaration() && !other.is_declaration());
         // SAFETY: both have bodies.
         unsafe { ncpuHaveSameCode(self.raw(), other.raw()) }
+    }
+
+    /// For each pair of its loads or stores, whether LLVM's alias analysis lets them access the same memory.
+    pub fn may_overlap(self, pairs: &[[Value<'ir>; 2]]) -> Vec<bool> {
+        let is_own = |access: &Value| {
+            access.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) && access.function() == self
+        };
+        assert!(!self.is_declaration() && pairs.as_flattened().iter().all(is_own));
+        let (mut accesses, mut answers) = (pointers(pairs.as_flattened()), vec![true; pairs.len()]);
+        // SAFETY: the accesses are the function's, and there is room for an answer for each two.
+        unsafe { ncpuMayOverlap(self.raw(), accesses.as_mut_ptr(), pairs.len(), answers.as_mut_ptr()) };
+        answers
     }
 
     /// How often each block is expected to run, relative to the others.

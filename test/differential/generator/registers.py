@@ -8,7 +8,7 @@ from .runs import absorb, run_length
 
 
 def updated_in_loop(scope):
-    """A loop adds to cells of the work-item's own, in global memory."""
+    """A loop updates cells of the work-item's own, in global memory, perhaps only on some paths."""
     rng, program = scope.rng, scope.program
     element, length = rng.choice(["uint", "uint", "uchar", "ulong"]), run_length(scope, [1, 3, 8, 19])
     (width, height, _), items = program.geometry.extent, program.geometry.items
@@ -27,7 +27,10 @@ def updated_in_loop(scope):
     terms = [term] * 4 + [f"{sums}[i * {fields} + {k} % {fields}]"]
     terms += [f"tile[(lid + {k}) % size]"] * 3 * scope.reads_tile
     cells = [f"{sums}[i * {fields} + {field}]" for field in range(fields)]
-    body = "\n".join(f"{cell} = {cell} * 3 + {rng.choice(terms)};" for cell in cells)
+    guards = ["", "", f"if (({term} + i) % 3 == 0) ", f"if ({k} == i % 23) ", f"if ({term} > {cells[0]}) "]
+    updates = [f"{rng.choice(guards)}{cell} = {rng.choice([cell, cell, k])} * 3 + {rng.choice(terms)};" for cell in cells]
+    updates.insert(rng.randrange(fields + 1), f"if (({term} ^ i) % 11 == 0) break;" * (rng.random() < 0.2))
+    body = "\n".join(updates)
     loop = f"for ({program.index_type} {k} = 0; {k} < {size}; {k}++) {{\n{body}\n}}"
     if rng.random() < 0.3:
         return statement(f"if $ {{\n{loop}\n}}", condition(scope, Level.ITEM, 0))

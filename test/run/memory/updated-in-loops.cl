@@ -52,3 +52,34 @@ kernel void fields(global Force *forces, global const Force *in, local float *ch
       forces[first + own].w += near[j].w - near[own].y;
     }
 }
+
+// A work-item that never takes the branch has no cell. The last launch reads the cell that it updates.
+// LAUNCH: sometimes global=64 uint[40] uint[19] int=40 int=19
+// LAUNCH: sometimes global=64 uint[64] uint[19] int=64 int=1
+// LAUNCH: sometimes global=1 uint[19] @0 int=1 int=19
+kernel void sometimes(global uint *sums, global const uint *in, int cells, int count) {
+  int i = get_global_id(0);
+  for (int j = count - 1; j >= 0; j--)
+    if (i < cells && (in[j] + i) % 5 < 3)
+      sums[i] = sums[i] * 3 + in[j];
+}
+
+// Only the inner loop leaves the cells alone otherwise, and it has three ways out.
+// LAUNCH: nested global=50 uint[100] uint[50] uint[77] int=7 int=11
+kernel void nested(global uint *restrict pairs, global uint *restrict last, global const uint *restrict in, int rounds, int count) {
+  int i = get_global_id(0);
+  for (int round = 0; round < rounds; round++) {
+    for (int j = 0; j < count; j++) {
+      uint value = in[round * count + j] ^ i * 2654435761u;
+      if (value % 29 == 0)
+        return;
+      if (value > pairs[2 * i])
+        pairs[2 * i] = value / 2, last[i] = j;
+      if (value % 7 == 0)
+        break;
+      if (value & 16)
+        pairs[2 * i + 1] += pairs[2 * i];
+    }
+    pairs[2 * i + last[i] % 2] ^= round;
+  }
+}

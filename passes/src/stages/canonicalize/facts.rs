@@ -5,6 +5,7 @@ use ncpu_abi::fact::{Fact, Place};
 
 use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, global_ids, memories, tolerated, unrolling};
 use crate::analysis::arguments;
+use crate::emit::held;
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
@@ -49,6 +50,7 @@ fn apply<'ir>(context: &Context<'ir>, kernel: Function<'ir>) -> Result {
             requirements.sub_group_size.div_ceil(context.target.default_sub_group_size()),
         );
         context.run_llvm_on(kernel, UNROLL)?;
+        held::in_registers(context, kernel)?;
         alignment::lower_in_accesses(kernel);
     }
     Ok(())

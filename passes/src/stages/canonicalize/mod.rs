@@ -25,7 +25,7 @@ pub use self::elements::narrow_loads;
 pub use self::facts::run as use_facts;
 use crate::analysis::call_graph;
 use crate::analysis::synchronization::{self, Synchronization};
-use crate::emit::annotations;
+use crate::emit::{annotations, held};
 use crate::llvm::{Function, Module, Opcode, Ordering};
 use crate::model::context::Context;
 use crate::model::error::{self, Result};
@@ -104,6 +104,7 @@ pub fn simplify(context: &Context) -> Result {
             );
         }
         context.run_llvm(&format!("function({UNROLL})"))?;
+        kernels.iter().try_for_each(|&kernel| held::in_registers(context, kernel))?;
     }
     module.definitions().for_each(alignment::lower_in_accesses);
     assembly::check(context)?;

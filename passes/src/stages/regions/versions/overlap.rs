@@ -14,7 +14,7 @@ use super::bounds::{self, Bounder, Bounds, Limit};
 use super::test::{Test, is_known_at_launch};
 use crate::analysis::address;
 use crate::analysis::order::Order;
-use crate::emit::annotations;
+use crate::emit::{annotations, held};
 use crate::llvm::{Block, Function, Opcode, Predicate, Value};
 use crate::model::context::Context;
 use crate::model::error::Result;
@@ -46,6 +46,7 @@ pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Te
         Vec::from_iter(updaters(function).into_iter().filter_map(|updater| require_apart(&updater, test)));
     separated.iter().for_each(|classes| Value::separate_accesses(classes));
     context.run_llvm_on(function, "loop-mssa(licm),early-cse,instsimplify")?;
+    held::in_registers(context, function)?;
     annotations::keep_only_safe(function);
     Ok(!separated.is_empty() && weight(function) < before)
 }
