@@ -144,6 +144,11 @@ impl<'ir> Type<'ir> {
         if self.is_vector() { self.element() } else { self }
     }
 
+    /// A vector of `element` with as many lanes, or `element` itself if this is no vector.
+    pub fn with_element(self, element: Type<'ir>) -> Type<'ir> {
+        if self.is_vector() { element.vector(self.lanes()) } else { element }
+    }
+
     /// Of a struct or an array.
     pub(super) fn member_count(self) -> u64 {
         if self.is_array() { self.array_length() } else { self.field_count().into() }

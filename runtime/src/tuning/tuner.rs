@@ -56,7 +56,6 @@ struct State {
     /// This run's time, and that at which to store the search next.
     used: u64,
     store_at: u64,
-    is_midway: bool,
     /// It counts the trials that have ended, and the changes to the families' numbers.
     round: u32,
     latest: Option<usize>,
@@ -67,6 +66,11 @@ struct State {
 }
 
 impl State {
+    /// The kernel's object may be unloaded before an errand ends, so errands get a copy.
+    fn recipe(&mut self, kernel: Kernel) -> Arc<Recipe> {
+        Arc::clone(self.recipe.get_or_insert_with(|| Arc::new(kernel.recipe().unwrap_or_default())))
+    }
+
     fn receive(&mut self, family: usize, order: &Order, loaded: Loaded) {
         self.search.deliver(family, order, loaded.code, loaded.suggestions, loaded.nanos);
         self.libraries.push(loaded.library);
@@ -153,7 +157,6 @@ impl Tuner {
             result: None,
             used: 0,
             store_at: 0,
-            is_midway: false,
             round: 0,
             latest: None,
             libraries: Vec::new(),
@@ -173,15 +176,14 @@ impl Tuner {
     /// Takes over the search of earlier runs and loads its winners, on this thread.
     pub fn recall_now(&self, kernel: Kernel) {
         let Some(workshop) = WORKSHOP.get().filter(|_| !self.state.lock().is_recalled) else { return };
-        let recipe = Arc::new(kernel.recipe().unwrap_or_default());
+        let recipe = kernel.recipe().unwrap_or_default();
         workshop.with_cache(&mut |bench| {
             let earlier = fetch::recall(bench, &recipe);
             let winners =
                 earlier.as_ref().map(|search| fetch::winners(bench, &recipe, search, kernel, &self.probes));
             let mut state = self.state.lock();
             if !state.is_recalled && state.errand.is_none() {
-                (state.recipe, state.winners) = (Some(Arc::clone(&recipe)), winners.unwrap_or_default());
-                state.store_at = RECALL_NANOS;
+                (state.winners, state.store_at) = (winners.unwrap_or_default(), RECALL_NANOS);
                 state.inherit(earlier, kernel);
             }
         });
@@ -203,13 +205,11 @@ impl Tuner {
     /// `expected` is the launch's time, if that is known.
     pub fn pick(self: &Arc<Self>, kernel: Kernel, situation: &Situation, expected: Option<u64>) -> Pick {
         let mut state = self.state.lock();
-        if is_eager() {
-            if state.search.family_for(situation).is_none() {
-                state.search.book(situation, None, 1, 1);
-            }
-            state = self.advance(state, kernel, situation);
-        } else if state.result.is_some() || state.search.lacks_best_for(situation) {
-            state = self.advance(state, kernel, situation);
+        if is_eager() && state.search.family_for(situation).is_none() {
+            state.search.book(situation, None, 1, 1);
+        }
+        if is_eager() || state.result.is_some() || state.search.lacks_best_for(situation) {
+            state = self.advance(state, kernel, situation, true);
         }
         let (means, generation, round) = (self.means(&state), self.generation(), state.round);
         let mut pick = Pick {
@@ -249,7 +249,7 @@ impl Tuner {
         let mut state = self.state.lock();
         let family = state.search.family_for(situation);
         let trial = family.filter(|_| pick.round == state.round && pick.challenger.is_some());
-        state.is_midway = matches!(sample, Sample::Part { .. });
+        let is_in_launch = matches!(sample, Sample::Part { .. });
         let (nanos, pair) = match sample {
             Sample::Whole { nanos, .. } if nanos < BRIEF_NANOS && family.is_none() => {
                 self.brief_items.store(situation.items.saturating_mul(2), Relaxed);
@@ -280,7 +280,7 @@ impl Tuner {
             );
             self.renumber(&mut state);
         }
-        drop(self.advance(state, kernel, situation));
+        drop(self.advance(state, kernel, situation, is_in_launch));
     }
 
     /// The version that ran the latest launch, as a user is told.
@@ -313,8 +313,9 @@ impl Tuner {
         mut state: MutexGuard<'a, State>,
         kernel: Kernel,
         situation: &Situation,
+        is_in_launch: bool,
     ) -> MutexGuard<'a, State> {
-        while let Some((is_urgent, work)) = self.next_work(&mut state, kernel, situation) {
+        while let Some((is_urgent, work)) = self.next_work(&mut state, kernel, situation, is_in_launch) {
             drop(state);
             match WORKSHOP.get() {
                 Some(workshop) if is_eager() => workshop.at_once(work),
@@ -331,6 +332,7 @@ impl Tuner {
         state: &mut State,
         kernel: Kernel,
         situation: &Situation,
+        is_in_launch: bool,
     ) -> Option<(bool, Work)> {
         if state.errand.is_some() && (state.result.is_some() || state.errand != Some(process::id())) {
             self.take_up(state, kernel);
@@ -346,8 +348,8 @@ impl Tuner {
         {
             return Some(work);
         }
-        let due = state.store_at + if state.is_midway { STORE_PATIENCE_NANOS } else { 0 };
-        let recipe = state.recipe.clone().filter(|_| state.used >= due && state.can_compile)?;
+        let due = state.store_at + if is_in_launch { STORE_PATIENCE_NANOS } else { 0 };
+        let recipe = (state.used >= due && state.can_compile).then(|| state.recipe(kernel))?;
         state.store_at = state.used + (state.used / STORE_DIVISOR).max(RECALL_NANOS);
         let note = borsh::to_vec(&state.search).ok()?;
         Some((true, Box::new(move |bench| bench.keep(&recipe, &fetch::title(), note))))
@@ -421,9 +423,7 @@ impl Tuner {
             }
         }
         state.errand = Some(process::id());
-        // The kernel's object may be unloaded before the errand ends, so it gets a copy.
-        let recipe =
-            Arc::clone(state.recipe.get_or_insert_with(|| Arc::new(kernel.recipe().unwrap_or_default())));
+        let recipe = state.recipe(kernel);
         let result = Return(Arc::clone(self), Outcome::Recalled(None));
         Box::new(move |bench| {
             let mut result = result;

@@ -12,7 +12,7 @@ pub fn settle(function: Function, isa: VectorIsa) {
     {
         let (builder, value, ty) = (Builder::before(conversion), conversion.operand(0), conversion.ty());
         let (bits, module) = (ty.scalar().int_bits(), function.module());
-        let word = if ty.is_vector() { module.int(32).vector(ty.lanes()) } else { module.int(32) };
+        let word = ty.with_element(module.int(32));
         // Every finite `half` fits a signed word.
         let is_unsigned = conversion.is(Opcode::LLVMFPToUI) && value.ty().scalar() != module.half();
         let result = match isa {

@@ -6,14 +6,14 @@
 //! loops. A contiguous load mostly needs no mask at all.
 
 use std::cmp::Reverse;
-use std::ops::Deref;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::emit::control::LIKELY;
 use crate::emit::lanes;
 use crate::llvm::{Builder, Function, MaskedAccess, Opcode, Predicate, Type, Value};
-use crate::model::target::{Target, VectorIsa};
+use crate::model::context::Context;
+use crate::model::target::VectorIsa;
 
 /// The most lanes that are expanded in one function. A lane that needs a branch counts as [`BRANCHING`].
 const MAX_EXPANDED: u32 = 192;
@@ -24,33 +24,9 @@ const PAGE_BYTES: i64 = 4096;
 /// No lanes are expanded in a block that runs this many times less often than the one before it.
 const RARE: u64 = 1_000;
 
-/// A call to a masked intrinsic, with its operands.
-#[derive(Clone, Copy)]
-struct Access<'ir> {
-    call: Value<'ir>,
-    operands: MaskedAccess<'ir>,
-}
-
-impl<'ir> Deref for Access<'ir> {
-    type Target = MaskedAccess<'ir>;
-
-    fn deref(&self) -> &MaskedAccess<'ir> {
-        &self.operands
-    }
-}
-
-impl<'ir> Access<'ir> {
-    fn of(call: Value<'ir>) -> Access<'ir> {
-        Access { call, operands: MaskedAccess::of(call).expect("the access is masked") }
-    }
-
-    fn element_size(self) -> u32 {
-        self.call.function().module().layout().size(self.values.ty().element()) as u32
-    }
-}
-
-/// `may_overread` says that no sanitizer would object to a load of more than the kernel asked for.
-pub fn run(function: Function, target: &Target, may_overread: bool) {
+pub fn run(function: Function, context: &Context) {
+    // A sanitizer would object to a load of more than the kernel asked for.
+    let (target, may_overread) = (&context.target, !context.options.sanitize_address);
     let is_expanded =
         |&call: &Value| MaskedAccess::of(call).is_some() && !target.machine.has_instruction_for(call);
     let mut calls: Vec<Value> = function.instructions().filter(is_expanded).collect();
@@ -66,29 +42,30 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
     let rare: FxHashSet<Value> = calls.iter().copied().filter(is_rare).collect();
     let mut slots = Slots::default();
     // That choice is for a hot kernel, which is worth more code.
-    let avoids_gathers = target.features.contains("+prefer-no-gather");
+    let avoids_gathers = context.options.choices.avoids_gathers;
     let mut lanes_left = if avoids_gathers { 4 * MAX_EXPANDED } else { MAX_EXPANDED };
     let (mut uses_gathers, mut masked) = (false, Vec::new());
-    for access in calls.into_iter().map(Access::of) {
-        let (size, element) = (access.element_size(), access.values.ty().element());
+    for call in calls {
+        let (access, size) = (operands_of(call), element_size(call));
+        let element = access.values.ty().element();
         let has_gather = matches!(target.isa, VectorIsa::Avx2 | VectorIsa::Avx512)
             && !avoids_gathers
             && !access.is_store
-            && access.pointer.ty().is_vector()
+            && access.is_scattered()
             && access.mask.ty().lanes() >= 4;
-        let is_rare = rare.contains(&access.call);
+        let is_rare = rare.contains(&call);
         let is_bytes = function.module().layout().bits(element) == u64::from(8 * size);
-        let is_run = is_bytes && !access.pointer.ty().is_vector() && !access.mask.is_constant();
+        let is_run = is_bytes && !access.is_scattered() && !access.mask.is_constant();
         let sheds_mask = is_bytes && !is_run && !access.mask.is_constant();
         let has_branches = !access.mask.is_constant() && !sheds_mask;
         let lanes = access.mask.ty().lanes() * if has_branches { BRANCHING } else { 1 };
         if is_run && !access.is_store && !is_rare && may_overread {
-            load_within_page(access, &mut slots);
+            load_within_page(call, &mut slots);
         } else if is_run && access.mask.ty().lanes() >= MANY_LANES {
-            into_loop(access, &mut slots);
+            into_loop(call, &mut slots);
         } else if lanes <= lanes_left && !is_rare {
             lanes_left -= lanes;
-            masked.extend(sheds_mask.then_some((access.call, has_gather && matches!(size, 4 | 8))));
+            masked.extend(sheds_mask.then_some((call, has_gather && matches!(size, 4 | 8))));
         } else if has_gather && matches!(size, 4 | 8) {
             uses_gathers = true;
         } else if has_gather
@@ -97,14 +74,14 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
             && function.module().layout().bits(element) >= 8
         {
             uses_gathers = true;
-            gather_words(access);
+            gather_words(call);
         } else if is_bytes {
-            into_loop(access, &mut slots);
+            into_loop(call, &mut slots);
         }
     }
     // A function that has one hardware gather has them wherever it can.
     for (call, _) in masked.into_iter().filter(|&(_, has_gather)| !(has_gather && uses_gathers)) {
-        divert_inactive_lanes(Access::of(call), &mut slots);
+        divert_inactive_lanes(call, &mut slots);
     }
     if uses_gathers {
         // Without this tuning flag, LLVM avoids the gather instructions of some processors with AVX2.
@@ -117,10 +94,19 @@ pub fn run(function: Function, target: &Target, may_overread: bool) {
     }
 }
 
+fn operands_of(call: Value) -> MaskedAccess {
+    MaskedAccess::of(call).expect("the access is masked")
+}
+
+fn element_size(call: Value) -> u32 {
+    call.function().module().layout().size(operands_of(call).values.ty().element()) as u32
+}
+
 /// Loads all lanes, where they lie in one page with an active lane and so cannot fault.
-fn load_within_page<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
-    let (ty, lane_by_lane) = (access.values.ty(), access.call.duplicate());
-    let loaded = Builder::detour(access.call, |builder| {
+fn load_within_page<'ir>(call: Value<'ir>, slots: &mut Slots<'ir>) {
+    let access = operands_of(call);
+    let (ty, lane_by_lane) = (access.values.ty(), call.duplicate());
+    let loaded = Builder::detour(call, |builder| {
         let word = builder.module.int(64);
         let within = builder.and(builder.pointer_cast(access.pointer, word), word.int(PAGE_BYTES - 1));
         let last_start = word.int(PAGE_BYTES - builder.module.layout().store_size(ty) as i64);
@@ -140,13 +126,14 @@ fn load_within_page<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
         };
         builder.choose(is_safe, LIKELY, whole, masked)[0]
     });
-    access.call.replace_and_erase(loaded);
-    into_loop(Access::of(lane_by_lane), slots);
+    call.replace_and_erase(loaded);
+    into_loop(lane_by_lane, slots);
 }
 
 /// Points the inactive lanes of a gather or a scatter at a stack slot. A branch for each would often be mispredicted.
-fn divert_inactive_lanes<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
-    let (builder, mask) = (Builder::before(access.call), access.mask);
+fn divert_inactive_lanes<'ir>(call: Value<'ir>, slots: &mut Slots<'ir>) {
+    let access = operands_of(call);
+    let (builder, mask) = (Builder::before(call), access.mask);
     let element = access.values.ty().element();
     let slot = *slots.entry((element, false)).or_insert_with(|| builder.stack_slot(element));
     slot.set_alignment(slot.alignment().max(access.alignment));
@@ -154,17 +141,18 @@ fn divert_inactive_lanes<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
     let (pointers, all) = (builder.select(mask, access.pointer, spare), mask.ty().all_ones());
     if access.is_store {
         lanes::store(&builder, access.values, pointers, access.alignment, all);
-        access.call.erase();
+        call.erase();
     } else {
         let loaded = lanes::load(&builder, access.values.ty(), pointers, access.alignment, all);
-        access.call.replace_and_erase(builder.select(mask, loaded, access.values));
+        call.replace_and_erase(builder.select(mask, loaded, access.values));
     }
 }
 
 /// Gathers elements of one or two bytes as the aligned 32-bit words that hold them. Such a word lies in the
 /// same page as its element, and no optimization follows that could object to the extra bytes.
-fn gather_words(access: Access) {
-    let builder = Builder::before(access.call);
+fn gather_words(call: Value) {
+    let access = operands_of(call);
+    let builder = Builder::before(call);
     let (module, count) = (builder.module, access.mask.ty().lanes());
     let words = module.int(32).vector(count);
     let address = builder.pointer_cast(access.pointer, module.int(64).vector(count));
@@ -173,18 +161,19 @@ fn gather_words(access: Access) {
     let byte = builder.and(builder.resize(address, words), words.int(3));
     let loaded = lanes::load(&builder, words, pointers, 4, access.mask);
     let shifted = builder.lshr(loaded, builder.mul(byte, words.int(8)));
-    let own = builder.resize(shifted, module.int(8 * access.element_size()).vector(count));
+    let own = builder.resize(shifted, module.int(8 * element_size(call)).vector(count));
     let own = builder.bitcast(own, access.values.ty());
-    access.call.replace_and_erase(builder.select(access.mask, own, access.values));
+    call.replace_and_erase(builder.select(access.mask, own, access.values));
 }
 
 /// The stack slots of one function. Each is for one type, and for either addresses or values.
 type Slots<'ir> = FxHashMap<(Type<'ir>, bool), Value<'ir>>;
 
-fn into_loop<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
+fn into_loop<'ir>(call: Value<'ir>, slots: &mut Slots<'ir>) {
+    let access = operands_of(call);
     const SLOT_ALIGNMENT: u32 = 16;
     let (ty, element) = (access.values.ty(), access.values.ty().element());
-    let loaded = Builder::detour(access.call, |builder| {
+    let loaded = Builder::detour(call, |builder| {
         let mut spill = |vector: Value<'ir>, is_addresses: bool| {
             let slot =
                 *slots.entry((vector.ty(), is_addresses)).or_insert_with(|| builder.stack_slot(vector.ty()));
@@ -193,8 +182,8 @@ fn into_loop<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
             slot
         };
         let values = spill(access.values, false);
-        let addresses = access.pointer.ty().is_vector().then(|| spill(access.pointer, true));
-        let alignment = access.alignment.min(access.element_size());
+        let addresses = access.is_scattered().then(|| spill(access.pointer, true));
+        let alignment = access.alignment.min(element_size(call));
         lanes::fold_active(builder, access.mask, builder.module.int(1).poison(), |nothing, lane| {
             let pointer = access.pointer.ty().scalar();
             let theirs = match addresses {
@@ -209,7 +198,7 @@ fn into_loop<'ir>(access: Access<'ir>, slots: &mut Slots<'ir>) {
         (!access.is_store).then(|| builder.load_aligned(ty, values, SLOT_ALIGNMENT))
     });
     match loaded {
-        Some(loaded) => access.call.replace_and_erase(loaded),
-        None => access.call.erase(),
+        Some(loaded) => call.replace_and_erase(loaded),
+        None => call.erase(),
     }
 }

@@ -4,7 +4,7 @@
 //! computed in the access's own block, and the uniform part is already apart.
 
 use crate::analysis::address::Offset;
-use crate::llvm::{Builder, Function, Opcode, Value};
+use crate::llvm::{Builder, Function, MaskedAccess, Opcode, Value};
 
 /// The most values that one address is taken apart into.
 const MAX_PARTS: usize = 24;
@@ -26,14 +26,13 @@ struct Index<'ir> {
 
 pub fn shorten(function: Function) {
     for access in function.instructions() {
-        let operand = match access.intrinsic() {
-            Some("llvm.masked.gather") => 0,
-            Some("llvm.masked.scatter") => 1,
-            _ => continue,
+        let Some(MaskedAccess { pointer, is_store, .. }) =
+            MaskedAccess::of(access).filter(|own| own.is_scattered())
+        else {
+            continue;
         };
-        let pointers = access.operand(operand);
-        if let Some(short) = Address::of(pointers).and_then(|address| address.emit(access, pointers)) {
-            access.set_operand(operand, short);
+        if let Some(short) = Address::of(pointer).and_then(|address| address.emit(access, pointer)) {
+            access.set_operand(usize::from(is_store), short);
         }
     }
 }

@@ -30,7 +30,7 @@ pub fn run(context: &Context) -> Result {
             if matches!(context.target.isa, VectorIsa::Avx2 | VectorIsa::Avx512) {
                 indices::shorten(function);
             }
-            compact::run(function, &context.target, !context.options.sanitize_address);
+            compact::run(function, context);
             if context.target.isa == VectorIsa::Avx2 {
                 masks::keep_as_words(function);
             }

@@ -2,7 +2,7 @@
 
 use ncpu_llvm_versions::faults;
 
-use super::site::{Lowered, Operand, Site, is_numeric, is_scalar_of, require, shaped_like};
+use super::site::{Lowered, Operand, Site, is_numeric, is_scalar_of, require};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
 use crate::stages::import::builtin::Rounding;
@@ -18,7 +18,7 @@ pub fn convert<'ir>(
     if to.is_float() {
         return to_float(site, source, site.result.scalar(), rounding);
     }
-    let ty = shaped_like(source.ty(), site.result.scalar());
+    let ty = source.ty().with_element(site.result.scalar());
     Ok(match source.ty().scalar().is_float() {
         true => float_to_integer(site, source.value, ty, to.is_unsigned(), saturates, rounding),
         false => resize(site, if saturates { clamp(site, source, ty, to.is_unsigned()) } else { source }, ty),
@@ -71,7 +71,7 @@ fn float_to_integer<'ir>(
     if saturates {
         // With AVX512-FP16, LLVM turns a `half` NaN into the least `short` instead of 0.
         let is_half = faults::HALF_NAN_SATURATES_TO_LEAST && whole.ty().scalar() == site.module.half();
-        let single = shaped_like(whole.ty(), site.module.float());
+        let single = whole.ty().with_element(site.module.float());
         let whole = if is_half { builder.cast(Opcode::LLVMFPExt, whole, single) } else { whole };
         return builder.intrinsic(
             if is_unsigned { "llvm.fptoui.sat" } else { "llvm.fptosi.sat" },
@@ -124,5 +124,5 @@ fn to_nearest<'ir>(site: &Site<'_, 'ir>, source: Operand<'ir>, to: Type<'ir>) ->
         _ if precision(site, from) < precision(site, to) => Opcode::LLVMFPExt,
         _ => Opcode::LLVMFPTrunc,
     };
-    site.builder.cast(opcode, source.value, shaped_like(source.ty(), to))
+    site.builder.cast(opcode, source.value, source.ty().with_element(to))
 }

@@ -1,7 +1,7 @@
 //! Lowers math and other numeric built-ins, mostly one element at a time, to an intrinsic, a routine of our
 //! library or a call to glibc.
 
-use super::site::{Lowered, Operand, Site, require, scalar_of, shaped_like};
+use super::site::{Lowered, Operand, Site, require, scalar_of};
 use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE, NO_INFINITIES, NO_NANS};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
@@ -146,6 +146,7 @@ fn prefixes(site: &Site, name: &str) -> impl Iterator<Item = &'static str> {
     let choices = [
         ("__ncpu_avx512_relaxed_", has_avx512 && is_relaxed),
         ("__ncpu_avx512_", has_avx512),
+        ("__ncpu_relaxed_", is_relaxed),
         ("__ncpu_fast_", is_fast),
         ("", true),
     ];
@@ -175,7 +176,7 @@ fn through<'ir>(
     };
     let widen = |operand: &Operand<'ir>| match operand.ty() {
         ty if ty.scalar() == narrow => {
-            operand.with(site.builder.cast(Opcode::LLVMFPExt, operand.value, shaped_like(ty, wide)))
+            operand.with(site.builder.cast(Opcode::LLVMFPExt, operand.value, ty.with_element(wide)))
         }
         _ => *operand,
     };
@@ -183,7 +184,7 @@ fn through<'ir>(
     if value.ty().scalar() != wide {
         return Ok(value);
     }
-    Ok(site.builder.cast(Opcode::LLVMFPTrunc, value, shaped_like(value.ty(), narrow)))
+    Ok(site.builder.cast(Opcode::LLVMFPTrunc, value, value.ty().with_element(narrow)))
 }
 
 fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> Lowered<'ir> {

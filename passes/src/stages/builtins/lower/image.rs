@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use ncpu_abi::image::{Bindless, Image};
 
 use super::conversion::to_float;
-use super::site::{Lowered, Operand, Site, is_numeric, lanes, require, shaped_like};
+use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::hooks::{Hook, effect};
 use crate::stages::import::builtin::{ImageFunction, Refusal, Shape};
@@ -121,7 +121,7 @@ fn check_operands<'ir>(operands: &[Value<'ir>]) -> Lowered<'ir, ()> {
 fn with_elements<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>, element: Type<'ir>) -> Lowered<'ir> {
     match element.is_float() {
         true => to_float(site, Operand::signed(value), element, None),
-        false => Ok(site.builder.resize_signed(value, shaped_like(value.ty(), element))),
+        false => Ok(site.builder.resize_signed(value, value.ty().with_element(element))),
     }
 }
 

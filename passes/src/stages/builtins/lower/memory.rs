@@ -2,7 +2,7 @@
 
 use super::conversion::to_float;
 use super::function;
-use super::site::{Lowered, Operand, Site, is_numeric, lanes, require, shaped_like};
+use super::site::{Lowered, Operand, Site, is_numeric, lanes, require};
 use crate::llvm::{Type, Value};
 use crate::stages::import::builtin::{Access, Refusal, Rounding};
 
@@ -24,7 +24,7 @@ fn locate<'ir>(
     let length = lanes(ty).unwrap_or(1);
     let room = if access == Access::AlignedHalf && length == 3 { 4 } else { length };
     let address = site.builder.index(element.array(room.into()), base.value, &[site.index(offset, 64)?]);
-    Ok((shaped_like(ty, element), address))
+    Ok((ty.with_element(element), address))
 }
 
 pub fn load<'ir>(site: &Site<'_, 'ir>, access: Access) -> Lowered<'ir> {

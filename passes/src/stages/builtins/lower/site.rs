@@ -53,11 +53,6 @@ pub fn lanes(ty: Type) -> Option<u32> {
     ty.is_vector().then(|| ty.lanes())
 }
 
-/// A vector of `element` with as many lanes as `model`, or just `element` if `model` is a scalar.
-pub fn shaped_like<'ir>(model: Type<'ir>, element: Type<'ir>) -> Type<'ir> {
-    lanes(model).map_or(element, |lanes| element.vector(lanes))
-}
-
 pub struct Site<'a, 'ir> {
     pub builder: Builder<'ir>,
     pub module: Module<'ir>,

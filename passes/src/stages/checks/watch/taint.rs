@@ -27,7 +27,7 @@ impl<'ir> Taint<'ir> {
 /// `None` for a type whose bits are not followed.
 pub fn mask_type<'ir>(module: Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
     let lane = ty.scalar().is_scalar().then(|| module.int(module.layout().bits(ty.scalar()) as u32))?;
-    Some(if ty.is_vector() { lane.vector(ty.lanes()) } else { lane })
+    Some(ty.with_element(lane))
 }
 
 fn has_any<'ir>(builder: &Builder<'ir>, mask: Value<'ir>) -> Value<'ir> {

@@ -72,6 +72,21 @@ fn is_signed(instruction: Value) -> bool {
     }
 }
 
+/// Emits the test that the side which `condition` chooses has the stride of `select`. `holds` tests a side's own guesses.
+pub fn has_chosen_stride<'ir>(
+    builder: &Builder<'ir>,
+    shapes: &Shapes<'ir>,
+    select: Value<'ir>,
+    condition: Value<'ir>,
+    holds: impl Fn(Value<'ir>) -> Value<'ir>,
+) -> Value<'ir> {
+    let [yes, no] = [1, 2].map(|index| select.operand(index)).map(|side| {
+        let has_stride = shapes.of(side).x.stride() == shapes.of(select).x.stride();
+        if has_stride { holds(side) } else { builder.module.int(1).zero() }
+    });
+    builder.select(condition, yes, no)
+}
+
 /// Emits the test that the stride guessed for `instruction` holds for `width` work-items. `firsts` are the
 /// first work-item's operands, and `first` is its result.
 pub fn holds<'ir>(
@@ -83,9 +98,9 @@ pub fn holds<'ir>(
     width: u32,
 ) -> Value<'ir> {
     if instruction.is(Opcode::LLVMSelect) {
-        let is_first_usual =
-            shapes.of(instruction.operand(1)).x.stride() == shapes.of(instruction).x.stride();
-        return if is_first_usual { firsts[0] } else { builder.not(firsts[0]) };
+        return has_chosen_stride(builder, shapes, instruction, firsts[0], |_| {
+            builder.module.int(1).all_ones()
+        });
     }
     let span = |value: Value| shapes.of(value).x.stride().unwrap_or(0).wrapping_mul(i64::from(width) - 1);
     let spans: Vec<i64> = instruction.operands().map(span).collect();

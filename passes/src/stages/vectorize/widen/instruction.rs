@@ -72,13 +72,10 @@ fn with_test<'ir>(
     let (builder, shapes) = (&widener.builder, widener.shapes);
     let (first, is_right) = guess::repeat_safely(builder, instruction, operands);
     if instruction.is(Opcode::LLVMSelect) {
-        // Only the side that is chosen need have the stride.
-        let [yes, no] = [1, 2].map(|index| instruction.operand(index)).map(|side| {
-            let has_stride = shapes.of(side).x.stride() == shapes.of(instruction).x.stride();
-            if has_stride { widener.holds(side, row) } else { builder.module.int(1).zero() }
+        let chosen = guess::has_chosen_stride(builder, shapes, instruction, operands[0], |side| {
+            widener.holds(side, row)
         });
-        let holds =
-            builder.both(widener.holds(instruction.operand(0), row), builder.select(operands[0], yes, no));
+        let holds = builder.both(widener.holds(instruction.operand(0), row), chosen);
         return vec![(Field::First, first), (Field::Holds, holds)];
     }
     let conditions = instruction.operands().map(|operand| widener.holds(operand, row)).chain([is_right]);
