@@ -100,6 +100,7 @@ MATH T tan(T x) {
   return finish_tan(x, tangent(r, quadrant));
 }
 
+// src/stages/arithmetic/angles.rs also calls these, where a function wants both of one angle.
 MATH T __ncpu_paired_sin(T x) { return quadrant_sin(x); }
 MATH T __ncpu_paired_cos(T x) { return quadrant_cos(x); }
 

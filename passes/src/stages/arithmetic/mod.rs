@@ -10,8 +10,10 @@
 //! | `contraction` | which products and sums are fused |
 //! | `conversions` | the integer that a number out of range becomes |
 //! | `extremes` | the sign of a zero from `fmin` and `fmax` |
+//! | `angles` | which sines and cosines share their work |
 //! | `math` | which calls of math routines are inlined. That changes no value |
 
+mod angles;
 mod contraction;
 mod conversions;
 mod extremes;
@@ -36,6 +38,7 @@ const LICENCES: [&str; 6] = [
 
 pub fn run(context: &Context) -> Result {
     let (target, has_fma) = (&context.target, context.target.has_fma());
+    angles::pair(context.module);
     for function in context.module.definitions() {
         if context.options.optimizes() {
             quotients::replace(function, target.isa);

@@ -8,13 +8,11 @@ use crate::emit::avx512;
 use crate::llvm::{Function, Linkage, Module, OwnedModule, Value};
 use crate::model::error::{Error, ErrorKind, Result};
 use crate::model::mangling;
-use crate::model::routine::Routine;
+use crate::model::routine::{PAIRED, PREFIX, Routine, UNPAIRED};
 use crate::model::target::Target;
 
 static BITCODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bc"));
 
-/// Keeps a routine's name from clashing with a function of the module.
-const PREFIX: &str = "__ncpu.";
 const HAS_FMA: &str = "ncpu.has_fma";
 
 pub struct Library<'ir> {
@@ -49,7 +47,10 @@ impl<'ir> Library<'ir> {
 
     /// Declares the routine of this signature in the destination, if there is one.
     pub fn routine(&self, signature: &mangling::Signature) -> Option<Function<'ir>> {
-        let name = mangling::write(signature);
+        self.named(mangling::write(signature))
+    }
+
+    fn named(&self, name: String) -> Option<Function<'ir>> {
         if let Some(&declaration) = self.called.borrow().get(&name) {
             return Some(declaration);
         }
@@ -62,6 +63,14 @@ impl<'ir> Library<'ir> {
     }
 
     pub fn link(self, target: &Target) -> Result {
+        let may_pair =
+            UNPAIRED.iter().any(|names| names.iter().all(|&name| self.called.borrow().contains_key(name)));
+        let spare = Vec::from_iter(
+            PAIRED
+                .into_iter()
+                .filter(|_| may_pair)
+                .filter_map(|name| Some(self.named(name.to_owned())?.name())),
+        );
         let called: FxHashSet<String> = self.called.borrow().values().map(|routine| routine.name()).collect();
         let Some(Contents { source, .. }) = self.contents.into_inner().filter(|_| !called.is_empty()) else {
             return Ok(());
@@ -87,6 +96,10 @@ impl<'ir> Library<'ir> {
             if routine.instructions().filter_map(Value::callee).any(is_convergent) {
                 routine.function_attributes().add("convergent");
             }
+        }
+        // Nothing need call these before the stage `arithmetic`, which makes them internal again.
+        for routine in spare.iter().filter_map(|name| self.destination.function(name)) {
+            routine.set_linkage(Linkage::LLVMExternalLinkage);
         }
         if let Some(query) = self.destination.function(HAS_FMA) {
             let answer = self.destination.int(1).int(target.has_fma().into());
