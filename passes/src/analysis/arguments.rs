@@ -6,6 +6,7 @@ use ncpu_abi::tuning::{Probe, ProbeKind};
 use rustc_hash::FxHashSet;
 
 use super::address::{self, Uses};
+use super::effects;
 use super::index::Index;
 use super::shapes::strides;
 use crate::llvm::{Function, Opcode, Value};
@@ -84,12 +85,7 @@ pub fn probes<'ir>(kernel: Function<'ir>, primitives: &Primitives<'ir>) -> Vec<P
             }
             None if instruction.intrinsic() == Some("llvm.memset") => vec![(instruction.operand(0), true)],
             None => {
-                let is_hint = instruction.intrinsic().is_some_and(|name| {
-                    name.starts_with("llvm.lifetime")
-                        || name.ends_with("assume")
-                        || name.ends_with("scope.decl")
-                });
-                has_unknown_effects |= instruction.may_write() && !is_hint;
+                has_unknown_effects |= instruction.may_write() && !effects::is_hint(instruction);
                 Vec::new()
             }
         };

@@ -3,6 +3,21 @@
 use super::address;
 use crate::llvm::{Opcode, Value};
 
+/// Intrinsics that only inform the optimizer. LLVM takes them to write memory, so that they stay in place.
+const HINTS: [&str; 7] = [
+    "llvm.lifetime.start",
+    "llvm.lifetime.end",
+    "llvm.invariant.start",
+    "llvm.invariant.end",
+    "llvm.assume",
+    "llvm.experimental.noalias.scope.decl",
+    "llvm.prefetch",
+];
+
+pub fn is_hint(instruction: Value) -> bool {
+    instruction.intrinsic().is_some_and(|name| HINTS.contains(&name))
+}
+
 /// Whether an instruction must be executed once per work-item, even if its operands are uniform.
 pub fn runs_for_each_item(instruction: Value) -> bool {
     match instruction.opcode() {

@@ -5,7 +5,7 @@
 //! kind that a later LLVM adds is dropped by default.
 
 use crate::analysis::atomics::DEFERRED;
-use crate::analysis::call_graph;
+use crate::analysis::{call_graph, effects};
 use crate::llvm::{Function, Module, Value};
 
 /// The metadata that stays true, because it describes one value or one branch wherever that is computed.
@@ -48,18 +48,6 @@ const KEPT_PARAMETER_ATTRIBUTES: [&str; 10] = [
 /// storage that we add.
 const DROPPED_FUNCTION_ATTRIBUTES: [&str; 5] = ["memory", "speculatable", "nosync", "noreturn", "willreturn"];
 
-/// Intrinsics that only inform the optimizer. Once work-items run together, they are either false or an
-/// obstacle to vectorizing.
-const HINTS: [&str; 7] = [
-    "llvm.lifetime.start",
-    "llvm.lifetime.end",
-    "llvm.invariant.start",
-    "llvm.invariant.end",
-    "llvm.assume",
-    "llvm.experimental.noalias.scope.decl",
-    "llvm.prefetch",
-];
-
 /// Removes the annotations that would be false once `function` is split into regions and run in loops.
 pub fn keep_only_safe(function: Function) {
     DROPPED_FUNCTION_ATTRIBUTES.into_iter().for_each(|name| function.function_attributes().remove(name));
@@ -70,10 +58,9 @@ pub fn keep_only_safe(function: Function) {
     function.keep_only_metadata(&KEPT_METADATA);
 }
 
+/// Once work-items run together, each is either false or an obstacle to vectorizing.
 pub fn remove_hints(function: Function) {
-    for hint in
-        function.instructions().filter(|call| call.intrinsic().is_some_and(|name| HINTS.contains(&name)))
-    {
+    for hint in function.instructions().filter(|&call| effects::is_hint(call)) {
         if hint.is_used() {
             hint.replace_uses_with(hint.ty().poison());
         }

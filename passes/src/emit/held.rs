@@ -60,7 +60,9 @@ fn locations(function: Function) -> Vec<Location> {
 }
 
 fn candidates<'ir>(order: &Order<'ir>, header: usize) -> Vec<Location<'ir>> {
-    let touches_memory = |instruction: &Value| instruction.may_read() || instruction.has_side_effects();
+    // Other hints begin a scope or a lifetime anew in each iteration.
+    let touches_memory =
+        |own: &Value| (own.may_read() || own.has_side_effects()) && own.intrinsic() != Some("llvm.assume");
     let all = Vec::from_iter(order.loop_blocks(header).flat_map(Block::instructions).filter(touches_memory));
     let is_outside = |block: &Block<'ir>| !order.is_in_loop(*block, header);
     let before = order.loop_blocks(header).take(1).flat_map(Block::predecessors).find(is_outside);

@@ -6,7 +6,7 @@ use ncpu_abi::ArgumentKind;
 use super::{bind, checked, cuts, spaces};
 use crate::analysis::synchronization::Synchronization;
 use crate::analysis::{allocas, arguments, atomics, call_graph};
-use crate::emit::{sums, yielding};
+use crate::emit::{annotations, sums, yielding};
 use crate::llvm::{Function, Opcode, Value};
 use crate::model::context::Context;
 use crate::model::error::{Error, ErrorKind, Result};
@@ -23,6 +23,7 @@ pub fn take_apart<'ir>(
     primitives: &Primitives<'ir>,
 ) -> Result<(Kernel<'ir>, Function<'ir>)> {
     original.remove_unreachable_blocks();
+    annotations::remove_hints(original);
     allocas::check_limit(original)?;
     if let Some(branch) = original.indirect_branch() {
         // Its block addresses would refer to the original function, not to each region's clone.
