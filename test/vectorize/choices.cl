@@ -141,3 +141,19 @@ kernel void summed(global int *out, global const int *in, int count) {
     sum += in[get_global_id(0) * count + j];
   out[get_group_id(0)] = work_group_reduce_add(sum);
 }
+
+// CHECK-LABEL: region runs.item
+// CHECK: atomic run{{.*}} atomicrmw xor ptr addrspace(1)
+// CHECK: atomic run{{.*}} atomicrmw add ptr addrspace(3)
+kernel void runs(global int *out, local int *counts, int first) {
+  atomic_xor(out + first + get_global_id(0), 5);
+  atomic_inc(counts + get_local_id(0));
+}
+
+// A hint does not keep an addition from being deferred.
+// CHECK-LABEL: region hinted.item
+// CHECK: atomicrmw add{{.*}} !ncpu.deferred
+kernel void hinted(global int *bins, global const int *in) {
+  __builtin_assume(get_global_id(0) < 1000000);
+  atomic_inc(bins + in[get_global_id(0)]);
+}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::address;
 use crate::llvm::{AtomicOp, Block, Function, Opcode, Ordering, Value};
 use crate::model::address_space;
-use crate::model::primitive::Primitives;
+use crate::model::primitive::{Operator, Primitives};
 
 /// The metadata that marks an atomic on memory that no other thread can access.
 pub const UNSHARED: &str = "ncpu.unshared";
@@ -20,6 +20,25 @@ pub fn is_unshared(instruction: Value) -> bool {
 
 pub fn is_deferred(atomic: Value) -> bool {
     atomic.is(Opcode::LLVMAtomicRMW) && atomic.metadata(DEFERRED).is_some()
+}
+
+/// What an `atomicrmw` applies. For a subtraction that is the sum.
+pub fn operator_of(atomic: Value) -> Option<Operator> {
+    use AtomicOp::*;
+    Some(match atomic.atomic_op() {
+        LLVMAtomicRMWBinOpAdd | LLVMAtomicRMWBinOpSub => Operator::Add,
+        LLVMAtomicRMWBinOpAnd => Operator::And,
+        LLVMAtomicRMWBinOpOr => Operator::Or,
+        LLVMAtomicRMWBinOpXor => Operator::Xor,
+        LLVMAtomicRMWBinOpMin => Operator::SMin,
+        LLVMAtomicRMWBinOpMax => Operator::SMax,
+        LLVMAtomicRMWBinOpUMin => Operator::UMin,
+        LLVMAtomicRMWBinOpUMax => Operator::UMax,
+        LLVMAtomicRMWBinOpFAdd | LLVMAtomicRMWBinOpFSub => Operator::FAdd,
+        LLVMAtomicRMWBinOpFMin => Operator::FMin,
+        LLVMAtomicRMWBinOpFMax => Operator::FMax,
+        _ => return None,
+    })
 }
 
 fn is_unseen_addition(atomic: Value) -> bool {

@@ -7,8 +7,8 @@
 
 use super::control::LIKELY;
 use super::sums;
-use crate::analysis::atomics::{UNSHARED, is_unshared};
-use crate::llvm::{AtomicOp, Builder, Function, Opcode, Ordering, Predicate, Value};
+use crate::analysis::atomics::{UNSHARED, is_unshared, operator_of};
+use crate::llvm::{Builder, Function, Opcode, Ordering, Predicate, Value};
 use crate::model::address_space;
 use crate::model::inputs::Input;
 use crate::model::kernel::Kernel;
@@ -38,16 +38,8 @@ pub fn finish_atomics(function: Function, kernel: &Kernel) {
 /// Most updates of a minimum or a maximum change nothing. A relaxed one is then only a load, which leaves the
 /// cache line shared.
 fn skip_if_unchanged(atomic: Value) {
-    use AtomicOp::*;
-    let operator = match atomic.atomic_op() {
-        LLVMAtomicRMWBinOpMin => Operator::SMin,
-        LLVMAtomicRMWBinOpMax => Operator::SMax,
-        LLVMAtomicRMWBinOpUMin => Operator::UMin,
-        LLVMAtomicRMWBinOpUMax => Operator::UMax,
-        LLVMAtomicRMWBinOpFMin => Operator::FMin,
-        LLVMAtomicRMWBinOpFMax => Operator::FMax,
-        _ => return,
-    };
+    use Operator::*;
+    let Some(operator @ (SMin | SMax | UMin | UMax | FMin | FMax)) = operator_of(atomic) else { return };
     if atomic.ordering() != Ordering::LLVMAtomicOrderingMonotonic
         || atomic.is_volatile()
         || atomic.ty().is_vector()

@@ -126,7 +126,16 @@ impl Target {
     }
 
     pub fn has_fma(&self) -> bool {
-        self.isa == VectorIsa::Neon || self.machine.enabled_features().iter().any(|feature| feature == "fma")
+        self.isa == VectorIsa::Neon || self.has("fma")
+    }
+
+    /// Whether it has x86's compare-and-swap of 16 bytes.
+    pub fn has_wide_swap(&self) -> bool {
+        self.has("cx16")
+    }
+
+    fn has(&self, feature: &str) -> bool {
+        self.required_features.split(',').any(|own| own == feature)
     }
 
     /// The sub-group size of a kernel that requires none: one register of 32-bit lanes.

@@ -31,8 +31,8 @@ def integer_update(scope):
     rng, program = scope.rng, scope.program
     kind, is_own = rng.choice(["uint", "int", "ulong", "ulong", "long"]), rng.random() < 0.3
     operation = rng.choice(["add", "add", "sub", "xor", "or", "and", "min", "max"])
-    cells = memory.add_buffer(program, "cells", kind, program.geometry.items if is_own else 5)
-    cell = f"{cells} + {'i' if is_own else 'at'}"
+    cells = memory.add_buffer(program, "cells", kind, program.geometry.items + 5)
+    cell = f"{cells} + {f'i + {rng.randrange(4)}' if is_own else rng.choice(['at', 'at', 'x + a % 5', 'i / 64 + lid % 5'])}"
     if "long" in kind and rng.random() < 0.5:
         call = f"atom_{operation}({cell}, sent)"
     else:
@@ -48,7 +48,7 @@ def real_update(scope):
     """Adds whole numbers so small that every partial sum is exact."""
     rng = scope.rng
     kind, bits = rng.choice([("float", "uint"), ("double", "ulong")])
-    cell = f"{add_zeros(scope.program, 'sums', kind, 3)} + at"
+    cell = f"{add_zeros(scope.program, 'sums', kind, scope.program.geometry.items + 3)} + {rng.choice(['at', 'at', 'x + a % 3', 'i + 1'])}"
     operation = rng.choice(["add", "add", "sub", "min", "max", "swap"])
     if operation == "swap":
         new = f"as_{bits}(as_{kind}(old) + sent)"

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::access::{Access, CACHE_LINE, Pattern, Run};
+use super::atomic_run::{AtomicRun, SWAP_BYTES};
 use super::obstacles;
 use super::operation::Operation;
 use super::treatment::{Plan, Treatment};
@@ -192,6 +193,12 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             Treatment::Partner(_) => 6.0 * f64::from(self.tile.columns) + 3.0 * registers(),
             Treatment::CombinedAtomic(Operator::FAdd) => own + 4.0 * width,
             Treatment::CombinedAtomic(_) => own + ACROSS_LANES,
+            Treatment::AtomicRun(AtomicRun { is_shared: false, .. }) => {
+                5.0 * self.registers(instruction.ty())
+            }
+            Treatment::AtomicRun(_) => {
+                own * (1.0 + width * (self.layout.size(instruction.ty()) as f64 / SWAP_BYTES as f64))
+            }
             Treatment::LaneByLane | Treatment::Wide(Operation::LongDivision) => {
                 width * (own + self.moved_per_lane(instruction))
             }

@@ -8,6 +8,7 @@
 //! `streaming` picks the non-temporal stores and `prefetching` the loads that look ahead, and `remarks` reports the best plan.
 
 pub mod access;
+pub mod atomic_run;
 pub mod budget;
 mod cost;
 pub mod family;

@@ -53,6 +53,7 @@ fn treatment(treatment: &Treatment) -> &'static str {
         Treatment::Partner(_) => "partner",
         Treatment::Collective(_) | Treatment::FixedShuffle(_) => "collective",
         Treatment::CombinedAtomic(_) => "combined",
+        Treatment::AtomicRun(_) => "atomic run",
         Treatment::LaneByLane => "lane by lane",
     }
 }

@@ -74,6 +74,7 @@ impl<'ir> Estimator<'_, 'ir> {
             Treatment::Collective(_) | Treatment::CombinedAtomic(_) => {
                 2.0 * registers * f64::from(self.tile.lanes.ilog2())
             }
+            Treatment::AtomicRun(_) => 3.0 * LANE_LOOP + (LANE_LOOP + 3.0) * registers,
             Treatment::LaneByLane => {
                 let per_lane = 1.0 + self.moved_per_lane(instruction);
                 match !self.plan.form.is_partial && treatment::is_unrolled(instruction, self.tile.lanes) {

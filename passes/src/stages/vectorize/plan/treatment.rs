@@ -4,14 +4,16 @@
 use rustc_hash::FxHashMap;
 
 use super::access::{Access, Pattern};
+use super::atomic_run::AtomicRun;
 use super::operation::{self, Operation};
 use super::partner::Partner;
 use super::pitch::Pitch;
 use super::{fixed_lanes, hopes};
 use crate::analysis::shapes::{Shape, Shapes, Step, UNIFORM, strides};
 use crate::analysis::{address, atomics, effects};
-use crate::llvm::{AtomicOp, Opcode, Value};
+use crate::llvm::{Opcode, Value};
 use crate::model::body::Form;
+use crate::model::context::Context;
 use crate::model::primitive::{Collective, Operator, Primitives, Scope};
 use crate::model::target::VectorIsa;
 
@@ -40,6 +42,8 @@ pub enum Treatment<'ir> {
     FixedShuffle(Value<'ir>),
     /// An atomic on a uniform address. The lanes' operands are reduced, and one atomic applies the result.
     CombinedAtomic(Operator),
+    /// An atomic on consecutive addresses, made for several lanes at once.
+    AtomicRun(AtomicRun),
     /// Scalarized: executed for each active lane in turn.
     LaneByLane,
 }
@@ -54,11 +58,18 @@ pub struct Plan<'ir> {
 }
 
 impl<'ir> Plan<'ir> {
-    pub fn new(form: Form, shapes: Shapes<'ir>, isa: VectorIsa, primitives: &Primitives<'ir>) -> Plan<'ir> {
-        let mut plan = Plan { form, shapes, isa, treatments: FxHashMap::default() };
+    pub fn new(
+        form: Form,
+        shapes: Shapes<'ir>,
+        context: &Context,
+        primitives: &Primitives<'ir>,
+    ) -> Plan<'ir> {
+        // A wide swap covers the neighbours of the active lanes too, which a sanitizer would report.
+        let may_swap = context.target.has_wide_swap() && !context.options.sanitize_address;
+        let mut plan = Plan { form, shapes, isa: context.target.isa, treatments: FxHashMap::default() };
         plan.treatments = plan
             .instructions()
-            .map(|instruction| (instruction, plan.choose(instruction, primitives)))
+            .map(|instruction| (instruction, plan.choose(instruction, may_swap, primitives)))
             .collect();
         let is_hopeful = |&access: &Value<'ir>| match plan.has_unknown_addresses(access) {
             true => hopes::may_be_consecutive(access, &plan.shapes, form.tile.lanes),
@@ -105,7 +116,12 @@ impl<'ir> Plan<'ir> {
         }
     }
 
-    fn choose(&self, instruction: Value<'ir>, primitives: &Primitives<'ir>) -> Treatment<'ir> {
+    fn choose(
+        &self,
+        instruction: Value<'ir>,
+        may_swap: bool,
+        primitives: &Primitives<'ir>,
+    ) -> Treatment<'ir> {
         let (shapes, tile) = (&self.shapes, self.form.tile);
         let operation = || operation::choose(instruction, |operand| shapes.of(operand).x == UNIFORM);
         if instruction.is(Opcode::LLVMPHI) || instruction == instruction.block().terminator() {
@@ -118,6 +134,9 @@ impl<'ir> Plan<'ir> {
         }
         if let Some(operator) = combiner(instruction, shapes) {
             return Treatment::CombinedAtomic(operator);
+        }
+        if let Some(run) = AtomicRun::of(instruction, shapes, may_swap) {
+            return Treatment::AtomicRun(run);
         }
         match shapes.of(instruction).x {
             Step::Fixed(_) => self.choose_for_row(instruction),
@@ -165,29 +184,14 @@ pub fn is_unrolled(instruction: Value, lanes: u32) -> bool {
 
 /// The operator that reduces the lanes' operands, if a single atomic can replace those of all lanes.
 fn combiner(atomic: Value, shapes: &Shapes) -> Option<Operator> {
-    use AtomicOp::*;
     if !atomic.is(Opcode::LLVMAtomicRMW) || atomic.is_volatile() || shapes.of(atomic.operand(0)).x != UNIFORM
     {
         return None;
     }
-    match atomic.atomic_op() {
-        _ if atomic.ty().is_vector() => None,
-        LLVMAtomicRMWBinOpFMin if !atomic.is_used() => Some(Operator::FMin),
-        LLVMAtomicRMWBinOpFMax if !atomic.is_used() => Some(Operator::FMax),
-        LLVMAtomicRMWBinOpFAdd | LLVMAtomicRMWBinOpFSub
-            if !atomic.is_used() && !atomics::is_unshared(atomic) =>
-        {
-            Some(Operator::FAdd)
-        }
-        _ if !atomic.ty().is_int() || atomic.ty().int_bits() > 64 => None,
-        LLVMAtomicRMWBinOpAdd | LLVMAtomicRMWBinOpSub => Some(Operator::Add),
-        LLVMAtomicRMWBinOpAnd => Some(Operator::And),
-        LLVMAtomicRMWBinOpOr => Some(Operator::Or),
-        LLVMAtomicRMWBinOpXor => Some(Operator::Xor),
-        LLVMAtomicRMWBinOpMin => Some(Operator::SMin),
-        LLVMAtomicRMWBinOpMax => Some(Operator::SMax),
-        LLVMAtomicRMWBinOpUMin => Some(Operator::UMin),
-        LLVMAtomicRMWBinOpUMax => Some(Operator::UMax),
-        _ => None,
-    }
+    atomics::operator_of(atomic).filter(|&operator| match operator {
+        _ if atomic.ty().is_vector() => false,
+        Operator::FMin | Operator::FMax => !atomic.is_used(),
+        Operator::FAdd => !atomic.is_used() && !atomics::is_unshared(atomic),
+        _ => atomic.ty().int_bits() <= 64,
+    })
 }

@@ -67,6 +67,22 @@ pub fn pick<'ir>(widener: &Widener<'_, 'ir>, source: &Source<'ir>, lane: Value<'
 /// Runs the scalar instruction for each active lane in turn, and returns the widened results. If the
 /// instruction has no uses, the returned value is a placeholder.
 pub fn run<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, part: Part) -> Value<'ir> {
+    let is_unrolled =
+        lanes::is_full(widener.masks[part.1]) && treatment::is_unrolled(instruction, widener.lanes());
+    run_all(widener, instruction, part, is_unrolled)
+}
+
+/// As [`run`], with the least code.
+pub fn run_in_loop<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, part: Part) -> Value<'ir> {
+    run_all(widener, instruction, part, false)
+}
+
+fn run_all<'ir>(
+    widener: &Widener<'_, 'ir>,
+    instruction: Value<'ir>,
+    part: Part,
+    is_unrolled: bool,
+) -> Value<'ir> {
     let builder = &widener.builder;
     let module = builder.module;
     let source = Source::Repeated(
@@ -81,9 +97,8 @@ pub fn run<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, part: Part)
 
     let ty =
         if has_result { wide::type_of(module, instruction.ty(), widener.lanes()) } else { module.int(1) };
-    let mask = widener.masks[part.1];
-    if lanes::is_full(mask) && treatment::is_unrolled(instruction, widener.lanes()) {
+    if is_unrolled {
         return (0..widener.lanes()).map(|lane| module.i32(lane)).fold(ty.poison(), run);
     }
-    lanes::fold_active(builder, mask, ty.poison(), run)
+    lanes::fold_active(builder, widener.masks[part.1], ty.poison(), run)
 }

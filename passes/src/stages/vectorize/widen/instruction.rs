@@ -2,7 +2,7 @@
 
 use super::values::{self, Field, Row};
 use super::widener::Widener;
-use super::{atomics, each_lane, guess, memory, partner, pitch, transpose};
+use super::{atomic_run, atomics, each_lane, guess, memory, partner, pitch, transpose};
 use crate::analysis::shapes::UNIFORM;
 use crate::emit::lanes;
 use crate::llvm::{Opcode, Value};
@@ -55,6 +55,7 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             vec![exchange_from(widener, instruction, Collective::Shuffle, Some(*sources))]
         }
         Treatment::CombinedAtomic(operator) => atomics::combine(widener, instruction, *operator),
+        Treatment::AtomicRun(run) => atomic_run::update(widener, instruction, *run),
         Treatment::LaneByLane => {
             widener.each_row(instruction, |part| each_lane::run(widener, instruction, part))
         }

@@ -11,6 +11,7 @@
 //! | `widener`, `values`, `wide` | the vector or scalar form of a value, where it is needed |
 //! | `guess` | the tests of guessed strides |
 
+mod atomic_run;
 mod atomics;
 mod each_lane;
 mod guess;
