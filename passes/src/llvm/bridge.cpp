@@ -324,6 +324,8 @@ void ncpuSetRange(Function *function, unsigned index, uint64_t first, uint64_t e
 
 BasicBlock *ncpuSplitBefore(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
 
+BasicBlock *ncpuSplitEdge(BasicBlock *from, BasicBlock *to) { return SplitBlockPredecessors(to, {from}, ".edge"); }
+
 void ncpuRemoveUnreachableBlocks(Function *function) { EliminateUnreachableBlocks(*function); }
 
 // Reports each block of each natural loop with the header of its innermost loop, and for a header

@@ -75,6 +75,7 @@ unsafe extern "C" {
     pub fn ncpuCopyParameterAttributes(call: Value, callee: Value);
     pub fn ncpuSetLoopOption(latch: Value, name: *const c_char, value: Value);
     pub fn ncpuSetRange(function: Value, index: u32, first: u64, end: u64);
+    pub fn ncpuSplitEdge(from: Block, to: Block) -> Block;
     pub fn ncpuSplitBefore(first: Value) -> Block;
     pub fn ncpuRemoveUnreachableBlocks(function: Value);
 

@@ -179,6 +179,8 @@ impl<'ir> Block<'ir> {
         fn next_block(self) -> Option<Block<'ir>> = LLVMGetNextBasicBlock(self);
         pub fn first(self) -> Option<Value<'ir>> = LLVMGetFirstInstruction(self);
         pub fn terminator(self) -> Value<'ir> = LLVMGetBasicBlockTerminator(self);
+        /// Puts an empty block on the way from this one to `to`.
+        pub fn split_edge(self, to: Block<'ir>) -> Block<'ir> = ncpuSplitEdge(self, to) if self.successors().contains(&to);
         pub fn move_after(self, other: Block<'ir>) = LLVMMoveBasicBlockAfter(self, other);
     }
 

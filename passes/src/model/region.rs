@@ -135,7 +135,7 @@ impl<'ir> Kept<'ir> {
 
 /// An array with an element for each work-item. The number is its offset in bytes per work-item, so its start
 /// in the storage is that number times the storage's capacity.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Array(pub u64);
 
 impl Array {

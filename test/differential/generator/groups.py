@@ -56,6 +56,29 @@ def stepping_counter(scope):
     return statement("\n".join(lines))
 
 
+def carried_variables(scope):
+    """Three variables cross the barriers of a loop, and are updated, copied and swapped on some paths."""
+    rng = scope.rng
+
+    def step():
+        one, other, third = rng.sample(["p", "q", "r"], 3)
+        change = rng.choice(
+            [
+                f"{one} = {one} * 3 + tile[(lid + t) % size];",
+                f"{one} = {other}, {other} += tile[size - 1 - lid];",
+                f"{third} = {one}, {one} = {other} ^ tile[lid], {other} = {third};",
+                f"for (int u = 0; u < t; u++) {one} += {other} ^ tile[u % size];",
+            ]
+        )
+        guard = rng.choice(["", "if (t % 2) ", "if (lid < 9 * t) ", f"if ({third} & 4) "])
+        return rng.choice([guard + change] * 2 + [f"{BARRIER}\ntile[lid] += {one};\n{BARRIER}"])
+
+    loop = ["for (int t = 0; t < a % 5; t++) {", step(), BARRIER, *(step() for _ in range(rng.randint(1, 5))), "}"]
+    result = f"{target(scope, Level.ITEM)} += {rng.choice(['p', 'p + q * 3', 'p + q * 3 + r * 5'])};"
+    lines = ["{", "uint p = $, q = lid, r = 1;", *loop, step(), result, "}"]
+    return statement("\n".join(lines), expression(scope, "uint", Level.ITEM, 1))
+
+
 def own_element(scope):
     """The barrier in the middle orders nothing, unless the index is another's."""
     index = scope.rng.choice(["lid", "lid", "size - 1 - lid"])
@@ -179,6 +202,7 @@ def cooperation_weights(scope):
         plain_barrier: 3 * has_barriers,
         tile_update: 7 * has_barriers,
         stepping_counter: 1 * has_barriers,
+        carried_variables: 1 * has_barriers,
         own_element: 1 * has_barriers,
         guarded_update: 4 * has_barriers,
         butterfly: 3 * has_barriers,

@@ -12,14 +12,17 @@
 //!   from one buffer and written to another, because the first work-items reach the next cut before the last
 //!   have resumed from this one.
 //! - Any other value is *stored* (spilled) at its definition, in an array with an element for each work-item.
+//!   The values of one variable [share that](super::homes).
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
+use super::homes;
+use super::liveness::{self, Sides, is_carried, uses};
 use crate::analysis::effects;
 use crate::analysis::shapes::strides;
 use crate::emit::storage::Storage;
-use crate::llvm::{Block, Builder, Function, Opcode, Value};
+use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::inputs::Input;
 use crate::model::region::{Array, Kept};
 
@@ -30,14 +33,7 @@ const MAX_RECOMPUTED: u32 = 32;
 enum Way<'ir> {
     Recomputed,
     KeptOnce(Kept<'ir>),
-    Stored(Array),
-}
-
-/// The blocks before and after a cut. `leave` is the only predecessor of `resume`.
-#[derive(Clone, Copy)]
-pub struct Sides<'ir> {
-    pub leave: Block<'ir>,
-    pub resume: Block<'ir>,
+    Stored,
 }
 
 pub struct Carrier<'a, 'ir> {
@@ -51,13 +47,13 @@ impl<'ir> Carrier<'_, 'ir> {
     /// Demotes, saves and restores the values that are live at `cuts`. `definitions` lists the function's
     /// instructions, with operands before their users. Returns the uniform values that are kept at each cut.
     pub fn carry(&mut self, definitions: &[Value<'ir>], cuts: &[Sides<'ir>]) -> Vec<Vec<Kept<'ir>>> {
-        let live = live_values(definitions, cuts);
+        let live = liveness::at_cuts(definitions, cuts);
         let cheap = self.recomputable(definitions);
         let mut ways: IndexMap<Value, Way> = IndexMap::new();
         let mut needs = Vec::new();
         for values in live {
             // The operands of a rematerialized value must be restored at the same cut.
-            let (mut needed, mut pending) = (indexmap::IndexSet::new(), values);
+            let (mut needed, mut pending) = (IndexSet::new(), values);
             while let Some(value) = pending.pop() {
                 if needed.insert(value) {
                     let way = *ways.entry(value).or_insert_with(|| self.choose_way(value, &cheap));
@@ -70,6 +66,14 @@ impl<'ir> Carrier<'_, 'ir> {
         }
 
         let ranks: FxHashMap<Value, usize> = definitions.iter().copied().zip(0..).collect();
+        let stored = Vec::from_iter(ways.keys().copied().filter(|value| matches!(ways[value], Way::Stored)));
+        let mut arrays = IndexMap::new();
+        for home in homes::find(&stored, cuts, &ranks, |value| !ways.contains_key(&value)) {
+            let array = self.storage.reserve_for(self.function, home[0].ty());
+            arrays.extend(home.into_iter().map(|value| (value, array)));
+        }
+        self.store_all(&arrays);
+
         let start = Builder::at_start(self.function);
         let slots: FxHashMap<Value, Value> =
             ways.keys().map(|&value| (value, start.alloca(value.ty()))).collect();
@@ -81,7 +85,7 @@ impl<'ir> Carrier<'_, 'ir> {
             let (mut filled, mut kept_here) = (FxHashMap::default(), Vec::new());
             for value in needed {
                 let again = match ways[&value] {
-                    Way::Stored(array) => self.storage.load(&resume, array, value.ty()),
+                    Way::Stored => self.storage.load(&resume, arrays[&value], value.ty()),
                     Way::KeptOnce(kept) => {
                         kept.store(
                             &leave,
@@ -105,15 +109,27 @@ impl<'ir> Carrier<'_, 'ir> {
             }
             kept_at_cuts.push(kept_here);
         }
-        for (&value, &way) in &ways {
+        for &value in ways.keys() {
             read_from_slot(value, slots[&value]);
-            let builder = Builder::after(value);
-            builder.store(value, slots[&value]);
-            if let Way::Stored(array) = way {
-                self.storage.store(&builder, array, value);
-            }
+            Builder::after(value).store(value, slots[&value]);
         }
         kept_at_cuts
+    }
+
+    /// Writes each value to its array, unless it is there already.
+    fn store_all(&self, arrays: &IndexMap<Value<'ir>, Array>) {
+        for (&value, &array) in arrays {
+            let is_at_home = |source: Value<'ir>| arrays.get(&source) == Some(&array);
+            if !value.is(Opcode::LLVMPHI) || !value.operands().any(is_at_home) {
+                self.storage.store(&Builder::after(value), array, value);
+                continue;
+            }
+            let edges = IndexSet::<_>::from_iter(value.incoming().filter(|&(source, _)| !is_at_home(source)));
+            for (source, from) in edges {
+                let edge = if from.successors().len() == 1 { from } else { from.split_edge(value.block()) };
+                self.storage.store(&Builder::before(edge.terminator()), array, source);
+            }
+        }
     }
 
     fn choose_way(&mut self, value: Value<'ir>, cheap: &FxHashMap<Value<'ir>, u32>) -> Way<'ir> {
@@ -122,7 +138,7 @@ impl<'ir> Carrier<'_, 'ir> {
         } else if (self.is_uniform)(value) {
             Way::KeptOnce(Kept::reserve(self.kept_bytes, self.function, value.ty()))
         } else {
-            Way::Stored(self.storage.reserve_for(self.function, value.ty()))
+            Way::Stored
         }
     }
 
@@ -151,47 +167,6 @@ impl<'ir> Carrier<'_, 'ir> {
         }
         costs
     }
-}
-
-/// Whether a value needs preserving if it is live across a cut. Constants, parameters and entry-block allocas
-/// do not: each region gets its own copy of such an alloca.
-fn is_carried(value: Value) -> bool {
-    value.is_instruction() && !(value.is(Opcode::LLVMAlloca) && value.block() == value.function().entry())
-}
-
-/// The uses of `value`, each as its user, operand index and block. For a use by a phi, the block is the
-/// incoming one.
-fn uses(value: Value) -> Vec<(Value, usize, Block)> {
-    let users: indexmap::IndexSet<Value> = value.users().collect();
-    let mut uses = Vec::new();
-    for user in users {
-        let blocks: Vec<Block> = if user.is(Opcode::LLVMPHI) {
-            user.incoming().map(|(_, from)| from).collect()
-        } else {
-            Vec::new()
-        };
-        let indices = (0..user.operand_count()).filter(|&index| user.operand(index) == value);
-        uses.extend(indices.map(|index| (user, index, blocks.get(index).copied().unwrap_or(user.block()))));
-    }
-    uses
-}
-
-fn live_values<'ir>(definitions: &[Value<'ir>], cuts: &[Sides<'ir>]) -> Vec<Vec<Value<'ir>>> {
-    let resumes: FxHashMap<Block, usize> = cuts.iter().map(|sides| sides.resume).zip(0..).collect();
-    let mut live = vec![Vec::new(); cuts.len()];
-    for &value in definitions.iter().filter(|&&value| is_carried(value)) {
-        let mut seen = FxHashSet::from_iter([value.block()]);
-        let mut pending: Vec<Block> = uses(value).into_iter().map(|(_, _, block)| block).collect();
-        while let Some(block) = pending.pop() {
-            if seen.insert(block) {
-                if let Some(&cut) = resumes.get(&block) {
-                    live[cut].push(value);
-                }
-                pending.extend(block.predecessors());
-            }
-        }
-    }
-    live
 }
 
 fn read_from_slot(value: Value, slot: Value) {

@@ -39,9 +39,11 @@ mod checked;
 mod contested;
 mod counters;
 mod cuts;
+mod homes;
 mod joins;
 mod lasting;
 mod live;
+mod liveness;
 mod needless;
 mod spaces;
 mod split;
@@ -245,6 +247,7 @@ fn split_at_barriers<'ir>(
 ) -> Result<Split<'ir, Function<'ir>>> {
     let scope = Scope::Group;
     if !uses_shapes(context) {
+        function.remove_unreachable_blocks();
         let cuts = cuts::of_group(&Order::of(function), primitives);
         return Splitter { function, scope, storage, is_together: false, is_uniform: &|_| false }
             .split(&cuts);

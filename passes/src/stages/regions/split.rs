@@ -28,7 +28,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::cuts::Cut;
-use super::live::{Carrier, Sides};
+use super::live::Carrier;
+use super::liveness::Sides;
 use crate::analysis::allocas;
 use crate::analysis::order::Order;
 use crate::emit::storage::Storage;
