@@ -157,3 +157,28 @@ kernel void hinted(global int *bins, global const int *in) {
   __builtin_assume(get_global_id(0) < 1000000);
   atomic_inc(bins + in[get_global_id(0)]);
 }
+
+// The sum is stored only where it changes, and nothing is copied between the barriers.
+// CHECK-LABEL: region carried.item.region1
+// CHECK: fadd
+// CHECK-NEXT: contiguous{{.*}} store float
+// CHECK-LABEL: region carried.item.region2
+// CHECK-NOT: contiguous{{.*}} store float {{.*}}, ptr %
+// CHECK: form partial
+kernel void carried(global float *data, local float *tile, int rounds) {
+  float sum = data[get_global_id(0)];
+  for (int round = 0; round < rounds; round++) {
+    tile[get_local_id(0)] = round * data[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) < round)
+      sum += tile[round];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  data[get_global_id(0)] = sum;
+}
+
+// CHECK-LABEL: region task.item stays scalar
+kernel void task(global int *data, int count) {
+  for (int j = 1; j < count; j++)
+    data[j] += data[j - 1];
+}

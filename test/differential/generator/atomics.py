@@ -32,7 +32,7 @@ def integer_update(scope):
     kind, is_own = rng.choice(["uint", "int", "ulong", "ulong", "long"]), rng.random() < 0.3
     operation = rng.choice(["add", "add", "sub", "xor", "or", "and", "min", "max"])
     cells = memory.add_buffer(program, "cells", kind, program.geometry.items + 5)
-    cell = f"{cells} + {f'i + {rng.randrange(4)}' if is_own else rng.choice(['at', 'at', 'x + a % 5', 'i / 64 + lid % 5'])}"
+    cell = f"{cells} + {f'i + {rng.randrange(4)}' if is_own else rng.choice(['at', 'at', 'x + a % 5', 'i / 64 + x % 5'])}"
     if "long" in kind and rng.random() < 0.5:
         call = f"atom_{operation}({cell}, sent)"
     else:

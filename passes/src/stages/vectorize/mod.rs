@@ -23,7 +23,7 @@ mod expose;
 mod plan;
 mod widen;
 
-use ncpu_protocol::Lanes;
+use ncpu_protocol::{Choices, Lanes};
 
 use self::plan::budget::{self, Menu, Offer};
 use self::plan::family::{self, Outline};
@@ -192,6 +192,11 @@ fn plan<'ir>(
     };
     if kernel.version.choices.lanes == Some(Lanes::Loop) {
         return Ok(scalar(None, "its work-items are to run one at a time"));
+    }
+    // With no id and no atomic, a kernel is a single task. Its loops may still fill the lanes.
+    let reads_ids = kernel.reads_axis.contains(&true) || kernel.traversal != Traversal::Rows;
+    if !reads_ids && kernel.may_stream && kernel.version.choices == Choices::default() {
+        return Ok(scalar(None, "all its work-items do the same"));
     }
     let planner = Planner { context, kernel, function, primitives };
     let packing = match expose::run(&planner)? {

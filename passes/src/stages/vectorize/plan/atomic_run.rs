@@ -1,5 +1,6 @@
 //! Finds the atomic updates of consecutive addresses, which need no atomic instruction for each lane.
 
+use super::hopes;
 use crate::analysis::atomics;
 use crate::analysis::shapes::Shapes;
 use crate::llvm::{AtomicOp, Opcode, Value};
@@ -18,7 +19,12 @@ pub struct AtomicRun {
 }
 
 impl AtomicRun {
-    pub fn of<'ir>(atomic: Value<'ir>, shapes: &Shapes<'ir>, may_swap: bool) -> Option<AtomicRun> {
+    pub fn of<'ir>(
+        atomic: Value<'ir>,
+        shapes: &Shapes<'ir>,
+        lanes: u32,
+        may_swap: bool,
+    ) -> Option<AtomicRun> {
         use AtomicOp::*;
         (atomic.is(Opcode::LLVMAtomicRMW) && !atomic.is_volatile() && atomic.ty().is_scalar())
             .then_some(())?;
@@ -28,8 +34,7 @@ impl AtomicRun {
         let operator =
             atomics::operator_of(atomic).filter(|own| ![Operator::FMin, Operator::FMax].contains(own))?;
         let subtracts = matches!(op, LLVMAtomicRMWBinOpSub | LLVMAtomicRMWBinOpFSub);
-        let is_run =
-            matches!(bits, 32 | 64) && shapes.of(atomic.operand(0)).x.stride() == Some(bits as i64 / 8);
+        let is_run = matches!(bits, 32 | 64) && hopes::may_be_consecutive(atomic, shapes, lanes);
         // A deferred addition mostly touches no shared memory at all.
         let is_cheaper = !is_shared || (may_swap && !atomics::is_deferred(atomic));
         (is_run && is_cheaper).then_some(AtomicRun { operator, subtracts, is_shared })

@@ -135,7 +135,7 @@ impl<'ir> Plan<'ir> {
         if let Some(operator) = combiner(instruction, shapes) {
             return Treatment::CombinedAtomic(operator);
         }
-        if let Some(run) = AtomicRun::of(instruction, shapes, may_swap) {
+        if let Some(run) = AtomicRun::of(instruction, shapes, tile.lanes, may_swap) {
             return Treatment::AtomicRun(run);
         }
         match shapes.of(instruction).x {

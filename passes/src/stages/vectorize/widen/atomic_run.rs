@@ -3,11 +3,12 @@
 //! Shared memory is updated in aligned *pieces* of 16 bytes, each by one compare-and-swap. That writes back unchanged
 //! whatever else lies in the piece, which no other thread can tell: if one writes there meanwhile, the swap fails.
 
-use super::each_lane;
 use super::values::{self, Row};
 use super::widener::Widener;
-use crate::emit::control::ALMOST_SURE;
-use crate::emit::lanes;
+use super::{each_lane, memory};
+use crate::analysis::shapes::Step;
+use crate::emit::control::LIKELY;
+use crate::emit::{lanes, vectors};
 use crate::llvm::{Builder, Ordering, Predicate, Value};
 use crate::stages::vectorize::plan::atomic_run::{AtomicRun, SWAP_BYTES};
 
@@ -17,6 +18,14 @@ pub fn update<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, run: AtomicRu
     let (builder, pointer) = (&widener.builder, atomic.operand(0));
     let (word, size) = (builder.module.int(64), builder.module.layout().size(atomic.ty()));
     let row = |row| {
+        let (first, mut is_run) = match widener.shapes.of(pointer).x {
+            Step::Varying => {
+                let [pointers, mask] = [&widener.vectors(pointer, row), &widener.masks]
+                    .map(|columns| vectors::concatenate(builder, columns));
+                memory::start_of_run(widener, pointers, mask, size as i64)
+            }
+            _ => (widener.first(pointer, row), widener.holds(pointer, row)),
+        };
         let together = || {
             let negate = |value: Value<'ir>| match atomic.ty().is_float() {
                 _ if !run.subtracts => value,
@@ -25,7 +34,7 @@ pub fn update<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, run: AtomicRu
             };
             let operands = Vec::from_iter(widener.vectors(atomic.operand(1), row).into_iter().map(negate));
             let emit = if run.is_shared { swap_pieces } else { load_and_store };
-            let old = emit(widener, atomic, run, widener.first(pointer, row), &operands);
+            let old = emit(widener, atomic, run, first, &operands);
             if atomic.is_used() { old } else { Vec::new() }
         };
         let apart = || {
@@ -34,14 +43,12 @@ pub fn update<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, run: AtomicRu
             );
             if atomic.is_used() { old } else { Vec::new() }
         };
-        let mut is_run = widener.holds(pointer, row);
         if run.is_shared {
             // x86 tolerates a misaligned atomic, which could lie in two pieces.
-            let excess = builder
-                .and(builder.pointer_cast(widener.first(pointer, row), word), word.int(size as i64 - 1));
+            let excess = builder.and(builder.pointer_cast(first, word), word.int(size as i64 - 1));
             is_run = builder.both(is_run, builder.not(builder.is_not_zero(builder.freeze(excess))));
         }
-        values::vectors(builder.choose(is_run, ALMOST_SURE, together, apart))
+        values::vectors(builder.choose(is_run, LIKELY, together, apart))
     };
     widener.rows_of(atomic).map(row).collect()
 }

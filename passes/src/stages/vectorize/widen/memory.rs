@@ -71,13 +71,13 @@ fn for_columns<'ir>(
 }
 
 /// Where the first lane's address would be if the active lanes' were `stride` apart, and whether they are.
-fn start_of_run<'ir>(
+pub fn start_of_run<'ir>(
     widener: &Widener<'_, 'ir>,
     pointers: Value<'ir>,
     mask: Value<'ir>,
     stride: i64,
 ) -> (Value<'ir>, Value<'ir>) {
-    let (builder, count) = (&widener.builder, widener.lanes());
+    let (builder, count) = (&widener.builder, mask.ty().lanes());
     // An inactive lane's address may be poison.
     let starts =
         builder.freeze(builder.offset(pointers, lanes::steps(builder.module.int(64), count, -stride)));
