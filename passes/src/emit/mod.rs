@@ -15,6 +15,7 @@ pub mod held;
 pub mod indices;
 pub mod lanes;
 pub mod normalize;
+pub mod packed;
 pub mod remarks;
 pub mod state_fields;
 pub mod storage;

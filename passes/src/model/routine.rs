@@ -22,11 +22,18 @@ pub enum Routine {
     Estimate,
     /// An instruction of AVX-512, for one lane. It has no body: see [`crate::emit::avx512`].
     Avx512,
+    /// An operation on each byte or half of a word. It has no body: see [`crate::emit::packed`].
+    Packed,
 }
 
 impl Routine {
-    const NAMES: [(Routine, &str); 4] =
-        [(Self::Math, "math"), (Self::Rare, "rare"), (Self::Estimate, "estimate"), (Self::Avx512, "avx512")];
+    const NAMES: [(Routine, &str); 5] = [
+        (Self::Math, "math"),
+        (Self::Rare, "rare"),
+        (Self::Estimate, "estimate"),
+        (Self::Avx512, "avx512"),
+        (Self::Packed, "packed"),
+    ];
 
     pub fn mark(self, function: Function) {
         let attributes = function.function_attributes();

@@ -73,9 +73,9 @@ def carried_variables(scope):
         guard = rng.choice(["", "if (t % 2) ", "if (lid < 9 * t) ", f"if ({third} & 4) "])
         return rng.choice([guard + change] * 2 + [f"{BARRIER}\ntile[lid] += {one};\n{BARRIER}"])
 
-    loop = ["for (int t = 0; t < a % 5; t++) {", step(), BARRIER, *(step() for _ in range(rng.randint(1, 5))), "}"]
+    loop = ["for (; t < a % 5; t++) {", step(), BARRIER, *(step() for _ in range(rng.randint(1, 5))), "}"]
     result = f"{target(scope, Level.ITEM)} += {rng.choice(['p', 'p + q * 3', 'p + q * 3 + r * 5'])};"
-    lines = ["{", "uint p = $, q = lid, r = 1;", *loop, step(), result, "}"]
+    lines = ["{", "uint p = $, q = lid, r = 1;", "int t = 0;", *loop, step(), result, "}"]
     return statement("\n".join(lines), expression(scope, "uint", Level.ITEM, 1))
 
 

@@ -48,5 +48,27 @@ def shuffled_vectors(scope):
     return statement("\n".join([*lines, "}"]), expression(scope, "uint", Level.ITEM, 0))
 
 
+def packed_words(scope):
+    """Vectors of 32 bits, whose elements mostly get the same operations."""
+    rng, program = scope.rng, scope.program
+    element, lanes = rng.choice([("uchar", 4), ("char", 4), ("ushort", 2), ("short", 2)])
+    kind, items = f"{element}{lanes}", program.geometry.items
+    inputs = memory.add_buffer(program, "in", kind, items + 2, "const ")
+
+    def value(depth):
+        if depth == 0:
+            load = f"{inputs}[{rng.choice(['i', 'i + 1', 'i + 2', 'a % 2', 'n - 1 - i'])}]"
+            constant = f"({kind})({', '.join(str(rng.randrange(128)) for _ in range(lanes))})"
+            return rng.choice([load] * 7 + [constant, constant, f"{load}.{swizzle(rng, lanes, lanes, True)}"])
+        left, right = value(depth - 1), value(rng.randrange(depth))
+        if rng.random() < 0.5:
+            return f"__builtin_elementwise_{rng.choice(['min', 'max', 'add_sat', 'sub_sat'])}({left}, {right})"
+        return f"({left} {rng.choice('+-*&|^')} {right})"
+
+    cells = memory.add_buffer(program, "cells", kind, items)
+    return statement(f"{cells}[i] = {value(rng.randint(1, 3))};")
+
+
 def swizzle_weights(scope):
-    return {shuffled_vectors: 12 * (scope.features.swizzles and scope.program.has_room)}
+    is_possible = scope.features.swizzles and scope.program.has_room
+    return {shuffled_vectors: 12 * is_possible, packed_words: 5 * is_possible}

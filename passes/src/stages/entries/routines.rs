@@ -1,7 +1,7 @@
 //! Finishes the calls of [routines](Routine) that have stayed scalar.
 
 use crate::emit::control::SURE;
-use crate::emit::{avx512, estimate};
+use crate::emit::{avx512, estimate, packed};
 use crate::llvm::Builder;
 use crate::model::context::Context;
 use crate::model::effort::Effort;
@@ -18,6 +18,7 @@ pub fn finish(context: &Context) {
                         return estimate::reciprocal_root(builder, first, context.target.isa);
                     }
                     Routine::Avx512 => return avx512::call(builder, function, &call.arguments()),
+                    Routine::Packed => return packed::call(builder, function, &call.arguments()),
                     Routine::Math | Routine::Rare => {}
                 }
                 let is_common = builder.not(builder.freeze(first));

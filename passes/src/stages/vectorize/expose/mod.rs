@@ -8,7 +8,7 @@
 //! | `private` | takes apart the vectors in private arrays |
 //! | `copies` | turns copies of small structs into loads and stores |
 //! | `bundles` | merges adjacent accesses that would otherwise be gathers or scatters |
-//! | `words` | turns short vectors into integers |
+//! | `words` | turns short vectors into integers, and keeps those whole where it can |
 
 mod bundles;
 mod choices;
@@ -60,7 +60,9 @@ pub fn run<'ir>(planner: &Planner<'_, 'ir>) -> Result<std::result::Result<Packin
     if function.instructions().any(|copy| copies::words_in(copy).is_some()) {
         copies::expand(&planner.plain_shapes());
     }
-    words::pack(function);
+    if words::pack(function) {
+        context.run_llvm_on(function, "dce")?;
+    }
     Ok(Ok(packing))
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::operations::{Lanes, Operands};
 use crate::emit::control::SURE;
-use crate::emit::{avx512, estimate, lanes};
+use crate::emit::{avx512, estimate, lanes, packed};
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::effort::Effort;
 use crate::model::routine::Routine;
@@ -43,6 +43,7 @@ fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: Vec<V
     match Routine::of(callee) {
         Some(Routine::Estimate) => estimate::reciprocal_root(builder, arguments[0], lanes.isa),
         Some(Routine::Avx512) => avx512::call(builder, callee, &arguments),
+        Some(Routine::Packed) => packed::call(builder, callee, &arguments),
         Some(Routine::Rare) => {
             arguments[0] = builder.both(lanes.mask, builder.freeze(arguments[0]));
             let is_common = builder.not(lanes::any(builder, arguments[0]));
