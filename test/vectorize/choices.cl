@@ -182,3 +182,19 @@ kernel void task(global int *data, int count) {
   for (int j = 1; j < count; j++)
     data[j] += data[j - 1];
 }
+
+// CHECK-LABEL: region bytes.item
+// CHECK: call i32 @ncpu.packed.8.llvm.umin
+// CHECK-NOT: extractelement
+// CHECK: store i32
+kernel void bytes(global uchar4 *out, global const uchar4 *in) {
+  out[get_global_id(0)] = min(in[get_global_id(0)], in[get_global_id(0) + 1]) + (uchar4)3;
+}
+
+// Only the place along y matters within a group, so it may well be a column.
+// CHECK: region column.item.lanes=y
+kernel void column(global int *out, local int *tile) {
+  tile[get_local_id(1)] = out[get_global_id(0) * 64 + get_local_id(1)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0) * 64 + get_local_id(1)] = tile[63 - get_local_id(1)];
+}

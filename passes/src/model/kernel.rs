@@ -52,6 +52,8 @@ pub struct Kernel<'ir> {
     pub observes_group: bool,
     /// For x, y and z, whether it reads an id that differs along that axis.
     pub reads_axis: [bool; 3],
+    /// Whether it asks for a work-item's place in its group along y, but not along x. Its groups are then likely one column wide.
+    pub suits_columns: bool,
     /// As far as the facts give it.
     pub global_size: [Option<u64>; 3],
     pub version: Version<'ir>,

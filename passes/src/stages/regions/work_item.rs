@@ -40,6 +40,10 @@ pub fn take_apart<'ir>(
     } else {
         synchronization.is_possible()
     };
+    let reads = |id| original.instructions().any(|call| primitives.id(call) == Some(id));
+    let reads_axis = [0, 1, 2].map(|axis| {
+        reads(Id::GlobalId(axis)) || reads(Id::LocalId(axis)) || axis == 0 && reads(Id::LocalLinearId)
+    });
     let mut kernel = Kernel {
         may_wait,
         may_retype_memory,
@@ -50,18 +54,14 @@ pub fn take_apart<'ir>(
         traversal: traversal(original, &parameters, may_wait, primitives),
         parameters,
         observes_group: false,
-        reads_axis: [0, 1, 2].map(|axis| {
-            let ids = [
-                Id::GlobalId(axis),
-                Id::LocalId(axis),
-                if axis == 0 { Id::LocalLinearId } else { Id::LocalId(axis) },
-            ];
-            original.instructions().any(|call| primitives.id(call).is_some_and(|id| ids.contains(&id)))
-        }),
+        reads_axis,
+        suits_columns: reads_axis[1]
+            && (!reads_axis[0]
+                || reads(Id::LocalId(1)) && !reads(Id::LocalId(0)) && !reads(Id::LocalLinearId)),
         global_size: kernel::global_size(&context.options.facts),
         version: Version::default(),
         probes: (may_compile_again && !may_wait).then(|| arguments::probes(original, primitives)),
-        reads_variables: original.instructions().any(|call| primitives.id(call) == Some(Id::Variables)),
+        reads_variables: reads(Id::Variables),
         may_stream: !original.instructions().any(|instruction| {
             instruction.is_atomic_or_volatile() || primitives.is_foreign_effect(instruction)
         }),

@@ -142,7 +142,7 @@ fn alternatives<'ir>(
         (
             has_rows
                 && (!has_barriers
-                    || !kernel.reads_axis[0]
+                    || kernel.suits_columns
                     || is_narrow.unwrap_or(is_small && order.has_loops())),
             Choices { lanes: Some(Lanes::Y), ..Choices::default() },
         ),

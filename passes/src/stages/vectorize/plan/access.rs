@@ -26,9 +26,10 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    fn of(stride: Option<i64>, size: u64, isa: VectorIsa) -> Pattern {
+    fn of(stride: Option<i64>, size: u64, is_load: bool, isa: VectorIsa) -> Pattern {
         let size = size as i64;
-        let has_masks = isa == VectorIsa::Avx512 || (isa == VectorIsa::Avx2 && size >= 4);
+        // AVX2 has no masks for bytes, but a load mostly does without.
+        let has_masks = isa == VectorIsa::Avx512 || (isa == VectorIsa::Avx2 && (size >= 4 || is_load));
         match stride {
             Some(0) => Pattern::Same,
             Some(stride) if stride == size => Pattern::Contiguous,
@@ -105,7 +106,7 @@ impl Access {
         let pattern = match pointer.x.stride() {
             _ if !is_regular(ty, layout) => return None,
             Some(stride) if ty.is_vector() && stride == layout.store_size(ty) as i64 => Pattern::Interleaved,
-            stride => Pattern::of(stride, layout.size(ty.scalar()), isa),
+            stride => Pattern::of(stride, layout.size(ty.scalar()), access.may_read(), isa),
         };
         Some(Access {
             pattern,

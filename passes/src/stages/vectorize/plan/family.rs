@@ -42,8 +42,7 @@ impl Outline<'_, '_> {
         let [x, y, _] = kernel.extents();
         let guesses = match kernel.traversal {
             Traversal::Rows => vec![([1024, 1024], any), ([4, 1], for_loops)],
-            // Work-items that differ only in x would all do the same, so such a kernel is meant for groups of one column.
-            _ if kernel.reads_axis[1] && !kernel.reads_axis[0] => vec![([1, 64], any)],
+            _ if kernel.suits_columns => vec![([1, 64], any)],
             _ => vec![
                 ([16, 16], any),
                 ([1, 1], for_loops),
