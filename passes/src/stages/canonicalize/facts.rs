@@ -3,7 +3,9 @@
 
 use ncpu_abi::fact::{Fact, Place};
 
-use super::{SIMPLIFY, UNROLL, alignment, fold_known_sizes, global_ids, memories, tolerated, unrolling};
+use super::{
+    SIMPLIFY, UNROLL, alignment, fold_known_sizes, global_ids, lone_items, memories, tolerated, unrolling,
+};
 use crate::analysis::arguments;
 use crate::emit::held;
 use crate::llvm::{Function, Opcode, Value};
@@ -39,6 +41,9 @@ fn apply<'ir>(context: &Context<'ir>, kernel: Function<'ir>) -> Result {
         }
         narrow_ids(kernel, facts);
     };
+    if requirements.local_size == Some([1; 3]) && context.options.vectorizes() {
+        lone_items::dissolve_groups(kernel);
+    }
     use_ids();
     if context.options.optimizes() {
         memories::separate(kernel, |object| arguments::allocation_of(object, facts));

@@ -15,6 +15,7 @@ mod facts;
 mod global_ids;
 mod inline;
 mod large_frames;
+mod lone_items;
 mod memories;
 mod tolerated;
 mod unrolling;
