@@ -152,7 +152,7 @@ fn alternatives<'ir>(
             Choices { width: Some(short), ..lean },
         ),
         (
-            is_narrow.unwrap_or(order.has_loops() && !has_barriers),
+            is_narrow.unwrap_or(order.has_loops() && (!has_barriers || is_small)),
             Choices { lanes: Some(Lanes::Loop), ..Choices::default() },
         ),
     ];

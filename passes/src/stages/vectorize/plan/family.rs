@@ -13,6 +13,9 @@ pub const DOUBT: f64 = 1.4;
 /// An alternative that is expected to be this many times as slow as the best is not suggested.
 const HOPELESS: f64 = 4.0;
 
+/// So many machine instructions are worth a version for small groups, even in a kernel with barriers.
+const SMALL: f64 = 400.0;
+
 /// A launch of fewer work-items hardly writes more than the caches hold.
 const STREAMING_ITEMS: u64 = 1 << 21;
 
@@ -45,9 +48,9 @@ impl Outline<'_, '_> {
             _ if kernel.suits_columns => vec![([1, 64], any)],
             _ => vec![
                 ([16, 16], any),
-                ([1, 1], for_loops),
+                ([1, 1], for_loops.max(SMALL)),
                 ([1, 64], for_loops),
-                ([4, 4], for_loops.max(400.0)),
+                ([4, 4], for_loops.max(SMALL)),
                 ([8, 8], for_loops),
             ],
         };
