@@ -198,3 +198,11 @@ kernel void column(global int *out, local int *tile) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0) * 64 + get_local_id(1)] = tile[63 - get_local_id(1)];
 }
+
+// CHECK-LABEL: region marked.item
+// CHECK-NOT: volatile
+// CHECK: contiguous{{.*}} store i32
+kernel void marked(global int *out) {
+  volatile int own = get_global_id(0);
+  out[own] = 1;
+}

@@ -125,6 +125,7 @@ impl<'ir> Value<'ir> {
         pub fn has_side_effects(self) -> bool = ncpuHasSideEffects(self) if self.is_instruction();
         pub fn is_atomic_or_volatile(self) -> bool = ncpuIsAtomicOrVolatile(self) if self.is_instruction();
         pub fn is_volatile(self) -> bool = LLVMGetVolatile(self) if self.is_access();
+        pub fn clear_volatile(self) = LLVMSetVolatile(self, false) if self.is_access();
         pub fn set_volatile(self) = LLVMSetVolatile(self, true) if self.is_access();
         pub fn ordering(self) -> Ordering = LLVMGetOrdering(self) if self.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore, Opcode::LLVMAtomicRMW, Opcode::LLVMFence]);
         /// Whether a fence orders nothing for other threads.

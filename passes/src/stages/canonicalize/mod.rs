@@ -19,6 +19,7 @@ mod lone_items;
 mod memories;
 mod tolerated;
 mod unrolling;
+mod volatile_indices;
 
 use ncpu_abi::MAX_GROUP_SIZE;
 
@@ -68,6 +69,9 @@ pub fn describe(context: &Context) {
 pub fn inline(context: &Context, inlining: Inlining) -> Result {
     let passes = if inlining.keeps_accesses { "function(sroa)" } else { SHRINK };
     let shrink = || if context.options.optimizes() { context.run_llvm(passes) } else { Ok(()) };
+    if context.options.optimizes() && !inlining.keeps_accesses {
+        context.module.definitions().for_each(volatile_indices::make_plain);
+    }
     shrink()?;
     inline::run(context, inlining.is_forced)?;
     shrink()
