@@ -16,6 +16,8 @@ def discarded_division(scope):
     bits, is_signed = BITS[element.removeprefix("u")], not element.startswith("u")
     lowest, ones = (-(1 << bits - 1), -1) if is_signed else (0, (1 << bits) - 1)
     pairs = [(100, 0), (lowest, 0), (lowest, ones), (77, ones), (lowest, 3), (100, 7), (77, 3)]
+    if bits == 64 and rng.random() < 0.6:
+        pairs = [(100, 0), (2**31 - 1, 3), (77, 2**31 - 1), *[(100, 7)] * 20, (2**31, 3), (2**32 + 5, 2**32)]
     rng.shuffle(pairs)
     masks = [0 if by == 0 or (value, by) == (lowest, -1) else ones for value, by in pairs]
     operands = []

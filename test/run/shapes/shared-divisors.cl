@@ -58,3 +58,17 @@ kernel void in_a_loop(global uint *out, global const uint *in, int count, uint d
   out[2 * get_global_id(0)] = quotients;
   out[2 * get_global_id(0) + 1] = remainders;
 }
+
+// Long numbers are divided as short ones only where all that matter are small.
+// LAUNCH: long_numbers global=75 long[75]=0..2147483647 long[75]=1..70000 long=977
+// LAUNCH: long_numbers global=75 long[75]=2147483647,5,0,2147483646 long[75]=1,2147483647,3 long=2147483647
+// LAUNCH: long_numbers global=75 long[75]=7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,2147483648,4294967301,-9 long[75]=3,2 long=4
+// LAUNCH: long_numbers global=75 long[75]=0..99999 long[75]=3,4294967298,-2,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19 long=4294967299
+kernel void long_numbers(global long *values, global const long *divisors, long shared) {
+  size_t i = get_global_id(0);
+  long value = values[i], own = divisors[i];
+  ulong result = value / shared * 31 + (ulong)value % shared * 7;
+  if (value != 2147483648)
+    result += value % own * 3 + (ulong)value / own;
+  values[i] = result;
+}

@@ -199,12 +199,10 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             Treatment::AtomicRun(_) => {
                 own * (1.0 + width * (self.layout.size(instruction.ty()) as f64 / SWAP_BYTES as f64))
             }
-            Treatment::LaneByLane | Treatment::Wide(Operation::LongDivision) => {
-                width * (own + self.moved_per_lane(instruction))
-            }
+            Treatment::LaneByLane => width * (own + self.moved_per_lane(instruction)),
             Treatment::Access(access) => self.access(instruction, *access),
             Treatment::Wide(Operation::Regroup) => 0.0,
-            Treatment::Wide(Operation::Division) => 3.0 * own * registers(),
+            Treatment::Wide(Operation::Division | Operation::LongDivision) => 3.0 * own * registers(),
             Treatment::Wide(Operation::SharedDivision) => own * registers(),
             Treatment::Wide(_) if instruction.is(Opcode::LLVMGetElementPtr) => registers() / 2.0,
             Treatment::Wide(_) => own * registers(),

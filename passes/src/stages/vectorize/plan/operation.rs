@@ -12,7 +12,7 @@ pub enum Operation {
     Division,
     /// The same with a uniform divisor, as a product with its reciprocal.
     SharedDivision,
-    /// An integer division of more than 32 bits, which the code generator scalarizes.
+    /// An integer division of more than 32 bits, which is one of 32 where a test finds the numbers small.
     LongDivision,
     /// The vector overload of this intrinsic.
     Intrinsic(&'static str),

@@ -88,7 +88,7 @@ impl<'ir> Estimator<'_, 'ir> {
                 2.0 * registers * self.moved_per_lane(instruction)
             }
             Treatment::Wide(Operation::Repack) => 3.0 * registers * self.moved_per_lane(instruction).log2(),
-            Treatment::Wide(Operation::LongDivision) => 8.0 * width,
+            Treatment::Wide(Operation::LongDivision) => 8.0 * width + 10.0 * registers,
             Treatment::Wide(Operation::Division | Operation::SharedDivision) => 10.0 * registers,
             Treatment::Wide(Operation::Routine(_)) => 5.0 * registers,
             Treatment::Wide(Operation::Plain | Operation::Intrinsic(_)) => registers,

@@ -13,6 +13,7 @@
 
 mod atomic_run;
 mod atomics;
+mod division;
 mod each_lane;
 mod guess;
 mod instruction;

@@ -41,7 +41,8 @@ impl<'ir> Lanes<'_, 'ir> {
             };
             instruction.operands().take(count).enumerate().map(choose).collect()
         };
-        let all = instruction.operand_count();
+        let (all, opcode) =
+            (instruction.operand_count(), || instruction.opcode().expect("this is an instruction"));
         match *operation {
             Operation::Plain => {
                 // A `getelementptr` may keep its uniform operands scalar, but needs at least one vector
@@ -57,13 +58,9 @@ impl<'ir> Lanes<'_, 'ir> {
                 copy.set_type(ty);
                 copy
             }
-            Operation::Division => self.divide(instruction, &operands(&|_| false, all)),
-            Operation::SharedDivision => self.divide(instruction, &operands(&|index| index == 1, all)),
-            Operation::LongDivision => {
-                let operands = operands(&|_| false, all);
-                let opcode = instruction.opcode().expect("a division is an instruction");
-                builder.binary(opcode, operands[0], builder.select(self.mask, operands[1], ty.int(1)))
-            }
+            Operation::Division => self.divide(opcode(), &operands(&|_| false, all)),
+            Operation::SharedDivision => self.divide(opcode(), &operands(&|index| index == 1, all)),
+            Operation::LongDivision => self.divide_long(opcode(), &operands(&|index| index == 1, all)),
             Operation::Intrinsic(name) => {
                 let callee = instruction.callee().expect("an intrinsic is called directly");
                 let call =
@@ -74,38 +71,6 @@ impl<'ir> Lanes<'_, 'ir> {
             Operation::Routine(_) => unreachable!("`routines` emits these"),
             Operation::Regroup => self.regroup(instruction, vector),
             Operation::Repack => self.repack(vector(instruction.operand(0)), instruction.ty()),
-        }
-    }
-
-    /// The supported vector units have no integer division. For operands of up to 32 bits, the quotient in double
-    /// precision truncates to the exact result. The divisor may be a scalar.
-    fn divide(&self, instruction: Value<'ir>, operands: &[Value<'ir>]) -> Value<'ir> {
-        use Opcode::*;
-        /// It lifts a whole quotient over the roundings of a reciprocal and a product, and no other to the next number.
-        const ABOVE_ONE: f64 = 1.0 + 1.0 / (1u64 << 40) as f64;
-        let (builder, double) = (self.builder, self.builder.module.double());
-        let opcode = instruction.opcode().expect("a division is an instruction");
-        let (dividend, mut divisor) = (operands[0], operands[1]);
-        let (to_float, to_int) = if matches!(opcode, LLVMSDiv | LLVMSRem) {
-            (LLVMSIToFP, LLVMFPToSI)
-        } else {
-            (LLVMUIToFP, LLVMFPToUI)
-        };
-        let left = builder.cast(to_float, dividend, double.vector(self.lanes()));
-        let ratio = if divisor.ty().is_vector() {
-            builder.binary(LLVMFDiv, left, builder.cast(to_float, divisor, left.ty()))
-        } else {
-            let reciprocal =
-                builder.binary(LLVMFDiv, double.float(ABOVE_ONE), builder.cast(to_float, divisor, double));
-            divisor = builder.splat(divisor, self.lanes());
-            builder.binary(LLVMFMul, left, builder.splat(reciprocal, self.lanes()))
-        };
-        // An inactive lane may divide by 0.
-        let quotient = builder.freeze(builder.cast(to_int, ratio, dividend.ty()));
-        if matches!(opcode, LLVMSDiv | LLVMUDiv) {
-            quotient
-        } else {
-            builder.sub(dividend, builder.mul(quotient, divisor))
         }
     }
 
