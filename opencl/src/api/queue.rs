@@ -77,6 +77,10 @@ pub fn clFlush(queue: Handle<Queue>) -> Result {
 
 /// A command that the user has cancelled has finished too.
 pub fn clFinish(queue: Handle<Queue>) -> Result {
+    if queue.passes(|queue| queue.commands.is_at_rest()) {
+        flush_prints();
+        return Ok(());
+    }
     let queue = queue.get()?;
     match wait(&queue.context, queue.commands.finish()) {
         Err(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) => Ok(()),

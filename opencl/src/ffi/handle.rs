@@ -163,6 +163,15 @@ impl<T: Kind> Handle<T> {
         object.and_then(|object| object.downcast().ok()).ok_or(T::INVALID)
     }
 
+    /// Whether the user holds the object, and it passes a test that waits for nothing. This is quicker than [`get`](Self::get).
+    #[inline]
+    pub fn passes(self, test: impl FnOnce(&T) -> bool) -> bool {
+        self.slot().is_some_and(|slot| {
+            let state = lock(&slot.state);
+            state.held.as_ref().and_then(|held| held.downcast_ref::<Object<T>>()).is_some_and(|own| test(own))
+        })
+    }
+
     pub fn retain(self) -> Result {
         let object = self.get()?;
         let mut state = lock(&object.slot.state);

@@ -49,12 +49,17 @@ impl Event {
     }
 }
 
-/// Concludes a wait that had this outcome.
 #[inline]
-pub fn wait(context: &Context, outcome: std::result::Result<(), Failure>) -> Result {
+pub fn flush_prints() {
     if HAS_PRINTER.load(Ordering::Relaxed) {
         flush_stdout();
     }
+}
+
+/// Concludes a wait that had this outcome.
+#[inline]
+pub fn wait(context: &Context, outcome: std::result::Result<(), Failure>) -> Result {
+    flush_prints();
     outcome.map_err(|failure| match failure {
         Failure::Error(error) => {
             context.report(&format!("ncpu: {error}"));

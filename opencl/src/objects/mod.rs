@@ -19,7 +19,7 @@ mod uneven;
 pub use buffer::{Buffer, DEVICE_PRIVATE_ADDRESS};
 pub use context::{Allocation, Context, Destructors};
 pub use device::{Device, PLATFORM, Platform};
-pub use event::{Event, wait};
+pub use event::{Event, flush_prints, wait};
 pub use executable::Executable;
 pub use image::{Pixels, Sampler};
 pub use kernel::{Instance, Kernel};

@@ -140,6 +140,14 @@ impl Queue {
         incident.map_or(Ok(()), |incident| Err(incident.report()))
     }
 
+    /// Whether [`finish`](Self::finish) is known to have nothing to do or to report. This never waits.
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        self.contents
+            .try_lock()
+            .is_some_and(|own| own.backlog.nodes().is_empty() && own.backlog.incident.is_none())
+    }
+
     /// Whether all its commands have finished.
     pub fn is_empty(&self) -> bool {
         let mut contents = self.contents.lock();
