@@ -17,7 +17,7 @@ import startup
 import throughput
 import tool_cost
 from report import Report
-from runtimes import AVX2_FLAGS, AVX2_SETTINGS, TITLES, BenchError, build
+from runtimes import AVX2_FLAGS, TITLES, BenchError, build, hold_to_avx2
 from table import Table
 
 PEERS = [runtime for runtime in TITLES if runtime != "ncpu"]
@@ -54,7 +54,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     kernels.add_argument("names", nargs="*", metavar="NAME", help="only the kernels whose names contain one of these")
     for command in (kernels, races):
         command.add_argument("--suite", choices=list(throughput.SUITES), default="classic", help="default: classic")
-    kernels.add_argument("--avx2", action="store_true", help="hold every runtime to AVX2")
+    for command in (kernels, math):
+        command.add_argument("--avx2", action="store_true", help="hold every runtime to AVX2")
     kernels.add_argument("--rounds", type=positive, default=5, help="turns for each runtime (default: 5)")
     kernels.add_argument("--link-flags", type=shlex.split, default=[], help="for ncpu-cxx: --link-flags=-Rpass=ncpu")
     kernels.add_argument("--svg", type=Path, metavar="FILE", help="draw a chart against the first peer")
@@ -72,8 +73,6 @@ def parse(words: list[str]) -> argparse.Namespace:
     options = parser.parse_args(words if named else ["kernels", *words])
     if options.command == "kernels" and options.svg and not options.peers:
         parser.error("--svg needs a peer")
-    if options.command == "kernels" and options.avx2 and "ncpu-opencl" in options.peers:
-        parser.error("--avx2 cannot hold the OpenCL driver, which always compiles for the host")
     return options
 
 
@@ -87,7 +86,7 @@ def run_kernels(options: argparse.Namespace) -> None:
     programs = [build(runtime, options.suite, throughput.SUITES[options.suite], flags) for runtime in ["ncpu", *options.peers]]
     if options.avx2:
         for program in programs:
-            program.environment.update(AVX2_SETTINGS)
+            hold_to_avx2(program)
     with throughput.serving(programs) as servers:
         kernels = throughput.choose(servers["ncpu"].ask("list").split(), options.names)
         report = Report(options.peers)
@@ -113,7 +112,7 @@ def main() -> None:
         elif options.command == "opencl":
             save([opencl_cost.run(options.peers)], options.markdown)
         elif options.command == "math":
-            save([math_speed.run(options.peer)], options.markdown)
+            save([math_speed.run(options.peer, options.avx2)], options.markdown)
         elif options.command == "tools":
             save([tool_cost.checking(), tool_cost.profiling()], options.markdown)
         elif options.command == "races":

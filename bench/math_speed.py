@@ -3,16 +3,20 @@
 from pathlib import Path
 
 from launch_cost import SOURCES, medians
-from runtimes import OUTPUT, TITLES, Program, environment, make
+from runtimes import OUTPUT, TITLES, Program, environment, hold_to_avx2, make
 from table import Table
 
 SOURCE = Path(__file__).with_name("math_functions.c")
 VARIANTS = ["float", "float-fast", "double", "double-fast"]
 
 
-def run(peer: str) -> Table:
+def run(peer: str, is_held_to_avx2: bool) -> Table:
     path = make(OUTPUT / "math-functions", ["clang", "-O2", SOURCE, "-lOpenCL"], [SOURCE, SOURCES / "opencl.h"])
-    ours, theirs = medians([Program(each, path, environment(each)) for each in ["ncpu-opencl", peer]])
+    programs = [Program(each, path, environment(each)) for each in ["ncpu-opencl", peer]]
+    if is_held_to_avx2:
+        for program in programs:
+            hold_to_avx2(program)
+    ours, theirs = medians(programs)
     table = Table([f"{TITLES[peer]} / ncpu", *(variant.replace("-", ", ") for variant in VARIANTS)])
     for function in dict.fromkeys(name.split(":")[0] for name in ours):
         names = [f"{function}:{variant}" for variant in VARIANTS]

@@ -90,6 +90,12 @@ def build(runtime: str, name: str, source: Path, link_flags: Sequence[str] = ())
     return Program(runtime, path, environment(runtime))
 
 
+def hold_to_avx2(program: Program) -> None:
+    """A program from `ncpu-cxx` has been built with `AVX2_FLAGS`, and `NCPU_OPTIONS` would have it compiled again."""
+    is_on_driver = program.runtime in ("ncpu-opencl", "baseline-opencl")
+    program.environment.update({"NCPU_OPTIONS": "cpu=haswell"} if is_on_driver else AVX2_SETTINGS)
+
+
 def environment(runtime: str) -> dict[str, str]:
     selecting = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_ALLOWLIST", "OCL_ICD_")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(selecting)}
