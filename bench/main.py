@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
+import by_hand
 import chart
 import compile_time
 import launch_cost
@@ -47,6 +48,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     start = commands.add_parser("startup", help="a whole small process")
     driver = commands.add_parser("opencl", help="a launch and a whole small process through the OpenCL driver")
     math = commands.add_parser("math", help="the speed of each math function")
+    tiled = commands.add_parser("by-hand", help="three kernels beside C that was tiled by hand")
     compiling = commands.add_parser("compile", help="the time and memory of compiling")
     races = commands.add_parser("races", help="the time and memory of checking for data races")
     tools = commands.add_parser("tools", help="the cost of `ncpu check`, beside Oclgrind, and of `ncpu profile`")
@@ -66,7 +68,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     math.add_argument("--peer", choices=PEERS, default="intel", help="default: intel")
     parts = list(compile_time.PARTS)
     compiling.add_argument("--parts", type=list_of(parts), default=parts, help=f"default: {','.join(parts)}")
-    for command in (kernels, launch, start, driver, math, compiling, races, tools):
+    for command in (kernels, launch, start, driver, math, tiled, compiling, races, tools):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table there")
 
     named = bool(words) and words[0] in [*commands.choices, "-h", "--help"]
@@ -113,6 +115,8 @@ def main() -> None:
             save([opencl_cost.run(options.peers)], options.markdown)
         elif options.command == "math":
             save([math_speed.run(options.peer, options.avx2)], options.markdown)
+        elif options.command == "by-hand":
+            save([by_hand.run()], options.markdown)
         elif options.command == "tools":
             save([tool_cost.checking(), tool_cost.profiling()], options.markdown)
         elif options.command == "races":

@@ -86,11 +86,16 @@ def best_peak(peaks: Sequence[Peak]) -> Peak:
     return Peak(max(peak.flops for peak in peaks), max(peak.bytes for peak in peaks))
 
 
-def measure_peak() -> Peak:
-    source = BENCH / "peak.c"
+def run_on_threads(name: str) -> str:
+    """Builds a program that includes team.h, for this processor, and gives what it prints."""
+    source = BENCH / f"{name}.c"
     flags = ["-O2", "-march=native", "-mprefer-vector-width=512", "-ffp-contract=fast", "-pthread"]
-    program = make(OUTPUT / "peak", ["clang", *flags, source], [source])
-    return Peak(*map(float, subprocess.check_output([program, str(THREADS)]).split()))
+    program = make(OUTPUT / name, ["clang", *flags, source], [source, BENCH / "team.h"])
+    return subprocess.check_output([program, str(THREADS)], text=True)
+
+
+def measure_peak() -> Peak:
+    return Peak(*map(float, run_on_threads("peak").split()))
 
 
 def measure(kernel: str, servers: dict[str, Server], rounds: int) -> Measurement:
