@@ -59,22 +59,19 @@ HELPER T finish_sin(T x, T value) { return flip_sign(__ncpu_rare_sin(FABS(x) > L
 HELPER T finish_cos(T x, T value) { return __ncpu_rare_sin(FABS(x) > LARGE_ANGLE, value, FABS(x), 1); }
 HELPER T finish_tan(T x, T value) { return flip_sign(__ncpu_rare_tan(FABS(x) > LARGE_ANGLE, value, FABS(x)), AS(U, x)); }
 
-HELPER T quadrant_sin(T x) {
+MATH T sin(T x) {
   U quadrant;
   T r = reduce_angle(FABS(x), &quadrant);
   return finish_sin(x, sine(r, quadrant));
 }
 
-HELPER T quadrant_cos(T x) {
+MATH T cos(T x) {
   U quadrant;
   T r = reduce_angle(FABS(x), &quadrant);
   return finish_cos(x, cosine(r, quadrant));
 }
 
-#if PICK(1, 0)
-MATH T sin(T x) { return quadrant_sin(x); }
-MATH T cos(T x) { return quadrant_cos(x); }
-#else
+#if PICK(0, 1)
 // A double's two polynomials would take half as long again as one for half a turn. This is the sine of `size` less so
 // many half turns. Its fit is a little high, so that the peak is 1 whatever the rounding.
 HELPER T sine_past(T size, T half_turns) {
@@ -83,12 +80,13 @@ HELPER T sine_past(T size, T half_turns) {
   return at_least(at_most(r * (r * r) * wide_sin_tail(r * r) + r, (T)1), (T)-1);
 }
 
-MATH T sin(T x) {
+// These share nothing, so src/stages/arithmetic/angles.rs puts the others back where both of one angle are wanted.
+MATH T __ncpu_fast_sin(T x) {
   T rounded = FABS(x) * (1 / PI) + ROUNDER;
   return finish_sin(x, flip_sign(sine_past(FABS(x), rounded - ROUNDER), AS(U, rounded) << 63));
 }
 
-MATH T cos(T x) {
+MATH T __ncpu_fast_cos(T x) {
   T rounded = (FABS(x) * (1 / PI) + 0.5) + ROUNDER;
   return finish_cos(x, flip_sign(sine_past(FABS(x), (rounded - ROUNDER) - 0.5), AS(U, rounded) << 63));
 }
@@ -100,13 +98,9 @@ MATH T tan(T x) {
   return finish_tan(x, tangent(r, quadrant));
 }
 
-// src/stages/arithmetic/angles.rs also calls these, where a function wants both of one angle.
-MATH T __ncpu_paired_sin(T x) { return quadrant_sin(x); }
-MATH T __ncpu_paired_cos(T x) { return quadrant_cos(x); }
-
 ROUTINE T sincos(T x, T *cosine) {
-  *cosine = __ncpu_paired_cos(x);
-  return __ncpu_paired_sin(x);
+  *cosine = cos(x);
+  return sin(x);
 }
 
 // As `reduce_angle`, for pi * size. Only the last product rounds.

@@ -7,10 +7,12 @@ const ATTRIBUTE: &str = "ncpu-routine";
 /// Keeps a routine's name from clashing with a function of the module.
 pub const PREFIX: &str = "__ncpu.";
 
-/// The names of the routines for a double's sine and cosine that share their work. The others are faster alone.
-pub const PAIRED: [&str; 2] = ["_Z17__ncpu_paired_sind", "_Z17__ncpu_paired_cosd"];
-pub const UNPAIRED: [[&str; 2]; 2] =
-    [["_Z3sind", "_Z3cosd"], ["_Z18__ncpu_relaxed_sind", "_Z18__ncpu_relaxed_cosd"]];
+/// The names of the routines for a double's sine and cosine that share their work, and of those for fast math that are faster alone.
+pub const PAIRED: [&str; 2] = ["_Z3sind", "_Z3cosd"];
+pub const UNPAIRED: [[&str; 2]; 2] = [
+    ["_Z15__ncpu_fast_sind", "_Z15__ncpu_fast_cosd"],
+    ["_Z18__ncpu_relaxed_sind", "_Z18__ncpu_relaxed_cosd"],
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Routine {

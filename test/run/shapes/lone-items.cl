@@ -36,3 +36,16 @@ kernel void counts(global uint *out, global const uint *in, int length, local ui
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = spare[0] * 100 + bins[0][get_group_id(0) % 13];
 }
+
+// Memory may still change its type where a barrier was.
+// LAUNCH: retyped global=7500 local=1 uint[7500] int[1]=0
+kernel void retyped(global uint *data, global const int *zero) {
+  local float cells[8];
+  size_t own = get_group_id(0);
+  uint at = data[own] % 8, same = at + *zero;
+  cells[at] = 1.5f;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  ((local uint *)cells)[same] = 0x41000000;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[own] = cells[at];
+}

@@ -32,3 +32,19 @@ kernel void large_angles(uint b, global uint *out0, global uint *carries1, local
   uint result = 0;
   out0[(1) * n + i] = result;
 }
+
+// So does one with vectors too long to be returned in registers.
+// LAUNCH: long_results global=128 local=64 tolerance=1e-12 double[128]=1.5,2.5,0,3.5,4.5,5.5,6.5 double[128]=1..9
+__attribute__((intel_reqd_sub_group_size(32)))
+kernel void long_results(global const double *in, global double *data) {
+  int i = get_global_id(0);
+  double kept = data[i] * data[i] + 1, logarithm = log(in[i]);
+  data[i] = (logarithm < -5 ? -5 : logarithm) + kept + sub_group_broadcast(kept, 1);
+}
+
+// LAUNCH: specials global=77 tolerance=1e-5 float[77]=1.5,0,80,-3,1e-40,2,-200 float[77]=1..9
+kernel void specials(global const float *in, global float *data) {
+  int i = get_global_id(0);
+  float x = in[i], kept = data[i] * data[i] + 1;
+  data[i] = fmax(log(x), -99) + kept + fmin(exp(x) * 1e-34f, 9) * kept + fmax(pow(x, 0.25f), -1);
+}

@@ -1,4 +1,4 @@
-//! Gives the sine and the cosine of one angle the routines of `sincos`, which share their work once they are inlined.
+//! Under fast math, gives the sine and the cosine of one angle the precise routines, which share their work once they are inlined.
 
 use rustc_hash::FxHashSet;
 

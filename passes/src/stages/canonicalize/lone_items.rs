@@ -5,6 +5,7 @@
 
 use indexmap::IndexSet;
 
+use crate::emit::annotations;
 use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::address_space;
 use crate::model::primitive::{Collective, Id, Primitive, Primitives, Scope};
@@ -17,16 +18,23 @@ pub fn dissolve_groups(kernel: Function) {
     let (module, primitives) = (kernel.module(), Primitives::of(kernel.module()));
     let calls =
         Vec::from_iter(kernel.instructions().filter_map(|call| Some((call, primitives.called_by(call)?))));
+    let is_helper = |call: Value| {
+        call.is(Opcode::LLVMCall)
+            && call.callee().is_none_or(|callee| !callee.is_declaration() && Routine::of(callee).is_none())
+    };
+    let has_helpers = kernel.instructions().any(is_helper);
     // Around an atomic, a barrier may order accesses for other groups.
-    let has_atomics = kernel.instructions().any(Value::is_atomic_or_volatile);
+    let may_have_atomics = has_helpers || kernel.instructions().any(Value::is_atomic_or_volatile);
     let is_simple = |&(_, primitive): &(Value, Primitive)| match primitive {
-        Primitive::Collective(Scope::Group, Collective::Barrier) => !has_atomics,
+        Primitive::Collective(Scope::Group, Collective::Barrier) => !may_have_atomics,
         Primitive::Collective(..) | Primitive::AddressSpace => false,
         _ => true,
     };
     if !calls.iter().all(is_simple) {
         return;
     }
+    // Memory may change its type at a barrier.
+    annotations::drop_type_based_aliasing(kernel);
     for (call, primitive) in calls {
         let builder = Builder::before(call);
         match primitive {
@@ -43,11 +51,7 @@ pub fn dissolve_groups(kernel: Function) {
         }
     }
     // A helper may ask in which space a pointer lies.
-    let is_helper = |call: Value| {
-        call.is(Opcode::LLVMCall)
-            && call.callee().is_none_or(|callee| !callee.is_declaration() && Routine::of(callee).is_none())
-    };
-    if !kernel.instructions().any(is_helper) {
+    if !has_helpers {
         make_private(kernel);
     }
 }

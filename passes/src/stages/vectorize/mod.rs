@@ -195,7 +195,9 @@ fn plan<'ir>(
     }
     // With no id and no atomic, a kernel is a single task. Its loops may still fill the lanes.
     let reads_ids = kernel.reads_axis.contains(&true) || kernel.traversal != Traversal::Rows;
-    if !reads_ids && kernel.may_stream && kernel.version.choices == Choices::default() {
+    let tells_apart = |own: Value<'ir>| own.is_atomic_or_volatile() || primitives.is_foreign_effect(own);
+    if !reads_ids && !function.instructions().any(tells_apart) && kernel.version.choices == Choices::default()
+    {
         return Ok(scalar(None, "all its work-items do the same"));
     }
     let planner = Planner { context, kernel, function, primitives };

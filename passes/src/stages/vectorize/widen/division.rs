@@ -6,8 +6,7 @@ use crate::emit::lanes;
 use crate::llvm::{Opcode, Predicate, Value};
 
 impl<'ir> Lanes<'_, 'ir> {
-    /// The supported vector units have no integer division. For operands of up to 32 bits, the quotient in double
-    /// precision truncates to the exact result. The divisor may be a scalar.
+    /// For operands of up to 32 bits, the quotient in double precision truncates to the exact result.
     pub(super) fn divide(&self, opcode: Opcode, operands: &[Value<'ir>]) -> Value<'ir> {
         use Opcode::*;
         /// It lifts a whole quotient over the roundings of a reciprocal and a product, and no other to the next number.

@@ -70,12 +70,10 @@ fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
     function.internalize();
     let bits = module.layout().bits(scalar.return_type()) as u32 * lanes;
     match isa {
-        _ if Routine::of(routine) != Some(Routine::Rare) => {}
         // Longer vectors would be passed on the stack, and would leave the caller few registers to keep.
-        VectorIsa::Avx512 if bits <= 2 * isa.register_bits() => {
-            function.set_convention(KEEPS_UPPER_REGISTERS)
-        }
-        // Before it returns a shorter vector, `vzeroupper` would clear half of each register that it has restored.
+        _ if Routine::of(routine) != Some(Routine::Rare) || bits > 2 * isa.register_bits() => {}
+        VectorIsa::Avx512 => function.set_convention(KEEPS_UPPER_REGISTERS),
+        // Unless the result is in a whole register, LLVM returns with `vzeroupper`, which clears half of each that it has restored.
         VectorIsa::Avx2 if bits >= isa.register_bits() => function.set_convention(KEEPS_ALL_REGISTERS),
         _ => {}
     }
