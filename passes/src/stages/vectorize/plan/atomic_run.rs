@@ -12,7 +12,7 @@ pub const SWAP_BYTES: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct AtomicRun {
     pub operator: Operator,
-    /// Whether the operand is negated first.
+    /// Whether the operator is a sum that takes the operand away.
     pub subtracts: bool,
     /// Otherwise no other thread can access the memory, and a load and a store will do.
     pub is_shared: bool,

@@ -352,7 +352,7 @@ impl<'ir> Planner<'_, 'ir> {
             .blocks()
             .filter_map(|(_, block)| block.condition())
             .all(|condition| shapes.of(condition).y == UNIFORM);
-        let plan = rows_agree.then(|| Plan::new(form, shapes, self.context, self.primitives))?;
+        let plan = rows_agree.then(|| Plan::new(form, shapes, &self.context.target, self.primitives))?;
         let (cost, size) = (self.estimator(&plan).per_item(), self.estimator(&plan).size());
         log::trace!("{}: tile {tile} costs {cost:.2}, in {size:.0} instructions", self.function.name());
         Some(Candidate { plan, cost, size })

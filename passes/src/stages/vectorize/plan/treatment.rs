@@ -13,9 +13,8 @@ use crate::analysis::shapes::{Shape, Shapes, Step, UNIFORM, strides};
 use crate::analysis::{address, atomics, effects};
 use crate::llvm::{Opcode, Value};
 use crate::model::body::Form;
-use crate::model::context::Context;
 use crate::model::primitive::{Collective, Operator, Primitives, Scope};
-use crate::model::target::VectorIsa;
+use crate::model::target::{Target, VectorIsa};
 
 pub enum Treatment<'ir> {
     /// A phi or a terminator. These are emitted by linearization, which follows the divergence analysis.
@@ -58,15 +57,9 @@ pub struct Plan<'ir> {
 }
 
 impl<'ir> Plan<'ir> {
-    pub fn new(
-        form: Form,
-        shapes: Shapes<'ir>,
-        context: &Context,
-        primitives: &Primitives<'ir>,
-    ) -> Plan<'ir> {
-        // A wide swap covers the neighbours of the active lanes too, which a sanitizer would report.
-        let may_swap = context.target.has_wide_swap() && !context.options.sanitize_address;
-        let mut plan = Plan { form, shapes, isa: context.target.isa, treatments: FxHashMap::default() };
+    pub fn new(form: Form, shapes: Shapes<'ir>, target: &Target, primitives: &Primitives<'ir>) -> Plan<'ir> {
+        let mut plan = Plan { form, shapes, isa: target.isa, treatments: FxHashMap::default() };
+        let may_swap = target.has_wide_swap();
         plan.treatments = plan
             .instructions()
             .map(|instruction| (instruction, plan.choose(instruction, may_swap, primitives)))

@@ -1,15 +1,16 @@
 //! Emits an [`AtomicRun`].
 //!
-//! Shared memory is updated in aligned *pieces* of 16 bytes, each by one compare-and-swap. That writes back unchanged
-//! whatever else lies in the piece, which no other thread can tell: if one writes there meanwhile, the swap fails.
+//! Shared memory is updated in aligned *pieces* of 16 bytes. A piece whose lanes are all active takes one
+//! compare-and-swap, and any other an atomic for each active lane.
 
 use super::values::{self, Row};
 use super::widener::Widener;
-use super::{each_lane, memory};
+use super::{each_lane, guess, memory};
 use crate::analysis::shapes::Step;
 use crate::emit::control::LIKELY;
 use crate::emit::{lanes, vectors};
-use crate::llvm::{Builder, Ordering, Predicate, Value};
+use crate::llvm::{Builder, Opcode, Ordering, Predicate, Value};
+use crate::model::primitive::Operator;
 use crate::stages::vectorize::plan::atomic_run::{AtomicRun, SWAP_BYTES};
 
 const RELAXED: Ordering = Ordering::LLVMAtomicOrderingMonotonic;
@@ -27,12 +28,7 @@ pub fn update<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, run: AtomicRu
             _ => (widener.first(pointer, row), widener.holds(pointer, row)),
         };
         let together = || {
-            let negate = |value: Value<'ir>| match atomic.ty().is_float() {
-                _ if !run.subtracts => value,
-                true => builder.negate_float(value),
-                false => builder.sub(value.ty().zero(), value),
-            };
-            let operands = Vec::from_iter(widener.vectors(atomic.operand(1), row).into_iter().map(negate));
+            let operands = widener.vectors(atomic.operand(1), row);
             let emit = if run.is_shared { swap_pieces } else { load_and_store };
             let old = emit(widener, atomic, run, first, &operands);
             if atomic.is_used() { old } else { Vec::new() }
@@ -53,6 +49,14 @@ pub fn update<'ir>(widener: &Widener<'_, 'ir>, atomic: Value<'ir>, run: AtomicRu
     widener.rows_of(atomic).map(row).collect()
 }
 
+fn apply<'ir>(builder: &Builder<'ir>, run: AtomicRun, old: Value<'ir>, operand: Value<'ir>) -> Value<'ir> {
+    match run.operator {
+        Operator::FAdd if run.subtracts => builder.binary(Opcode::LLVMFSub, old, operand),
+        _ if run.subtracts => builder.sub(old, operand),
+        operator => operator.apply(builder, old, operand),
+    }
+}
+
 /// `first` is the address of the row's first lane. Gives the old values, as `operands` has them: a vector for each column.
 fn load_and_store<'ir>(
     widener: &Widener<'_, 'ir>,
@@ -65,7 +69,7 @@ fn load_and_store<'ir>(
     let column = |(column, (&operand, &mask)): (u64, (&Value<'ir>, &Value<'ir>))| {
         let pointer = builder.offset_by(first, column * size * u64::from(widener.lanes()));
         let old = lanes::load(builder, operand.ty(), pointer, size as u32, mask);
-        lanes::store(builder, run.operator.apply(builder, old, operand), pointer, size as u32, mask);
+        lanes::store(builder, apply(builder, run, old, operand), pointer, size as u32, mask);
         old
     };
     (0..).zip(operands.iter().zip(&widener.masks)).map(column).collect()
@@ -109,12 +113,18 @@ fn swap_pieces<'ir>(
             flags.zero(),
         );
         builder.when(lanes::any(builder, mask), || {
-            let operand = builder.load_aligned(piece, value_place, alignment);
-            let change = |old| {
-                let old = builder.bitcast(old, piece);
-                builder.select(mask, run.operator.apply(builder, old, operand), old)
+            let (pointer, operand) =
+                (builder.offset(first, offset), builder.load_aligned(piece, value_place, alignment));
+            let change = |old| apply(builder, run, builder.bitcast(old, piece), operand);
+            let whole = || vec![builder.bitcast(swap(builder, pointer, atomic.ordering(), change), piece)];
+            let one = |old, lane| {
+                let operands = [builder.index(atomic.ty(), pointer, &[lane]), builder.extract(operand, lane)];
+                builder.insert_lane(old, guess::repeat(builder, atomic, &operands), lane)
             };
-            let old = swap(builder, builder.offset(first, offset), atomic.ordering(), change);
+            let is_whole = builder.not(lanes::any(builder, builder.not(mask)));
+            let old = builder.choose(is_whole, LIKELY, whole, || {
+                vec![lanes::fold_active(builder, mask, piece.zero(), one)]
+            })[0];
             if atomic.is_used() {
                 builder.store_aligned(old, value_place, alignment);
             }
