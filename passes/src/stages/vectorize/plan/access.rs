@@ -91,7 +91,7 @@ pub struct Access {
     pub is_streamed: bool,
     /// Whether a load also prefetches for the next tile.
     pub is_prefetched: bool,
-    /// Whether a gather or a scatter, also one in place of a guess, is a contiguous access wherever a test of its addresses allows.
+    /// Whether a gather or a scatter is a contiguous access wherever a test of its addresses allows.
     pub is_tested: bool,
     /// Whether it goes without its mask wherever a test finds all lanes active.
     pub tests_mask: bool,

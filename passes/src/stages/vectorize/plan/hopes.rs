@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::shapes::Shapes;
 use crate::analysis::shapes::strides::{self, Derived};
-use crate::analysis::shapes::{Shapes, Step};
 use crate::analysis::{address, index};
 use crate::llvm::{Opcode, Value};
 use crate::model::inputs::Input;
@@ -18,16 +18,6 @@ pub fn may_be_consecutive<'ir>(access: Value<'ir>, shapes: &Shapes<'ir>, lanes: 
     let size = access.function().module().layout().size(address::accessed_value(access).ty());
     let mut search = Search { shapes, lanes, size: size as i64, known: FxHashMap::default() };
     address::accessed_pointer(access).and_then(|pointer| search.stride(pointer)) == Some(size as i64)
-}
-
-/// Whether the access is guarded, and its stride is guessed through something like a clamp. The guard may turn off just the
-/// lanes that the clamp moves, which the test of the guess cannot know.
-pub fn may_fail_in_inactive_lanes<'ir>(access: Value<'ir>, shapes: &Shapes<'ir>) -> bool {
-    let flow = &shapes.flow;
-    let is_bold =
-        |pointer| matches!(shapes.of(pointer).x, Step::Likely(_)) && shapes.rests_on_bold_guess(pointer);
-    !flow.arrivals[flow.order.position(access.block())].is_complete()
-        && address::accessed_pointer(access).is_some_and(is_bold)
 }
 
 struct Search<'a, 'ir> {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::access::{Access, Pattern};
+use super::access::Access;
 use super::atomic_run::AtomicRun;
 use super::operation::{self, Operation};
 use super::partner::Partner;
@@ -64,12 +64,9 @@ impl<'ir> Plan<'ir> {
             .instructions()
             .map(|instruction| (instruction, plan.choose(instruction, may_swap, primitives)))
             .collect();
-        let is_hopeful = |&access: &Value<'ir>| match plan.has_unknown_addresses(access) {
-            true => hopes::may_be_consecutive(access, &plan.shapes, form.tile.lanes),
-            false => {
-                plan.access(access).is_some_and(|own| own.pattern == Pattern::Contiguous)
-                    && hopes::may_fail_in_inactive_lanes(access, &plan.shapes)
-            }
+        let is_hopeful = |&access: &Value<'ir>| {
+            plan.has_unknown_addresses(access)
+                && hopes::may_be_consecutive(access, &plan.shapes, form.tile.lanes)
         };
         for access in Vec::from_iter(plan.instructions().filter(is_hopeful)) {
             plan.change_access(access, |access| access.is_tested = true);

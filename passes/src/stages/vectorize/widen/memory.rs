@@ -62,12 +62,13 @@ fn for_columns<'ir>(
         widener.columns().flat_map(test).collect()
     };
     let scattered = || all(&|part| Addresses::Any(widener.vector(pointer, part)));
-    let otherwise = || if is_tested { tested() } else { scattered() };
-    let Some(stride) = widener.shapes.of(pointer).x.stride() else { return otherwise() };
+    let Some(stride) = widener.shapes.of(pointer).x.stride() else {
+        return if is_tested { tested() } else { scattered() };
+    };
     let strided =
         || all(&|part| Addresses::Strided { first: widener.first_of_column(pointer, part), stride, pattern });
     let odds = if widener.shapes.rests_on_bold_guess(pointer) { ALMOST_SURE } else { SURE };
-    widener.builder.choose(widener.holds(pointer, row), odds, strided, otherwise)
+    widener.builder.choose(widener.holds(pointer, row), odds, strided, scattered)
 }
 
 /// Where the first lane's address would be if the active lanes' were `stride` apart, and whether they are.
