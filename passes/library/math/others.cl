@@ -16,6 +16,15 @@ MATH T fmod(T x, T y) {
   return __ncpu_rare_fmod(!is_short, COPYSIGN(rest < 0 ? mended : rest, x), x, y);
 }
 
+MATH T __ncpu_rare_remainder(bool is_hard, T otherwise, T x, T y) { return is_hard ? libm_remainder(x, y) : otherwise; }
+
+// As `fmod`. A quotient that rounding has taken past the middle between two integers leaves too much.
+MATH T remainder(T x, T y) {
+  T size = FABS(x), divisor = FABS(y), quotient = RINT(size / divisor), rest = fused(-quotient, divisor, size);
+  bool is_easy = has_fma() & (quotient < (U)1 << (FRACTION_BITS - 1)) & (2 * FABS(rest) <= divisor) & (divisor < INFINITY);
+  return __ncpu_rare_remainder(!is_easy, flip_sign(rest, AS(U, x)), x, y);
+}
+
 ROUTINE T lgamma_r(T x, int *sign) {
   *sign = x > 0 || x != x ? 1 : x == FLOOR(x) ? 0 : is_odd(FLOOR(x)) ? -1 : 1;
   return libm_lgamma(x);

@@ -47,26 +47,40 @@ MATH T __ncpu_rare_pow(bool is_irregular, T otherwise, T x, T y) {
 // A negative base stays so, and so is not regular, unless it has a power.
 HELPER T size_of_base(T x, T y) { return AS(T, AS(U, x) & (FLOOR(y) == y ? ~SIGN_BIT : ~(U)0)); }
 
-// x^y, given that its size is 2^n * (1 + r * slope) if that and the base are regular.
+// A power is 2^(n + r), where n is in the low bits of `rounded`. Gives r.
+HELPER T reduce_power(T size, T y, bool is_rough, T *rounded) {
+  T n, low, f = split_regular(size, &n), high = long_log2(n, f, is_rough, &low);
+  *rounded = y * (high + low) + FIELD_ROUNDER;
+  return y * low + fused(y, high, FIELD_ROUNDER - *rounded);
+}
+
+HELPER bool has_regular_power(T size, T rounded, T r) { return is_regular(size) & (FABS(rounded - FIELD_ROUNDER + r) < BIAS - 2); }
+HELPER T regular_power(T rounded, T r, T slope) { return (r * slope + 1) * power_of_two(rounded); }
+
+// x^y, where 2^r is 1 + r * slope.
 HELPER T finish_power(T x, T y, T rounded, T r, T slope) {
-  T size = (r * slope + 1) * power_of_two(rounded);
-  bool is_usual = is_regular(size_of_base(x, y)) & (FABS(rounded - FIELD_ROUNDER + r) < BIAS - 2);
-  return __ncpu_rare_pow(!is_usual, flip_sign(size, AS(U, x) & (is_odd(y) ? SIGN_BIT : 0)), x, y);
+  T power = flip_sign(regular_power(rounded, r, slope), AS(U, x) & (is_odd(y) ? SIGN_BIT : 0));
+  return __ncpu_rare_pow(!has_regular_power(size_of_base(x, y), rounded, r), power, x, y);
 }
 
 HELPER T power_by_long_log2(T x, T y, bool is_rough) {
-  T n, low, f = split_regular(size_of_base(x, y), &n), high = long_log2(n, f, is_rough, &low);
-  T rounded = y * (high + low) + FIELD_ROUNDER, r = y * low + fused(y, high, FIELD_ROUNDER - rounded);
+  T rounded, r = reduce_power(size_of_base(x, y), y, is_rough, &rounded);
   return finish_power(x, y, rounded, r, exp2_tail(r));
 }
 
 MATH T pow(T x, T y) { return power_by_long_log2(x, y, false); }
 MATH T __ncpu_fast_pow(T x, T y) { return power_by_long_log2(x, y, true); }
 
-MATH T powr(T x, T y) {
+MATH T __ncpu_rare_powr(bool is_irregular, T otherwise, T x, T y) {
   T power = power_of_size(FABS(x), y, (T)0);
   power = ((x == 1) & (FABS(y) < INFINITY)) ? 1 : power;
-  return x >= 0 ? power : NAN;
+  power = x >= 0 ? power : NAN;
+  return is_irregular ? power : otherwise;
+}
+
+MATH T powr(T x, T y) {
+  T rounded, r = reduce_power(x, y, false, &rounded);
+  return __ncpu_rare_powr(!has_regular_power(x, rounded, r), regular_power(rounded, r, exp2_tail(r)), x, y);
 }
 
 // What n loses as a T.

@@ -6,6 +6,7 @@
 mod compact;
 mod divisions;
 mod indices;
+mod long_products;
 mod masks;
 mod workarounds;
 
@@ -29,6 +30,7 @@ pub fn run(context: &Context) -> Result {
             divisions::hoist(function);
             if matches!(context.target.isa, VectorIsa::Avx2 | VectorIsa::Avx512) {
                 indices::shorten(function);
+                long_products::expand(function);
             }
             compact::run(function, context);
             if context.target.isa == VectorIsa::Avx2 {
