@@ -55,6 +55,9 @@ def integer(scope, kind, level, depth):
     if form == "signed":
         operation = rng.choice([">> $", "/ (int)($ % 61 + 2)", "% (int)($ % 61 + 2)"])
         return f"({kind})(({signed})$ {operation})", kind, "uint"
+    if form == "divide" and rng.random() < 0.4:
+        view, divisor = rng.choice([kind, signed]), rng.choice([3, 7, 10, 1000003, 2**63 - 25])
+        return f"({kind})(({view})$ {rng.choice('/%')} {divisor})", kind
     if form == "divide":
         return f"({kind})($ {rng.choice('/%')} ($ | 1))", kind, kind
     if form == "choose":
@@ -67,6 +70,9 @@ def integer(scope, kind, level, depth):
         return f"({kind}){cast}", "uint"
     if rng.random() < 0.4:
         return f"({kind}){rng.choice(['popcount', 'clz'])}($)", "uint"
+    if kind == "ulong" and rng.random() < 0.7:
+        view = rng.choice([kind, signed])
+        return f"({kind})mul_hi(({view})$, ({view})$)", kind, kind
     return f"({kind}){rng.choice(['mul_hi', 'rotate', 'add_sat'])}($, $)", "uint", "uint"
 
 
@@ -182,6 +188,9 @@ def convert(scope, value, source, kind):
         return convert(scope, fill(f"($).s{scope.rng.randrange(lanes)}", value), element, kind)
     if kind in VECTORS:
         return fill(f"(({kind})($))", convert(scope, value, source, split_vector(kind)[0]))
+    if source in FLOATS and kind not in FLOATS and scope.rng.random() < 0.3:
+        view, scale = scope.rng.choice([kind, kind[1:]]), scope.rng.choice([4, 28, 60])
+        return fill(f"({kind})convert_{view}_sat($ * 0x1p{scale}f)", value)
     if source in FLOATS and kind not in FLOATS:
         return fill(f"({kind})(int)fmin(fmax((float)$ * 16, -1e9f), 1e9f)", value)
     if kind in FLOATS and source not in FLOATS:

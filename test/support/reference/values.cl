@@ -20,8 +20,25 @@ ORDERED(ulong)
 BUILTIN uint popcount(uint x) { return __builtin_popcount(x); }
 BUILTIN uint clz(uint x) { return x ? __builtin_clz(x) : 32; }
 BUILTIN uint mul_hi(uint a, uint b) { return (ulong)a * b >> 32; }
+BUILTIN ulong mul_hi(ulong a, ulong b) { return (unsigned _BitInt(128))a * b >> 64; }
+BUILTIN long mul_hi(long a, long b) { return (_BitInt(128))a * b >> 64; }
 BUILTIN uint rotate(uint x, uint by) { return x << by | x >> -by; }
 BUILTIN uint add_sat(uint a, uint b) { return a + b < a ? UINT_MAX : a + b; }
+
+#define SATURATING(T, least, greatest)                                                             \
+  BUILTIN T convert_##T##_sat(double x) {                                                          \
+    return x != x ? 0 : x <= least ? least : x >= (double)greatest ? greatest : (T)x;              \
+  }                                                                                                \
+  BUILTIN T convert_##T##_sat(float x) { return convert_##T##_sat((double)x); }
+
+SATURATING(char, CHAR_MIN, CHAR_MAX)
+SATURATING(uchar, 0, UCHAR_MAX)
+SATURATING(short, SHRT_MIN, SHRT_MAX)
+SATURATING(ushort, 0, USHRT_MAX)
+SATURATING(int, INT_MIN, INT_MAX)
+SATURATING(uint, 0, UINT_MAX)
+SATURATING(long, LONG_MIN, LONG_MAX)
+SATURATING(ulong, 0, ULONG_MAX)
 
 #define MATH(name)                                                                                 \
   BUILTIN half name(half x) { return __builtin_##name(x); }                                        \
