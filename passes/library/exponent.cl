@@ -1,4 +1,4 @@
-// The math functions that read or set the exponent, and the remainder with its quotient.
+// The math functions that read or set the exponent.
 
 HELPER float power_of_two(float type, int exponent) { return AS(float, (uint)(exponent + 127) << 23); }
 HELPER double power_of_two(double type, int exponent) { return AS(double, (ulong)(exponent + 1023) << 52); }
@@ -29,15 +29,6 @@ HELPER double power_of_two(double type, int exponent) { return AS(double, (ulong
   }                                                                                                \
   ROUTINE T __ncpu_scalbln(T x, long n) {                                                          \
     return ldexp(x, n < INT_MIN ? INT_MIN : n > INT_MAX ? INT_MAX : (int)n);                       \
-  }                                                                                                \
-  /* OpenCL wants seven bits of the quotient, and C's remquo gives three. */                       \
-  ROUTINE T remquo(T x, T y, int *quotient) {                                                      \
-    T divisor = FABS(y), reduced = libm_fmod(FABS(x), 128 * divisor);                              \
-    T rest = libm_remainder(reduced, divisor);                                                     \
-    T multiple = RINT(reduced / divisor - rest / divisor);                                         \
-    int low_bits = (int)(multiple == multiple ? multiple : 0) & 127;                               \
-    *quotient = (x < 0) != (y < 0) ? -low_bits : low_bits;                                         \
-    return rest * COPYSIGN((T)1, x);                                                               \
   }
 DEFINE(float, uint, 23, 127)
 DEFINE(double, ulong, 52, 1023)

@@ -25,6 +25,15 @@ MATH T remainder(T x, T y) {
   return __ncpu_rare_remainder(!is_easy, flip_sign(rest, AS(U, x)), x, y);
 }
 
+// OpenCL wants seven bits of the quotient.
+ROUTINE T remquo(T x, T y, int *quotient) {
+  T divisor = FABS(y), reduced = fmod(FABS(x), 128 * divisor), rest = remainder(reduced, divisor);
+  T multiple = RINT(reduced / divisor - rest / divisor);
+  int low_bits = (int)(multiple == multiple ? multiple : 0) & 127;
+  *quotient = (x < 0) != (y < 0) ? -low_bits : low_bits;
+  return rest * COPYSIGN((T)1, x);
+}
+
 ROUTINE T lgamma_r(T x, int *sign) {
   *sign = x > 0 || x != x ? 1 : x == FLOOR(x) ? 0 : is_odd(FLOOR(x)) ? -1 : 1;
   return libm_lgamma(x);

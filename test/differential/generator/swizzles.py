@@ -62,7 +62,9 @@ def packed_words(scope):
             return rng.choice([load] * 7 + [constant, constant, f"{load}.{swizzle(rng, lanes, lanes, True)}"])
         left, right = value(depth - 1), value(rng.randrange(depth))
         if rng.random() < 0.5:
-            return f"__builtin_elementwise_{rng.choice(['min', 'max', 'add_sat', 'sub_sat'])}({left}, {right})"
+            # Clang 19 wants the operands in one address space, which the casts remove.
+            name = rng.choice(["min", "max", "add_sat", "sub_sat"])
+            return f"__builtin_elementwise_{name}(({kind}){left}, ({kind}){right})"
         return f"({left} {rng.choice('+-*&|^')} {right})"
 
     cells = memory.add_buffer(program, "cells", kind, items)
