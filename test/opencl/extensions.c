@@ -18,6 +18,8 @@ static void languages(void) {
   assert(result_with("-cl-std=CLC++", cxx) == -2 && result_with("-cl-std=CLC++2021", cxx) == -2);
   const char *tiny = "kernel void k(global int *p) { *p = *p * 1e-30f * 1e-10f != 0; }";
   assert(result_with("", tiny) == 1 && result_with("-cl-denorms-are-zero", tiny) == 0);
+  const char *rest = "kernel void k(global int *p) { *p = fmod(-*p * 0x1.7f2c28p-114f, 0x1.0d7be4p-121f) == 0x1.0d7bccp-121f; }";
+  assert(result_with("-cl-denorms-are-zero", rest) == 1);
   assert(result_with("-cl-std=CL3.0", "kernel void k(global atomic_float *p) { atomic_store(p, 1); atomic_fetch_add(p, 1.0f); }") == 1 << 30);
 }
 

@@ -8,11 +8,12 @@ MATH T hypot(T x, T y) {
 
 MATH T __ncpu_rare_fmod(bool is_long, T otherwise, T x, T y) { return is_long ? libm_fmod(x, y) : otherwise; }
 
-// While the quotient is a small integer, the remainder is exact. Rounding may make that integer one too large.
+// While the quotient is a small integer, the remainder is exact. Rounding may make that integer one too large,
+// which cannot be mended if the negative rest was flushed to -0.
 MATH T fmod(T x, T y) {
   T size = FABS(x), divisor = FABS(y), quotient = TRUNC(size / divisor);
   T rest = fused(-quotient, divisor, size), mended = rest + divisor;
-  bool is_short = has_fma() & (quotient < (U)1 << FRACTION_BITS) & (divisor < INFINITY);
+  bool is_short = has_fma() & (quotient < (U)1 << FRACTION_BITS) & (divisor < INFINITY) & (AS(U, rest) != SIGN_BIT);
   return __ncpu_rare_fmod(!is_short, COPYSIGN(rest < 0 ? mended : rest, x), x, y);
 }
 
