@@ -199,6 +199,18 @@ kernel void column(global int *out, local int *tile) {
   out[get_global_id(0) * 64 + get_local_id(1)] = tile[63 - get_local_id(1)];
 }
 
+// A small kernel whose loop runs down a column gets such a version too, though it has a barrier and asks for x.
+// CHECK: region column_sums.item.lanes=y
+kernel void column_sums(global int *out, global const int *in, local int *sums, int length) {
+  int sum = 0;
+  for (int i = get_local_id(1); i < length; i += get_local_size(1))
+    sum += in[get_group_id(0) * length + i];
+  sums[get_local_id(1)] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) + get_local_id(1) == 0)
+    out[get_group_id(0)] = sums[0] + sums[1];
+}
+
 // CHECK-LABEL: region marked.item
 // CHECK-NOT: volatile
 // CHECK: contiguous{{.*}} store i32

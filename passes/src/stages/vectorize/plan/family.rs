@@ -41,7 +41,8 @@ impl Outline<'_, '_> {
     /// The first is the likeliest.
     fn guesses(&self) -> Vec<Guess> {
         let (kernel, any) = (self.kernel, f64::INFINITY);
-        let for_loops = if self.has_loops && !self.has_barriers { any } else { 0.0 };
+        let with_loops = if self.has_loops { any } else { 0.0 };
+        let for_loops = if self.has_barriers { 0.0 } else { with_loops };
         let [x, y, _] = kernel.extents();
         let guesses = match kernel.traversal {
             Traversal::Rows => vec![([1024, 1024], any), ([4, 1], for_loops)],
@@ -49,7 +50,7 @@ impl Outline<'_, '_> {
             _ => vec![
                 ([16, 16], any),
                 ([1, 1], for_loops.max(SMALL)),
-                ([1, 64], for_loops),
+                ([1, 64], with_loops),
                 ([4, 4], for_loops.max(SMALL)),
                 ([8, 8], for_loops),
             ],
