@@ -217,6 +217,10 @@ impl<'ir> Builder<'ir> {
         let first = self.insert_lane(value.ty().vector(lanes).poison(), value, self.module.i32(0));
         self.permute(first, (0..lanes).map(|_| 0))
     }
+
+    pub fn is_negative(&self, value: Value<'ir>) -> Value<'ir> {
+        self.compare(Predicate::LLVMIntSLT, value, value.ty().zero())
+    }
 }
 
 fn signature<'ir>(result: Type<'ir>, arguments: &[Value<'ir>]) -> Type<'ir> {

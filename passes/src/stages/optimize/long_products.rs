@@ -2,7 +2,7 @@
 //!
 //! x86 has no instruction for either, and the code generator would take the vector apart.
 
-use crate::llvm::{Builder, Function, Opcode, Predicate, Value};
+use crate::llvm::{Builder, Function, Opcode, Value};
 
 /// With fewer, taking the vector apart is as fast.
 const FEWEST_LANES: u32 = 4;
@@ -48,7 +48,7 @@ fn as_upper_half<'ir>(builder: &Builder<'ir>, truncation: Value<'ir>) -> Option<
     if extension == Opcode::LLVMZExt {
         return Some(upper);
     }
-    let if_negative = |one, other| builder.select(is_negative(builder, one), other, ty.zero());
+    let if_negative = |one, other| builder.select(builder.is_negative(one), other, ty.zero());
     Some(builder.sub(builder.sub(upper, if_negative(left, right)), if_negative(right, left)))
 }
 
@@ -60,7 +60,7 @@ fn as_division<'ir>(builder: &Builder<'ir>, division: Value<'ir>) -> Option<Valu
     let (dividend, ty) = (builder.freeze(division.operand(0)), division.ty());
     let with_sign = |size| match opcode {
         LLVMSDiv | LLVMSRem => {
-            builder.select(is_negative(builder, dividend), builder.sub(ty.zero(), size), size)
+            builder.select(builder.is_negative(dividend), builder.sub(ty.zero(), size), size)
         }
         _ => size,
     };
@@ -73,10 +73,6 @@ fn as_division<'ir>(builder: &Builder<'ir>, division: Value<'ir>) -> Option<Valu
         LLVMUDiv | LLVMSDiv => quotient,
         _ => builder.sub(dividend, builder.mul(quotient, ty.int(divisor))),
     })
-}
-
-fn is_negative<'ir>(builder: &Builder<'ir>, value: Value<'ir>) -> Value<'ir> {
-    builder.compare(Predicate::LLVMIntSLT, value, value.ty().zero())
 }
 
 /// Of the product of unsigned numbers.

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::workarounds::opaque;
 use crate::analysis::order::Order;
-use crate::llvm::{Builder, Function, Opcode, Predicate, Type, Value};
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
 
 const LANES: u32 = 8;
 
@@ -41,10 +41,7 @@ pub fn keep_as_words(function: Function) {
             |user: &Value| !is_replaced(user) && (is_replaced(&value) || user.block() != value.block());
         for user in Vec::from_iter(value.users().filter(is_apart)) {
             let own = words.of(value);
-            user.replace_operand(
-                value,
-                Builder::before(user).compare(Predicate::LLVMIntSLT, own, own.ty().zero()),
-            );
+            user.replace_operand(value, Builder::before(user).is_negative(own));
         }
     }
     replaced.into_iter().for_each(|value| value.replace_and_erase(mask.poison()));

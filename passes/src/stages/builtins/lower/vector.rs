@@ -3,7 +3,7 @@
 
 use super::function;
 use super::site::{Lowered, Site, is_numeric, lanes, require};
-use crate::llvm::{Predicate, Value};
+use crate::llvm::Value;
 use crate::stages::import::builtin::Refusal;
 
 pub fn predicate<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
@@ -14,7 +14,7 @@ pub fn predicate<'ir>(site: &Site<'_, 'ir>, name: &str) -> Lowered<'ir> {
 
 fn is_negative<'ir>(site: &Site<'_, 'ir>, value: Value<'ir>) -> Lowered<'ir> {
     require(value.ty().scalar().is_int())?;
-    Ok(site.builder.compare(Predicate::LLVMIntSLT, value, value.ty().zero()))
+    Ok(site.builder.is_negative(value))
 }
 
 pub fn select<'ir>(site: &Site<'_, 'ir>) -> Lowered<'ir> {

@@ -107,11 +107,7 @@ fn swap_pieces<'ir>(
     builder.repeat((module.i64(0), builder.add(skipped, module.i64(bytes))), SWAP_BYTES as u32, |start| {
         let offset = builder.sub(start, skipped);
         let [value_place, mask_place] = [values, masks].map(|slot| builder.offset(place(slot, 0), offset));
-        let mask = builder.compare(
-            Predicate::LLVMIntSLT,
-            builder.load_aligned(flags, mask_place, alignment),
-            flags.zero(),
-        );
+        let mask = builder.is_negative(builder.load_aligned(flags, mask_place, alignment));
         builder.when(lanes::any(builder, mask), || {
             let (pointer, operand) =
                 (builder.offset(first, offset), builder.load_aligned(piece, value_place, alignment));
