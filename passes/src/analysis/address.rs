@@ -3,6 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::llvm::{Builder, Layout, Opcode, Value};
+use crate::model::{address_space, inputs};
+
+pub const CACHE_LINE: u64 = 64;
 
 /// The offset that a `getelementptr` adds to its pointer: `constant + Σ index × scale`, in bytes. LLVM's own
 /// `collectOffset` gives up on a vector of addresses into structs, which retargeting must handle too when it
@@ -68,6 +71,15 @@ pub fn accessed_pointer(instruction: Value) -> Option<Value> {
 /// Whether this is a load or a store that is neither atomic nor volatile.
 pub fn is_plain_access(instruction: Value) -> bool {
     instruction.is_any(&[Opcode::LLVMLoad, Opcode::LLVMStore]) && !instruction.is_atomic_or_volatile()
+}
+
+/// Whether a pointer of a work-item function leads to memory that outlasts the group, as far as can be seen.
+pub fn is_in_buffer(pointer: Value) -> bool {
+    let lasts = |object: Value| {
+        let is_input = object.as_parameter().is_some() && inputs::argument_index(object).is_none();
+        !is_input && !object.is(Opcode::LLVMAlloca) && !address_space::is_local(object)
+    };
+    lasts(pointer) && pointer.underlying_objects().into_iter().all(lasts)
 }
 
 /// Whether this copies memory, to its first operand from its second.

@@ -18,12 +18,16 @@ pub fn is_hint(instruction: Value) -> bool {
     instruction.intrinsic().is_some_and(|name| HINTS.contains(&name))
 }
 
+pub fn is_prefetch(instruction: Value) -> bool {
+    instruction.intrinsic() == Some("llvm.prefetch")
+}
+
 /// Whether an instruction must be executed once per work-item, even if its operands are uniform.
 pub fn runs_for_each_item(instruction: Value) -> bool {
     match instruction.opcode() {
         Some(Opcode::LLVMAlloca) => true,
         Some(Opcode::LLVMFence) => false,
-        Some(Opcode::LLVMCall) => instruction.has_side_effects(),
+        Some(Opcode::LLVMCall) => instruction.has_side_effects() && !is_prefetch(instruction),
         _ => instruction.is_atomic_or_volatile(),
     }
 }

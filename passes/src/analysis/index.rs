@@ -12,7 +12,7 @@
 //!
 //! [`Parts`] is all that knows the opcodes. How an index moves in a loop comes from LLVM's ScalarEvolution.
 
-use super::address::Offset;
+use super::address::{CACHE_LINE, Offset};
 use crate::llvm::{Function, Layout, Opcode, Term as Evolving, Value};
 
 /// The most instructions that one index is followed through.
@@ -124,10 +124,43 @@ impl<'ir> Index<'ir> {
             .index(value)
     }
 
+    /// A polynomial that ignores overflow, for where a wrong answer costs only time.
+    pub fn loose(value: Value<'ir>) -> Index<'ir> {
+        Walk { is_factor: &|_| false, crosses: |_| true, steps: MAX_STEPS }.index(value)
+    }
+
+    /// By how much it changes, to first order, if each factor changes by what `of_factor` gives.
+    pub fn change(&self, of_factor: &mut dyn FnMut(Value<'ir>) -> Index<'ir>) -> Index<'ir> {
+        let mut change = Index::default();
+        for term in &self.terms {
+            for (position, factor) in term.factors.iter().enumerate() {
+                let Factor::Value(value) = *factor else { continue };
+                let others = [&term.factors[..position], &term.factors[position + 1..]].concat();
+                change.add(&of_factor(value), term.scale, &others);
+            }
+        }
+        change
+    }
+
+    /// What it adds to `base`, if it is that plus something else.
+    pub fn beyond(mut self, base: Value<'ir>) -> Option<Index<'ir>> {
+        let is_base = |term: &Term<'ir>| term.scale == 1 && term.factors == [Factor::Value(base)];
+        self.terms.remove(self.terms.iter().position(is_base)?);
+        Some(self)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.constant == 0 && self.terms.is_empty()
+    }
+
+    pub fn factors(&self) -> impl Iterator<Item = Value<'ir>> {
+        self.terms.iter().flat_map(|term| &term.factors).map(|factor| factor.value())
+    }
+
     /// The polynomial that gives the value as a true integer, provided that each factor lies between 0 and the number
     /// that `greatest` gives for it. `None` if even then a part of it may be too large for its type.
     pub fn within(value: Value<'ir>, greatest: &dyn Fn(Value<'ir>) -> Option<u64>) -> Option<Index<'ir>> {
-        let index = Walk { is_factor: &|_| false, crosses: |_| true, steps: MAX_STEPS }.index(value);
+        let index = Index::loose(value);
         let fits =
             |index: &Index<'ir>, bits: u32| index.greatest(greatest).is_some_and(|most| most >> bits == 0);
         let holds = index.conditions.iter().all(|(part, bits)| fits(part, *bits));
@@ -164,6 +197,11 @@ impl<'ir> Index<'ir> {
         self.terms.iter_mut().for_each(|term| term.factors.sort_unstable());
         self.terms.sort_unstable();
         self.terms
+    }
+
+    /// Equal for addresses that are likely to lie in one cache line.
+    pub fn line(self) -> (i64, Vec<Term<'ir>>) {
+        (self.constant / CACHE_LINE as i64, self.varying_part())
     }
 
     fn factor(factor: Factor<'ir>) -> Index<'ir> {

@@ -16,6 +16,7 @@ pub mod indices;
 pub mod lanes;
 pub mod normalize;
 pub mod packed;
+pub mod prefetch;
 pub mod remarks;
 pub mod state_fields;
 pub mod storage;

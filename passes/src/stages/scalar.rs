@@ -7,6 +7,7 @@
 use super::regions;
 use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
+use crate::emit::annotations;
 use crate::emit::atomics::{finish_atomics, mark_unshared};
 use crate::emit::remarks::stays_scalar;
 use crate::emit::storage::Storage;
@@ -41,6 +42,8 @@ fn finish<'ir>(
     function: Function<'ir>,
     primitives: &Primitives<'ir>,
 ) -> Result<Body<'ir>> {
+    // A prefetch for each work-item would cost more than it gains.
+    annotations::remove_hints(function);
     mark_unshared(function);
     finish_atomics(function, kernel);
     let mut storage = Storage::of_tile();

@@ -47,6 +47,12 @@ pub fn of_group<'ir>(order: &Order<'ir>, primitives: &Primitives<'ir>) -> Vec<Cu
     order.blocks().flat_map(|(_, block)| collectives(block, Scope::Group, primitives)).collect()
 }
 
+/// The positions of the headers of the loops that hold a cut for a work-group.
+pub fn loops_with_cuts(order: &Order, primitives: &Primitives) -> BTreeSet<usize> {
+    let around = |cut: Cut| order.loops[order.position(cut.at.block())].iter().copied();
+    of_group(order, primitives).into_iter().flat_map(around).collect()
+}
+
 /// The cuts for a sub-group, in the order in which waiting work-items resume. Inserts a marker instruction
 /// for each extra cut.
 pub fn of_sub_group<'ir>(order: &Order<'ir>, may_wait: bool, primitives: &Primitives<'ir>) -> Vec<Cut<'ir>> {

@@ -19,6 +19,7 @@
 //! | `needless` | barriers that order nothing are removed |
 //! | `cuts` | the cuts are chosen |
 //! | `counters` | a loop's counters keep their strides across cuts |
+//! | `lookahead` | loops with cuts prefetch for their next iteration |
 //! | `lasting` | allocas whose contents outlive a cut move off the stack |
 //! | `live` | SSA values that are live across a cut are spilled or rematerialized |
 //! | `split` | each region is cloned into a function of its own |
@@ -44,6 +45,7 @@ mod joins;
 mod lasting;
 mod live;
 mod liveness;
+mod lookahead;
 mod needless;
 mod spaces;
 mod split;
@@ -163,6 +165,9 @@ fn settle_cuts<'ir>(
         let meets = !is_breadth_first || arrange::breadth_first(kernel, flow, primitives);
         cuts::add_barriers(&flow.order, primitives, |position| meets && is_complete(position));
         counters::part(&shapes, primitives);
+        if context.options.vectorizes() && !kernel.version.choices.avoids_prefetching {
+            lookahead::add(&flow.order, primitives);
+        }
     }
     Ok(())
 }

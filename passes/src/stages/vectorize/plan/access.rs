@@ -6,7 +6,6 @@ use crate::llvm::{Layout, Type, Value};
 use crate::model::body::Tile;
 use crate::model::target::VectorIsa;
 
-pub const CACHE_LINE: u64 = 64;
 /// The largest stride, in elements, that is served by one wide masked access instead of a gather or a
 /// scatter.
 pub const MAX_SPACING: i64 = 4;

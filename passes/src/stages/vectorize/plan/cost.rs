@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::access::{Access, CACHE_LINE, Pattern, Run};
+use super::access::{Access, Pattern, Run};
 use super::atomic_run::{AtomicRun, SWAP_BYTES};
 use super::obstacles;
 use super::operation::Operation;
 use super::treatment::{Plan, Treatment};
-use crate::analysis::address;
+use crate::analysis::address::{self, CACHE_LINE};
 use crate::analysis::shapes::{Shapes, Step, UNIFORM};
 use crate::analysis::timing::{ITEM_OVERHEAD, latency, longest_path, scalar_cost, total, vector_latency};
 use crate::llvm::{Block, Function, Layout, Opcode, Type, Value};
@@ -189,6 +189,7 @@ impl<'a, 'ir> Estimator<'a, 'ir> {
             Treatment::Scalar | Treatment::Strided if instruction.ty().is_int() && own == 1.0 => 0.3,
             Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) => own,
             Treatment::Guessed(_) => own + 1.0,
+            Treatment::Prefetch => 0.0,
             Treatment::Collective(_) | Treatment::FixedShuffle(_) => ACROSS_LANES,
             Treatment::Partner(_) => 6.0 * f64::from(self.tile.columns) + 3.0 * registers(),
             Treatment::CombinedAtomic(Operator::FAdd) => own + 4.0 * width,

@@ -4,6 +4,7 @@ use ncpu_protocol::{Choices, Lanes};
 
 use super::access::Pattern;
 use super::treatment::Plan;
+use crate::analysis::effects;
 use crate::model::body::Tile;
 use crate::model::kernel::{Kernel, Traversal};
 use crate::model::version::Role;
@@ -178,7 +179,10 @@ pub fn suggest(
     offer(gain < HOPELESS, Choices { lanes: Some(Lanes::Loop), ..Choices::default() });
     let is_deep = kernel.traversal == Traversal::Groups && depth.is_some_and(|planes| planes >= 8);
     offer(is_deep && base.lanes.is_none(), Choices { lanes: Some(Lanes::Z), ..fresh });
-    offer(accesses().any(|access| access.is_prefetched), Choices { avoids_prefetching: true, ..base });
+    offer(
+        walks_memory || plan.instructions().any(effects::is_prefetch),
+        Choices { avoids_prefetching: true, ..base },
+    );
     far.into_iter().for_each(|(fits, choices)| offer(fits && is_new(choices), choices));
     list
 }

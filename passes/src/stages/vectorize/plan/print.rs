@@ -54,6 +54,7 @@ fn treatment(treatment: &Treatment) -> &'static str {
         Treatment::Collective(_) | Treatment::FixedShuffle(_) => "collective",
         Treatment::CombinedAtomic(_) => "combined",
         Treatment::AtomicRun(_) => "atomic run",
+        Treatment::Prefetch => "prefetch",
         Treatment::LaneByLane => "lane by lane",
     }
 }

@@ -64,7 +64,7 @@ impl<'ir> Estimator<'_, 'ir> {
         match self.plan.treatment(instruction) {
             Treatment::Control if self.shapes.of(instruction).x.is_fixed() => 1.0,
             Treatment::Control => self.registers(instruction.ty()),
-            Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) => 1.0,
+            Treatment::Scalar | Treatment::Strided | Treatment::Pitched(_) | Treatment::Prefetch => 1.0,
             Treatment::Guessed(_) => GUESS + registers,
             Treatment::FixedShuffle(_) => 2.0 * registers,
             Treatment::Collective(Collective::Barrier) => 0.0,

@@ -3,22 +3,18 @@
 
 use rustc_hash::FxHashSet;
 
-use super::access::{Access, CACHE_LINE};
+use super::access::Access;
 use super::treatment::Plan;
+use crate::analysis::address::{self, CACHE_LINE};
 use crate::analysis::shapes::Step;
 use crate::llvm::{Function, Opcode, Value};
-use crate::model::address_space;
-use crate::model::inputs::INPUTS;
 
 /// The contiguous stores outside loops that fill whole cache lines of a buffer which the region does not
 /// read.
 pub fn stores<'ir>(function: Function<'ir>, plan: &Plan<'ir>) -> Vec<Value<'ir>> {
     let (shapes, tile) = (&plan.shapes, plan.form.tile);
     let loads = function.instructions().filter(|load| load.is(Opcode::LLVMLoad));
-    let own_memory = INPUTS.iter().map(|input| input.of(function));
-    let excluded: FxHashSet<Value> =
-        loads.flat_map(|load| load.operand(0).underlying_objects()).chain(own_memory).collect();
-    let is_output = |&base: &Value| !excluded.contains(&base) && !address_space::is_local(base);
+    let read = FxHashSet::from_iter(loads.flat_map(|load| load.operand(0).underlying_objects()));
     let is_streamable = |&store: &Value| {
         let (bytes, pointer) =
             (function.module().layout().store_size(store.operand(0).ty()), store.operand(1));
@@ -27,7 +23,8 @@ pub fn stores<'ir>(function: Function<'ir>, plan: &Plan<'ir>) -> Vec<Value<'ir>>
             && plan.access(store).is_some_and(Access::is_contiguous)
             && bytes.is_power_of_two()
             && (bytes * u64::from(tile.width())).is_multiple_of(CACHE_LINE)
-            && pointer.underlying_objects().iter().all(is_output)
+            && address::is_in_buffer(pointer)
+            && pointer.underlying_objects().iter().all(|object| !read.contains(object))
     };
     function.instructions().filter(|store| store.is(Opcode::LLVMStore)).filter(is_streamable).collect()
 }

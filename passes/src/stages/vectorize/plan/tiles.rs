@@ -137,7 +137,7 @@ impl<'ir> Offers<'ir> {
                 plan.change_access(access, |access| access.tests_mask = access.is_contiguous());
             }
         }
-        for load in prefetching::loads(function, plan).into_iter().filter(|_| !choices.avoids_prefetching) {
+        for load in prefetching::loads(plan).into_iter().filter(|_| !choices.avoids_prefetching) {
             plan.change_access(load, |access| access.is_prefetched = true);
         }
     }

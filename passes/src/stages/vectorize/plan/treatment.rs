@@ -43,6 +43,8 @@ pub enum Treatment<'ir> {
     CombinedAtomic(Operator),
     /// An atomic on consecutive addresses, made for several lanes at once.
     AtomicRun(AtomicRun),
+    /// A prefetch, made once for each cache line of a row.
+    Prefetch,
     /// Scalarized: executed for each active lane in turn.
     LaneByLane,
 }
@@ -121,6 +123,9 @@ impl<'ir> Plan<'ir> {
             let is_shuffle = collective == Collective::Shuffle && shapes.of(instruction).x == Step::Varying;
             let sources = is_shuffle.then(|| fixed_lanes::of(instruction.operand(1), tile.lanes)).flatten();
             return sources.map_or(Treatment::Collective(collective), Treatment::FixedShuffle);
+        }
+        if effects::is_prefetch(instruction) {
+            return Treatment::Prefetch;
         }
         if let Some(operator) = combiner(instruction, shapes) {
             return Treatment::CombinedAtomic(operator);

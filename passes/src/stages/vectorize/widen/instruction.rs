@@ -2,7 +2,7 @@
 
 use super::values::{self, Field, Row};
 use super::widener::Widener;
-use super::{atomic_run, atomics, each_lane, guess, memory, partner, pitch, transpose};
+use super::{atomic_run, atomics, each_lane, guess, memory, partner, pitch, prefetch, transpose};
 use crate::analysis::shapes::UNIFORM;
 use crate::emit::lanes;
 use crate::llvm::{Opcode, Value};
@@ -56,6 +56,10 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
         }
         Treatment::CombinedAtomic(operator) => atomics::combine(widener, instruction, *operator),
         Treatment::AtomicRun(run) => atomic_run::update(widener, instruction, *run),
+        Treatment::Prefetch => {
+            prefetch::widen(widener, instruction);
+            Vec::new()
+        }
         Treatment::LaneByLane => {
             widener.each_row(instruction, |part| each_lane::run(widener, instruction, part))
         }

@@ -2,13 +2,13 @@
 
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
-use super::{guess, wide};
-use crate::analysis::address;
+use super::{guess, prefetch, wide};
+use crate::analysis::address::{self, CACHE_LINE};
 use crate::emit::control::{ALMOST_SURE, LIKELY, SURE};
 use crate::emit::lanes;
 use crate::llvm::{Predicate, Type, Value};
 use crate::model::inputs::Input;
-use crate::stages::vectorize::plan::access::{Access, CACHE_LINE, Pattern, packs};
+use crate::stages::vectorize::plan::access::{Access, Pattern, packs};
 
 /// The address of each lane.
 #[derive(Clone, Copy)]
@@ -90,23 +90,11 @@ pub fn start_of_run<'ir>(
 
 pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, plan: Access) -> Vec<Row<'ir>> {
     if plan.is_prefetched {
-        prefetch_next_tile(widener, load);
+        prefetch::next_tile(widener, load);
     }
     let read_column = |column: &Column<'ir>, _| Some(read(widener, column, load.ty()));
     let row = |row| values::vectors(for_columns(widener, load, load.operand(0), plan, row, read_column));
     widener.rows_of(load).map(row).collect()
-}
-
-/// Asks for the lines that the next tile will load in this iteration of the loop. They go to the second level
-/// of cache, which holds those of a whole loop.
-fn prefetch_next_tile<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>) {
-    let (builder, module) = (&widener.builder, widener.builder.module);
-    let bytes = module.layout().store_size(load.ty()) * u64::from(widener.plan.form.tile.width());
-    let [for_reading, second_level, as_data] = [0, 2, 1].map(|option| module.i32(option));
-    for offset in (0..bytes).step_by(CACHE_LINE as usize) {
-        let line = builder.offset_by(widener.first(load.operand(0), 0), bytes.max(CACHE_LINE) + offset);
-        builder.intrinsic("llvm.prefetch", module.void(), &[line, for_reading, second_level, as_data]);
-    }
 }
 
 pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, plan: Access) {

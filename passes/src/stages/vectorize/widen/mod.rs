@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `linearize` | control flow, block by block |
 //! | `instruction` | each instruction, through one of the files below |
-//! | `operations`, `routines`, `each_lane`, `atomics`, `memory`, `partner`, `transpose`, `pitch` | one kind of treatment each |
+//! | `operations`, `routines`, `each_lane`, `atomics`, `memory`, `partner`, `transpose`, `pitch`, `prefetch` | one kind of treatment each |
 //! | `widener`, `values`, `wide` | the vector or scalar form of a value, where it is needed |
 //! | `guess` | the tests of guessed strides |
 
@@ -22,6 +22,7 @@ mod memory;
 mod operations;
 mod partner;
 mod pitch;
+mod prefetch;
 mod routines;
 mod transpose;
 mod values;
