@@ -14,6 +14,7 @@ pub mod call_graph;
 pub mod effects;
 pub mod idle;
 pub mod index;
+pub mod motion;
 pub mod order;
 pub mod shapes;
 pub mod synchronization;

@@ -5,8 +5,16 @@ use crate::llvm::{Builder, Value};
 /// More prefetches than this in a loop would crowd out its loads.
 pub const MAX_LOADS: usize = 8;
 
-/// The line goes to the second level of cache, which holds those of a whole loop. Any address will do.
-pub fn line<'ir>(builder: &Builder<'ir>, address: Value<'ir>) {
-    let [for_reading, second_level, as_data] = [0, 2, 1].map(|option| builder.module.i32(option));
-    builder.intrinsic("llvm.prefetch", builder.module.void(), &[address, for_reading, second_level, as_data]);
+/// The cache that a line is to go to, by LLVM's number for it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    First = 3,
+    /// It holds the lines of a whole loop.
+    Second = 2,
+}
+
+/// Any address will do.
+pub fn line<'ir>(builder: &Builder<'ir>, address: Value<'ir>, level: Level) {
+    let [for_reading, level, as_data] = [0, level as u32, 1].map(|option| builder.module.i32(option));
+    builder.intrinsic("llvm.prefetch", builder.module.void(), &[address, for_reading, level, as_data]);
 }

@@ -2,6 +2,7 @@
 
 use crate::analysis::address;
 use crate::analysis::shapes::{Shape, Shapes, Step};
+use crate::emit::prefetch::Level;
 use crate::llvm::{Layout, Type, Value};
 use crate::model::body::Tile;
 use crate::model::target::VectorIsa;
@@ -77,6 +78,13 @@ impl Run {
     }
 }
 
+/// What an access asks for on behalf of a later tile: its own lines, so many bytes further on.
+#[derive(Clone, Copy)]
+pub struct Prefetch {
+    pub distance: u64,
+    pub level: Level,
+}
+
 /// How one load or store is made for all work-items of a tile.
 #[derive(Clone, Copy)]
 pub struct Access {
@@ -88,8 +96,9 @@ pub struct Access {
     pub transposed: Option<Run>,
     /// Whether a store is non-temporal in launches that write more than the caches hold.
     pub is_streamed: bool,
-    /// Whether a load also prefetches for the next tile.
-    pub is_prefetched: bool,
+    /// Whether a load also prefetches what the next tile will load.
+    pub fetches_next_tile: bool,
+    pub fetches_ahead: Option<Prefetch>,
     /// Whether a gather or a scatter is a contiguous access wherever a test of its addresses allows.
     pub is_tested: bool,
     /// Whether it goes without its mask wherever a test finds all lanes active.
@@ -111,7 +120,8 @@ impl Access {
             pattern,
             transposed: Run::of(pointer, ty, tile, layout),
             is_streamed: false,
-            is_prefetched: false,
+            fetches_next_tile: false,
+            fetches_ahead: None,
             is_tested: false,
             tests_mask: false,
         })

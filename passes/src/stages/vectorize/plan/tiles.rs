@@ -137,8 +137,9 @@ impl<'ir> Offers<'ir> {
                 plan.change_access(access, |access| access.tests_mask = access.is_contiguous());
             }
         }
-        for load in prefetching::loads(plan).into_iter().filter(|_| !choices.avoids_prefetching) {
-            plan.change_access(load, |access| access.is_prefetched = true);
+        if !choices.avoids_prefetching {
+            prefetching::for_next_tile(plan);
+            forms.iter().for_each(|&form| prefetching::along_rows(kernel, &mut self.candidates[form].plan));
         }
     }
 

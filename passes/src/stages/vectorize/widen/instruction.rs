@@ -20,6 +20,9 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
     let builder = &widener.builder;
     let firsts = |row| instruction.operands().map(|operand| widener.first(operand, row)).collect::<Vec<_>>();
     let for_rows = |emit: &dyn Fn(usize) -> Row<'ir>| widener.rows_of(instruction).map(emit).collect();
+    if let Some(access) = widener.plan.access(instruction) {
+        prefetch::for_later_tiles(widener, instruction, access);
+    }
     match widener.plan.treatment(instruction) {
         Treatment::Control => unreachable!("the linearizer emits control flow"),
         Treatment::Scalar => {

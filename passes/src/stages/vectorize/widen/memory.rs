@@ -2,7 +2,7 @@
 
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
-use super::{guess, prefetch, wide};
+use super::{guess, wide};
 use crate::analysis::address::{self, CACHE_LINE};
 use crate::emit::control::{ALMOST_SURE, LIKELY, SURE};
 use crate::emit::lanes;
@@ -89,9 +89,6 @@ pub fn start_of_run<'ir>(
 }
 
 pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, plan: Access) -> Vec<Row<'ir>> {
-    if plan.is_prefetched {
-        prefetch::next_tile(widener, load);
-    }
     let read_column = |column: &Column<'ir>, _| Some(read(widener, column, load.ty()));
     let row = |row| values::vectors(for_columns(widener, load, load.operand(0), plan, row, read_column));
     widener.rows_of(load).map(row).collect()
