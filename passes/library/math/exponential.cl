@@ -35,7 +35,8 @@ HELPER T scaled_exp2(T rounded, T r) { return (r * exp2_tail(r) + 1) * first_fac
 #define LIFTED_ROUNDER (ROUNDER - LEAST_EXPONENT)
 #define LIFT PICK(0x1p-25f, 0x1p-54)
 
-HELPER T lifted_exp(T rounded, T r, T slope) { return (r * LIFT * slope + LIFT) * power_of_two(rounded); }
+// The slope is times LIFT.
+HELPER T lifted_exp(T rounded, T r, T slope) { return (r * slope + LIFT) * power_of_two(rounded); }
 
 MATH T __ncpu_rare_exp(bool is_large, T otherwise, T x) {
   x = limit_exponent(x, (T)LN2);
@@ -48,7 +49,7 @@ HELPER T finish_exp(T x, T value) { return __ncpu_rare_exp(x > (T)(LARGE_EXPONEN
 MATH T exp(T x) {
   T raised = at_least(x, (T)(LEAST_EXPONENT * LN2)), rounded = raised * (T)(1 / LN2) + LIFTED_ROUNDER;
   T r = reduce_by_ln2(raised, rounded - LIFTED_ROUNDER);
-  return finish_exp(x, lifted_exp(rounded, r, r * exp_tail(r) + 1));
+  return finish_exp(x, lifted_exp(rounded, r, r * exp_tail(r, LIFT) + LIFT));
 }
 
 MATH T __ncpu_rare_exp2(bool is_large, T otherwise, T x) {
@@ -61,7 +62,7 @@ HELPER T finish_exp2(T x, T value) { return __ncpu_rare_exp2(x > LARGE_EXPONENT,
 
 MATH T exp2(T x) {
   T raised = at_least(x, (T)LEAST_EXPONENT), rounded = raised + LIFTED_ROUNDER, r = raised - (rounded - LIFTED_ROUNDER);
-  return finish_exp2(x, lifted_exp(rounded, r, exp2_tail(r)));
+  return finish_exp2(x, lifted_exp(rounded, r, exp2_tail(r, LIFT)));
 }
 
 MATH T exp10(T x) {

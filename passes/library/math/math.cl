@@ -8,11 +8,13 @@
 // Sums of products may or may not be fused, and the error bounds hold either way. Where it matters, `fused` is used.
 
 #define MATH __attribute__((overloadable, noinline, const))
+// A constant `scale` multiplies the coefficients, and so costs nothing.
 #define POLYNOMIAL(T, name, ...)                                                                   \
-  HELPER T name(T x) {                                                                             \
+  HELPER T name(T x, T scale) {                                                                    \
     const T terms[] = {__VA_ARGS__};                                                               \
-    return polynomial(x, terms, sizeof terms / sizeof(T));                                         \
-  }
+    return polynomial(x, terms, sizeof terms / sizeof(T), scale);                                  \
+  }                                                                                                \
+  __attribute__((unused)) HELPER T name(T x) { return name(x, (T)1); }
 
 // Rows of 16 numbers. The row is a constant, and only the low four bits of the index count.
 #define TABLE(T, name, ...) static constant T name##_of_##T[] = {__VA_ARGS__};
@@ -39,17 +41,21 @@ HELPER double fused(double a, double b, double c) {
 
 // The higher terms of a long polynomial form two chains, which run side by side.
 #define DEFINE(T, U)                                                                               \
-  HELPER T horner(T x, const T *terms, int count, int first, int step) {                           \
+  HELPER T horner(T x, const T *terms, int count, int first, int step, T scale) {                  \
     int last = first + (count - 1 - first) / step * step;                                          \
-    T sum = terms[last];                                                                           \
-    _Pragma("unroll") for (int index = last - step; index >= first; index -= step)                 \
-      sum = sum * x + terms[index];                                                                \
+    T sum = terms[last] * scale;                                                                   \
+    _Pragma("unroll") for (int index = last - step; index >= first; index -= step) {               \
+      T term = terms[index] * scale;                                                               \
+      sum = sum * x + term;                                                                        \
+    }                                                                                              \
     return sum;                                                                                    \
   }                                                                                                \
-  HELPER T polynomial(T x, const T *terms, int count) {                                            \
+  HELPER T polynomial(T x, const T *terms, int count, T scale) {                                   \
     if (count < 7)                                                                                 \
-      return horner(x, terms, count, 0, 1);                                                        \
-    return (horner(x * x, terms, count, 2, 2) * x + horner(x * x, terms, count, 1, 2)) * x + terms[0]; \
+      return horner(x, terms, count, 0, 1, scale);                                                 \
+    T even = horner(x * x, terms, count, 2, 2, scale), odd = horner(x * x, terms, count, 1, 2, scale); \
+    T first = terms[0] * scale;                                                                    \
+    return (even * x + odd) * x + first;                                                           \
   }
 EACH_WIDE_FLOAT(DEFINE)
 #undef DEFINE

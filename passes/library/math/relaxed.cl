@@ -13,12 +13,12 @@ MATH T __ncpu_relaxed_pow(T x, T y) {
 MATH T __ncpu_relaxed_exp(T x) {
   T raised = at_least(x, LEAST_EXPONENT * LN2), rounded = raised * (1 / LN2) + LIFTED_ROUNDER;
   T r = (rounded - LIFTED_ROUNDER) * -LN2 + raised;
-  return finish_exp(x, lifted_exp(rounded, r, relaxed_exp(r)));
+  return finish_exp(x, lifted_exp(rounded, r, relaxed_exp(r, LIFT)));
 }
 
 MATH T __ncpu_relaxed_exp2(T x) {
   T raised = at_least(x, (T)LEAST_EXPONENT), rounded = raised + LIFTED_ROUNDER, r = raised - (rounded - LIFTED_ROUNDER);
-  return finish_exp2(x, lifted_exp(rounded, r, relaxed_exp2(r)));
+  return finish_exp2(x, lifted_exp(rounded, r, relaxed_exp2(r, LIFT)));
 }
 
 MATH T __ncpu_relaxed_cbrt(T x) { return cube_root(x, false); }
