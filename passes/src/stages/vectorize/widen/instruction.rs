@@ -1,12 +1,14 @@
 //! Emits one instruction as its plan says.
 
 use super::values::{self, Field, Row};
-use super::widener::Widener;
-use super::{atomic_run, atomics, each_lane, guess, memory, partner, pitch, prefetch, transpose};
+use super::widener::{Part, Widener};
+use super::{atomic_run, atomics, each_lane, guess, memory, partner, pitch, prefetch, routines, transpose};
 use crate::analysis::shapes::UNIFORM;
 use crate::emit::lanes;
 use crate::llvm::{Opcode, Value};
 use crate::model::primitive::Collective;
+use crate::model::routine::Routine;
+use crate::stages::vectorize::plan::operation::Operation;
 use crate::stages::vectorize::plan::treatment::Treatment;
 
 /// Emits an instruction that is neither a phi nor a terminator.
@@ -38,6 +40,7 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             let rows = std::iter::successors(Some(first), |&above| Some(builder.offset(above, pitch)));
             rows.take(widener.plan.form.tile.rows as usize).map(values::scalar).collect()
         }
+        Treatment::Wide(Operation::Routine(Routine::Rare)) => call_rarely(widener, instruction),
         Treatment::Wide(operation) => widener.each_row(instruction, |part| {
             widener.operate(instruction, operation, part, &mut |operand| widener.vector(operand, part))
         }),
@@ -67,6 +70,18 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             widener.each_row(instruction, |part| each_lane::run(widener, instruction, part))
         }
     }
+}
+
+/// One test serves the whole tile. A branch after each vector would keep their work from overlapping.
+fn call_rarely<'ir>(widener: &Widener<'_, 'ir>, call: Value<'ir>) -> Vec<Row<'ir>> {
+    let arguments = |(row, column): Part| {
+        let vectors = call.arguments().into_iter().map(|argument| widener.vector(argument, (row, column)));
+        (widener.masks[column], vectors.collect())
+    };
+    let parts = widener.rows_of(call).flat_map(|row| widener.columns().map(move |column| (row, column)));
+    let routine = call.callee().expect("it calls a routine");
+    let results = routines::call_rarely(&widener.builder, routine, widener.plan.isa, parts.map(arguments));
+    results.chunks(widener.columns().len()).map(|row| values::vectors(row.iter().copied())).collect()
 }
 
 /// Emits the value for a row's first work-item, and the test of whether the guessed stride holds along the

@@ -32,25 +32,48 @@ pub fn operate<'ir>(
 }
 
 /// `arguments` are vectors.
-fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, mut arguments: Vec<Value<'ir>>) -> Value<'ir> {
+fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, arguments: Vec<Value<'ir>>) -> Value<'ir> {
     let builder = lanes.builder;
-    let call = |arguments: &[Value<'ir>]| {
-        let form = vector_form(callee, lanes.lanes(), lanes.isa);
-        let call = builder.call(form, arguments);
-        call.set_call_convention(form.convention());
-        call
-    };
     match Routine::of(callee) {
         Some(Routine::Estimate) => estimate::reciprocal_root(builder, arguments[0], lanes.isa),
         Some(Routine::Avx512) => avx512::call(builder, callee, &arguments),
         Some(Routine::Packed) => packed::call(builder, callee, &arguments),
-        Some(Routine::Rare) => {
-            arguments[0] = builder.both(lanes.mask, builder.freeze(arguments[0]));
-            let is_common = builder.not(lanes::any(builder, arguments[0]));
-            builder.choose(is_common, SURE, || vec![arguments[1]], || vec![call(&arguments)])[0]
-        }
-        _ => call(&arguments),
+        Some(Routine::Rare) => call_rarely(builder, callee, lanes.isa, [(lanes.mask, arguments)])[0],
+        _ => call_vector_form(builder, callee, lanes.isa, &arguments),
     }
+}
+
+/// Makes each of the calls, which are a mask and vectors of arguments, unless no lane of any needs it.
+pub fn call_rarely<'ir>(
+    builder: &Builder<'ir>,
+    routine: Function<'ir>,
+    isa: VectorIsa,
+    calls: impl IntoIterator<Item = (Value<'ir>, Vec<Value<'ir>>)>,
+) -> Vec<Value<'ir>> {
+    let under_mask = |(mask, mut arguments): (Value<'ir>, Vec<Value<'ir>>)| {
+        arguments[0] = builder.both(mask, builder.freeze(arguments[0]));
+        arguments
+    };
+    let calls = Vec::from_iter(calls.into_iter().map(under_mask));
+    let in_need = calls.iter().map(|arguments| arguments[0]).reduce(|union, lanes| builder.or(union, lanes));
+    builder.choose(
+        builder.not(lanes::any(builder, in_need.expect("there is a call"))),
+        SURE,
+        || calls.iter().map(|arguments| arguments[1]).collect(),
+        || calls.iter().map(|arguments| call_vector_form(builder, routine, isa, arguments)).collect(),
+    )
+}
+
+fn call_vector_form<'ir>(
+    builder: &Builder<'ir>,
+    routine: Function<'ir>,
+    isa: VectorIsa,
+    arguments: &[Value<'ir>],
+) -> Value<'ir> {
+    let form = vector_form(routine, arguments[0].ty().lanes(), isa);
+    let call = builder.call(form, arguments);
+    call.set_call_convention(form.convention());
+    call
 }
 
 /// A function that applies the routine to each lane. The module gets one for each number of lanes.
