@@ -45,9 +45,7 @@ pub fn along_rows<'ir>(kernel: &Kernel, plan: &mut Plan<'ir>) {
     if plan.instructions().any(effects::is_prefetch) {
         return;
     }
-    let is_wanted = |instruction: Value<'ir>, access: Access| {
-        !access.is_streamed && follows_row(plan, instruction, access)
-    };
+    let is_wanted = |instruction, access| follows_row(plan, instruction, access);
     let streams = Vec::from_iter(one_for_each_line(plan, is_wanted).take(MAX_STREAMS));
     let group_rows = match kernel.traversal {
         Traversal::Rows | Traversal::Strips => 1,

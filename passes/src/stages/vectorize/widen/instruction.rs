@@ -8,6 +8,7 @@ use crate::emit::lanes;
 use crate::llvm::{Opcode, Value};
 use crate::model::primitive::Collective;
 use crate::model::routine::Routine;
+use crate::stages::vectorize::plan::access::Access;
 use crate::stages::vectorize::plan::operation::Operation;
 use crate::stages::vectorize::plan::treatment::Treatment;
 
@@ -22,9 +23,6 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
     let builder = &widener.builder;
     let firsts = |row| instruction.operands().map(|operand| widener.first(operand, row)).collect::<Vec<_>>();
     let for_rows = |emit: &dyn Fn(usize) -> Row<'ir>| widener.rows_of(instruction).map(emit).collect();
-    if let Some(access) = widener.plan.access(instruction) {
-        prefetch::for_later_tiles(widener, instruction, access);
-    }
     match widener.plan.treatment(instruction) {
         Treatment::Control => unreachable!("the linearizer emits control flow"),
         Treatment::Scalar => {
@@ -44,17 +42,7 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
         Treatment::Wide(operation) => widener.each_row(instruction, |part| {
             widener.operate(instruction, operation, part, &mut |operand| widener.vector(operand, part))
         }),
-        Treatment::Access(access) if instruction.is(Opcode::LLVMLoad) => match access.transposed {
-            Some(run) => transpose::load(widener, instruction, run),
-            None => memory::load(widener, instruction, *access),
-        },
-        Treatment::Access(access) => {
-            match access.transposed {
-                Some(run) => transpose::store(widener, instruction, run),
-                None => memory::store(widener, instruction, *access),
-            }
-            Vec::new()
-        }
+        Treatment::Access(access) => self::access(widener, instruction, *access),
         Treatment::Partner(partner) => partner::access(widener, instruction, partner),
         Treatment::Collective(collective) => vec![exchange(widener, instruction, *collective)],
         Treatment::FixedShuffle(sources) => {
@@ -70,6 +58,21 @@ fn rows<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>) -> Vec<Row<'ir
             widener.each_row(instruction, |part| each_lane::run(widener, instruction, part))
         }
     }
+}
+
+fn access<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, access: Access) -> Vec<Row<'ir>> {
+    if access.transposed.is_some() {
+        widener
+            .rows_of(instruction)
+            .for_each(|row| prefetch::for_later_tiles(widener, instruction, access, row));
+    }
+    match (access.transposed, instruction.is(Opcode::LLVMLoad)) {
+        (Some(run), true) => return transpose::load(widener, instruction, run),
+        (None, true) => return memory::load(widener, instruction, access),
+        (Some(run), false) => transpose::store(widener, instruction, run),
+        (None, false) => memory::store(widener, instruction, access),
+    }
+    Vec::new()
 }
 
 /// One test serves the whole tile. A branch after each vector would keep their work from overlapping.

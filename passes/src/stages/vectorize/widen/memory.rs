@@ -2,7 +2,7 @@
 
 use super::values::{self, Row};
 use super::widener::{Part, Widener};
-use super::{guess, wide};
+use super::{guess, prefetch, wide};
 use crate::analysis::address::{self, CACHE_LINE};
 use crate::emit::control::{ALMOST_SURE, LIKELY, SURE};
 use crate::emit::lanes;
@@ -90,7 +90,10 @@ pub fn start_of_run<'ir>(
 
 pub fn load<'ir>(widener: &Widener<'_, 'ir>, load: Value<'ir>, plan: Access) -> Vec<Row<'ir>> {
     let read_column = |column: &Column<'ir>, _| Some(read(widener, column, load.ty()));
-    let row = |row| values::vectors(for_columns(widener, load, load.operand(0), plan, row, read_column));
+    let row = |row| {
+        prefetch::for_later_tiles(widener, load, plan, row);
+        values::vectors(for_columns(widener, load, load.operand(0), plan, row, read_column))
+    };
     widener.rows_of(load).map(row).collect()
 }
 
@@ -99,6 +102,9 @@ pub fn store<'ir>(widener: &Widener<'_, 'ir>, store: Value<'ir>, plan: Access) {
     for row in widener.rows_of(store) {
         let values = widener.vectors(value, row);
         let write_row = |is_streamed: bool| {
+            if !is_streamed {
+                prefetch::for_later_tiles(widener, store, plan, row);
+            }
             for_columns(widener, store, pointer, plan, row, |access, (_, column)| {
                 write(widener, access, values[column], is_streamed);
                 None
