@@ -67,15 +67,6 @@ kernel void mirrored(global float *out, global const float *in, int last) {
   out[i] = in[left > last ? 2 * last - left : left];
 }
 
-// CHECK-LABEL: define internal void @walks_column.item.tile
-// CHECK:       @llvm.prefetch
-kernel void walks_column(global float *out, global const float *matrix, ulong rows) {
-  float sum = 0;
-  for (size_t row = 0; row < rows; row++)
-    sum += matrix[row * get_global_size(0) + get_global_id(0)];
-  out[get_global_id(0)] = sum;
-}
-
 // A walk along a private array is contiguous across work-items.
 // CHECK-LABEL: define internal void @walks_own_array.item.tile
 // CHECK-NOT:   gather

@@ -1,5 +1,6 @@
 """Statements in which work-items cooperate."""
 
+from . import memory
 from .code import Level, statement
 from .expressions import condition, expression
 
@@ -50,6 +51,26 @@ def stepping_counter(scope):
         "tile[lid] += at;",
         BARRIER,
         f"{target(scope, Level.ITEM)} += tile[at % size] + at;",
+        "}",
+        "}",
+    ]
+    return statement("\n".join(lines))
+
+
+def block_walk(scope):
+    """Each iteration takes another block of a buffer into the tile. The last block ends where the buffer does."""
+    rng, program = scope.rng, scope.program
+    blocks = memory.add_buffer(program, "in", "uint", 3 * program.geometry.items, "const ")
+    advance = rng.choice(["at += n;", "if (lid % 3) at += n;", "at = min(at + n, 2 * n + i);", "at += t;"])
+    lines = [
+        "{",
+        "long at = i;",
+        "for (int t = 0; t < a % 4; t++) {",
+        BARRIER,
+        f"tile[lid] = {blocks}[at];",
+        advance,
+        BARRIER,
+        f"{target(scope, Level.ITEM)} += tile[(lid + 1) % size];",
         "}",
         "}",
     ]
@@ -202,6 +223,7 @@ def cooperation_weights(scope):
         plain_barrier: 3 * has_barriers,
         tile_update: 7 * has_barriers,
         stepping_counter: 1 * has_barriers,
+        block_walk: 1 * has_barriers,
         carried_variables: 1 * has_barriers,
         own_element: 1 * has_barriers,
         guarded_update: 4 * has_barriers,

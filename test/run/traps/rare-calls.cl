@@ -1,5 +1,6 @@
 // A rare call with short vectors leaves the caller's long ones whole. Here those hold 64-bit indices.
 // RUN: %run-kernels %s
+// RUN: %run-kernels %s --only scalar,tile3x2,tile8x1
 
 // LAUNCH: large_angles global=64x24 local=32x8 tolerance=1e-5 uint=1398424428 uint[3072] uint[6] local[1024] float[1536] int=1 uint[4096]
 __attribute__((intel_reqd_sub_group_size(4)))
@@ -47,4 +48,11 @@ kernel void specials(global const float *in, global float *data) {
   int i = get_global_id(0);
   float x = in[i], kept = data[i] * data[i] + 1;
   data[i] = fmax(log(x), -99) + kept + fmin(exp(x) * 1e-34f, 9) * kept + fmax(pow(x, 0.25f), -1);
+}
+
+// One test serves all vectors of a tile, and only one of them has a rare argument.
+// LAUNCH: one_in_tile global=128x8 tolerance=1e-5 float[1024] int=421
+kernel void one_in_tile(global float *out, int odd_one) {
+  int i = get_global_id(1) * 128 + get_global_id(0);
+  out[i] = sin(i == odd_one ? 0x1p70f : i) + log(i == odd_one + 100 ? 0x1p-140f : i + 1.0f);
 }
