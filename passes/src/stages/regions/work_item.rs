@@ -40,7 +40,8 @@ pub fn take_apart<'ir>(
     } else {
         synchronization.is_possible()
     };
-    let reads = |id| original.instructions().any(|call| primitives.id(call) == Some(id));
+    let ids = Vec::from_iter(original.instructions().filter_map(|call| primitives.id(call)));
+    let reads = |id| ids.contains(&id);
     let reads_axis = [0, 1, 2].map(|axis| {
         reads(Id::GlobalId(axis)) || reads(Id::LocalId(axis)) || axis == 0 && reads(Id::LocalLinearId)
     });
