@@ -7,11 +7,13 @@ use crate::llvm::{Builder, Function, Opcode, Value};
 /// With fewer, taking the vector apart is as fast.
 const FEWEST_LANES: u32 = 4;
 
+pub fn is_long_vector(value: Value) -> bool {
+    let ty = value.ty();
+    ty.is_vector() && ty.element().is_int() && ty.element().int_bits() == 64 && ty.lanes() >= FEWEST_LANES
+}
+
 pub fn expand(function: Function) {
-    let long = function.module().int(64);
-    let is_long =
-        |own: &Value| own.ty().is_vector() && own.ty().element() == long && own.ty().lanes() >= FEWEST_LANES;
-    for instruction in function.instructions().filter(is_long) {
+    for instruction in function.instructions().filter(|&own| is_long_vector(own)) {
         let builder = Builder::before(instruction);
         if let Some(result) =
             as_upper_half(&builder, instruction).or_else(|| as_division(&builder, instruction))

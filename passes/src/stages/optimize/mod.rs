@@ -6,6 +6,7 @@
 mod compact;
 mod divisions;
 mod indices;
+mod long_conversions;
 mod long_products;
 mod masks;
 mod workarounds;
@@ -34,6 +35,7 @@ pub fn run(context: &Context) -> Result {
             }
             compact::run(function, context);
             if context.target.isa == VectorIsa::Avx2 {
+                long_conversions::shorten(function);
                 masks::keep_as_words(function);
             }
         }
