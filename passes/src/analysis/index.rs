@@ -8,7 +8,7 @@
 //! `a + 4·n·y + 4·x`, in which the coefficient of an id is its stride, and may be known only at run time.
 //!
 //! The polynomial equals the value in the wrapping arithmetic of the value's type. A change of width breaks that if
-//! the value is too large, so the polynomial notes a *condition* for each one that it looks through.
+//! the value is too large, so the walk notes a *condition* for each one that it looks through.
 //!
 //! [`Parts`] is all that knows the opcodes. How an index moves in a loop comes from LLVM's ScalarEvolution.
 
@@ -103,8 +103,6 @@ pub struct Index<'ir> {
     pub constant: i64,
     /// No two have the same factors.
     pub terms: Vec<Term<'ir>>,
-    /// Each of these must lie between 0 and 2 to the power beside it.
-    conditions: Vec<(Index<'ir>, u32)>,
 }
 
 impl<'ir> Index<'ir> {
@@ -115,18 +113,17 @@ impl<'ir> Index<'ir> {
 
     /// As [`exact`](Self::exact), where the values that satisfy `is_factor` are not taken apart.
     pub fn down_to(value: Value<'ir>, is_factor: &dyn Fn(Value<'ir>) -> bool) -> Index<'ir> {
-        Walk { is_factor, crosses: |_| false, steps: MAX_STEPS }.index(value)
+        Walk::new(is_factor, |_| false).index(value)
     }
 
     /// A polynomial of wider factors whose low bits are the value.
     pub fn in_low_bits(value: Value<'ir>) -> Index<'ir> {
-        Walk { is_factor: &|_| false, crosses: |change| change.is(Opcode::LLVMTrunc), steps: MAX_STEPS }
-            .index(value)
+        Walk::new(&|_| false, |change| change.is(Opcode::LLVMTrunc)).index(value)
     }
 
     /// A polynomial that ignores overflow, for where a wrong answer costs only time.
     pub fn loose(value: Value<'ir>) -> Index<'ir> {
-        Walk { is_factor: &|_| false, crosses: |_| true, steps: MAX_STEPS }.index(value)
+        Walk::new(&|_| false, |_| true).index(value)
     }
 
     /// By how much it changes, to first order, if each factor changes by what `of_factor` gives.
@@ -160,10 +157,11 @@ impl<'ir> Index<'ir> {
     /// The polynomial that gives the value as a true integer, provided that each factor lies between 0 and the number
     /// that `greatest` gives for it. `None` if even then a part of it may be too large for its type.
     pub fn within(value: Value<'ir>, greatest: &dyn Fn(Value<'ir>) -> Option<u64>) -> Option<Index<'ir>> {
-        let index = Index::loose(value);
+        let mut walk = Walk::new(&|_| false, |_| true);
+        let index = walk.index(value);
         let fits =
             |index: &Index<'ir>, bits: u32| index.greatest(greatest).is_some_and(|most| most >> bits == 0);
-        let holds = index.conditions.iter().all(|(part, bits)| fits(part, *bits));
+        let holds = walk.conditions.iter().all(|(part, bits)| fits(part, *bits));
         (holds && fits(&index, bits_of(value)? - 1)).then_some(index)
     }
 
@@ -199,13 +197,13 @@ impl<'ir> Index<'ir> {
         self.terms
     }
 
-    /// Equal for addresses that are likely to lie in one cache line.
+    /// Equal for addresses that differ by a small constant, so that one prefetch serves them all.
     pub fn line(self) -> (i64, Vec<Term<'ir>>) {
         (self.constant / CACHE_LINE as i64, self.varying_part())
     }
 
     fn factor(factor: Factor<'ir>) -> Index<'ir> {
-        Index { terms: vec![Term { factors: vec![factor], scale: 1 }], ..Index::default() }
+        Index { terms: vec![Term { factors: vec![factor], scale: 1 }], constant: 0 }
     }
 
     /// Adds `other × scale × factors`.
@@ -225,7 +223,6 @@ impl<'ir> Index<'ir> {
             }
         }
         self.terms.retain(|term| term.scale != 0);
-        self.conditions.extend_from_slice(&other.conditions);
     }
 }
 
@@ -234,14 +231,24 @@ struct Walk<'a, 'ir> {
     /// Whether it looks through a change of width.
     crosses: fn(Value) -> bool,
     steps: u32,
+    /// Each of these must lie between 0 and 2 to the power beside it.
+    conditions: Vec<(Index<'ir>, u32)>,
 }
 
-impl<'ir> Walk<'_, 'ir> {
+impl<'a, 'ir> Walk<'a, 'ir> {
+    fn new(is_factor: &'a dyn Fn(Value<'ir>) -> bool, crosses: fn(Value) -> bool) -> Self {
+        Walk { is_factor, crosses, steps: MAX_STEPS, conditions: Vec::new() }
+    }
+
     fn index(&mut self, value: Value<'ir>) -> Index<'ir> {
         if let Some(constant) = value.as_int() {
             return Index { constant, ..Index::default() };
         }
-        self.take_apart(value).unwrap_or_else(|| Index::factor(Factor::Value(value)))
+        let known = self.conditions.len();
+        self.take_apart(value).unwrap_or_else(|| {
+            self.conditions.truncate(known);
+            Index::factor(Factor::Value(value))
+        })
     }
 
     fn take_apart(&mut self, value: Value<'ir>) -> Option<Index<'ir>> {
@@ -262,11 +269,10 @@ impl<'ir> Walk<'_, 'ir> {
                 ((left.terms.len() + 1) * (right.terms.len() + 1) <= MAX_PRODUCT_TERMS).then_some(())?;
                 right.terms.iter().for_each(|term| index.add(&left, term.scale, &term.factors));
                 index.add(&left, right.constant, &[]);
-                index.conditions.extend(right.conditions);
             }
             Parts::Resized(operand, bits) => {
                 index = (self.crosses)(value).then(|| self.index(operand))?;
-                index.conditions.push((Index { conditions: Vec::new(), ..index.clone() }, bits));
+                self.conditions.push((index.clone(), bits));
             }
         }
         Some(index)

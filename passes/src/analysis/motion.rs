@@ -6,60 +6,56 @@ use super::order::Order;
 use super::shapes::strides;
 use crate::llvm::{Opcode, Value};
 
-/// The most joins and choices that an address is followed through, and the most ways into each.
-const MAX_DEPTH: u32 = 4;
-const MAX_SOURCES: usize = 3;
+/// The most sources of joins and choices that one question follows.
+const MAX_VISITS: u32 = 16;
 
-pub struct Motion<'a, 'ir> {
-    pub order: &'a Order<'ir>,
-    /// The position of the loop's header.
-    pub header: usize,
+/// By how much `value` is likely to grow in the loop whose header is at this position. Any part of it that cannot be
+/// followed is taken to stay. A factor of the result that lies outside the loop is known throughout it.
+pub fn step<'ir>(value: Value<'ir>, order: &Order<'ir>, header: usize) -> Index<'ir> {
+    Search { order, header, visits: MAX_VISITS }.step(value)
 }
 
-impl<'ir> Motion<'_, 'ir> {
-    pub fn is_inside(&self, value: Value<'ir>) -> bool {
-        value.is_instruction() && self.order.is_in_loop(value.block(), self.header)
-    }
+struct Search<'a, 'ir> {
+    order: &'a Order<'ir>,
+    header: usize,
+    visits: u32,
+}
 
-    /// By how much a value is likely to grow. Any part of it that cannot be followed is taken to stay.
-    pub fn step(&self, value: Value<'ir>) -> Index<'ir> {
-        self.step_within(value, MAX_DEPTH)
-    }
-
-    fn step_within(&self, value: Value<'ir>, depth: u32) -> Index<'ir> {
-        Index::loose(value).change(&mut |factor| {
-            let is_counter =
-                || factor.is(Opcode::LLVMPHI) && self.order.position(factor.block()) == self.header;
-            match self.is_inside(factor) {
-                false => Index::default(),
-                true if is_counter() => increase(factor, factor, MAX_DEPTH),
-                true => by_any_source(factor, depth, |source, depth| self.step_within(source, depth)),
-            }
+impl<'ir> Search<'_, 'ir> {
+    fn step(&mut self, value: Value<'ir>) -> Index<'ir> {
+        Index::loose(value).change(&mut |factor| match factor.is(Opcode::LLVMPHI)
+            && self.order.position(factor.block()) == self.header
+        {
+            true => self.increase(factor, factor),
+            false => self.by_any_source(factor, &Self::step),
         })
     }
-}
 
-/// What the sources of `value` add to `counter`, on a path that adds anything.
-fn increase<'ir>(value: Value<'ir>, counter: Value<'ir>, depth: u32) -> Index<'ir> {
-    by_any_source(value, depth, |source, depth| {
-        Index::loose(source).beyond(counter).unwrap_or_else(|| increase(source, counter, depth))
-    })
-}
-
-/// The first step that is not zero, among those of the values from which a join, a choice or a clamp takes one.
-fn by_any_source<'ir>(
-    value: Value<'ir>,
-    depth: u32,
-    step: impl Fn(Value<'ir>, u32) -> Index<'ir>,
-) -> Index<'ir> {
-    if depth == 0 || !(strides::is_min_or_max(value) || value.is_any(&[Opcode::LLVMPHI, Opcode::LLVMSelect]))
-    {
-        return Index::default();
+    /// What the sources of `value` add to `counter`, on a path that adds anything.
+    fn increase(&mut self, value: Value<'ir>, counter: Value<'ir>) -> Index<'ir> {
+        self.by_any_source(value, &|this, source| match Index::loose(source).beyond(counter) {
+            Some(step) => step,
+            None => this.increase(source, counter),
+        })
     }
-    let sources = value.operands().filter(|source| source.ty() == value.ty() && source.is_instruction());
-    sources
-        .take(MAX_SOURCES)
-        .map(|source| step(source, depth - 1))
-        .find(|step| !step.is_zero())
-        .unwrap_or_default()
+
+    /// The first step that is not zero, among those of the values from which a join, a choice or a clamp takes one.
+    fn by_any_source(
+        &mut self,
+        value: Value<'ir>,
+        step: &dyn Fn(&mut Self, Value<'ir>) -> Index<'ir>,
+    ) -> Index<'ir> {
+        let (order, header) = (self.order, self.header);
+        let chooses = order.defines(header, value)
+            && (value.is_any(&[Opcode::LLVMPHI, Opcode::LLVMSelect]) || strides::is_min_or_max(value));
+        let sources = chooses.then(|| value.operands()).into_iter().flatten();
+        sources
+            .filter(|&source| source.ty() == value.ty() && order.defines(header, source))
+            .map_while(|source| {
+                self.visits = self.visits.checked_sub(1)?;
+                Some(step(self, source))
+            })
+            .find(|step| !step.is_zero())
+            .unwrap_or_default()
+    }
 }

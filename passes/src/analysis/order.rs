@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::llvm::{Block, Function, Opcode};
+use crate::llvm::{Block, Function, Opcode, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Node<'ir> {
@@ -100,6 +100,11 @@ impl<'ir> Order<'ir> {
 
     pub fn is_in_loop(&self, block: Block<'ir>, header: usize) -> bool {
         (header..self.loop_ends[&header]).contains(&self.position(block))
+    }
+
+    /// Whether the value is computed in the loop whose header is at this position.
+    pub fn defines(&self, header: usize, value: Value<'ir>) -> bool {
+        value.is_instruction() && self.is_in_loop(value.block(), header)
     }
 
     pub fn has_loops(&self) -> bool {

@@ -13,6 +13,12 @@ pub enum Level {
     Second = 2,
 }
 
+impl Level {
+    pub fn of(prefetch: Value) -> Level {
+        if prefetch.operand(2).as_int() == Some(Level::First as i64) { Level::First } else { Level::Second }
+    }
+}
+
 /// Any address will do.
 pub fn line<'ir>(builder: &Builder<'ir>, address: Value<'ir>, level: Level) {
     let [for_reading, level, as_data] = [0, level as u32, 1].map(|option| builder.module.i32(option));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::cuts;
 use crate::analysis::address::{self, CACHE_LINE};
 use crate::analysis::index::Index;
-use crate::analysis::motion::Motion;
+use crate::analysis::motion;
 use crate::analysis::order::Order;
 use crate::emit::indices;
 use crate::emit::prefetch::{self, Level};
@@ -22,13 +22,12 @@ pub fn add<'ir>(order: &Order<'ir>, primitives: &Primitives<'ir>) {
     for (position, block) in order.blocks() {
         let around = order.loops[position].iter().rev().find(|header| with_cuts.contains(header));
         let Some(&header) = around else { continue };
-        let motion = Motion { order, header };
         let loads = block.instructions().filter(|load| load.is(Opcode::LLVMLoad));
         for load in loads.filter(|load| address::is_in_buffer(load.operand(0))) {
-            let step = motion.step(load.operand(0));
+            let step = motion::step(load.operand(0), order, header);
             let leaves_line = !step.terms.is_empty() || step.constant.unsigned_abs() >= CACHE_LINE / 2;
             if leaves_line
-                && step.factors().all(|factor| factor.ty().is_int() && !motion.is_inside(factor))
+                && step.factors().all(|factor| factor.ty().is_int() && !order.defines(header, factor))
                 && lines.insert(Index::loose(load.operand(0)).line())
             {
                 found.push((load, step));

@@ -96,9 +96,9 @@ pub struct Access {
     pub transposed: Option<Run>,
     /// Whether a store is non-temporal in launches that write more than the caches hold.
     pub is_streamed: bool,
-    /// Whether a load also prefetches what the next tile will load.
-    pub fetches_next_tile: bool,
-    pub fetches_ahead: Option<Prefetch>,
+    /// The two kinds of [prefetch](super::prefetching).
+    pub for_next_tile: Option<Prefetch>,
+    pub along_row: Option<Prefetch>,
     /// Whether a gather or a scatter is a contiguous access wherever a test of its addresses allows.
     pub is_tested: bool,
     /// Whether it goes without its mask wherever a test finds all lanes active.
@@ -120,8 +120,8 @@ impl Access {
             pattern,
             transposed: Run::of(pointer, ty, tile, layout),
             is_streamed: false,
-            fetches_next_tile: false,
-            fetches_ahead: None,
+            for_next_tile: None,
+            along_row: None,
             is_tested: false,
             tests_mask: false,
         })

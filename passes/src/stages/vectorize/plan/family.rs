@@ -151,7 +151,7 @@ pub fn suggest(
     let is_narrow = kernel.traversal == Traversal::Groups && width.is_none_or(|items| items <= 64);
     offer(is_narrow && own.guesses_guards, Choices { avoids_guesses: true, tile: None, ..base });
     near.into_iter().for_each(|(fits, choices)| offer(fits && is_new(choices), choices));
-    let walks_memory = accesses().any(|access| access.fetches_next_tile);
+    let walks_memory = accesses().any(|access| access.for_next_tile.is_some());
     offer(walks_memory, Choices { is_breadth_first: true, tile: None, ..base });
     offer(lanes > 4, Choices { width: Some(lanes / 2), tile: None, ..base });
     let is_large =
@@ -179,8 +179,8 @@ pub fn suggest(
     offer(gain < HOPELESS, Choices { lanes: Some(Lanes::Loop), ..Choices::default() });
     let is_deep = kernel.traversal == Traversal::Groups && depth.is_some_and(|planes| planes >= 8);
     offer(is_deep && base.lanes.is_none(), Choices { lanes: Some(Lanes::Z), ..fresh });
-    let looks_ahead = accesses().any(|access| access.fetches_ahead.is_some())
-        || plan.instructions().any(effects::is_prefetch);
+    let looks_ahead =
+        accesses().any(|access| access.along_row.is_some()) || plan.instructions().any(effects::is_prefetch);
     offer(walks_memory || looks_ahead, Choices { avoids_prefetching: true, ..base });
     far.into_iter().for_each(|(fits, choices)| offer(fits && is_new(choices), choices));
     list

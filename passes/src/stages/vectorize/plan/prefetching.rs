@@ -12,7 +12,7 @@ use super::treatment::Plan;
 use crate::analysis::address::{self, CACHE_LINE};
 use crate::analysis::effects;
 use crate::analysis::index::Index;
-use crate::analysis::motion::Motion;
+use crate::analysis::motion;
 use crate::emit::prefetch::{Level, MAX_LOADS};
 use crate::llvm::{Opcode, Value};
 use crate::model::inputs::Input;
@@ -36,7 +36,10 @@ pub fn for_next_tile(plan: &mut Plan) {
         !has_rows && load.is(Opcode::LLVMLoad) && access.is_contiguous() && order.depth(load.block()) > 0
     };
     for load in Vec::from_iter(one_for_each_line(plan, is_wanted).take(MAX_LOADS)) {
-        plan.change_access(load, |access| access.fetches_next_tile = true);
+        let bytes =
+            load.function().module().layout().store_size(load.ty()) * u64::from(plan.form.tile.width());
+        let prefetch = Prefetch { distance: bytes.max(CACHE_LINE), level: Level::Second };
+        plan.change_access(load, |access| access.for_next_tile = Some(prefetch));
     }
 }
 
@@ -56,7 +59,7 @@ pub fn along_rows<'ir>(kernel: &Kernel, plan: &mut Plan<'ir>) {
     let rows = group_rows.max(plan.form.tile.rows.into()) * streams.len().max(1) as u64;
     let distance = (MAX_AHEAD / rows).clamp(DISTANCES[0], DISTANCES[1]).next_multiple_of(CACHE_LINE);
     for instruction in streams {
-        plan.change_access(instruction, |access| access.fetches_ahead = Some(Prefetch { distance, level }));
+        plan.change_access(instruction, |access| access.along_row = Some(Prefetch { distance, level }));
     }
 }
 
@@ -67,7 +70,7 @@ fn follows_row<'ir>(plan: &Plan<'ir>, instruction: Value<'ir>, access: Access) -
     let stride = plan.shapes.of(pointer).x.stride();
     let is_dense = stride.map_or(access.is_tested, |stride| (1..=CACHE_LINE as i64).contains(&stride));
     let moves_along = |&header: &usize| {
-        let step = Motion { order, header }.step(pointer);
+        let step = motion::step(pointer, order, header);
         let group_width = Input::Id(Id::LocalSize(0)).of(instruction.function());
         match step.terms.is_empty() {
             true => (CACHE_LINE as i64..=MAX_ROW_STEP).contains(&step.constant),

@@ -9,17 +9,14 @@ use crate::stages::vectorize::plan::access::{Access, Prefetch};
 /// Emits the prefetches that go with one row of an access.
 pub fn for_later_tiles<'ir>(widener: &Widener<'_, 'ir>, instruction: Value<'ir>, access: Access, row: usize) {
     let pointer = address::accessed_pointer(instruction).expect("it is an access");
-    let next_tile = access.fetches_next_tile.then(|| {
-        let size = widener.builder.module.layout().store_size(instruction.ty());
-        let distance = (size * u64::from(widener.plan.form.tile.width())).max(CACHE_LINE);
-        Prefetch { distance, level: Level::Second }
-    });
-    next_tile.into_iter().chain(access.fetches_ahead).for_each(|ahead| lines(widener, pointer, row, ahead));
+    for ahead in [access.for_next_tile, access.along_row].into_iter().flatten() {
+        lines(widener, pointer, row, ahead);
+    }
 }
 
 /// Emits a prefetch that each work-item makes for itself.
 pub fn widen<'ir>(widener: &Widener<'_, 'ir>, call: Value<'ir>) {
-    let (pointer, here) = (call.operand(0), Prefetch { distance: 0, level: Level::Second });
+    let (pointer, here) = (call.operand(0), Prefetch { distance: 0, level: Level::of(call) });
     widener.rows_of(pointer).for_each(|row| lines(widener, pointer, row, here));
 }
 
@@ -39,6 +36,7 @@ fn lines<'ir>(
                 .step_by(CACHE_LINE as usize)
                 .for_each(|offset| ask(widener.first(pointer, row), offset));
         }
+        // A line for each lane would cost as much as the load.
         Some(_) => {}
         // Such addresses are mostly near each other, so one in each vector stands for all.
         None => widener
