@@ -61,7 +61,7 @@ def block_walk(scope):
     """Each iteration takes another block of a buffer into the tile. The last block ends where the buffer does."""
     rng, program = scope.rng, scope.program
     blocks = memory.add_buffer(program, "in", "uint", 3 * program.geometry.items, "const ")
-    advance = rng.choice(["at += n;", "if (lid % 3) at += n;", "at = min(at + n, 2 * n + i);", "at += t;"])
+    advance = rng.choice(["at += n;", "if (lid % 3) at += n;", "at = min(at + (long)n, 2 * (long)n);", "at += t;"])
     lines = [
         "{",
         "long at = i;",
