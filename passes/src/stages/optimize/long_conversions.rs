@@ -8,6 +8,9 @@ use crate::emit::control::SURE;
 use crate::emit::lanes;
 use crate::llvm::{Builder, Function, Opcode, Predicate, Value};
 
+/// Each adds a branch, and the code generator's time grows faster than their number.
+const MAX_TESTS: usize = 128;
+
 pub fn shorten(function: Function) {
     // The code generator has a good way from unsigned numbers to doubles.
     let is_slow = |own: &Value| match own.opcode() {
@@ -15,7 +18,8 @@ pub fn shorten(function: Function) {
         Some(Opcode::LLVMUIToFP) => own.ty().scalar() != function.module().double(),
         _ => false,
     };
-    for conversion in function.instructions().filter(is_slow).filter(|own| is_long_vector(own.operand(0))) {
+    let slow = function.instructions().filter(is_slow).filter(|own| is_long_vector(own.operand(0)));
+    for conversion in slow.take(MAX_TESTS) {
         let (is_signed, ty, general) =
             (conversion.is(Opcode::LLVMSIToFP), conversion.ty(), conversion.duplicate());
         let converted = Builder::detour(conversion, |builder| {

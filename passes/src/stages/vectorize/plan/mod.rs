@@ -5,7 +5,7 @@
 //! the help of `access`, `partner`, `operation`, `fixed_lanes` and `pitch`. `cost` estimates each plan's time, and
 //! `size` its code. `budget` chooses among the plans of all of a kernel's regions, and `family` among its
 //! versions. In the plans that are chosen,
-//! `streaming` picks the non-temporal stores and `prefetching` the loads that look ahead, and `remarks` reports the best plan.
+//! `streaming` picks the non-temporal stores and `prefetching` the accesses that look ahead, and `remarks` reports the best plan.
 
 pub mod access;
 pub mod atomic_run;
