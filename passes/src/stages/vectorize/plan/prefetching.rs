@@ -44,8 +44,8 @@ pub fn for_next_tile(plan: &mut Plan) {
 }
 
 pub fn along_rows<'ir>(kernel: &Kernel, plan: &mut Plan<'ir>) {
-    // Such a region is part of a loop with a barrier, and goes on elsewhere than along its rows.
-    if plan.instructions().any(effects::is_prefetch) {
+    // Such a region is part of a loop over blocks of short rows, and goes on elsewhere than along them.
+    if kernel.reads_axis[1] && plan.instructions().any(effects::is_prefetch) {
         return;
     }
     let is_wanted = |instruction, access| follows_row(plan, instruction, access);
