@@ -12,7 +12,7 @@
     int i = get_global_id(0), digits = i % MOST_DIGITS;                                            \
     T x = i + 1, power = 1;                                                                        \
     for (int k = 0; k < digits; k++) power *= 10;                                                  \
-    out += 7 * i;                                                                                  \
+    out += 8 * i;                                                                                  \
     out[0] = EXACT(cbrt(x * x * x), x);                                                            \
     out[1] = EXACT(pow((T)10, (T)digits), power);                                                  \
     out[2] = EXACT(log10(power), digits);                                                          \
@@ -20,11 +20,12 @@
     out[4] = EXACT(pow(x, (T)(i % 4)), i % 4 == 0 ? 1 : i % 4 == 1 ? x : i % 4 == 2 ? x * x : x * x * x); \
     out[5] = EXACT(2 * atan(x * INFINITY), (T)0x1.921fb54442d18p+1);                               \
     out[6] = EXACT(erf(x + 5), 1);                                                                 \
+    out[7] = EXACT(rsqrt((T)(1L << 2 * digits)), (T)1 / (1 << digits));                            \
   }
 
-// LAUNCH: floats global=250 float[1750]
+// LAUNCH: floats global=250 float[2000]
 KERNEL(floats, float, 11)
-// LAUNCH: doubles global=5000 double[35000]
+// LAUNCH: doubles global=5000 double[40000]
 KERNEL(doubles, double, 23)
 
 // Nor may a sine or a cosine pass 1 near a peak, where its `acos` would be NaN.

@@ -17,6 +17,7 @@ pub mod lanes;
 pub mod normalize;
 pub mod packed;
 pub mod prefetch;
+pub mod refinement;
 pub mod remarks;
 pub mod state_fields;
 pub mod storage;

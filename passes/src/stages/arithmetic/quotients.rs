@@ -4,15 +4,12 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::effects;
 use crate::analysis::order::Order;
-use crate::emit::{avx512, estimate};
+use crate::emit::{estimate, refinement};
 use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE, NO_INFINITIES, NO_NANS};
-use crate::llvm::{Builder, FloatPredicate, Function, Opcode, Value};
+use crate::llvm::{Builder, Function, Opcode, Value};
 use crate::model::kernel_function;
 use crate::model::primitive::{Id, Primitives};
-use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
-
-const ESTIMATE: &str = "ncpu.estimate_reciprocal_root";
 
 pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     let module = function.module();
@@ -37,7 +34,7 @@ pub fn replace<'ir>(function: Function<'ir>, isa: VectorIsa) {
     let order = Order::of(function);
     let is_invariant = |divisor: Value<'ir>, quotient: Value<'ir>| {
         let around = order.loops[order.position(quotient.block())].last();
-        around.is_some_and(|&header| !divisor.is_instruction() || !order.is_in_loop(divisor.block(), header))
+        around.is_some_and(|&header| !order.defines(header, divisor))
     };
     // One reciprocal then serves several divisions, all the iterations of a loop, or all the work-items of a vector.
     let is_shared = |quotient: Value<'ir>| {
@@ -91,41 +88,8 @@ fn is_finite(value: Value) -> bool {
     value.fast_math() & NO_NANS != 0 && value.fast_math() & NO_INFINITIES != 0
 }
 
-/// The estimate, refined by the series of `(1 - error)^(-1/2)`. With `is_relaxed`, `x` is neither 0 nor infinite, and
-/// a double needs only 12 digits.
+/// With `is_relaxed`, `x` is neither 0 nor infinite, and a double needs only 12 digits.
 fn reciprocal_root<'ir>(builder: &Builder<'ir>, x: Value<'ir>, is_relaxed: bool) -> Value<'ir> {
-    const SERIES: [f64; 3] = [0.5, 0.375, 0.3125];
-    let (ty, estimate) = (x.ty(), estimate(builder, x));
-    let times = |left, right| builder.binary(Opcode::LLVMFMul, left, right);
-    let times_plus = |left, right, addend| builder.intrinsic("llvm.fmuladd", ty, &[left, right, addend]);
-    let mut error = times_plus(builder.negate_float(times(x, estimate)), estimate, ty.float(1.0));
-    if !is_relaxed {
-        // The error is NaN for 0 and infinity. Any positive number in its place leaves their estimates as they are.
-        let limit = ty.float(0.5);
-        error =
-            builder.select(builder.compare_floats(FloatPredicate::LLVMRealOLT, error, limit), error, limit);
-    }
-    let length = match ty.scalar() == builder.module.float() {
-        true => 1,
-        false => SERIES.len() - usize::from(is_relaxed),
-    };
-    let terms = SERIES[..length].iter().rev().map(|&term| ty.float(term));
-    let slope = terms.reduce(|sum, term| times_plus(sum, error, term)).expect("there is a term");
-    times_plus(times(estimate, slope), error, estimate)
-}
-
-fn estimate<'ir>(builder: &Builder<'ir>, x: Value<'ir>) -> Value<'ir> {
-    let (module, ty) = (builder.module, x.ty());
-    let routine = if ty.scalar() == module.double() {
-        avx512::reciprocal_root(module)
-    } else {
-        let routine = module.declare(ESTIMATE, module.float().function(&[module.float()], false));
-        Routine::Estimate.mark(routine);
-        routine
-    };
-    let for_lane = |vector, lane| {
-        let lane = module.i32(lane);
-        builder.insert_lane(vector, builder.call(routine, &[builder.extract(x, lane)]), lane)
-    };
-    if ty.is_vector() { (0..ty.lanes()).fold(ty.poison(), for_lane) } else { builder.call(routine, &[x]) }
+    let terms = if x.ty().scalar() == builder.module.float() { 1 } else { 3 - usize::from(is_relaxed) };
+    refinement::reciprocal_root(builder, x, terms, is_relaxed)
 }

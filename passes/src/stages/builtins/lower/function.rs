@@ -2,6 +2,7 @@
 //! library or a call to glibc.
 
 use super::site::{Lowered, Operand, Site, require, scalar_of};
+use crate::emit::refinement;
 use crate::llvm::fast_math::{ALLOW_CONTRACTION, ALLOW_RECIPROCAL, APPROXIMATE, NO_INFINITIES, NO_NANS};
 use crate::llvm::{Opcode, Type, Value};
 use crate::model::mangling::Scalar;
@@ -212,6 +213,12 @@ fn scalar<'ir>(site: &Site<'_, 'ir>, name: &str, operands: &[Operand<'ir>]) -> L
         ("fmul", &[x, y]) => binary(Opcode::LLVMFMul, x, y),
         ("divide", &[x, y]) => binary(Opcode::LLVMFDiv, x, y),
         ("recip", &[x]) => binary(Opcode::LLVMFDiv, ty.float(1.0), x),
+        // AVX2's estimate has 12 bits, so two terms keep OpenCL's bound.
+        ("rsqrt", &[x])
+            if site.isa == VectorIsa::Avx2 && ty == site.module.float() && !is_approximate(site) =>
+        {
+            Ok(refinement::reciprocal_root(&site.builder, x, 2, false))
+        }
         ("rsqrt", [_]) => binary(Opcode::LLVMFDiv, ty.float(1.0), scalar(site, "sqrt", operands)?),
         _ => libm(site, name, operands),
     }
