@@ -41,7 +41,7 @@ kernel void down_column(global float *out, global const float *matrix, ulong row
   out[get_global_id(0)] = sum;
 }
 
-// Local memory needs no prefetches.
+// A block's rows are short, so only the next block is prefetched. Local memory needs no prefetches.
 // CHECK-LABEL: define internal void @block_by_block.item.region0.tile
 // CHECK-NOT:   @llvm.prefetch
 // CHECK:       [[STEP:%.*]] = shl i64 %2, 2
@@ -52,6 +52,7 @@ kernel void down_column(global float *out, global const float *matrix, ulong row
 // CHECK:       ret void
 kernel void block_by_block(global float *out, global const float *in, ulong pitch, int blocks, local float *tile) {
   size_t own = get_local_id(0);
+  in += get_global_id(1) * get_global_size(0);
   float sum = 0;
   int block = 0;
   do {
@@ -61,4 +62,19 @@ kernel void block_by_block(global float *out, global const float *in, ulong pitc
     barrier(CLK_LOCAL_MEM_FENCE);
   } while (++block < blocks);
   out[get_global_id(0)] = sum;
+}
+
+// With one dimension, the next group goes on along the row.
+// CHECK-LABEL: define internal void @piece_by_piece.item.region0.tile
+// CHECK:       call void @llvm.prefetch{{.*}} i32 0, i32 2,
+// CHECK:       call void @llvm.prefetch{{.*}} i32 0, i32 3,
+// CHECK-NEXT:  load <16 x float>
+kernel void piece_by_piece(global float *out, global const float *in, ulong length, local float *piece) {
+  size_t own = get_local_id(0), first = get_group_id(0) * get_local_size(0);
+  do {
+    piece[own] = in[first + own];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[first + own] = piece[get_local_size(0) - 1 - own];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  } while ((first += get_global_size(0)) < length);
 }
