@@ -264,7 +264,7 @@ fn sources<'ir>(
 ) -> FxHashSet<Value<'ir>> {
     let (mut pending, mut found) = (Vec::from_iter(roots), FxHashSet::default());
     while let Some(value) = pending.pop() {
-        if value.is_instruction() && order.is_in_loop(value.block(), header) && found.insert(value) {
+        if order.defines(header, value) && found.insert(value) {
             pending.extend(value.operands());
         }
     }

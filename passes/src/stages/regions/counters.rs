@@ -6,17 +6,16 @@
 //!
 //! Across a barrier the counter would be spilled, and come back with no stride. The distance is kept once, and the start is recomputed.
 
-use super::cuts;
+use std::collections::BTreeSet;
+
 use crate::analysis::index::{self, Index};
 use crate::analysis::shapes::{Shape, Shapes};
 use crate::emit::indices;
 use crate::llvm::{Builder, Opcode, Value};
-use crate::model::primitive::Primitives;
 
-/// `shapes` are those of a whole group. Their flow stays valid.
-pub fn part<'ir>(shapes: &Shapes<'ir>, primitives: &Primitives<'ir>) {
+/// `shapes` are those of a whole group. Their flow stays valid. `with_cuts` has the positions of the loops' headers.
+pub fn part<'ir>(shapes: &Shapes<'ir>, with_cuts: &BTreeSet<usize>) {
     let order = &shapes.flow.order;
-    let with_cuts = cuts::loops_with_cuts(order, primitives);
     let mut found = Vec::new();
     for (position, header) in order.blocks().filter(|(position, _)| with_cuts.contains(position)) {
         for counter in

@@ -4,9 +4,10 @@
 //! from those of the last, so the processor's prefetchers cannot follow. The group would wait for each block, and then compute
 //! while the memory is idle.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
-use super::cuts;
 use crate::analysis::address::{self, CACHE_LINE};
 use crate::analysis::index::Index;
 use crate::analysis::motion;
@@ -14,10 +15,9 @@ use crate::analysis::order::Order;
 use crate::emit::indices;
 use crate::emit::prefetch::{self, Level};
 use crate::llvm::{Builder, Opcode};
-use crate::model::primitive::Primitives;
 
-pub fn add<'ir>(order: &Order<'ir>, primitives: &Primitives<'ir>) {
-    let with_cuts = cuts::loops_with_cuts(order, primitives);
+/// `with_cuts` has the positions of the loops' headers.
+pub fn add(order: &Order, with_cuts: &BTreeSet<usize>) {
     let (mut lines, mut found) = (FxHashSet::default(), Vec::new());
     for (position, block) in order.blocks() {
         let around = order.loops[position].iter().rev().find(|header| with_cuts.contains(header));

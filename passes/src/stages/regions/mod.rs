@@ -164,9 +164,10 @@ fn settle_cuts<'ir>(
         }
         let meets = !is_breadth_first || arrange::breadth_first(kernel, flow, primitives);
         cuts::add_barriers(&flow.order, primitives, |position| meets && is_complete(position));
-        counters::part(&shapes, primitives);
+        let with_cuts = cuts::loops_with_cuts(&flow.order, primitives);
+        counters::part(&shapes, &with_cuts);
         if context.options.vectorizes() && !kernel.version.choices.avoids_prefetching {
-            lookahead::add(&flow.order, primitives);
+            lookahead::add(&flow.order, &with_cuts);
         }
     }
     Ok(())

@@ -52,7 +52,7 @@ pub fn apply<'ir>(context: &Context<'ir>, function: Function<'ir>, test: &mut Te
 }
 
 /// Of loops that lie within each other, only the outermost that will do.
-fn updaters(function: Function) -> Vec<Updater> {
+fn updaters<'ir>(function: Function<'ir>) -> Vec<Updater<'ir>> {
     let (order, mut found, mut covered) = (Order::of(function), Vec::new(), 0);
     for (position, header) in order.blocks() {
         let Some(end) = order.loop_end(position).filter(|_| position >= covered) else { continue };
@@ -62,9 +62,8 @@ fn updaters(function: Function) -> Vec<Updater> {
         if all.len() > MAX_ACCESSES || !all.iter().all(|&access| address::is_plain_access(access)) {
             continue;
         }
-        let is_outside =
-            |pointer: Value| !pointer.is_instruction() || !order.is_in_loop(pointer.block(), position);
-        let is_update = |store: &Value| store.is(Opcode::LLVMStore) && is_outside(store.operand(1));
+        let is_update =
+            |store: &Value<'ir>| store.is(Opcode::LLVMStore) && !order.defines(position, store.operand(1));
         let updates = Vec::from_iter(all.iter().copied().filter(is_update));
         let mut accesses = IndexMap::<Value, Vec<Value>>::new();
         all.into_iter().for_each(|access| accesses.entry(base_of(access)).or_default().push(access));
