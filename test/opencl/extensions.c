@@ -20,6 +20,8 @@ static void languages(void) {
   assert(result_with("", tiny) == 1 && result_with("-cl-denorms-are-zero", tiny) == 0);
   const char *rest = "kernel void k(global int *p) { *p = fmod(-*p * 0x1.7f2c28p-114f, 0x1.0d7be4p-121f) == 0x1.0d7bccp-121f; }";
   assert(result_with("-cl-denorms-are-zero", rest) == 1);
+  const char *quotient = "kernel void k(global int *p) { remquo(-*p * 0x1.018p-119f, 0x1p-126f, p); }";
+  assert(result_with("", quotient) == 129 % 128 && result_with("-cl-denorms-are-zero", quotient) == 129 % 128);
   assert(result_with("-cl-std=CL3.0", "kernel void k(global atomic_float *p) { atomic_store(p, 1); atomic_fetch_add(p, 1.0f); }") == 1 << 30);
 }
 

@@ -26,13 +26,14 @@ MATH T remainder(T x, T y) {
   return __ncpu_rare_remainder(!is_easy, flip_sign(rest, AS(U, x)), x, y);
 }
 
-// OpenCL wants seven bits of the quotient.
+// OpenCL wants seven bits of the quotient. A tiny divisor is lifted, so that no rest on the way is subnormal and flushed.
 ROUTINE T remquo(T x, T y, int *quotient) {
-  T divisor = FABS(y), reduced = fmod(FABS(x), 128 * divisor), rest = remainder(reduced, divisor);
+  T lift = FABS(y) < (T)0x1p-60 ? (T)0x1p60 : 1, divisor = FABS(y) * lift;
+  T reduced = fmod(fmod(FABS(x), 128 * divisor) * lift, 128 * divisor), rest = remainder(reduced, divisor);
   T multiple = RINT(reduced / divisor - rest / divisor);
   int low_bits = (int)(multiple == multiple ? multiple : 0) & 127;
   *quotient = (x < 0) != (y < 0) ? -low_bits : low_bits;
-  return rest * COPYSIGN((T)1, x);
+  return rest * COPYSIGN(1 / lift, x);
 }
 
 ROUTINE T lgamma_r(T x, int *sign) {
