@@ -72,6 +72,8 @@ pub fn run(context: &Context, steps: RangeInclusive<Step>) -> Result {
     }
     if runs(Step::Optimize) {
         context.stage("optimize", optimize::run)?;
+    } else if runs(Step::Entries) {
+        optimize::finish_routines(context);
     }
     Ok(())
 }

@@ -27,6 +27,7 @@ MATH T remainder(T x, T y) {
 }
 
 // OpenCL wants seven bits of the quotient. A tiny divisor is lifted, so that no rest on the way is subnormal and flushed.
+// The inner `fmod` keeps the lifted x from overflowing.
 ROUTINE T remquo(T x, T y, int *quotient) {
   T lift = FABS(y) < (T)0x1p-60 ? (T)0x1p60 : 1, divisor = FABS(y) * lift;
   T reduced = fmod(fmod(FABS(x), 128 * divisor) * lift, 128 * divisor), rest = remainder(reduced, divisor);

@@ -8,7 +8,7 @@ const ESTIMATE: &str = "ncpu.estimate_reciprocal_root";
 /// The series of `(1 - error)^(-1/2)`, after its 1.
 const SERIES: [f64; 3] = [0.5, 0.375, 0.3125];
 
-/// Each of the `terms` adds as many digits as the estimate has. With `is_ordinary`, `x` is neither 0 nor infinite.
+/// Takes from 1 to 3 `terms` of the series, each of which adds as many digits as the estimate has. With `is_ordinary`, `x` is neither 0 nor infinite.
 pub fn reciprocal_root<'ir>(
     builder: &Builder<'ir>,
     x: Value<'ir>,

@@ -316,6 +316,16 @@ void ncpuSetLoopOption(Instruction *latch, const char *name, Constant *value) {
   latch->setMetadata(LLVMContext::MD_loop, loop);
 }
 
+// The loop keeps its other options.
+void ncpuForbidVectorizing(Instruction *latch) {
+  LLVMContext &context = latch->getContext();
+  MDNode *option = MDNode::get(context, {MDString::get(context, "llvm.loop.vectorize.enable"),
+                                         ConstantAsMetadata::get(ConstantInt::getFalse(context))});
+  MDNode *old = latch->getMetadata(LLVMContext::MD_loop);
+  latch->setMetadata(LLVMContext::MD_loop,
+                     makePostTransformationMetadata(context, old, {"llvm.loop.vectorize."}, {option}));
+}
+
 // `index` is 0 for the result, and counts parameters from 1.
 void ncpuSetRange(Function *function, unsigned index, uint64_t first, uint64_t end) {
   ConstantRange range(APInt(64, first), APInt(64, end));

@@ -73,6 +73,7 @@ unsafe extern "C" {
     pub fn ncpuWithOperands(expression: Value, operands: *mut Value) -> Value;
     pub fn ncpuCopyAttachments(to: Value, from: Value);
     pub fn ncpuCopyParameterAttributes(call: Value, callee: Value);
+    pub fn ncpuForbidVectorizing(latch: Value);
     pub fn ncpuSetLoopOption(latch: Value, name: *const c_char, value: Value);
     pub fn ncpuSetRange(function: Value, index: u32, first: u64, end: u64);
     pub fn ncpuSplitEdge(from: Block, to: Block) -> Block;

@@ -85,7 +85,8 @@ impl<'ir> Value<'ir> {
         /// Moves this instruction and all after it to a new block, to which the old one branches.
         pub fn split_block_before(self) -> Block<'ir> = ncpuSplitBefore(self) if self.is_instruction();
 
-        /// This and the next two are for the branch back to a loop's header.
+        /// This and the next three are for the branch back to a loop's header.
+        pub fn forbid_vectorizing(self) = ncpuForbidVectorizing(self) if self.is(Opcode::LLVMBr);
         pub fn forbid_unrolling(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.disable", None::<Value>) if self.is(Opcode::LLVMBr);
         pub fn unroll_only_if_constant(self) = ncpuSetLoopOption(self, c"llvm.loop.unroll.runtime.disable", None::<Value>) if self.is(Opcode::LLVMBr);
         pub fn request_unrolling(self, count: u32)

@@ -106,12 +106,15 @@ def inexact_math(scope):
     """The results go to memory alone. They need only be near the reference's, but must agree between widths."""
     rng, program = scope.rng, scope.program
     element = rng.choice(["float", "double"])
-    results = memory.add_buffer(program, "records", element, program.geometry.items)
+    # LLVM may vectorise the loop over a work-item's own row.
+    length = rng.choice([1, 4, 19, 40]) if program.geometry.items * 40 <= memory.MAX_ELEMENTS else 1
+    results = memory.add_buffer(program, "records", element, program.geometry.items * length)
     if "tolerance=1e-5" not in program.settings:
         program.settings.append("tolerance=1e-5")
     formula = rng.choice(["sin(v) * cos(v)", "cos(v * v * v)", "exp(-v / 4000)", "log(v + 1)", "pow(v + 1, ({0})0.3)"])
-    value = convert(scope, "(seed % 40000)", "uint", element)
-    lines = ["{", "uint seed = $;", f"{element} v = {value};", f"{results}[i] = {formula.format(element)};", "}"]
+    value = convert(scope, "((seed + 977 * k) % 40000)", "uint", element)
+    lines = ["{", "uint seed = $;", f"for (int k = 0; k < {length}; k++) {{", f"{element} v = {value};"]
+    lines += [f"{results}[i * {length} + k] = {formula.format(element)};", "}", "}"]
     return statement("\n".join(lines), expression(scope, "uint", rng.choice(list(Level)), 0))
 
 

@@ -21,7 +21,6 @@ mod frame;
 mod group;
 mod one_group;
 mod range;
-mod routines;
 mod sweep;
 mod thread_state;
 mod tuning;
@@ -59,7 +58,6 @@ pub fn run<'ir>(context: &Context<'ir>, kernels: Kernels<'ir, Body<'ir>>) -> Res
         }
     }
     descriptors.finish();
-    routines::finish(context);
     checker::link_hooks(context)?;
     context.run_llvm("globaldce")
 }

@@ -9,6 +9,7 @@ mod indices;
 mod long_conversions;
 mod long_products;
 mod masks;
+mod routines;
 mod workarounds;
 
 use crate::analysis::address;
@@ -16,6 +17,7 @@ use crate::llvm::{Builder, Function};
 use crate::model::context::Context;
 use crate::model::effort::Effort;
 use crate::model::error::Result;
+use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
 
 /// What is left of the default pipeline without the passes that gain nothing on our vector code.
@@ -26,7 +28,7 @@ const COMBINE_INTO_VECTORS: &str = "slp-vectorizer,vector-combine,instcombine<no
 
 pub fn run(context: &Context) -> Result {
     if context.options.optimizes() {
-        optimize(context)?;
+        optimize_with_variants(context)?;
         for function in context.module.definitions() {
             divisions::hoist(function);
             if matches!(context.target.isa, VectorIsa::Avx2 | VectorIsa::Avx512) {
@@ -39,14 +41,39 @@ pub fn run(context: &Context) -> Result {
                 masks::keep_as_words(function);
             }
         }
+    } else {
+        finish_routines(context);
     }
-    context.module.definitions().for_each(|function| Effort::Full.mark(function));
+    context.module.functions().for_each(|function| Effort::Full.mark(function));
     context.module.definitions().for_each(|function| workarounds::avoid_faults(function, context));
     if context.options.sanitize_address {
         context.module.definitions().for_each(expose_to_sanitizer);
         context.run_llvm("asan")?;
     }
     Ok(())
+}
+
+/// The part of this stage without which the module cannot be compiled.
+pub fn finish_routines(context: &Context) {
+    routines::prepare(context.module);
+    context.module.definitions().for_each(|function| _ = routines::finish(function, context.target.isa));
+    context.module.functions().for_each(Routine::unmark);
+}
+
+fn optimize_with_variants(context: &Context) -> Result {
+    let (module, isa) = (context.module, context.target.isa);
+    routines::prepare(module);
+    let may_vectorize =
+        |&function: &Function| context.options.vectorizes() && Effort::of(function) >= Effort::Straight;
+    let (open, others): (Vec<_>, Vec<_>) = module.definitions().partition(may_vectorize);
+    others.into_iter().for_each(|function| _ = routines::finish(function, isa));
+    routines::offer_variants(module, &open, isa);
+    optimize(context)?;
+    let mut changed = routines::withdraw_variants(module, isa);
+    changed.extend(module.definitions().filter(|&function| routines::finish(function, isa)));
+    module.functions().for_each(Routine::unmark);
+    changed.into_iter().try_for_each(|function| context.run_optional_llvm_on(function, CLEANUP))?;
+    context.run_llvm("globaldce")
 }
 
 fn optimize(context: &Context) -> Result {
@@ -64,7 +91,7 @@ fn optimize(context: &Context) -> Result {
         }
     }
     if full.is_empty() {
-        return context.run_llvm("globaldce");
+        return Ok(());
     }
     // The `default` pipelines cannot be limited to some functions, but their passes skip those with `optnone`.
     // Nor have they an option for leaving out the vectorizers, but those skip functions with `noimplicitfloat`.

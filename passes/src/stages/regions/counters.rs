@@ -13,7 +13,7 @@ use crate::analysis::shapes::{Shape, Shapes};
 use crate::emit::indices;
 use crate::llvm::{Builder, Opcode, Value};
 
-/// `shapes` are those of a whole group. Their flow stays valid. `with_cuts` has the positions of the loops' headers.
+/// `shapes` are those of a whole group. Their flow stays valid. `with_cuts` has the positions of the headers of the loops with cuts.
 pub fn part<'ir>(shapes: &Shapes<'ir>, with_cuts: &BTreeSet<usize>) {
     let order = &shapes.flow.order;
     let mut found = Vec::new();

@@ -16,7 +16,7 @@ use crate::emit::indices;
 use crate::emit::prefetch::{self, Level};
 use crate::llvm::{Builder, Opcode};
 
-/// `with_cuts` has the positions of the loops' headers.
+/// `with_cuts` has the positions of the headers of the loops with cuts.
 pub fn add(order: &Order, with_cuts: &BTreeSet<usize>) {
     let (mut lines, mut found) = (FxHashSet::default(), Vec::new());
     for (position, block) in order.blocks() {

@@ -30,6 +30,7 @@ use self::plan::family::{self, Outline};
 use self::plan::obstacles::Obstacle;
 use self::plan::tiles::{Offers, Planner};
 use self::plan::{print, remarks};
+pub use self::widen::routines::{add_vector_form, call_rarely, vector_type};
 use crate::analysis::order::Order;
 use crate::analysis::{allocas, timing};
 use crate::emit::atomics::mark_unshared;

@@ -44,7 +44,8 @@ pub fn for_next_tile(plan: &mut Plan) {
 }
 
 pub fn along_rows<'ir>(kernel: &Kernel, plan: &mut Plan<'ir>) {
-    // Such a region is part of a loop over blocks of short rows, and goes on elsewhere than along them.
+    // Such a region is part of a loop with a barrier. With two dimensions its rows are short, and the next iteration is
+    // elsewhere. With one, the next group goes on along the row.
     if kernel.reads_axis[1] && plan.instructions().any(effects::is_prefetch) {
         return;
     }

@@ -83,7 +83,8 @@ fn call_rarely<'ir>(widener: &Widener<'_, 'ir>, call: Value<'ir>) -> Vec<Row<'ir
     };
     let parts = widener.rows_of(call).flat_map(|row| widener.columns().map(move |column| (row, column)));
     let routine = call.callee().expect("it calls a routine");
-    let results = routines::call_rarely(&widener.builder, routine, widener.plan.isa, parts.map(arguments));
+    let form = routines::vector_form(routine, widener.lanes(), widener.plan.isa);
+    let results = routines::call_rarely(&widener.builder, form, parts.map(arguments));
     results.chunks(widener.columns().len()).map(|row| values::vectors(row.iter().copied())).collect()
 }
 

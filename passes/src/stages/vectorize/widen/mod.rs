@@ -23,7 +23,7 @@ mod operations;
 mod partner;
 mod pitch;
 mod prefetch;
-mod routines;
+pub mod routines;
 mod transpose;
 mod values;
 mod wide;

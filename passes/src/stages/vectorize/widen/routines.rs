@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::operations::{Lanes, Operands};
 use crate::emit::control::SURE;
 use crate::emit::{avx512, estimate, lanes, packed};
-use crate::llvm::{Builder, Function, Opcode, Value};
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::model::effort::Effort;
 use crate::model::routine::Routine;
 use crate::model::target::VectorIsa;
@@ -33,21 +33,20 @@ pub fn operate<'ir>(
 
 /// `arguments` are vectors.
 fn call<'ir>(lanes: &Lanes<'_, 'ir>, callee: Function<'ir>, arguments: Vec<Value<'ir>>) -> Value<'ir> {
-    let builder = lanes.builder;
+    let (builder, form) = (lanes.builder, || vector_form(callee, lanes.lanes(), lanes.isa));
     match Routine::of(callee) {
         Some(Routine::Estimate) => estimate::reciprocal_root(builder, arguments[0], lanes.isa),
         Some(Routine::Avx512) => avx512::call(builder, callee, &arguments),
         Some(Routine::Packed) => packed::call(builder, callee, &arguments),
-        Some(Routine::Rare) => call_rarely(builder, callee, lanes.isa, [(lanes.mask, arguments)])[0],
-        _ => call_vector_form(builder, callee, lanes.isa, &arguments),
+        Some(Routine::Rare) => call_rarely(builder, form(), [(lanes.mask, arguments)])[0],
+        _ => call_vector_form(builder, form(), &arguments),
     }
 }
 
-/// Makes each of the calls, which are a mask and vectors of arguments, unless no lane of any needs it.
+/// Makes each of the calls of a vector form, which are a mask and vectors of arguments, unless no lane of any needs it.
 pub fn call_rarely<'ir>(
     builder: &Builder<'ir>,
-    routine: Function<'ir>,
-    isa: VectorIsa,
+    form: Function<'ir>,
     calls: impl IntoIterator<Item = (Value<'ir>, Vec<Value<'ir>>)>,
 ) -> Vec<Value<'ir>> {
     let under_mask = |(mask, mut arguments): (Value<'ir>, Vec<Value<'ir>>)| {
@@ -60,38 +59,46 @@ pub fn call_rarely<'ir>(
         builder.not(lanes::any(builder, in_need.expect("there is a call"))),
         SURE,
         || calls.iter().map(|arguments| arguments[1]).collect(),
-        || calls.iter().map(|arguments| call_vector_form(builder, routine, isa, arguments)).collect(),
+        || calls.iter().map(|arguments| call_vector_form(builder, form, arguments)).collect(),
     )
 }
 
 fn call_vector_form<'ir>(
     builder: &Builder<'ir>,
-    routine: Function<'ir>,
-    isa: VectorIsa,
+    form: Function<'ir>,
     arguments: &[Value<'ir>],
 ) -> Value<'ir> {
-    let form = vector_form(routine, arguments[0].ty().lanes(), isa);
     let call = builder.call(form, arguments);
     call.set_call_convention(form.convention());
     call
 }
 
-/// A function that applies the routine to each lane. The module gets one for each number of lanes.
-fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
-    let (module, name, scalar) =
-        (routine.module(), format!("{}.x{lanes}", routine.name()), routine.value_type());
-    if let Some(known) = module.function(&name) {
-        return known;
-    }
+/// The module gets one for each number of lanes.
+pub fn vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
+    let known = routine.module().function(&form_name(routine, lanes));
+    known.unwrap_or_else(|| add_vector_form(routine, lanes, isa))
+}
+
+fn form_name(routine: Function, lanes: u32) -> String {
+    format!("{}.x{lanes}", routine.name())
+}
+
+pub fn vector_type(routine: Function, lanes: u32) -> Type {
+    let scalar = routine.value_type();
     let parameters = Vec::from_iter(scalar.parameters().into_iter().map(|ty| ty.vector(lanes)));
-    let function =
-        module.add_function(&name, scalar.return_type().vector(lanes).function(&parameters, false));
+    scalar.return_type().vector(lanes).function(&parameters, false)
+}
+
+/// A function that applies the routine to each lane.
+pub fn add_vector_form(routine: Function, lanes: u32, isa: VectorIsa) -> Function {
+    let module = routine.module();
+    let function = module.add_function(&form_name(routine, lanes), vector_type(routine, lanes));
     function.copy_attributes_from(*routine);
-    (0..parameters.len()).for_each(|index| function.parameter_attributes(index).keep_only(&[]));
+    (0..routine.parameter_count()).for_each(|index| function.parameter_attributes(index).keep_only(&[]));
     function.result_attributes().keep_only(&[]);
     function.function_attributes().remove("speculatable");
     function.internalize();
-    let bits = module.layout().bits(scalar.return_type()) as u32 * lanes;
+    let bits = module.layout().bits(routine.value_type().return_type()) as u32 * lanes;
     match isa {
         // Longer vectors would be passed on the stack, and would leave the caller few registers to keep.
         _ if Routine::of(routine) != Some(Routine::Rare) || bits > 2 * isa.register_bits() => {}
